@@ -18,6 +18,7 @@ fn digest(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     digest(Path::new("src"), &mut hasher)?;
+    digest(Path::new("overlays/seldom-written.txt"), &mut hasher)?;
     println!("cargo::rustc-env=KUBESCHEMA_SOURCE_DIGEST={:016x}", hasher.finish());
     println!("cargo::rerun-if-changed=src");
     println!("cargo::rerun-if-changed=overlays");

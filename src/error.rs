@@ -42,3 +42,6 @@ impl fmt::Display for Error {
         formatter.write_str(&self.cause)
     }
 }
+
+/// Takes the warnings that a long job shows as it goes.
+pub(crate) type Warn<'a> = &'a (dyn Fn(&str) + Sync);

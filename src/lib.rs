@@ -15,24 +15,30 @@
 
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod build;
+mod account;
+mod cel;
 /// The program behind the binary. It is no part of the library's API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod convert;
+mod digest;
 mod emit;
 mod error;
-mod hex;
+mod graph;
 mod lower;
 mod merge;
+mod model;
 mod overlay;
+mod pipeline;
 mod publish;
 mod read;
-mod release;
+mod site;
 mod source;
+mod store;
 mod suggest;
+mod words;
 
-pub use build::{Build, Summary};
 pub use emit::Flavor;
 pub use error::Error;
+pub use pipeline::{Build, Summary};

@@ -5,13 +5,11 @@ use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
 
-use super::{conclude, say, warn};
-use crate::build::{Builder, Output, Settings, load_overlays};
+use super::options::{OverlayArgs, SourceArgs};
+use super::terminal::{conclude, say, warn};
 use crate::emit::Flavor;
 use crate::error::Result;
-use crate::release::Release;
-use crate::source::cluster;
-use crate::source::upstream::Upstream;
+use crate::pipeline::{Output, Settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +30,7 @@ pub(super) struct Args {
     #[arg(short, long, visible_alias = "output", value_name = "DIR", default_value = "out")]
     out: PathBuf,
     #[command(flatten)]
-    origin: Origin,
+    from: SourceArgs,
     /// Repeatable [default: standalone and standalone-strict]
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = flavor_names())]
     flavor: Vec<String>,
@@ -55,70 +53,8 @@ pub(super) struct Args {
     base_url: Option<String>,
 }
 
-#[derive(clap::Args)]
-pub(super) struct Origin {
-    /// Download this release's spec from upstream: 1.34.3, 1.34 or latest
-    #[arg(long, value_name = "RELEASE", conflicts_with = "cluster")]
-    release: Option<String>,
-    /// Read a cluster's spec and CRDs through kubectl
-    #[arg(long)]
-    cluster: bool,
-    /// The kubectl context to use
-    #[arg(long, value_name = "NAME", requires = "cluster")]
-    context: Option<String>,
-    /// The release that the spec is for [default: its info.version, or a version in its path]
-    #[arg(long, value_name = "VERSION", value_parser = Release::from_user)]
-    kubernetes_version: Option<Release>,
-}
-
-#[derive(clap::Args)]
-pub(super) struct OverlayArgs {
-    /// An overlay file of your own, or a folder of them; repeatable
-    #[arg(long, value_name = "PATH")]
-    overlay: Vec<PathBuf>,
-    /// Leave out the rules whose ids match, such as 'service/*'; repeatable
-    #[arg(long, value_name = "GLOB")]
-    skip_rule: Vec<String>,
-    /// Use only what the source says, and your own overlays
-    #[arg(long)]
-    no_builtin_overlays: bool,
-}
-
 fn flavor_names() -> PossibleValuesParser {
     PossibleValuesParser::new(Flavor::ALL.map(Flavor::name).into_iter().chain(["all"]))
-}
-
-impl OverlayArgs {
-    pub(super) fn settings(self) -> Result<Settings> {
-        let overlays = load_overlays(&self.overlay)?;
-        Ok(Settings {
-            overlays,
-            skip_rules: self.skip_rule,
-            builtin_overlays: !self.no_builtin_overlays,
-            ..Settings::default()
-        })
-    }
-}
-
-impl Origin {
-    pub(super) fn build(&self, settings: Settings, sources: &[String]) -> Result<Output> {
-        let builder = Builder::new(settings)?;
-        let (release, documents) = match &self.release {
-            Some(wanted) => {
-                let upstream = Upstream::from_env();
-                let release = upstream.resolve(wanted)?;
-                (Some(release), upstream.spec(release)?)
-            }
-            None if self.cluster => {
-                cluster::load(self.context.as_deref()).map(|(release, documents)| (Some(release), documents))?
-            }
-            None => (None, Vec::new()),
-        };
-        let output = builder.run_sources(sources, documents, self.kubernetes_version.or(release));
-        // The process is about to end, which frees memory faster.
-        std::mem::forget(builder);
-        output
-    }
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
@@ -135,10 +71,10 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         base_url: args.base_url,
         ..args.overlays.settings()?
     };
-    let output = args.origin.build(settings, &args.sources)?;
+    let output = args.from.build(settings, &args.sources)?;
     output.warnings.iter().for_each(warn);
     if !output.files.is_empty() {
-        crate::publish::write_output(&args.out, &output)?;
+        output.write(&args.out)?;
         summarize(&output, &args.out);
     }
     let status = conclude(&output.failures);

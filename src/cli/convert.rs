@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{conclude, say, warn};
-use crate::build::{Builder, Flat, Settings, on_large_stacks};
+use super::terminal::{conclude, say, warn};
 use crate::convert::Conversion;
 use crate::emit::{Flavor, names};
 use crate::error::{Error, Result};
-use crate::publish::{write_files, write_output};
-use crate::release::Release;
-use crate::source;
+use crate::model::release::Release;
+use crate::pipeline::{Builder, Flat, Settings, on_large_stacks};
+use crate::source::Source;
+use crate::store::batch::write_files;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,14 +61,14 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
 fn convert_kubernetes(args: &Args, flat: Flat) -> Result<(usize, Vec<Error>)> {
     let flavors = vec![if args.stand_alone { Flavor::Standalone } else { Flavor::Local }];
     let builder = Builder::new(Settings { flavors, all_types: true, flat: Some(flat), ..Settings::default() })?;
-    let output = builder.run_sources(std::slice::from_ref(&args.spec), Vec::new(), args.kubernetes_version)?;
+    let output = builder.run_sources(&[args.spec.parse()?], args.kubernetes_version)?;
     output.warnings.iter().for_each(warn);
-    write_output(&args.output, &output)?;
+    output.write(&args.output)?;
     Ok((output.files.len(), output.failures))
 }
 
 fn convert_any(args: &Args, flat: &Flat) -> Result<usize> {
-    let [document] = &source::load(&args.spec)?.documents[..] else {
+    let [document] = &args.spec.parse::<Source>()?.load()?.documents[..] else {
         return Err(Error::new("expected one OpenAPI document, not a folder of them").in_file(&args.spec));
     };
     let conversion = Conversion::new(document, flat, args.stand_alone)?;

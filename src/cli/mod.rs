@@ -1,28 +1,20 @@
-//! The command line. Results go to standard output; warnings and errors go to standard error.
+//! The command line, with a file for each command.
 
 mod build;
 mod convert;
+mod options;
 mod overlay;
 mod publish;
 mod rules;
+mod terminal;
 mod verify;
 
-use std::fmt::Display;
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{Error, Result};
-
-/// `println!` would panic on a closed pipe.
-macro_rules! say {
-    ($($text:tt)*) => {{
-        use std::io::Write as _;
-        let _ = writeln!(std::io::stdout(), $($text)*);
-    }};
-}
-use say;
+use self::terminal::{report, say};
+use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -83,23 +75,4 @@ pub fn main() -> ExitCode {
         report(&error);
         ExitCode::FAILURE
     })
-}
-
-fn warn(warning: impl Display) {
-    let _ = writeln!(std::io::stderr(), "warning: {}", printable(warning));
-}
-
-fn report(error: &Error) {
-    let _ = writeln!(std::io::stderr(), "error: {}", printable(error));
-}
-
-/// Reports each failure, and gives the exit status that they call for.
-fn conclude(failures: &[Error]) -> ExitCode {
-    failures.iter().for_each(report);
-    if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
-}
-
-/// Text from a CRD must not steer the terminal.
-fn printable(text: impl Display) -> String {
-    text.to_string().chars().map(|letter| if letter.is_control() && letter != '\n' { ' ' } else { letter }).collect()
 }

@@ -6,13 +6,13 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::{conclude, say};
-use crate::build::{Builder, Settings, load_overlays, on_large_stacks};
+use super::terminal::{conclude, say};
 use crate::error::{Error, Result};
+use crate::model::release::Release;
 use crate::overlay::builtin;
+use crate::pipeline::{Builder, Settings, load_overlays, on_large_stacks};
 use crate::read::{self, Input};
-use crate::release::Release;
-use crate::source;
+use crate::source::Source;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -61,7 +61,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 fn read_sources(sources: &[String]) -> Result<Input> {
     let mut documents = Vec::new();
     for source in sources {
-        documents.extend(source::load(source)?.documents);
+        documents.extend(source.parse::<Source>()?.load()?.documents);
     }
     let input = on_large_stacks(|| read::read(&documents))?;
     input.failures.first().cloned().map_or(Ok(input), Err)
@@ -105,7 +105,7 @@ fn print_examples(spec: String, release: Option<Release>, all_ranges: bool, file
             .examples
             .as_ref()
             .err()
-            .map(|reason| json!({"id": id, "file": file, "line": line, "unplaced": reason}));
+            .map(|reason| json!({"id": id, "file": file, "line": line, "unplaced": reason.to_string()}));
         let placed = trial.examples.iter().flatten().map(|example| {
             json!({
                 "id": id, "file": file, "line": line, "expect": if example.is_valid { "accept" } else { "reject" },

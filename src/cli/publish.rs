@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use super::terminal::{conclude, say, warn};
 use crate::error::Result;
 use crate::publish::{self, Config, Options};
 
@@ -34,8 +35,8 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let config = Config::read(&args.config)?;
     let options = Options { dry_run: args.dry_run, prune: args.prune };
-    let summary = publish::run(&config, options, &|warning| super::warn(warning))?;
-    let status = super::conclude(&summary.errors);
-    super::say!("{summary}");
+    let summary = publish::run(&config, options, &|warning| warn(warning))?;
+    let status = conclude(&summary.errors);
+    say!("{summary}");
     Ok(status)
 }

@@ -5,11 +5,14 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::build::{Origin, OverlayArgs};
-use super::{conclude, printable, say};
-use crate::build::{Enforced, KindReport, Output, RuleReport};
+use super::options::{OverlayArgs, SourceArgs};
+use super::terminal::{conclude, printable, say};
+use crate::account::{KindReport, RuleReport};
 use crate::error::{Error, Result};
-use crate::read::snapshot;
+use crate::lower::notes::Enforced;
+use crate::model::history;
+use crate::pipeline::Output;
+use crate::source::Source;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,7 +31,7 @@ pub(super) struct Args {
     #[arg(long, visible_alias = "source", value_name = "SOURCE")]
     spec: Vec<String>,
     #[command(flatten)]
-    origin: Origin,
+    from: SourceArgs,
     #[command(flatten)]
     overlays: OverlayArgs,
     /// Print JSON
@@ -40,11 +43,14 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
     let is_source = |word: &String| {
         let looks_like_kind =
             word.rsplit('/').next().is_some_and(|name| name.starts_with(char::is_uppercase) && !name.contains('.'));
-        word == "-" || crate::source::is_url(word) || (!looks_like_kind && std::path::Path::new(word).exists())
+        match word.parse() {
+            Ok(Source::Path(path)) => !looks_like_kind && path.exists(),
+            _ => true,
+        }
     };
     let wanted = args.words.first().filter(|word| !is_source(word)).cloned();
     args.spec.extend(args.words.into_iter().skip(usize::from(wanted.is_some())));
-    let output = args.origin.build(args.overlays.settings()?, &args.spec)?;
+    let output = args.from.build(args.overlays.settings()?, &args.spec)?;
     let mut reports = output.reports();
     match &wanted {
         Some(wanted) => reports = choose(reports, wanted)?,
@@ -52,7 +58,7 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
     }
     reports.sort_by(|a, b| (&a.group, &a.kind, &a.version).cmp(&(&b.group, &b.kind, &b.version)));
     if args.json {
-        let proven: Vec<String> = snapshot::proven_releases().iter().map(ToString::to_string).collect();
+        let proven: Vec<String> = history::proven_releases().iter().map(ToString::to_string).collect();
         say!(
             "{:#}",
             json!({"release": output.release.map(|release| release.to_string()), "provenReleases": proven, "kinds": reports})
@@ -87,7 +93,7 @@ fn choose(mut reports: Vec<KindReport>, wanted: &str) -> Result<Vec<KindReport>>
 
 fn print_standing(output: &Output) {
     let Some(release) = output.release else { return };
-    let proven = snapshot::proven_releases();
+    let proven = history::proven_releases();
     let listed: Vec<String> = proven.iter().map(ToString::to_string).collect();
     let standing = if proven.contains(&release.minor) {
         ""

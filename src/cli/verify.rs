@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use super::terminal::{conclude, say, warn};
 use crate::error::Result;
 use crate::publish;
 
@@ -18,8 +19,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let verdict = publish::verify(&args.tree, &|warning| super::warn(warning))?;
-    let status = super::conclude(&verdict.faults);
-    super::say!("{verdict}");
+    let verdict = publish::verify(&args.tree, &|warning| warn(warning))?;
+    let status = conclude(&verdict.faults);
+    say!("{verdict}");
     Ok(status)
 }

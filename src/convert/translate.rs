@@ -5,22 +5,12 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
-use super::Conversion;
+use super::conversion::{Conversion, References};
 use crate::error::{Error, Result};
 
 const MAX_NESTING: usize = 400;
 /// The most schemas that one file may hold once references are inlined.
 const MAX_SCHEMAS: usize = 500_000;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum References<'a> {
-    /// Into the `_definitions.json` at this address.
-    Definitions(&'a str),
-    /// To each type's own file.
-    Files,
-    /// Only recursive types are referred to, within the file.
-    Inlined,
-}
 
 pub(super) struct Translator<'a> {
     conversion: &'a Conversion<'a>,

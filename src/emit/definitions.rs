@@ -1,47 +1,48 @@
-//! Names for the shapes that `_definitions.json` and `all.json` hold.
+//! Names for the templates that `_definitions.json` and `all.json` hold.
 
 use std::collections::{HashSet, VecDeque};
 
-use super::writer::push_step;
-use crate::lower::shape::{Edge, Shape, ShapeId};
+use super::pointer::fragment;
+use super::templates::{Template, TemplateId};
+use crate::lower::shape::Edge;
 
 pub(crate) struct Definitions {
     /// Sorted by name.
     pub(super) entries: Vec<(String, Edge)>,
-    /// By shape: the fragment that refers to it.
+    /// By template: the fragment that refers to it.
     fragments: Vec<Option<String>>,
 }
 
 impl Definitions {
     /// Each root keeps its type's name. A variant that is made for a place is named after the first such place,
     /// such as `apps.v1.Deployment.spec.template`.
-    pub(crate) fn new<'a>(shapes: &[Shape], roots: impl Iterator<Item = (&'a str, &'a Edge)>) -> Self {
-        let mut definitions = Self { entries: Vec::new(), fragments: vec![None; shapes.len()] };
+    pub(crate) fn new<'a>(templates: &[Template], roots: impl Iterator<Item = (&'a str, &'a Edge)>) -> Self {
+        let mut definitions = Self { entries: Vec::new(), fragments: vec![None; templates.len()] };
         let mut taken = HashSet::new();
         let mut pending = VecDeque::new();
         for (name, edge) in roots.filter(|(name, _)| taken.insert((*name).to_owned())).collect::<Vec<_>>() {
-            definitions.add(shapes, name.to_owned(), edge.clone());
+            definitions.add(templates, name.to_owned(), edge.clone());
             let last_three = name.rmatch_indices('.').nth(2).map_or(name, |(dot, _)| &name[dot + 1..]);
             pending.push_back((last_three.to_owned(), edge.shape));
         }
-        let mut seen: HashSet<ShapeId> = pending.iter().map(|(_, shape)| *shape).collect();
+        let mut seen: HashSet<TemplateId> = pending.iter().map(|(_, template)| *template).collect();
         while let Some((place, id)) = pending.pop_front() {
-            let shape = &shapes[id];
-            let fields = shape.fields.iter().map(|field| (Some(&field.name), field.edge.shape));
-            let elements = shape.items.iter().chain(&shape.values).map(|edge| (None, edge.shape));
+            let template = &templates[id];
+            let fields = template.children.fields.iter().map(|field| (Some(&field.name), field.edge.shape));
+            let elements = template.children.element().into_iter().map(|edge| (None, edge.shape));
             for (field, child) in fields
                 .chain(elements)
-                .filter(|(_, child)| shapes[*child].edges().next().is_some() && seen.insert(*child))
+                .filter(|(_, child)| templates[*child].children.edges().next().is_some() && seen.insert(*child))
             {
                 let place = field.map_or_else(|| place.clone(), |field| format!("{place}.{field}"));
-                if is_referred_to(&shapes[child]) {
+                if is_referred_to(&templates[child]) {
                     let numbered = (2..).map(|number| format!("{place}-{number}"));
                     let name = std::iter::once(place.clone())
                         .chain(numbered)
                         .find(|name| !taken.contains(name))
                         .unwrap_or_default();
                     taken.insert(name.clone());
-                    definitions.add(shapes, name, Edge { shape: child, description: None });
+                    definitions.add(templates, name, Edge { shape: child, description: None });
                 }
                 pending.push_back((place, child));
             }
@@ -50,25 +51,19 @@ impl Definitions {
         definitions
     }
 
-    fn add(&mut self, shapes: &[Shape], name: String, edge: Edge) {
-        if is_referred_to(&shapes[edge.shape]) {
+    fn add(&mut self, templates: &[Template], name: String, edge: Edge) {
+        if is_referred_to(&templates[edge.shape]) {
             self.fragments[edge.shape].get_or_insert_with(|| fragment(&name));
         }
         self.entries.push((name, edge));
     }
 
     /// `address` is that of the file with the definitions, or empty from inside it.
-    pub(super) fn reference(&self, shape: ShapeId, address: &str) -> Option<String> {
-        self.fragments[shape].as_ref().map(|fragment| format!("{address}{fragment}"))
+    pub(super) fn reference(&self, template: TemplateId, address: &str) -> Option<String> {
+        self.fragments[template].as_ref().map(|fragment| format!("{address}{fragment}"))
     }
 }
 
-fn is_referred_to(shape: &Shape) -> bool {
-    shape.type_name.is_some() || shape.is_recursive
-}
-
-pub(crate) fn fragment(name: &str) -> String {
-    let mut fragment = "#/definitions".to_owned();
-    push_step(&mut fragment, name);
-    fragment
+fn is_referred_to(template: &Template) -> bool {
+    template.type_name.is_some() || template.is_recursive
 }

@@ -1,116 +1,23 @@
-//! One file for a kind and a flavour: inline or refer, close or leave open, and name it.
+//! Conditions printed as files. A flavour decides whether to inline or refer, to close or leave open, and to annotate.
 
 pub(crate) mod check;
+mod conditions;
 mod definitions;
+mod editor;
+mod file;
 mod flavor;
+mod guards;
+mod keywords;
+mod messages;
 pub(crate) mod names;
+mod pointer;
 pub(crate) mod pretty;
+mod printed;
+pub(crate) mod templates;
 mod writer;
 
-use serde_json::json;
-
-pub(crate) use self::definitions::{Definitions, fragment};
+pub(crate) use self::definitions::Definitions;
+pub(crate) use self::file::{FileBody, write};
 pub use self::flavor::Flavor;
-use self::writer::{DIALECT, References, Writer};
-pub(crate) use self::writer::{Style, exceeds};
-use crate::lower::shape::{Edge, Shape};
-use crate::read::model::KindName;
-use crate::read::text::quoted;
-
-/// Where the types that a schema uses are written.
-#[derive(Clone, Copy)]
-pub(crate) enum Placement<'a> {
-    /// In place, but for recursion.
-    Inlined,
-    /// The same, except that a large kind refers to its own earlier parts where people seldom write.
-    Shared,
-    /// In the definitions at this address.
-    Named(&'a Definitions, &'a str),
-}
-
-/// What one file holds.
-pub(crate) enum Document<'a> {
-    One(&'a Edge, Placement<'a>),
-    /// Picks among the API versions of one kind.
-    Versions(Vec<(&'a KindName, &'a Edge)>, Placement<'a>),
-    Definitions(&'a Definitions),
-    /// Picks a kind's schema by `apiVersion` and `kind`. With no address it holds the definitions itself.
-    Dispatch {
-        kinds: Vec<(&'a KindName, &'a str)>,
-        definitions: &'a Definitions,
-        address: &'a str,
-    },
-}
-
-pub(crate) fn write(shapes: &[Shape], style: Style, document: &Document, out: &mut Vec<u8>) {
-    let references = match document {
-        Document::One(root, placement) => References::new(*placement, &shapes[root.shape]),
-        Document::Versions(versions, placement) => References::new(*placement, &shapes[versions[0].1.shape]),
-        Document::Definitions(definitions) | Document::Dispatch { definitions, .. } => {
-            References::Named(definitions, "")
-        }
-    };
-    let mut writer = Writer { shapes, style, references, base: "#".into(), steps: Vec::new(), out };
-    writer.text("{");
-    writer.member(DIALECT);
-    match document {
-        Document::One(root, _) => writer.whole(root),
-        Document::Versions(versions, _) => write_versions(&mut writer, versions),
-        Document::Definitions(definitions) => write_definitions(&mut writer, definitions),
-        Document::Dispatch { kinds, definitions, address } => {
-            write_dispatch(&mut writer, kinds, address);
-            if address.is_empty() {
-                write_definitions(&mut writer, definitions);
-            }
-        }
-    }
-    writer.text("}");
-}
-
-fn write_versions(writer: &mut Writer, versions: &[(&KindName, &Edge)]) {
-    let mut listed: Vec<String> = versions.iter().map(|(name, _)| name.api_version()).collect();
-    listed.sort();
-    listed.dedup();
-    writer.member(&format!(r#""type":"object","properties":{}"#, json!({"apiVersion": {"enum": listed}})));
-    writer.member(if writer.style.flavor == Flavor::Structural {
-        r#""allOf":["#
-    } else {
-        r#""required":["apiVersion"],"allOf":["#
-    });
-    for (index, (name, root)) in versions.iter().enumerate() {
-        let is_version =
-            json!({"required": ["apiVersion"], "properties": {"apiVersion": {"const": name.api_version()}}});
-        writer.text(&format!(r#"{}{{"if":{is_version},"then":{{"#, if index == 0 { "" } else { "," }));
-        writer.base = format!("#/allOf/{index}/then");
-        writer.whole(root);
-        writer.text("}}");
-    }
-    writer.text("]");
-}
-
-fn write_definitions(writer: &mut Writer, definitions: &Definitions) {
-    writer.member("\"definitions\":{");
-    for (name, edge) in &definitions.entries {
-        writer.member(&quoted(name));
-        writer.text(":{");
-        writer.whole(edge);
-        writer.text("}");
-    }
-    writer.text("}");
-}
-
-/// Unlike `oneOf`, this is never ambiguous, and it passes the kinds that it does not know.
-fn write_dispatch(writer: &mut Writer, kinds: &[(&KindName, &str)], address: &str) {
-    let branch = |(name, type_name): &(&KindName, &str)| {
-        let is_kind = json!({
-            "type": "object",
-            "required": ["apiVersion", "kind"],
-            "properties": {"apiVersion": {"const": name.api_version()}, "kind": {"const": name.kind}},
-        });
-        json!({"if": is_kind, "then": {"$ref": format!("{address}{}", fragment(type_name))}})
-    };
-    if !kinds.is_empty() {
-        writer.member("\"allOf\":");
-        writer.text(&serde_json::Value::from_iter(kinds.iter().map(branch)).to_string());
-    }
-}
+pub(crate) use self::pointer::fragment;
+pub(crate) use self::writer::{Placement, Style, exceeds};

@@ -1,6 +1,6 @@
 //! File names. Validators ask for these, so they are a contract.
 
-use crate::read::model::{KindName, is_safe_file_name, short_name};
+use crate::model::{KindName, is_safe_file_name, short_name};
 
 pub(crate) const ALL: &str = "all.json";
 pub(crate) const DEFINITIONS: &str = "_definitions.json";

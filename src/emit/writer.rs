@@ -1,32 +1,29 @@
-//! Prints shapes as JSON, inlining each one or referring to it.
+//! Prints templates as JSON, inlining each one or referring to it.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
-use super::Placement;
 use super::definitions::Definitions;
 use super::flavor::Flavor;
-use crate::lower::printed::Printed;
-use crate::lower::shape::{Edge, Shape, ShapeId};
-use crate::read::text::quoted;
+use super::pointer::push_step;
+use super::printed::PrintedKeywords;
+use super::templates::{Template, TemplateId};
+use crate::lower::shape::Edge;
+use crate::model::text::quoted;
 
 pub(super) const DIALECT: &str = r#""$schema":"http://json-schema.org/draft-07/schema#""#;
 
-/// A reference makes kubeconform's JSON errors vaguer, and inlining makes it slower. So a large kind refers to an
-/// earlier copy of a schema only beneath these fields, which people seldom write.
-const SELDOM_WRITTEN: [&str; 12] = [
-    "affinity",
-    "ephemeralContainers",
-    "initContainers",
-    "lifecycle",
-    "managedFields",
-    "openAPIV3Schema",
-    "ownerReferences",
-    "startupProbe",
-    "status",
-    "topologySpreadConstraints",
-    "volumeClaimTemplates",
-    "volumes",
-];
+/// Where the types that a schema uses are written.
+#[derive(Clone, Copy)]
+pub(crate) enum Placement<'a> {
+    /// In place, but for recursion.
+    Inlined,
+    /// The same, except that a large kind refers to its own earlier parts where people seldom write.
+    Shared,
+    /// In the definitions at this address.
+    Named(&'a Definitions, &'a str),
+}
+
 /// Kinds smaller than this, in bytes, are inlined whole.
 const LARGE_KIND: usize = 100_000;
 /// A reference to anything smaller saves nothing.
@@ -52,12 +49,12 @@ pub(super) enum References<'a> {
 
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Written {
-    Shape(ShapeId),
-    Part(usize),
+    Template(TemplateId),
+    Subschema(usize),
 }
 
 impl<'a> References<'a> {
-    pub(super) fn new(placement: Placement<'a>, root: &Shape) -> Self {
+    pub(super) fn new(placement: Placement<'a>, root: &Template) -> Self {
         let earlier = |shares| Self::Earlier { shares, written: HashMap::new() };
         match placement {
             Placement::Inlined => earlier(false),
@@ -67,26 +64,27 @@ impl<'a> References<'a> {
     }
 }
 
-/// Whether writing the shape out would take more than `limit` bytes. It is found without writing.
-pub(crate) fn exceeds(shapes: &[Shape], root: ShapeId, limit: usize) -> bool {
+/// Whether writing the template out would take more than `limit` bytes. It is found without writing.
+pub(crate) fn exceeds(templates: &[Template], root: TemplateId, limit: usize) -> bool {
     let (mut total, mut shared) = (0, HashSet::new());
     let mut pending = vec![(root, false)];
-    while let Some((id, is_seldom)) = pending.pop().filter(|_| shapes[root].size > limit && total <= limit) {
-        let shape = &shapes[id];
-        if !shared.insert(id) && (shape.is_recursive || is_seldom) {
+    while let Some((id, is_seldom)) = pending.pop().filter(|_| templates[root].size > limit && total <= limit) {
+        let template = &templates[id];
+        if !shared.insert(id) && (template.is_recursive || is_seldom) {
             continue;
         }
-        let descriptions = shape.edges().filter_map(|edge| edge.description.as_ref()).map(|text| text.json().len());
-        total += 64 + shape.keywords.text.len() + descriptions.sum::<usize>();
-        let fields = shape.fields.iter().map(|field| (&field.edge, SELDOM_WRITTEN.contains(&field.name.as_str())));
-        let elements = shape.items.iter().chain(&shape.values).map(|edge| (edge, false));
+        let descriptions =
+            template.children.edges().filter_map(|edge| edge.description.as_ref()).map(|text| text.json().len());
+        total += 64 + template.keywords.text.len() + descriptions.sum::<usize>();
+        let fields = template.children.fields.iter().map(|field| (&field.edge, is_seldom_written(&field.name)));
+        let elements = template.children.element().into_iter().map(|edge| (edge, false));
         pending.extend(fields.chain(elements).map(|(edge, is_rare)| (edge.shape, is_seldom || is_rare)));
     }
     total > limit
 }
 
 pub(super) struct Writer<'a> {
-    pub shapes: &'a [Shape],
+    pub templates: &'a [Template],
     pub style: Style,
     pub references: References<'a>,
     /// The pointer to the schema that `steps` start from.
@@ -127,9 +125,9 @@ impl<'a> Writer<'a> {
         let reference = match &self.references {
             References::Named(definitions, address) => definitions.reference(edge.shape, address),
             References::Earlier { shares, written }
-                if self.shapes[edge.shape].is_recursive || (*shares && is_seldom) =>
+                if self.templates[edge.shape].is_recursive || (*shares && is_seldom) =>
             {
-                written.get(&Written::Shape(edge.shape)).cloned()
+                written.get(&Written::Template(edge.shape)).cloned()
             }
             References::Earlier { .. } => None,
         };
@@ -160,59 +158,55 @@ impl<'a> Writer<'a> {
     }
 
     /// A validator's time to compile grows faster than the number of schemas in a file, so a large one repeats no condition.
-    fn keywords(&mut self, printed: &Printed, is_seldom: bool) {
+    fn keywords(&mut self, printed: &PrintedKeywords, is_seldom: bool) {
         self.member("");
         let mut done = 0;
-        for part in &printed.parts {
+        for subschema in &printed.subschemas {
             let References::Earlier { shares: true, written } = &self.references else { break };
-            match written.get(&Written::Part(part.id)) {
-                _ if part.range.start < done => {}
-                Some(pointer) if part.is_condition || is_seldom => {
+            match written.get(&Written::Subschema(subschema.id)) {
+                _ if subschema.range.start < done => {}
+                Some(pointer) if subschema.is_condition || is_seldom => {
                     // A pointer has no character that JSON escapes.
-                    [&printed.text[done..part.range.start], "{\"$ref\":\"", pointer, "\"}"]
+                    [&printed.text[done..subschema.range.start], "{\"$ref\":\"", pointer, "\"}"]
                         .iter()
                         .for_each(|text| self.out.extend(text.as_bytes()));
-                    done = part.range.end;
+                    done = subschema.range.end;
                 }
-                _ => self.remember(Written::Part(part.id), &part.path),
+                _ => self.remember(Written::Subschema(subschema.id), &subschema.path),
             }
         }
         self.text(&printed.text[done..]);
     }
 
-    fn body(&mut self, id: ShapeId, is_seldom: bool) {
-        let (shape, flavor) = (&self.shapes[id], self.style.flavor);
-        if shape.is_recursive
-            || (matches!(self.references, References::Earlier { shares: true, .. }) && shape.size > WORTH_SHARING)
+    fn body(&mut self, id: TemplateId, is_seldom: bool) {
+        let (template, flavor) = (&self.templates[id], self.style.flavor);
+        if template.is_recursive
+            || (matches!(self.references, References::Earlier { shares: true, .. }) && template.size > WORTH_SHARING)
         {
-            self.remember(Written::Shape(id), &[]);
+            self.remember(Written::Template(id), &[]);
         }
-        let for_editors = flavor == Flavor::Editor && !shape.editor_keywords.text.is_empty();
-        let keywords = if for_editors { &shape.editor_keywords } else { &shape.keywords };
+        let for_editors = flavor == Flavor::Editor && !template.editor_keywords.text.is_empty();
+        let keywords = if for_editors { &template.editor_keywords } else { &template.keywords };
         if !keywords.text.is_empty() {
             self.keywords(keywords, is_seldom);
         }
-        if !shape.fields.is_empty() {
+        if !template.children.fields.is_empty() {
             self.member("\"properties\":{");
-            for field in &shape.fields {
-                self.member(&field.key);
+            for (field, key) in template.children.fields.iter().zip(&template.keys) {
+                self.member(key);
                 self.out.push(b':');
-                self.child(
-                    &field.edge,
-                    &["properties", &field.name],
-                    is_seldom || SELDOM_WRITTEN.contains(&field.name.as_str()),
-                );
+                self.child(&field.edge, &["properties", &field.name], is_seldom || is_seldom_written(&field.name));
             }
             self.out.push(b'}');
         }
-        if let Some(items) = &shape.items {
+        if let Some(items) = &template.children.items {
             self.member("\"items\":");
             self.child(items, &["items"], is_seldom);
         }
-        if let Some(values) = &shape.values {
+        if let Some(values) = &template.children.values {
             self.member("\"additionalProperties\":");
             self.child(values, &["additionalProperties"], is_seldom);
-        } else if self.style.is_strict && !shape.takes_unknown_fields {
+        } else if self.style.is_strict && !template.takes_unknown_fields {
             if flavor == Flavor::Structural {
                 self.member(PATCH_DIRECTIVES);
             }
@@ -221,15 +215,9 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Adds one step to a JSON pointer that is part of a URL.
-pub(super) fn push_step(pointer: &mut String, step: &str) {
-    pointer.push('/');
-    for byte in step.bytes() {
-        match byte {
-            b'~' => pointer.push_str("~0"),
-            b'/' => pointer.push_str("~1"),
-            b'-' | b'.' | b'_' | b'$' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => pointer.push(byte.into()),
-            other => pointer.push_str(&format!("%{other:02X}")),
-        }
-    }
+fn is_seldom_written(field: &str) -> bool {
+    static FIELDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        include_str!("../../overlays/seldom-written.txt").lines().filter(|line| !line.starts_with('#')).collect()
+    });
+    FIELDS.contains(&field)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::{Number, Value};
 
-use crate::read::types::Types;
+use crate::model::types::Types;
 
 /// Like its keyword, each test passes values of a type that it is not about: `Pattern` holds for a number.
 #[derive(Debug, Clone, PartialEq)]
@@ -72,7 +72,7 @@ impl Limit {
         (Self::MaxProperties, "maxProperties"),
     ];
 
-    pub(super) fn keyword(self) -> &'static str {
+    pub(crate) fn keyword(self) -> &'static str {
         Self::KEYWORDS[self as usize].1
     }
 
@@ -133,7 +133,7 @@ impl Cond {
     pub(crate) const TRUE: Self = Self::Const(true);
     pub(crate) const FALSE: Self = Self::Const(false);
 
-    pub(super) fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+    pub(crate) fn all(parts: impl IntoIterator<Item = Self>) -> Self {
         Self::join(parts, true)
     }
 
@@ -228,7 +228,7 @@ impl Cond {
         if matches!(cond, Self::Const(_)) { cond } else { Self::On(variable, Box::new(cond)) }
     }
 
-    pub(super) fn equal_to(value: impl Into<Value>) -> Self {
+    pub(crate) fn equal_to(value: impl Into<Value>) -> Self {
         Self::In(vec![value.into()])
     }
 
@@ -249,7 +249,7 @@ impl Cond {
     }
 
     /// The first test, beneath the logic, that is wanted.
-    pub(super) fn find(&self, is_wanted: &mut impl FnMut(&Self) -> bool) -> Option<&Self> {
+    pub(crate) fn find(&self, is_wanted: &mut impl FnMut(&Self) -> bool) -> Option<&Self> {
         match self {
             Self::All(parts) | Self::Any(parts) | Self::ExactlyOne(parts) => {
                 parts.iter().find_map(|part| part.find(is_wanted))
@@ -271,7 +271,7 @@ impl Cond {
     }
 
     /// Whether it holds for every object that lacks this field.
-    pub(super) fn holds_without(&self, field: &str) -> bool {
+    pub(crate) fn holds_without(&self, field: &str) -> bool {
         let absent = self.rewrite(&|part| match part {
             Self::Required(name) if **name == *field => Some(Self::FALSE),
             Self::Each(Selector::Field(name), _) if **name == *field => Some(Self::TRUE),

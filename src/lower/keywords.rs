@@ -1,23 +1,20 @@
 //! An overlay's field keywords and named formats, as conditions with messages.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::sync::Arc;
-
-use serde_json::{Number, Value};
+use serde_json::Number;
 
 use super::cond::{Cond, Limit};
+use super::piece::{Piece, limit_in_words};
 use super::unset::View;
 use super::{cel, pattern, scalars};
-use crate::overlay::Overlays;
+use crate::model::types::Types;
 use crate::overlay::syntax::Keywords;
-use crate::read::types::Types;
+use crate::overlay::{Layer, Overlays};
 
 /// The named formats, as one overlay sees them.
 #[derive(Clone, Copy)]
 pub(super) struct Formats<'o> {
     overlays: &'o Overlays,
-    for_users: bool,
+    layer: Layer,
     nesting: usize,
 }
 
@@ -33,28 +30,9 @@ impl Subject {
     pub(super) const ANYTHING: Self = Self { types: Types::ANY, is_quantity: false };
 }
 
-pub(super) struct Piece {
-    pub valid: Cond,
-    /// Follows "value must be".
-    pub message: String,
-    /// Whether a validator's own words for it are as good.
-    pub is_plain: bool,
-}
-
-/// `pattern::portable`, remembered: the same few patterns recur in every kind.
-pub(super) fn portable(re2: &str) -> Result<Arc<str>, String> {
-    thread_local! {
-        static KNOWN: RefCell<HashMap<String, Result<Arc<str>, String>>> = RefCell::default();
-    }
-    KNOWN.with_borrow_mut(|known| match known.get(re2) {
-        Some(outcome) => outcome.clone(),
-        None => known.entry(re2.to_owned()).or_insert(pattern::portable(re2).map(Into::into)).clone(),
-    })
-}
-
 impl<'o> Formats<'o> {
-    pub(super) fn new(overlays: &'o Overlays, for_users: bool) -> Self {
-        Self { overlays, for_users, nesting: 0 }
+    pub(super) fn new(overlays: &'o Overlays, layer: Layer) -> Self {
+        Self { overlays, layer, nesting: 0 }
     }
 
     pub(super) fn condition(self, view: View, name: &str) -> Result<Cond, String> {
@@ -63,11 +41,11 @@ impl<'o> Formats<'o> {
 
     fn piece(self, view: View, name: &str, subject: Subject) -> Result<Piece, String> {
         const DEEPEST: usize = 6;
-        let format = self.overlays.format(name, self.for_users)?;
+        let format = self.overlays.format(name, self.layer)?;
         if self.nesting > DEEPEST {
             return Err(format!("the format `{name}` builds on itself"));
         }
-        let inner = Self { for_users: format.is_users, nesting: self.nesting + 1, ..self };
+        let inner = Self { layer: format.layer, nesting: self.nesting + 1, ..self };
         let mut parts: Vec<Cond> =
             inner.pieces(view, &format.keywords, subject)?.into_iter().map(|piece| piece.valid).collect();
         parts.extend(
@@ -77,7 +55,7 @@ impl<'o> Formats<'o> {
                 .map(|choices| Cond::In(choices.iter().map(|(value, _)| value.clone()).collect())),
         );
         if let Some(rule) = &format.rule {
-            let compiled = cel::compile(view, Some(inner), None, rule.tree()?);
+            let compiled = cel::compile(view, Some(&|name| inner.condition(view, name)), None, rule.tree()?);
             if let Some(shortfall) = compiled.shortfall {
                 return Err(format!("the rule of the format `{name}` cannot be expressed: {shortfall}"));
             }
@@ -118,7 +96,9 @@ impl<'o> Formats<'o> {
             add(valid, limit_in_words(limit, &bound), true);
         }
         let translate = |re2: &str| {
-            portable(re2).map(Cond::Pattern).map_err(|reason| format!("the pattern `{re2}` cannot be used: {reason}"))
+            pattern::portable_shared(re2)
+                .map(Cond::Pattern)
+                .map_err(|reason| format!("the pattern `{re2}` cannot be used: {reason}"))
         };
         if let Some(re2) = keywords.pattern.as_ref().filter(|_| subject.types.contains(Types::STRING)) {
             add(translate(re2)?, format!("text that matches {re2}"), true);
@@ -148,30 +128,4 @@ impl<'o> Formats<'o> {
             _ => pieces,
         })
     }
-}
-
-pub(super) fn limit_in_words(limit: Limit, bound: &Number) -> String {
-    match limit {
-        Limit::Minimum => format!("at least {bound}"),
-        Limit::Maximum => format!("at most {bound}"),
-        Limit::ExclusiveMinimum => format!("more than {bound}"),
-        Limit::ExclusiveMaximum => format!("less than {bound}"),
-        Limit::MultipleOf => format!("a multiple of {bound}"),
-        Limit::MinLength => format!("at least {bound} characters long"),
-        Limit::MaxLength => format!("at most {bound} characters long"),
-        Limit::MinItems => format!("a list of at least {bound}"),
-        Limit::MaxItems => format!("a list of at most {bound}"),
-        Limit::MinProperties => format!("a map of at least {bound}"),
-        Limit::MaxProperties => format!("a map of at most {bound}"),
-    }
-}
-
-pub(super) fn choices_in_words(values: &[Value]) -> String {
-    let words: Vec<String> = values.iter().map(plain_text).collect();
-    format!("one of {}", words.join(", "))
-}
-
-/// A value as a person would write it in YAML.
-pub(crate) fn plain_text(value: &Value) -> String {
-    value.as_str().filter(|text| !text.is_empty()).map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -3,12 +3,12 @@
 use serde_json::{Map, Value};
 
 use super::cond::{Cond, Limit, Selector};
-use super::formats;
-use super::keywords::{Piece, limit_in_words, portable};
+use super::piece::{Piece, limit_in_words};
 use super::truth::Truth;
 use super::unset::View;
-use crate::overlay::graph::{Node, NodeId};
-use crate::read::types::Types;
+use super::{formats, pattern};
+use crate::graph::node::{Node, NodeId};
+use crate::model::types::Types;
 
 const JUNCTORS: [&str; 4] = ["allOf", "anyOf", "oneOf", "not"];
 
@@ -124,7 +124,7 @@ impl Limits<'_, '_> {
                 Types::named(name).map_or_else(unknown, |types| Truth::exactly(Cond::Type(types)))
             }
             ("uniqueItems", Value::Bool(true)) => Truth::exactly(Cond::UniqueItems),
-            ("pattern", Value::String(re2)) => match portable(re2) {
+            ("pattern", Value::String(re2)) => match pattern::portable_shared(re2) {
                 Ok(pattern) => Truth::exactly(Cond::Pattern(pattern)),
                 Err(reason) => {
                     let demand = format!("text that matches {re2}");

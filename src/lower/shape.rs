@@ -1,32 +1,89 @@
-//! The result of lowering: plain draft-07, with each value's keywords already printed and its children still apart.
+//! The result of lowering: for each value, the conditions that it must meet, with its children apart.
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::printed::Printed;
-use crate::read::text::Text;
+use super::checks::Checks;
+use super::cond::Cond;
+use super::notes::Notes;
+use crate::model::schema::Encoding;
+use crate::model::text::Text;
+use crate::model::types::Types;
 
 pub(crate) type ShapeId = usize;
-pub(super) type Identity = (String, Vec<(ShapeId, Option<usize>)>, bool, bool);
 
 #[derive(Default)]
-pub(crate) struct Shape {
-    pub keywords: Printed,
-    /// Those of the editor flavour, where they differ.
-    pub editor_keywords: Printed,
-    pub fields: Vec<Field>,
-    pub items: Option<Edge>,
-    pub values: Option<Edge>,
+pub(crate) struct Shape<'a> {
+    pub allowed: Allowed,
+    /// Whether a list of bytes passes in place of a string.
+    pub takes_byte_list: bool,
+    pub required: Vec<&'a str>,
+    pub checks: Checks,
+    /// For each key of a map.
+    pub key_checks: Checks,
+    pub extras: Vec<Extra<'a>>,
+    pub guard: Option<Guard>,
+    /// Whether it is an object with declared fields, unless it is null.
+    pub is_struct: bool,
+    /// The decoder whose syntax is among the checks.
+    pub encoding: Option<Encoding>,
+    pub children: Children,
     pub takes_unknown_fields: bool,
     /// The named type with fields that this is a variant of.
     pub type_name: Option<Arc<str>>,
-    /// About how many bytes it takes with everything inlined, a recursion counting for nothing.
-    pub size: usize,
+    /// Built-in types recur in many places. A custom resource's fields are each written out anyway.
+    pub is_builtin: bool,
     /// Every cycle has one shape with this mark.
     pub is_recursive: bool,
+    /// The source's `x-kubernetes-*` keywords.
+    pub extensions: Vec<&'a Map<String, Value>>,
     pub notes: Notes,
+}
+
+/// The types or the values that pass.
+#[derive(Default)]
+pub(crate) enum Allowed {
+    #[default]
+    Anything,
+    Types(Types),
+    /// `types` is `None` where the values may be of any type.
+    Choices {
+        types: Option<Types>,
+        choices: Vec<Value>,
+    },
+    ChoicesOrUnset {
+        choices: Vec<Value>,
+        is_unset: Cond,
+    },
+}
+
+/// A demand that is no condition with a message.
+pub(crate) enum Extra<'a> {
+    /// The value is null, or else this is the message.
+    NullOnly(String),
+    RequiredUnless {
+        waiver: Cond,
+        fields: Vec<&'a str>,
+    },
+    /// An overlay's raw schema.
+    Patch(&'a Map<String, Value>),
+}
+
+/// Checks that the server skips in some objects. The shape that holds this lacks them.
+pub(crate) struct Guard {
+    pub is_skipped: Cond,
+    /// The same shape with every check.
+    pub checked: ShapeId,
+    /// Whether the skipped checks include some on the guarded object itself.
+    pub skips_own_checks: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Children {
+    pub fields: Vec<Field>,
+    pub items: Option<Edge>,
+    pub values: Option<Edge>,
 }
 
 #[derive(Clone)]
@@ -35,57 +92,23 @@ pub(crate) struct Edge {
     pub description: Option<Text>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Field {
     pub name: String,
-    /// The name as a JSON string.
-    pub key: String,
     pub edge: Edge,
     pub is_required: bool,
 }
 
-/// What people are told of a value, in `rules` and on the site.
-#[derive(Default)]
-pub(crate) struct Notes {
-    pub type_label: String,
-    pub default: Option<Value>,
-    pub deprecated: Option<String>,
-    pub values: Vec<(String, Option<String>)>,
-    pub rules: Vec<Arc<RuleNote>>,
-    /// Where some checks are conditional: the shape that has them all, and that people are told of.
-    pub checked: Option<ShapeId>,
-}
-
-pub(crate) struct RuleNote {
-    pub id: String,
-    /// The field that it points at, if any.
-    pub field: Option<String>,
-    pub message: String,
-    pub expression: Option<String>,
-    pub enforced: Enforced,
-    pub reason: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Enforced {
-    Full,
-    Partial,
-    No,
-}
-
-impl Shape {
-    pub(crate) fn edges(&self) -> impl Iterator<Item = &Edge> {
-        self.fields.iter().map(|field| &field.edge).chain(&self.items).chain(&self.values)
+impl Children {
+    pub(crate) fn element(&self) -> Option<&Edge> {
+        self.items.as_ref().or(self.values.as_ref())
     }
 
-    /// Equal for shapes that print alike and carry the same rules.
-    pub(super) fn identity(&self) -> Identity {
-        let mut text =
-            [self.type_name.as_deref().unwrap_or_default(), &self.keywords.text, &self.editor_keywords.text].join("\n");
-        text.extend(self.fields.iter().map(|field| field.key.as_str()));
-        text.extend(self.notes.rules.iter().map(|rule| rule.id.as_str()));
-        let edges: Vec<_> =
-            self.edges().map(|edge| (edge.shape, edge.description.as_ref().map(Text::identity))).collect();
-        (text, edges, self.items.is_some(), self.takes_unknown_fields)
+    pub(crate) fn edges(&self) -> impl Iterator<Item = &Edge> {
+        self.fields.iter().map(|field| &field.edge).chain(self.element())
+    }
+
+    pub(crate) fn edges_mut(&mut self) -> impl Iterator<Item = &mut Edge> {
+        self.fields.iter_mut().map(|field| &mut field.edge).chain(&mut self.items).chain(&mut self.values)
     }
 }

@@ -4,10 +4,10 @@
 use serde_json::Value;
 
 use super::cond::{Cond, Limit, Selector};
-use crate::overlay::graph::{Graph, Need, Node, NodeId, Position};
+use crate::graph::node::{Graph, Need, Node, NodeId, Position};
+use crate::model::Semantics;
+use crate::model::types::Types;
 use crate::overlay::item::Route;
-use crate::read::model::Semantics;
-use crate::read::types::Types;
 
 /// Changes the verdict on one value, and on no other.
 pub(super) fn settle(node: &Node, cond: Cond, value: &Value, wanted: bool) -> Cond {
@@ -75,7 +75,7 @@ fn field_holds(name: &str, cond: Cond, if_absent: bool) -> Cond {
 
 /// The server fills in `name` from `generateName` before it runs a custom resource's rules.
 fn is_generated(parent: &Node, name: &str) -> bool {
-    name == "name" && parent.type_name == Some(crate::read::model::OBJECT_META)
+    name == "name" && parent.type_name == Some(crate::model::OBJECT_META)
 }
 
 /// Reads a graph as one kind of rule sees it.
@@ -89,7 +89,7 @@ pub(super) struct View<'g, 'a> {
 impl<'g, 'a> View<'g, 'a> {
     /// The built-in rules on a custom resource are those of its metadata, which Go code checks.
     pub(super) fn for_rule(graph: &'g Graph<'a>, subject: &Node, route: &Route) -> Self {
-        Self { graph, is_custom: route.is_users && !subject.is_go() }
+        Self { graph, is_custom: !route.layer.is_builtin() && !subject.is_go() }
     }
 
     /// Whether nothing is known of this field's value, in some objects at least. Both `cond` and its opposite then hold.

@@ -2,21 +2,21 @@
 
 use serde_json::Value;
 
-use super::keywords::{Formats, Subject, portable};
+use super::keywords::{Formats, Subject};
+use super::pattern;
 use super::unset::View;
+use crate::cel::Expr;
 use crate::error::Error;
-use crate::overlay::graph::Graph;
-use crate::overlay::item::Location;
-use crate::overlay::{Overlays, in_order};
-use crate::read::expression::Expr;
+use crate::graph::node::Graph;
+use crate::overlay::item::{Location, in_order};
+use crate::overlay::{Layer, Overlays};
 
-/// `is_wanted` is asked whether to check the built-in overlays (false) and the user's (true).
-pub(crate) fn unusable_parts(overlays: &Overlays, is_wanted: impl Fn(bool) -> bool) -> Vec<Error> {
+pub(crate) fn unusable_parts(overlays: &Overlays, is_wanted: impl Fn(Layer) -> bool) -> Vec<Error> {
     let graph = Graph::default();
     let view = View { graph: &graph, is_custom: false };
     let mut faults: Vec<(&Location, String)> = Vec::new();
-    for (name, format) in overlays.formats().into_iter().filter(|(_, format)| is_wanted(format.is_users)) {
-        match Formats::new(overlays, format.is_users).condition(view, name) {
+    for (name, format) in overlays.formats().into_iter().filter(|(_, format)| is_wanted(format.layer)) {
+        match Formats::new(overlays, format.layer).condition(view, name) {
             Err(cause) => faults.push((&format.location, cause)),
             Ok(valid) => {
                 let examples = [(&format.keywords.accept, true, "refuses"), (&format.keywords.reject, false, "takes")];
@@ -30,8 +30,8 @@ pub(crate) fn unusable_parts(overlays: &Overlays, is_wanted: impl Fn(bool) -> bo
             }
         }
     }
-    for route in overlays.routes.iter().filter(|route| is_wanted(route.is_users)) {
-        let formats = Formats::new(overlays, route.is_users);
+    for route in overlays.routes.iter().filter(|route| is_wanted(route.layer)) {
+        let formats = Formats::new(overlays, route.layer);
         let outcome = match (route.keywords(), route.rule()) {
             (Some(keywords), _) => {
                 let mut maps = [Some(keywords), keywords.keys.as_deref()].into_iter().flatten();
@@ -42,11 +42,9 @@ pub(crate) fn unusable_parts(overlays: &Overlays, is_wanted: impl Fn(bool) -> bo
                     .map_or(Ok(()), |condition| condition.tree().map(drop).map_err(str::to_owned));
                 lowered.and(condition).and_then(|()| keywords.patch.as_deref().map_or(Ok(()), check_patch))
             }
-            (_, Some(rule)) => rule
-                .expression
-                .tree()
-                .map_err(str::to_owned)
-                .and_then(|tree| check_calls(tree, overlays, route.is_users)),
+            (_, Some(rule)) => {
+                rule.expression.tree().map_err(str::to_owned).and_then(|tree| check_calls(tree, overlays, route.layer))
+            }
             _ => Ok(()),
         };
         faults.extend(outcome.err().map(|cause| (&route.location, cause)));
@@ -54,19 +52,20 @@ pub(crate) fn unusable_parts(overlays: &Overlays, is_wanted: impl Fn(bool) -> bo
     in_order(faults)
 }
 
-fn check_calls(expr: &Expr, overlays: &Overlays, is_users: bool) -> Result<(), String> {
+fn check_calls(expr: &Expr, overlays: &Overlays, layer: Layer) -> Result<(), String> {
     if let Expr::Call { function, args, .. } = expr
         && let [_, Expr::Literal(Value::String(argument))] = &args[..]
     {
         match function.as_str() {
-            "is" => drop(overlays.format(argument, is_users)?),
+            "is" => drop(overlays.format(argument, layer)?),
             "matches" => drop(
-                portable(argument).map_err(|reason| format!("the pattern `{argument}` cannot be used: {reason}"))?,
+                pattern::portable_shared(argument)
+                    .map_err(|reason| format!("the pattern `{argument}` cannot be used: {reason}"))?,
             ),
             _ => {}
         }
     }
-    expr.parts().try_for_each(|part| check_calls(part, overlays, is_users))
+    expr.parts().try_for_each(|part| check_calls(part, overlays, layer))
 }
 
 /// One bad keyword makes a validator refuse, or skip, every file that holds it.

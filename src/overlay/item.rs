@@ -1,14 +1,15 @@
 //! Overlays after loading: items that say something, and the routes that carry them to their places.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::layer::Layer;
 use super::ranges::Range;
 use super::syntax::Keywords;
 use super::target::{Step, Target, path_text};
+use crate::cel::Expression;
 use crate::error::Error;
-use crate::read::expression::{self, Expr};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Location {
@@ -21,31 +22,8 @@ impl Location {
         self.locate(Error::new(cause))
     }
 
-    pub(super) fn locate(&self, error: Error) -> Error {
+    pub(crate) fn locate(&self, error: Error) -> Error {
         error.in_file(&self.file).at(format!("line {}", self.line))
-    }
-}
-
-/// CEL, parsed when it is first needed: a build from CRDs uses few of the built-in rules.
-#[derive(Debug, serde::Deserialize)]
-#[serde(transparent)]
-pub(crate) struct Expression {
-    pub text: String,
-    #[serde(skip)]
-    parsed: OnceLock<Result<Expr, String>>,
-}
-
-impl Expression {
-    pub(super) fn new(text: String) -> Self {
-        Self { text, parsed: OnceLock::new() }
-    }
-
-    pub(super) fn from_tree(text: String, tree: Expr) -> Self {
-        Self { text, parsed: OnceLock::from(Ok(tree)) }
-    }
-
-    pub(crate) fn tree(&self) -> Result<&Expr, &str> {
-        self.parsed.get_or_init(|| expression::parse(&self.text)).as_ref().map_err(String::as_str)
     }
 }
 
@@ -77,6 +55,12 @@ pub(crate) struct Item {
     pub reject: Vec<Value>,
 }
 
+impl Item {
+    pub(crate) fn has_typed_examples(&self) -> bool {
+        !self.accept.is_empty() || !self.reject.is_empty()
+    }
+}
+
 /// Where an entry's examples go.
 #[derive(Debug, Default)]
 pub(crate) struct Setting {
@@ -91,13 +75,13 @@ pub(crate) struct Format {
     pub keywords: Keywords,
     pub rule: Option<Expression>,
     pub location: Location,
-    pub is_users: bool,
+    pub layer: Layer,
 }
 
 pub(crate) type RouteId = usize;
 /// Numbers the lists of places that `within` and `except` give. Which place of a list was entered does not matter,
 /// and telling them apart would multiply the variants of a recursive type.
-pub(super) type Landmark = usize;
+pub(crate) type PlaceList = usize;
 
 /// A way from a type or a kind to a place, and what happens there.
 #[derive(Debug)]
@@ -107,14 +91,14 @@ pub(crate) struct Route {
     pub effect: Effect,
     pub reach: Arc<Reach>,
     pub location: Location,
-    pub is_users: bool,
+    pub layer: Layer,
 }
 
 #[derive(Debug)]
 pub(crate) enum Effect {
     Apply(Application),
     /// Notes that a place has been entered.
-    Enter(Landmark),
+    Enter(PlaceList),
     /// An entry's own target, for linting and for placing examples.
     Anchor(Arc<Setting>),
 }
@@ -134,18 +118,18 @@ pub(crate) struct Application {
 pub(crate) struct Reach {
     pub range: Range,
     /// All of these must have been entered.
-    pub(super) within: Vec<Landmark>,
-    pub(super) except: Vec<Landmark>,
+    pub(crate) within: Vec<PlaceList>,
+    pub(crate) except: Vec<PlaceList>,
 }
 
 impl Reach {
-    pub(super) fn landmarks(&self) -> impl Iterator<Item = Landmark> {
+    pub(crate) fn place_lists(&self) -> impl Iterator<Item = PlaceList> {
         self.within.iter().chain(&self.except).copied()
     }
 
-    pub(super) fn covers(&self, entered: &[Landmark]) -> bool {
-        self.within.iter().all(|landmark| entered.contains(landmark))
-            && !self.except.iter().any(|landmark| entered.contains(landmark))
+    pub(crate) fn covers(&self, entered: &[PlaceList]) -> bool {
+        self.within.iter().all(|place_list| entered.contains(place_list))
+            && !self.except.iter().any(|place_list| entered.contains(place_list))
     }
 }
 
@@ -180,4 +164,12 @@ impl Route {
         };
         if path.is_empty() { format!("{owner}/self") } else { format!("{owner}/{}", path_text(path)) }
     }
+}
+
+/// Errors in order of file and line, each once.
+pub(crate) fn in_order(mut faults: Vec<(&Location, String)>) -> Vec<Error> {
+    faults.sort_by(|(a, a_cause), (b, b_cause)| (&a.file, a.line, a_cause).cmp(&(&b.file, b.line, b_cause)));
+    let mut errors: Vec<Error> = faults.into_iter().map(|(location, cause)| location.error(cause)).collect();
+    errors.dedup();
+    errors
 }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::item::{Application, Effect, Landmark, Location, Reach, Route, RouteId};
+use super::item::{Application, Effect, Location, PlaceList, Reach, Route, RouteId};
+use super::layer::Layer;
 use super::parse::{Bounds, Entry};
 use super::target::{Step, Target};
 use crate::error::Result;
@@ -12,10 +13,10 @@ use crate::error::Result;
 const MAX_ROUTES: usize = 1_000_000;
 
 pub(super) fn link(entries: &[Entry]) -> Result<Vec<Route>> {
-    let mut linker = Linker { sets: HashMap::new(), landmarks: HashMap::new(), routes: Vec::new() };
+    let mut linker = Linker { sets: HashMap::new(), place_lists: HashMap::new(), routes: Vec::new() };
     for entry in entries {
         let Some(name) = &entry.defines else { continue };
-        if let Some(first) = linker.sets.insert((name, entry.is_users), entry) {
+        if let Some(first) = linker.sets.insert((name, entry.layer), entry) {
             let Location { file, line } = &first.location;
             return Err(entry.location.error(format!("the set `{name}` is already defined in {file}, line {line}")));
         }
@@ -27,9 +28,9 @@ pub(super) fn link(entries: &[Entry]) -> Result<Vec<Route>> {
 }
 
 struct Linker<'a> {
-    /// A user's set hides a built-in one of its name from users' entries only, so a new built-in set breaks nothing.
-    sets: HashMap<(&'a str, bool), &'a Entry>,
-    landmarks: HashMap<(&'a [String], bool), Landmark>,
+    /// A set hides an earlier layer's of its name, but not from that layer, so a new built-in set breaks nothing.
+    sets: HashMap<(&'a str, Layer), &'a Entry>,
+    place_lists: HashMap<(&'a [String], Layer), PlaceList>,
     routes: Vec<Route>,
 }
 
@@ -46,7 +47,7 @@ impl<'a> Linker<'a> {
         let whole = [Vec::new()];
         let paths = if entry.paths.is_empty() { &whole[..] } else { &entry.paths };
         for (target, path) in entry.targets.iter().flat_map(|target| paths.iter().map(move |path| (target, path))) {
-            let reach = self.narrow(&Arc::default(), &entry.bounds, &entry.location, entry.is_users)?;
+            let reach = self.narrow(&Arc::default(), &entry.bounds, &entry.location, entry.layer)?;
             let site =
                 Site { anchor: self.routes.len(), path: path.clone(), reach: Arc::clone(&reach), sets: Vec::new() };
             self.routes.push(Route {
@@ -55,7 +56,7 @@ impl<'a> Linker<'a> {
                 effect: Effect::Anchor(Arc::clone(&entry.setting)),
                 reach,
                 location: entry.location.clone(),
-                is_users: entry.is_users,
+                layer: entry.layer,
             });
             self.apply(entry, &site)?;
         }
@@ -66,7 +67,7 @@ impl<'a> Linker<'a> {
         if self.routes.len() > MAX_ROUTES {
             return Err(entry.location.error(format!("the overlays expand to more than {MAX_ROUTES} constraints")));
         }
-        let (target, is_users) = (Arc::clone(&self.routes[site.anchor].target), self.routes[site.anchor].is_users);
+        let (target, layer) = (Arc::clone(&self.routes[site.anchor].target), self.routes[site.anchor].layer);
         for (item, bounds) in &entry.items {
             let application = Application {
                 item: Arc::clone(item),
@@ -74,20 +75,19 @@ impl<'a> Linker<'a> {
                 anchor: site.anchor,
                 is_skipped: false,
             };
-            let reach = self.narrow(&site.reach, bounds, &item.location, entry.is_users)?;
+            let reach = self.narrow(&site.reach, bounds, &item.location, entry.layer)?;
             self.routes.push(Route {
                 target: Arc::clone(&target),
                 path: [&site.path[..], &item.path].concat(),
                 effect: Effect::Apply(application),
                 reach,
                 location: item.location.clone(),
-                is_users,
+                layer,
             });
         }
         for used in &entry.uses {
             let name = used.set.as_str();
-            let Some(set) = self.sets.get(&(name, entry.is_users)).or_else(|| self.sets.get(&(name, false))).copied()
-            else {
+            let Some(set) = entry.layer.and_earlier().find_map(|layer| self.sets.get(&(name, layer))).copied() else {
                 let hint = crate::suggest::hint(name, self.sets.keys().map(|(name, _)| *name));
                 return Err(used.location.error(format!("no entry defines the set `{name}`{hint}")));
             };
@@ -96,11 +96,11 @@ impl<'a> Linker<'a> {
                     .location
                     .error(format!("the set `{name}` uses itself, or sets nest more than 32 deep")));
             }
-            let reach = self.narrow(&site.reach, &used.bounds, &used.location, entry.is_users)?;
+            let reach = self.narrow(&site.reach, &used.bounds, &used.location, entry.layer)?;
             let inner = Site {
                 anchor: site.anchor,
                 path: [&site.path[..], &used.path].concat(),
-                reach: self.narrow(&reach, &set.bounds, &set.location, set.is_users)?,
+                reach: self.narrow(&reach, &set.bounds, &set.location, set.layer)?,
                 sets: [&site.sets[..], &[name]].concat(),
             };
             self.apply(set, &inner)?;
@@ -113,36 +113,36 @@ impl<'a> Linker<'a> {
         outer: &Arc<Reach>,
         bounds: &'a Bounds,
         location: &Location,
-        is_users: bool,
+        layer: Layer,
     ) -> Result<Arc<Reach>> {
         let Bounds { range, within, except } = bounds;
         if range.since.or(range.until).is_none() && range.gate.is_none() && within.is_empty() && except.is_empty() {
             return Ok(Arc::clone(outer));
         }
         let mut reach = Reach { range: outer.range.narrowed(range), ..Reach::clone(outer) };
-        reach.within.extend(self.landmark(within, location, is_users)?);
-        reach.except.extend(self.landmark(except, location, is_users)?);
+        reach.within.extend(self.place_list(within, location, layer)?);
+        reach.except.extend(self.place_list(except, location, layer)?);
         Ok(Arc::new(reach))
     }
 
-    fn landmark(&mut self, places: &'a [String], location: &Location, is_users: bool) -> Result<Option<Landmark>> {
-        if places.is_empty() || self.landmarks.contains_key(&(places, is_users)) {
-            return Ok(self.landmarks.get(&(places, is_users)).copied());
+    fn place_list(&mut self, places: &'a [String], location: &Location, layer: Layer) -> Result<Option<PlaceList>> {
+        if places.is_empty() || self.place_lists.contains_key(&(places, layer)) {
+            return Ok(self.place_lists.get(&(places, layer)).copied());
         }
-        let landmark = self.landmarks.len();
-        self.landmarks.insert((places, is_users), landmark);
+        let place_list = self.place_lists.len();
+        self.place_lists.insert((places, layer), place_list);
         for place in places {
-            let (target, path) = Target::of_place(place, !is_users).map_err(|error| location.locate(error))?;
-            let effect = Effect::Enter(landmark);
+            let (target, path) = Target::of_place(place, layer).map_err(|error| location.locate(error))?;
+            let effect = Effect::Enter(place_list);
             self.routes.push(Route {
                 target: Arc::new(target),
                 path,
                 effect,
                 reach: Arc::default(),
                 location: location.clone(),
-                is_users,
+                layer,
             });
         }
-        Ok(Some(landmark))
+        Ok(Some(place_list))
     }
 }

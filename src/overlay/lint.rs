@@ -3,16 +3,15 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::item::{Effect, Location, Route, RouteId};
+use super::item::{Effect, Location, Route, RouteId, in_order};
+use super::loaded::Overlays;
 use super::syntax::Keywords;
-use super::target::{Selector, Step, path_text};
-use super::{Overlays, in_order};
+use super::target::{Aim, Step, path_text};
+use crate::cel::{Expr, Loop, unescape_field};
 use crate::error::Error;
-use crate::read::expression::{Expr, Loop, unescape_field};
-use crate::read::model::Model;
-use crate::read::schema::Schema;
-use crate::read::snapshot;
-use crate::read::types::Types;
+use crate::model::schema::Schema;
+use crate::model::types::Types;
+use crate::model::{Model, history};
 use crate::suggest::hint;
 
 /// The best that each route has done in any model so far. One match anywhere is enough.
@@ -99,7 +98,7 @@ impl Lint {
             match (&route.effect, self.outcomes.get(&id)) {
                 (Effect::Apply(application), _) => by_item.entry(Arc::as_ptr(&application.item)).or_default().push(id),
                 (_, Some(Outcome::NoField(cause))) => faults.push((&route.location, cause.clone())),
-                (_, None) if !matches!(route.target.selector, Selector::Class(_)) => {
+                (_, None) if !matches!(route.target.aim, Aim::Class(_)) => {
                     faults.push((&route.location, self.no_target(route)))
                 }
                 _ => {}
@@ -129,8 +128,8 @@ impl Lint {
 
     fn no_target(&self, route: &Route) -> String {
         let text = route.target.text.as_str();
-        let (what, hint) = match route.target.selector {
-            Selector::Type(_) => {
+        let (what, hint) = match route.target.aim {
+            Aim::Type(_) => {
                 let segments = text.split('.').count();
                 let ending =
                     |name: &'_ String| name.rmatch_indices('.').nth(segments - 1).map_or(0, |(dot, _)| dot + 1);
@@ -150,13 +149,13 @@ impl Lint {
 
 /// The binary knows nothing of an entry's types if all its releases are unproven.
 fn can_be_checked(route: &Route) -> bool {
-    snapshot::proven_releases().iter().any(|release| route.reach.range.contains(*release))
+    history::proven_releases().iter().any(|release| route.reach.range.contains(*release))
 }
 
 fn repeated_ids(overlays: &Overlays) -> Vec<(&Location, String)> {
     let mut seen: HashMap<String, Vec<&Route>> = HashMap::new();
     let mut faults = Vec::new();
-    for route in overlays.routes.iter().filter(|route| route.is_users && route.rule().is_some()) {
+    for route in overlays.routes.iter().filter(|route| !route.layer.is_builtin() && route.rule().is_some()) {
         let earlier = seen.entry(route.id()).or_default();
         let item = |route: &Route| route.application().map(|application| Arc::as_ptr(&application.item));
         if let Some(first) =

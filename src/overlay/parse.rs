@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::item::{Body, Expression, Format, Item, Location, Rule, Setting};
+use super::item::{Body, Format, Item, Location, Rule, Setting};
+use super::layer::Layer;
 use super::ranges::Range;
 use super::syntax::{self, FORMAT_VERSION, Keywords};
 use super::target::{Step, Target, parse_path};
+use crate::cel::{Expr, Expression, Loop};
 use crate::error::{Error, Result};
 use crate::merge::merge;
-use crate::read::expression::{Expr, Loop};
-use crate::read::types::Types;
+use crate::model::types::Types;
 use crate::read::yaml;
 
 /// The limits that an entry, a field or a rule puts on itself, as written.
@@ -39,24 +40,24 @@ pub(super) struct Entry {
     pub formats: Vec<(String, Format)>,
     pub setting: Arc<Setting>,
     pub location: Location,
-    pub is_users: bool,
+    pub layer: Layer,
 }
 
-pub(super) fn parse_file(name: &str, text: &str, is_users: bool) -> Result<Vec<Entry>> {
+pub(super) fn parse_file(name: &str, text: &str, layer: Layer) -> Result<Vec<Entry>> {
     let file: Arc<str> = name.into();
-    let parts = yaml::split(text);
-    if parts.is_empty() {
+    let chunks = yaml::split(text);
+    if chunks.is_empty() {
         return Err(Error::new("is empty; an overlay starts with `version: 1`").in_file(name));
     }
     let mut sample = None;
     let mut entries = Vec::new();
-    for (position, part) in parts.iter().enumerate() {
-        let location = Location { file: Arc::clone(&file), line: part.first_line() };
-        let parsed = part.parse::<syntax::Entry>(yaml::Dialect::Strict);
+    for (position, chunk) in chunks.iter().enumerate() {
+        let location = Location { file: Arc::clone(&file), line: chunk.first_line() };
+        let parsed = chunk.parse::<syntax::Entry>(yaml::Dialect::Strict);
         // A later format may have keys that this one lacks, and its version is the better complaint.
         let version = match &parsed {
             Ok(written) => written.version.map(u64::from),
-            Err(_) => part.parse::<Value>(yaml::Dialect::Strict).ok().and_then(|value| value["version"].as_u64()),
+            Err(_) => chunk.parse::<Value>(yaml::Dialect::Strict).ok().and_then(|value| value["version"].as_u64()),
         };
         if let Some(version) = version.filter(|version| *version != u64::from(FORMAT_VERSION)) {
             return Err(location.error(format!("has format version {version}; this kubeschema reads {FORMAT_VERSION}")));
@@ -66,7 +67,7 @@ pub(super) fn parse_file(name: &str, text: &str, is_users: bool) -> Result<Vec<E
             return Err(location.error("the first entry must state `version: 1`"));
         }
         sample = written.sample.take().or(sample);
-        let entry = Entry::new(written, sample.clone(), &location, part.lines_before, is_users);
+        let entry = Entry::new(written, sample.clone(), &location, chunk.lines_before, layer);
         entries.push(entry.map_err(|error| location.locate(error))?);
     }
     Ok(entries)
@@ -78,14 +79,14 @@ impl Entry {
         mut sample: Option<Value>,
         location: &Location,
         offset: u64,
-        is_users: bool,
+        layer: Layer,
     ) -> Result<Self> {
         if let Some((sample, given)) = sample.as_mut().zip(written.given.as_ref()) {
             merge(sample, given);
         }
         let at = written.at.as_deref().map(parse_path).transpose()?;
-        let types = written.types.0.iter().map(|name| Ok(Target::of_type(name, !is_users)));
-        let kinds = written.kind.0.iter().map(|name| Target::of_kind(name, !is_users));
+        let types = written.types.0.iter().map(|name| Ok(Target::of_type(name, layer)));
+        let kinds = written.kind.0.iter().map(|name| Target::of_kind(name, layer));
         let mut entry = Self {
             targets: types.chain(kinds).map(|target| target.map(Arc::new)).collect::<Result<_>>()?,
             paths: written.path.0.iter().map(|path| parse_path(path)).collect::<Result<_>>()?,
@@ -100,7 +101,7 @@ impl Entry {
             formats: Vec::new(),
             setting: Arc::new(Setting { sample, at, with: written.with }),
             location: location.clone(),
-            is_users,
+            layer,
         };
         let line = |at: serde_saphyr::Location| Location { file: Arc::clone(&location.file), line: offset + at.line() };
         let own = Keywords {
@@ -134,7 +135,7 @@ impl Entry {
                 return Err(location.error(format!("the format `{}` needs a `message`", name.value)));
             }
             let rule = keywords.rule.take().map(Expression::new);
-            entry.formats.push((name.value, Format { keywords, rule, location, is_users }));
+            entry.formats.push((name.value, Format { keywords, rule, location, layer }));
         }
         entry.check_target()?;
         Ok(entry)
@@ -208,8 +209,8 @@ impl Entry {
 }
 
 fn range(
-    since: Option<crate::release::Minor>,
-    until: Option<crate::release::Minor>,
+    since: Option<crate::model::release::Minor>,
+    until: Option<crate::model::release::Minor>,
     gate: Option<String>,
 ) -> Result<Range> {
     match since.zip(until) {

@@ -11,8 +11,8 @@ use serde::de::{self, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visi
 use serde_json::{Number, Value};
 use serde_saphyr::Spanned;
 
-use super::item::Expression;
-use crate::release::Minor;
+use crate::cel::Expression;
+use crate::model::release::Minor;
 
 pub(super) const FORMAT_VERSION: u32 = 1;
 
@@ -166,15 +166,6 @@ impl TryFrom<Value> for Unique {
             Value::Bool(true) => Ok(Self(Vec::new())),
             fields => serde_json::from_value(fields).map(Self).map_err(|_| "`unique` takes `true` or a list of fields"),
         }
-    }
-}
-
-impl<'de> Deserialize<'de> for Minor {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // Asking for text keeps the digits as written, so an unquoted 1.30 does not become 1.3.
-        let text = String::deserialize(deserializer)?;
-        Self::parse(&text)
-            .ok_or_else(|| de::Error::custom(format!("{text:?} is not a minor release, such as \"1.30\"")))
     }
 }
 

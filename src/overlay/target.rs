@@ -2,8 +2,9 @@
 
 use wildmatch::WildMatch;
 
+use super::layer::Layer;
 use crate::error::{Error, Result};
-use crate::read::model::{Kind, Origin, Role, Scope, is_builtin_type, short_name};
+use crate::model::{Kind, Origin, Role, Scope, is_builtin_type, short_name};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Step {
@@ -40,13 +41,13 @@ pub(crate) fn path_text(steps: &[Step]) -> String {
 #[derive(Debug)]
 pub(crate) struct Target {
     pub text: String,
-    pub(super) selector: Selector,
+    pub(super) aim: Aim,
     /// Built-in overlays must not reach another project's `Service` or `apps.v1.DeploymentStrategy`.
-    builtin_only: bool,
+    layer: Layer,
 }
 
 #[derive(Debug)]
-pub(super) enum Selector {
+pub(super) enum Aim {
     Type(Glob),
     Kind { group: Option<Glob>, version: Option<Glob>, kind: Glob },
     Class(Class),
@@ -88,37 +89,35 @@ impl Glob {
 }
 
 impl Target {
-    pub(crate) fn of_type(text: &str, builtin_only: bool) -> Self {
-        Self { text: text.to_owned(), selector: Selector::Type(Glob::new(text)), builtin_only }
+    pub(crate) fn of_type(text: &str, layer: Layer) -> Self {
+        Self { text: text.to_owned(), aim: Aim::Type(Glob::new(text)), layer }
     }
 
-    pub(crate) fn of_kind(text: &str, builtin_only: bool) -> Result<Self> {
-        let selector = match text.split('/').collect::<Vec<_>>()[..] {
+    pub(crate) fn of_kind(text: &str, layer: Layer) -> Result<Self> {
+        let aim = match text.split('/').collect::<Vec<_>>()[..] {
             [class] if class.starts_with('@') => {
                 let hint = || crate::suggest::hint(class, CLASSES.map(|(name, _)| name));
                 let found = CLASSES.iter().find(|(name, _)| *name == class);
-                Selector::Class(found.ok_or_else(|| Error::new(format!("there is no class `{class}`{}", hint())))?.1)
+                Aim::Class(found.ok_or_else(|| Error::new(format!("there is no class `{class}`{}", hint())))?.1)
             }
-            [kind] => Selector::Kind { group: None, version: None, kind: Glob::new(kind) },
-            [group, kind] => Selector::Kind { group: Some(Glob::new(group)), version: None, kind: Glob::new(kind) },
-            [group, version, kind] => Selector::Kind {
-                group: Some(Glob::new(group)),
-                version: Some(Glob::new(version)),
-                kind: Glob::new(kind),
-            },
+            [kind] => Aim::Kind { group: None, version: None, kind: Glob::new(kind) },
+            [group, kind] => Aim::Kind { group: Some(Glob::new(group)), version: None, kind: Glob::new(kind) },
+            [group, version, kind] => {
+                Aim::Kind { group: Some(Glob::new(group)), version: Some(Glob::new(version)), kind: Glob::new(kind) }
+            }
             _ => return Err(Error::new(format!("`{text}` is not a kind; write one like `apps/v1/Deployment`"))),
         };
-        Ok(Self { text: text.to_owned(), selector, builtin_only })
+        Ok(Self { text: text.to_owned(), aim, layer })
     }
 
     /// Reads `Pod:spec` or `core.v1.PodSpec:initContainers[]`.
-    pub(super) fn of_place(text: &str, builtin_only: bool) -> Result<(Self, Vec<Step>)> {
+    pub(super) fn of_place(text: &str, layer: Layer) -> Result<(Self, Vec<Step>)> {
         let (name, path) = match text.split_once(':') {
             Some((name, path)) => (name, parse_path(path)?),
             None => (text, Vec::new()),
         };
         let is_type = name.contains('.') && !name.contains('/');
-        Ok((if is_type { Self::of_type(name, builtin_only) } else { Self::of_kind(name, builtin_only)? }, path))
+        Ok((if is_type { Self::of_type(name, layer) } else { Self::of_kind(name, layer)? }, path))
     }
 
     /// The type's or the kind's own name, which may be a glob.
@@ -127,30 +126,30 @@ impl Target {
     }
 
     pub(crate) fn matches_type(&self, name: &str) -> bool {
-        let Selector::Type(pattern) = &self.selector else { return false };
+        let Aim::Type(pattern) = &self.aim else { return false };
         let mut endings = std::iter::once(name).chain(name.match_indices('.').map(|(dot, _)| &name[dot + 1..]));
-        (!self.builtin_only || is_builtin_type(name)) && endings.any(|ending| pattern.matches(ending))
+        (!self.layer.is_builtin() || is_builtin_type(name)) && endings.any(|ending| pattern.matches(ending))
     }
 
     pub(crate) fn matches_kind(&self, found: &Kind) -> bool {
-        match &self.selector {
-            Selector::Kind { group, version, kind } => {
+        match &self.aim {
+            Aim::Kind { group, version, kind } => {
                 let group_name = if found.name.group.is_empty() { "core" } else { &found.name.group };
-                (!self.builtin_only || found.origin == Origin::BuiltIn)
+                (!self.layer.is_builtin() || found.origin == Origin::BuiltIn)
                     && kind.matches(&found.name.kind)
                     && (found.role == Role::Object || matches!(kind, Glob::Exact(_)))
                     && group.as_ref().is_none_or(|group| group.matches(group_name))
                     && version.as_ref().is_none_or(|version| version.matches(&found.name.version))
             }
             _ if found.role != Role::Object => false,
-            Selector::Class(Class::Origin(origin)) => *origin == found.origin,
-            Selector::Class(Class::Scope(scope)) => Some(*scope) == found.scope,
-            Selector::Class(Class::Embedded) | Selector::Type(_) => false,
+            Aim::Class(Class::Origin(origin)) => *origin == found.origin,
+            Aim::Class(Class::Scope(scope)) => Some(*scope) == found.scope,
+            Aim::Class(Class::Embedded) | Aim::Type(_) => false,
         }
     }
 
-    pub(super) fn is_embedded(&self) -> bool {
-        matches!(self.selector, Selector::Class(Class::Embedded))
+    pub(crate) fn is_embedded(&self) -> bool {
+        matches!(self.aim, Aim::Class(Class::Embedded))
     }
 }
 
@@ -170,7 +169,7 @@ mod tests {
 
     #[test]
     fn a_type_is_named_by_whole_trailing_segments() {
-        let target = Target::of_type("apps.v1*.DeploymentStrategy", true);
+        let target = Target::of_type("apps.v1*.DeploymentStrategy", Layer::BuiltIn);
         assert!(target.matches_type("io.k8s.api.apps.v1beta2.DeploymentStrategy"));
         assert!(!target.matches_type("io.k8s.api.webapps.v1.DeploymentStrategy"));
         assert!(!target.matches_type("com.github.openshift.api.apps.v1.DeploymentStrategy"));

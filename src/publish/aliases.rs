@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::digest::Digest;
-use super::index::{Derived, Part};
 use super::job::Job;
 use super::summary::Change;
-use super::sums::Sums;
-use super::tree::Plan;
+use crate::digest::Digest;
 use crate::emit::names::DEFINITIONS;
 use crate::error::Result;
-use crate::release::Release;
+use crate::model::release::Release;
+use crate::store::index::{Derived, Part};
+use crate::store::paths::read_unchanged;
+use crate::store::sums::Sums;
+use crate::store::tree::Plan;
 
 pub(super) fn publish(job: &mut Job<'_>) {
     let mut aliases = job.index.newest_patches();
@@ -57,7 +58,7 @@ fn copy(job: &mut Job<'_>, alias: &str, release: Release, original: &Part) -> Re
     let (remote_folder, root) = (format!("{version}/"), job.config.out.clone());
     let render = |number: usize, bytes: &mut Vec<u8>| {
         let (path, digest) = &files[number];
-        *bytes = super::sums::read_unchanged(&root, path, *digest)?;
+        *bytes = read_unchanged(&root, path, *digest)?;
         if path.starts_with(&remote_folder) {
             *bytes = String::from_utf8_lossy(bytes).replace(&own_url(&version), &own_url(alias)).into_bytes();
         }

@@ -8,28 +8,29 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, de};
 
-use super::selector::Selector;
-use crate::Flavor;
-use crate::build::Settings;
+use super::release_range::ReleaseRange;
+use crate::emit::Flavor;
 use crate::error::{Error, Result};
+use crate::model::release::{Release, parse_version};
+use crate::pipeline::Settings;
 use crate::read::yaml::{self, Dialect};
-use crate::release::parse_version;
-use crate::source;
+use crate::source::upstream::ReleaseChoice;
+use crate::source::{self, Source};
 
 pub(crate) struct Config {
     pub(super) file: PathBuf,
     pub(super) out: PathBuf,
-    pub(super) releases: Vec<Selector>,
-    pub(super) specs: Vec<Location>,
-    pub(super) crds: BTreeMap<String, Vec<Location>>,
+    pub(super) releases: Vec<ReleaseRange>,
+    pub(super) specs: Vec<NamedSource>,
+    pub(super) crds: BTreeMap<String, Vec<NamedSource>>,
     pub(super) overlays: Vec<PathBuf>,
     /// Without the overlays, which are not read yet.
     pub(super) settings: Settings,
 }
 
-/// A file, a folder or a URL.
-pub(super) struct Location {
-    pub resolved: String,
+#[derive(Clone)]
+pub(super) struct NamedSource {
+    pub source: Source,
     /// Its name in the index: the same on every machine, and without a URL's password or query.
     pub public: String,
 }
@@ -40,9 +41,9 @@ pub(super) struct Location {
 struct Written {
     out: Option<Parsed<Name>>,
     base_url: Option<Parsed<BaseUrl>>,
-    releases: Option<Vec<Parsed<Selector>>>,
-    specs: Option<Vec<Parsed<Name>>>,
-    crds: Option<BTreeMap<Parsed<Name>, Vec<Parsed<Name>>>>,
+    releases: Option<Vec<Parsed<ReleaseRange>>>,
+    specs: Option<Vec<Parsed<NamedSource>>>,
+    crds: Option<BTreeMap<Parsed<Name>, Vec<Parsed<NamedSource>>>>,
     overlays: Option<Vec<Parsed<Name>>>,
     skip_rules: Option<Vec<Parsed<Name>>>,
     flavors: Option<Vec<Parsed<Flavors>>>,
@@ -70,8 +71,8 @@ impl Config {
         let parsed: Result<Option<Written>> = yaml::from_str(text, Dialect::Strict);
         let written: Written = parsed.map_err(|error| with_hint(error, text))?.unwrap_or_default();
         let folder = file.parent().unwrap_or(Path::new(""));
-        let locations = |names: Vec<Parsed<Name>>| -> Vec<Location> {
-            names.into_iter().map(|Parsed(Name(name))| Location::new(&name, folder)).collect()
+        let locations = |sources: Vec<Parsed<NamedSource>>| -> Vec<NamedSource> {
+            sources.into_iter().map(|Parsed(source)| source.relative_to(folder)).collect()
         };
         let mut flavors: Vec<Flavor> = values(written.flavors).flat_map(|Flavors(flavors)| flavors).collect();
         flavors.sort_unstable();
@@ -129,23 +130,39 @@ fn values<T>(list: Option<Vec<Parsed<T>>>) -> impl Iterator<Item = T> {
     list.into_iter().flatten().map(|Parsed(value)| value)
 }
 
-impl Location {
-    fn new(written: &str, folder: &Path) -> Self {
-        if let Some((scheme, rest)) = written.split_once("://").filter(|_| source::is_url(written)) {
-            let rest = rest.split(['?', '#']).next().unwrap_or(rest);
-            let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-            let host = authority.rsplit('@').next().unwrap_or(authority);
-            return Self { resolved: written.to_owned(), public: format!("{scheme}://{host}{path}") };
-        }
-        let mut parts: Vec<&str> = written.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
-        if Path::new(written).has_root() {
-            // A version in the path may be all that tells two specs apart.
-            let is_versioned = |part: &&str| part.split(['-', '_']).any(|word| parse_version(word).is_some());
-            parts.drain(..parts.iter().rposition(is_versioned).unwrap_or(parts.len().saturating_sub(1)));
-        }
-        let public = if parts.is_empty() { ".".to_owned() } else { parts.join("/") };
-        Self { resolved: folder.join(written).display().to_string(), public }
+impl NamedSource {
+    pub(super) fn upstream(release: Release) -> Self {
+        Self { source: Source::Upstream(ReleaseChoice::Exact(release)), public: release.to_string() }
     }
+
+    fn relative_to(self, folder: &Path) -> Self {
+        Self { source: self.source.relative_to(folder), ..self }
+    }
+}
+
+impl FromStr for NamedSource {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let Name(written) = text.parse().map_err(Error::new)?;
+        let source = written.parse()?;
+        let public = match &source {
+            Source::StandardInput => return Err(Error::new("a scheduled job has no standard input; name a file")),
+            Source::Url(address) => address.to_string(),
+            _ => public_path(&written),
+        };
+        Ok(Self { source, public })
+    }
+}
+
+fn public_path(written: &str) -> String {
+    let mut parts: Vec<&str> = written.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    if Path::new(written).has_root() {
+        // A version in the path may be all that tells two specs apart.
+        let is_versioned = |part: &&str| part.split(['-', '_']).any(|word| parse_version(word).is_some());
+        parts.drain(..parts.iter().rposition(is_versioned).unwrap_or(parts.len().saturating_sub(1)));
+    }
+    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
 }
 
 /// A value read from a scalar's own text, so that an unquoted `1.30` keeps its zero and an error keeps its line.
@@ -182,7 +199,6 @@ impl FromStr for Name {
     fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
         match text.trim() {
             "" => Err("this value is empty"),
-            "-" => Err("a scheduled job has no standard input; name a file"),
             name if name.contains(char::is_control) => Err("this value must be one line of text"),
             name => Ok(Self(name.to_owned())),
         }
@@ -284,7 +300,7 @@ mod tests {
             ("/home/me/widgets", "widgets"),
             ("https://me:secret@a.example/crds@2.yaml?token=secret", "https://a.example/crds@2.yaml"),
         ] {
-            assert_eq!(Location::new(written, Path::new("repo")).public, public);
+            assert_eq!(written.parse::<NamedSource>().unwrap().public, public);
         }
     }
 }

@@ -2,21 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::config::Location;
-use super::digest::Digest;
-use super::index::{CrdEntry, Kind, Source};
+use super::config::NamedSource;
 use super::job::Job;
-use super::site;
-use super::summary::{Change, count};
-use super::tree::Plan;
-use crate::build::{KindReport, Output};
+use super::summary::Change;
+use crate::account::KindReport;
+use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::source;
+use crate::pipeline::Output;
+use crate::site::kind_page::render_kind;
+use crate::site::page::{CRDS, page_path};
+use crate::source::Document;
+use crate::store::index::{CrdEntry, KindEntry, SourceEntry};
+use crate::store::tree::Plan;
+use crate::words::count;
 
 /// A source that has changed, built but not yet written.
 struct Built<'a> {
     name: &'a str,
-    sources: Vec<Source>,
+    sources: Vec<SourceEntry>,
     inputs: Digest,
     output: Output,
     kinds: Vec<KindReport>,
@@ -45,15 +48,15 @@ pub(super) fn publish(job: &mut Job<'_>) -> Result<()> {
 }
 
 /// `None` if what is published stays as it is.
-fn build<'a>(job: &mut Job<'_>, name: &'a str, locations: &[Location]) -> Result<Option<Built<'a>>> {
+fn build<'a>(job: &mut Job<'_>, name: &'a str, locations: &[NamedSource]) -> Result<Option<Built<'a>>> {
     let label = format!("CRDs {name}");
     let (mut sources, mut documents, mut errors) = (Vec::new(), Vec::new(), Vec::new());
     for location in locations {
-        match source::load(&location.resolved) {
+        match location.source.load() {
             Err(error) => errors.push(error),
             Ok(loaded) => {
-                let sha256 = Digest::of_documents(&loaded.documents);
-                sources.push(Source { location: Some(location.public.clone()), sha256 });
+                let sha256 = Document::digest_of(&loaded.documents);
+                sources.push(SourceEntry { location: Some(location.public.clone()), sha256 });
                 documents.extend(loaded.documents);
                 errors.extend(loaded.failures);
             }
@@ -73,7 +76,7 @@ fn build<'a>(job: &mut Job<'_>, name: &'a str, locations: &[Location]) -> Result
         Some(Ok(mut output)) => {
             errors.append(&mut output.failures);
             let kinds: Vec<KindReport> = output.reports().into_iter().filter(|report| report.custom).collect();
-            let is_built = |kind: &Kind| kinds.iter().any(|report| report.file == kind.file);
+            let is_built = |kind: &KindEntry| kinds.iter().any(|report| report.file == kind.file);
             // The good part of a faulty source is published, unless that would drop a kind that it had.
             let loses_a_kind = published.is_some_and(|entry| !entry.kinds.iter().all(is_built));
             if !kinds.is_empty() && (errors.is_empty() || !loses_a_kind) {
@@ -94,7 +97,7 @@ fn settle_clashes(job: &Job<'_>, changed: &mut [Built<'_>]) {
     for (name, entry) in job.index.crds.iter().filter(|(name, _)| job.config.crds.contains_key(*name)) {
         let rebuilt = changed.iter().find(|built| built.name == name);
         let still_defined =
-            |kind: &&Kind| rebuilt.is_none_or(|built| built.kinds.iter().any(|report| report.file == kind.file));
+            |kind: &&KindEntry| rebuilt.is_none_or(|built| built.kinds.iter().any(|report| report.file == kind.file));
         owners.extend(entry.kinds.iter().filter(still_defined).map(|kind| (kind.file.clone(), name.as_str())));
     }
     for built in changed {
@@ -118,13 +121,13 @@ fn write(job: &mut Job<'_>, built: Built<'_>) {
     let pages: Vec<&KindReport> = kinds.iter().filter(|kind| !kind.list).collect();
     let base_url = job.config.settings.base_url.as_deref();
     let render = |number: usize, bytes: &mut Vec<u8>| match number.checked_sub(schemas.len()) {
-        Some(page) => site::render_kind(&output, pages[page], site::CRDS, base_url, bytes),
+        Some(page) => render_kind(&output, pages[page], CRDS, base_url, bytes),
         None => {
             output.render(schemas[number], bytes);
             Ok(())
         }
     };
-    let page_paths = pages.iter().map(|kind| site::page_path(site::CRDS, &kind.file));
+    let page_paths = pages.iter().map(|kind| page_path(CRDS, &kind.file));
     let paths = schemas.iter().map(|file| file.path.clone()).chain(page_paths).collect();
     // A faulty source is built again by every run, so that it is reported until it is mended.
     let plan = Plan { inputs: errors.is_empty().then_some(inputs), folders: BTreeSet::new(), paths, render: &render };
@@ -134,7 +137,8 @@ fn write(job: &mut Job<'_>, built: Built<'_>) {
             Err(error) => errors.push(error),
             Ok(part) => {
                 job.note_change(label.clone(), count(kinds.len(), "kind"), before, &part);
-                let entry = CrdEntry { sources, kinds: kinds.iter().map(Kind::from).collect(), output: part };
+                let entry =
+                    CrdEntry { sources, kinds: kinds.iter().map(KindReport::index_entry).collect(), output: part };
                 take_over(job, name, &entry);
                 job.index.crds.insert(name.to_owned(), entry);
             }
@@ -147,11 +151,11 @@ fn write(job: &mut Job<'_>, built: Built<'_>) {
 
 /// Takes a source's kinds off the entries that had them before, as when a source is renamed or a CRD is moved.
 fn take_over(job: &mut Job<'_>, name: &str, heir: &CrdEntry) {
-    let is_taken = |kind: &mut Kind| heir.kinds.iter().any(|taken| taken.file == kind.file);
+    let is_taken = |kind: &mut KindEntry| heir.kinds.iter().any(|taken| taken.file == kind.file);
     for (other, entry) in job.index.crds.iter_mut().filter(|(other, _)| *other != name) {
-        let taken: Vec<Kind> = entry.kinds.extract_if(.., is_taken).collect();
+        let taken: Vec<KindEntry> = entry.kinds.extract_if(.., is_taken).collect();
         for kind in &taken {
-            let page = site::page_path(site::CRDS, &kind.file);
+            let page = page_path(CRDS, &kind.file);
             entry.output.files.retain(|path| !is_schema_of(path, &kind.file) && *path != page);
         }
         if !taken.is_empty() {

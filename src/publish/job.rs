@@ -1,30 +1,21 @@
-//! One run of `publish`, from the config to the summary.
+//! The state that the steps of a run share.
 
 use std::cell::OnceCell;
 use std::fmt;
 
-use super::Warn;
 use super::config::Config;
-use super::digest::Digest;
-use super::index::{Index, Part};
 use super::summary::{Change, Summary};
-use super::tree::Tree;
-use super::{aliases, check, crds, releases, site};
-use crate::build::{self, Builder, Output, Settings};
-use crate::error::{Error, Result};
-use crate::release::Release;
-use crate::source::{self, Document};
+use crate::digest::Digest;
+use crate::error::{Error, Result, Warn};
+use crate::model::release::Release;
+use crate::pipeline::{Builder, Output, Settings, load_overlays};
+use crate::source::Document;
+use crate::store::index::{Index, Part};
+use crate::store::tree::Tree;
 
 /// The result for one source, whose errors do not stop the others.
 pub(super) type Outcome<T> = std::result::Result<T, Vec<Error>>;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Options {
-    pub dry_run: bool,
-    pub prune: bool,
-}
-
-/// The state that the steps of a run share.
 pub(super) struct Job<'a> {
     pub config: &'a Config,
     pub dry_run: bool,
@@ -47,50 +38,14 @@ pub(super) struct Engine {
     builder: OnceCell<Result<Builder>>,
 }
 
-/// A source that fails is in the summary. An error means that the run as a whole could not start, or finish.
-pub(crate) fn run(config: &Config, options: Options, warn: Warn<'_>) -> Result<Summary> {
-    check::on_workers(|| run_steps(config, options, warn))
-}
-
-fn run_steps(config: &Config, options: Options, warn: Warn<'_>) -> Result<Summary> {
-    if config.names_no_source() {
-        let cause = Error::new("names no releases, specs or crds").in_file(config.file.display());
-        if options.prune {
-            return Err(Error::new(format!("{cause}, so --prune would delete everything")));
-        }
-        warn(&cause.to_string());
+impl<'a> Job<'a> {
+    pub(super) fn start(config: &'a Config, dry_run: bool, warn: Warn<'a>) -> Result<Self> {
+        let engine = Engine::new(config)?;
+        let (tree, index) = Tree::open(&config.out, dry_run, warn)?;
+        let (summary, unused_skips) = (Summary::default(), config.settings.skip_rules.clone());
+        Ok(Self { config, dry_run, tree, index, summary, engine, warn, built_all: true, unused_skips })
     }
-    let engine = Engine::new(config)?;
-    let (tree, index) = Tree::open(&config.out, options.dry_run, warn)?;
-    let (summary, unused_skips) = (Summary::default(), config.settings.skip_rules.clone());
-    let mut job =
-        Job { config, dry_run: options.dry_run, tree, index, summary, engine, warn, built_all: true, unused_skips };
 
-    let wanted = releases::publish(&mut job)?;
-    crds::publish(&mut job)?;
-    job.report_unmatched_overlays(|release| wanted.contains_key(release));
-
-    // A failing source may be why something looks unwanted.
-    let prune = options.prune && job.summary.errors.is_empty();
-    if options.prune && !prune {
-        warn("nothing is pruned, because a source failed");
-    }
-    job.settle_dropped_sources(|release| wanted.contains_key(release), prune);
-    aliases::publish(&mut job);
-    site::publish(&mut job, &wanted);
-    job.report_damage();
-
-    let Job { tree, index, mut summary, .. } = job;
-    match tree.finish(index, prune) {
-        Ok(finished) => {
-            (summary.files_changed, summary.leftovers, summary.pruned) = (finished.changed, finished.leftovers, prune);
-        }
-        Err(error) => summary.fail("the index and the checksums", [error]),
-    }
-    Ok(summary)
-}
-
-impl Job<'_> {
     /// Whether a part can be left as it is.
     pub(super) fn skips(&mut self, part: Option<&Part>, inputs: Digest) -> bool {
         let current = part.is_some_and(|part| self.tree.is_current(part, inputs));
@@ -131,7 +86,7 @@ impl Job<'_> {
     }
 
     /// Only a run that built every source can tell that an entry matches nothing. A change to an overlay makes one.
-    fn report_unmatched_overlays(&mut self, is_wanted: impl Fn(&Release) -> bool) {
+    pub(super) fn report_unmatched_overlays(&mut self, is_wanted: impl Fn(&Release) -> bool) {
         let Some(Ok(builder)) = self.engine.builder.get() else { return };
         if !self.built_all || !self.summary.errors.is_empty() {
             return;
@@ -149,7 +104,7 @@ impl Job<'_> {
         crds.for_each(|(_, entry)| entry.output.inputs = None);
     }
 
-    fn settle_dropped_sources(&mut self, is_wanted: impl Fn(&Release) -> bool, prune: bool) {
+    pub(super) fn settle_dropped_sources(&mut self, is_wanted: impl Fn(&Release) -> bool, prune: bool) {
         let releases = self.index.releases.keys().filter(|release| !is_wanted(release)).map(Release::to_string);
         let crds = self.index.crds.keys().filter(|name| !self.config.crds.contains_key(*name));
         let dropped: Vec<String> = releases.chain(crds.map(|name| format!("CRDs {name}"))).collect();
@@ -162,7 +117,7 @@ impl Job<'_> {
         }
     }
 
-    fn report_damage(&mut self) {
+    pub(super) fn report_damage(&mut self) {
         for (name, part) in self.index.parts() {
             let Some(damage) = self.tree.damage(part).filter(|_| !self.summary.has_failed(&name)) else { continue };
             let cause = format!("{damage}, and cannot be made again without its source; restore either, or --prune");
@@ -180,24 +135,8 @@ pub(super) struct Before {
 
 impl Engine {
     fn new(config: &Config) -> Result<Self> {
-        let mut settings = config.settings.clone();
-        for path in &config.overlays {
-            let loaded = source::load_path(path)?;
-            // Schemas without some of their rules must not replace those with them.
-            if let Some(failure) = loaded.failures.into_iter().next() {
-                return Err(failure);
-            }
-            settings.overlays.extend(loaded.documents);
-        }
-        let Settings { flavors, all_types, descriptions, pretty, base_url, skip_rules, .. } = &settings;
-        let flavors: Vec<String> = flavors.iter().map(ToString::to_string).collect();
-        let options = serde_json::json!([flavors, all_types, descriptions, pretty, base_url, skip_rules]);
-        let digest = Digest::combine([
-            Digest::of(build::builtin_digest()),
-            Digest::of(options.to_string()),
-            Digest::of_documents(&settings.overlays),
-        ]);
-        Ok(Self { settings, digest, builder: OnceCell::new() })
+        let settings = Settings { overlays: load_overlays(&config.overlays)?, ..config.settings.clone() };
+        Ok(Self { digest: settings.digest()?, settings, builder: OnceCell::new() })
     }
 
     pub(super) fn builder(&self) -> Result<&Builder> {

@@ -1,26 +1,16 @@
-//! The tree on disk: what changed, atomic writes, checksums, the index and the site.
+//! The scheduled job: what has changed since the last run, and the tree that follows from it.
 
 mod aliases;
-mod check;
 mod config;
 mod crds;
-mod digest;
-mod index;
 mod job;
-mod lock;
+mod pages;
+mod release_range;
 mod releases;
-mod selector;
-mod site;
+mod run;
 mod summary;
-mod sums;
-mod tree;
 mod verify;
-mod write;
 
-pub(crate) use config::Config;
-pub(crate) use job::{Options, run};
-pub(crate) use verify::verify;
-pub(crate) use write::{write_files, write_output};
-
-/// Takes the warnings that a long job shows as it goes.
-pub(crate) type Warn<'a> = &'a (dyn Fn(&str) + Sync);
+pub(crate) use self::config::Config;
+pub(crate) use self::run::{Options, run};
+pub(crate) use self::verify::verify;

@@ -2,76 +2,53 @@
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
-use super::config::Location;
-use super::digest::Digest;
-use super::index::{Kind, ReleaseEntry, Source};
+use super::config::NamedSource;
 use super::job::{Job, Outcome};
-use super::summary::count;
-use super::tree::{Plan, folder_of};
-use crate::Flavor;
-use crate::build::Output;
+use crate::account::KindReport;
+use crate::digest::Digest;
+use crate::emit::Flavor;
 use crate::error::{Error, Result};
-use crate::release::Release;
+use crate::model::release::Release;
+use crate::pipeline::Output;
 use crate::source::upstream::Upstream;
-use crate::source::{self, Document};
+use crate::source::{Document, Source};
+use crate::store::index::{ReleaseEntry, SourceEntry};
+use crate::store::paths::folder_of;
+use crate::store::tree::Plan;
+use crate::words::count;
 
-/// Where a release's spec comes from.
-#[derive(Clone, Copy)]
-pub(super) enum Origin<'a> {
-    Spec(&'a Location),
-    Upstream(Release),
-}
-
-impl Origin<'_> {
-    /// All of the spec or none of it, since half a release must not replace a whole one.
-    pub(super) fn load(self) -> Outcome<(Source, Vec<Document>)> {
-        let (location, documents) = match self {
-            Self::Upstream(release) => (None, Upstream::from_env().spec(release).map_err(|error| vec![error])?),
-            Self::Spec(spec) => {
-                let loaded = source::load(&spec.resolved).map_err(|error| vec![error])?;
-                if !loaded.failures.is_empty() {
-                    return Err(loaded.failures);
-                }
-                (Some(spec.public.clone()), loaded.documents)
-            }
-        };
-        Ok((Source { location, sha256: Digest::of_documents(&documents) }, documents))
+/// All of the spec or none of it, since half a release must not replace a whole one.
+pub(super) fn load(spec: &NamedSource) -> Outcome<(SourceEntry, Vec<Document>)> {
+    let loaded = spec.source.load().map_err(|error| vec![error])?;
+    if !loaded.failures.is_empty() {
+        return Err(loaded.failures);
     }
-}
-
-impl fmt::Display for Origin<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Spec(spec) => spec.public.fmt(formatter),
-            Self::Upstream(release) => release.fmt(formatter),
-        }
-    }
+    let location = (!matches!(spec.source, Source::Upstream(_))).then(|| spec.public.clone());
+    Ok((SourceEntry { location, sha256: Document::digest_of(&loaded.documents) }, loaded.documents))
 }
 
 /// The releases that the config names.
-pub(super) type Wanted<'a> = BTreeMap<Release, Origin<'a>>;
+pub(super) type Wanted = BTreeMap<Release, NamedSource>;
 
-pub(super) fn publish<'a>(job: &mut Job<'a>) -> Result<Wanted<'a>> {
+pub(super) fn publish(job: &mut Job<'_>) -> Result<Wanted> {
     let mut wanted = Wanted::new();
     for spec in &job.config.specs {
         publish_spec(job, spec, &mut wanted)?;
     }
     for release in upstream_releases(job).into_iter().rev() {
         if let Entry::Vacant(vacancy) = wanted.entry(release) {
-            vacancy.insert(Origin::Upstream(release));
+            vacancy.insert(NamedSource::upstream(release));
             publish_upstream(job, release)?;
         }
     }
     Ok(wanted)
 }
 
-fn publish_spec<'a>(job: &mut Job<'a>, spec: &'a Location, wanted: &mut Wanted<'a>) -> Result<()> {
-    let origin = Origin::Spec(spec);
+fn publish_spec(job: &mut Job<'_>, spec: &NamedSource, wanted: &mut Wanted) -> Result<()> {
     let from_here = |entry: &ReleaseEntry| entry.source.location.as_ref() == Some(&spec.public);
     let errors = 'failed: {
-        let (source, documents) = match origin.load() {
+        let (source, documents) = match load(spec) {
             Ok(loaded) => loaded,
             Err(errors) => break 'failed errors,
         };
@@ -80,7 +57,7 @@ fn publish_spec<'a>(job: &mut Job<'a>, spec: &'a Location, wanted: &mut Wanted<'
         if let Some((release, part)) = known.map(|(release, entry)| (*release, entry.output.clone()))
             && job.skips(Some(&part), inputs(job, &source))
         {
-            wanted.insert(release, origin);
+            wanted.insert(release, spec.clone());
             return Ok(());
         }
         let output = match job.build(&spec.public, &documents, None)? {
@@ -92,10 +69,10 @@ fn publish_spec<'a>(job: &mut Job<'a>, spec: &'a Location, wanted: &mut Wanted<'
         let Some(release) = output.release else {
             break 'failed refusal("holds no Kubernetes spec; CRDs go under `crds`".to_owned());
         };
-        if let Some(Origin::Spec(first)) = wanted.get(&release) {
+        if let Some(first) = wanted.get(&release) {
             break 'failed refusal(format!("is {release}, and so is {}; keep one of them", first.public));
         }
-        wanted.insert(release, origin);
+        wanted.insert(release, spec.clone());
         match write(job, release, source, output) {
             Ok(()) => return Ok(()),
             Err(errors) => errors,
@@ -104,18 +81,18 @@ fn publish_spec<'a>(job: &mut Job<'a>, spec: &'a Location, wanted: &mut Wanted<'
     job.summary.fail(&spec.public, errors);
     // What this spec gave before stays, and upstream's copy of it does not take its place.
     for (release, _) in job.index.releases.iter().filter(|(_, entry)| from_here(entry)) {
-        wanted.entry(*release).or_insert(origin);
+        wanted.entry(*release).or_insert_with(|| spec.clone());
     }
     Ok(())
 }
 
 fn upstream_releases(job: &mut Job<'_>) -> BTreeSet<Release> {
-    let selectors = &job.config.releases;
+    let ranges = &job.config.releases;
     // A release that upstream no longer lists stays wanted, so that a bad list cannot make `--prune` delete it.
     let published = job.index.releases.iter().filter(|(_, entry)| entry.source.location.is_none());
     let mut known: Vec<Release> = published.map(|(release, _)| *release).collect();
     let mut listed = true;
-    if selectors.iter().any(|selector| selector.exact().is_none()) {
+    if ranges.iter().any(|range| range.exact().is_none()) {
         match Upstream::from_env().releases() {
             Ok(releases) => known.extend(releases),
             Err(error) => {
@@ -125,11 +102,11 @@ fn upstream_releases(job: &mut Job<'_>) -> BTreeSet<Release> {
         }
     }
     let mut releases = BTreeSet::new();
-    for selector in selectors {
-        let selected = selector.select(&known);
+    for range in ranges {
+        let selected = range.select(&known);
         if selected.is_empty() && listed {
-            let error = Error::new(format!("`{selector}` matches no upstream release")).at("releases");
-            job.summary.fail(selector, [error.in_file(job.config.file.display())]);
+            let error = Error::new(format!("`{range}` matches no upstream release")).at("releases");
+            job.summary.fail(range, [error.in_file(job.config.file.display())]);
         }
         releases.extend(selected);
     }
@@ -144,7 +121,7 @@ fn publish_upstream(job: &mut Job<'_>, release: Release) -> Result<()> {
             return Ok(());
         }
     }
-    let written = match Origin::Upstream(release).load() {
+    let written = match load(&NamedSource::upstream(release)) {
         Err(errors) => Err(errors),
         Ok((source, documents)) => match job.build(release, &documents, Some(release))? {
             Err(error) => Err(vec![error]),
@@ -157,11 +134,11 @@ fn publish_upstream(job: &mut Job<'_>, release: Release) -> Result<()> {
     Ok(())
 }
 
-fn inputs(job: &Job<'_>, source: &Source) -> Digest {
+fn inputs(job: &Job<'_>, source: &SourceEntry) -> Digest {
     Digest::combine([job.engine.digest, source.sha256])
 }
 
-fn write(job: &mut Job<'_>, release: Release, source: Source, output: Output) -> Outcome<()> {
+fn write(job: &mut Job<'_>, release: Release, source: SourceEntry, output: Output) -> Outcome<()> {
     if !output.failures.is_empty() {
         return Err(output.failures);
     }
@@ -187,7 +164,7 @@ fn write(job: &mut Job<'_>, release: Release, source: Source, output: Output) ->
     let part = job.tree.write(plan).map_err(|error| vec![error])?;
     let detail = count(built_in.iter().filter(|report| !report.list).count(), "kind");
     job.note_change(release.to_string(), detail, before, &part);
-    let kinds = built_in.iter().map(Kind::from).collect();
+    let kinds = built_in.iter().map(KindReport::index_entry).collect();
     job.index.releases.insert(release, ReleaseEntry { source, flavors, kinds, output: part });
     Ok(())
 }

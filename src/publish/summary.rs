@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::error::Error;
+use crate::words::count;
 
 /// git's customary limit for a subject line.
 const SUBJECT_WIDTH: usize = 72;
@@ -80,10 +81,6 @@ impl fmt::Display for Summary {
         formatter.write_str(&self.subject())?;
         if lines.is_empty() { Ok(()) } else { write!(formatter, "\n\n{}", lines.join("\n")) }
     }
-}
-
-pub(super) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

@@ -1,21 +1,20 @@
 //! Checks a tree: checksums match, every schema compiles, and every reference resolves.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::fs;
 use std::path::Path;
+use std::{fmt, fs};
 
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::Warn;
-use super::check::{self, Checker};
-use super::digest::Digest;
-use super::index::{self, Index};
-use super::lock::{Access, Lock};
-use super::summary::count;
-use super::sums::{self, Sums};
-use crate::error::{Error, Result};
+use crate::digest::Digest;
+use crate::error::{Error, Result, Warn};
+use crate::store::compile::{self, Checker};
+use crate::store::index::Index;
+use crate::store::lock::{Access, Lock};
+use crate::store::paths::{INDEX, SUMS, check_path, read_unchanged};
+use crate::store::sums::Sums;
+use crate::words::count;
 
 pub(crate) struct Verdict {
     pub faults: Vec<Error>,
@@ -25,23 +24,23 @@ pub(crate) struct Verdict {
 }
 
 pub(crate) fn verify(root: &Path, warn: Warn<'_>) -> Result<Verdict> {
-    check::on_workers(|| check_tree(root, warn))
+    compile::on_workers(|| check_tree(root, warn))
 }
 
 fn check_tree(root: &Path, warn: Warn<'_>) -> Result<Verdict> {
     fs::read_dir(root).map_err(|cause| Error::new(cause).in_file(root.display()))?;
     let _lock = Lock::acquire(root, Access::Read, warn)?;
     let on_disk = schemas_on_disk(root)?;
-    let has_index = root.join(index::FILE).exists();
+    let has_index = root.join(INDEX).exists();
     let Some((sums, mut faults)) = Sums::read(root)? else {
         if on_disk.is_empty() && !has_index {
             return Err(Error::new("holds no schemas").in_file(root.display()));
         }
         let mut faults = Vec::new();
         if has_index {
-            faults.push(Error::new("is missing").in_file(root.join(sums::FILE).display()));
+            faults.push(Error::new("is missing").in_file(root.join(SUMS).display()));
         } else {
-            warn(&format!("{} has no {}, so a changed or missing file cannot be noticed", root.display(), sums::FILE));
+            warn(&format!("{} has no {}, so a changed or missing file cannot be noticed", root.display(), SUMS));
         }
         let read = |path: &str| {
             let file = root.join(path);
@@ -53,7 +52,7 @@ fn check_tree(root: &Path, warn: Warn<'_>) -> Result<Verdict> {
     };
 
     let paths: Vec<String> = sums.files.keys().cloned().collect();
-    let (broken, dangling) = check_files(root, &paths, |path| sums::read_unchanged(root, path, sums.files[path]));
+    let (broken, dangling) = check_files(root, &paths, |path| read_unchanged(root, path, sums.files[path]));
     faults.extend(broken);
     let index = match Index::read(root) {
         Ok(index) => index.unwrap_or_default(),
@@ -70,9 +69,9 @@ fn check_tree(root: &Path, warn: Warn<'_>) -> Result<Verdict> {
             faults.push(fault);
         }
     }
-    faults.extend(omissions(&sums, &index).map(|cause| Error::new(cause).in_file(root.join(sums::FILE).display())));
-    for path in on_disk.iter().filter(|path| !sums.files.contains_key(*path) && sums::check_path(path).is_ok()) {
-        warn(&format!("{}: is not in {}, so it was not checked", root.join(path).display(), sums::FILE));
+    faults.extend(omissions(&sums, &index).map(|cause| Error::new(cause).in_file(root.join(SUMS).display())));
+    for path in on_disk.iter().filter(|path| !sums.files.contains_key(*path) && check_path(path).is_ok()) {
+        warn(&format!("{}: is not in {}, so it was not checked", root.join(path).display(), SUMS));
     }
     Ok(Verdict { faults, checksums: Some(paths.len()), schemas: paths.iter().filter(|path| is_schema(path)).count() })
 }
@@ -80,12 +79,12 @@ fn check_tree(root: &Path, warn: Warn<'_>) -> Result<Verdict> {
 /// A list that has lost lines would pass by checking less.
 fn omissions(sums: &Sums, index: &Index) -> impl Iterator<Item = String> {
     let disagreeing = index.parts().filter(|(_, part)| part.select(sums, &index.leftovers).digest() != part.sha256);
-    let unlisted = (!sums.files.contains_key(index::FILE)).then(|| format!("does not list {}", index::FILE));
-    unlisted.into_iter().chain(disagreeing.map(|(name, _)| format!("disagrees with {} about {name}", index::FILE)))
+    let unlisted = (!sums.files.contains_key(INDEX)).then(|| format!("does not list {}", INDEX));
+    unlisted.into_iter().chain(disagreeing.map(|(name, _)| format!("disagrees with {} about {name}", INDEX)))
 }
 
 fn is_schema(path: &str) -> bool {
-    path.ends_with(".json") && path != index::FILE
+    path.ends_with(".json") && path != INDEX
 }
 
 /// The files that cannot be read or compiled, and those with a reference to nothing.
@@ -104,7 +103,7 @@ fn check_files<'a>(
     let references =
         paths.iter().zip(&outcomes).filter_map(|(path, outcome)| Some((path.as_str(), outcome.as_deref().ok()?)));
     let read_listed = |target: &str| paths.iter().any(|path| path == target).then(|| read(target).ok()).flatten();
-    let dangling = check::dangling(references, read_listed).into_iter();
+    let dangling = compile::dangling(references, read_listed).into_iter();
     let dangling = dangling.map(|(path, error)| (path, error.in_file(root.join(path).display()))).collect();
     (outcomes.into_iter().filter_map(Result::err).collect(), dangling)
 }

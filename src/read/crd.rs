@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::model::{Kind, KindName, Model, OBJECT_META, Origin, Role, Scope, Semantics, Type};
-use super::schema::{Schema, Treatment};
 use super::snapshot;
-use super::types::Types;
 use crate::error::{Error, Result};
+use crate::model::schema::{Schema, Treatment};
+use crate::model::types::Types;
+use crate::model::{Kind, KindName, Model, OBJECT_META, Origin, Role, Scope, Semantics, Type};
 
 /// One version of one custom kind.
 pub(crate) struct CustomKind {

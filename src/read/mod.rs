@@ -1,14 +1,11 @@
 //! Swagger 2, OpenAPI 3 and CRDs, told apart by content, into one model.
 
 mod crd;
-pub(crate) mod expression;
-pub(crate) mod model;
+mod endpoints;
+mod json;
 mod openapi;
-mod routes;
-pub(crate) mod schema;
+mod schema;
 pub(crate) mod snapshot;
-pub(crate) mod text;
-pub(crate) mod types;
 mod version;
 mod well_known;
 pub(crate) mod yaml;
@@ -19,12 +16,14 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use serde_json::Value;
 
-pub(crate) use self::crd::CustomKind;
-use self::model::{Model, Origin, Role, Semantics};
+use self::json::{json_cause, json_failure};
 use self::openapi::{Envelope, Spec};
 use crate::error::{Error, Result};
-use crate::release::Release;
+use crate::model::release::Release;
+use crate::model::{Kind, Model, Origin, Role, Semantics};
 use crate::source::Document;
+
+pub(crate) use self::crd::CustomKind;
 
 /// All that a set of documents defines.
 pub(crate) struct Input {
@@ -126,16 +125,16 @@ fn contents<'a>(document: &'a Document, as_json: &'a OnceLock<String>) -> Conten
             Err(error) => json_error = Some(json_failure(&error)),
         }
     }
-    let parts = yaml::split(&document.text);
-    let read_part = |part: &yaml::Part| match part.parse::<Value>(yaml::Dialect::Kubectl) {
+    let chunks = yaml::split(&document.text);
+    let read_chunk = |chunk: &yaml::Chunk| match chunk.parse::<Value>(yaml::Dialect::Kubectl) {
         Ok(value) if is_spec(&value) => match as_json.set(value.to_string()) {
             Ok(()) => crd::Found::default(),
             Err(_) => failed(Error::new("a stream can hold only one OpenAPI document; give each a file of its own")),
         },
-        Ok(value) => definitions(value, part.first_line()),
-        Err(error) => failed(json_error.clone().filter(|_| parts.len() == 1).unwrap_or(error)),
+        Ok(value) => definitions(value, chunk.first_line()),
+        Err(error) => failed(json_error.clone().filter(|_| chunks.len() == 1).unwrap_or(error)),
     };
-    let mut contents = Contents { spec: None, crds: parts.par_iter().map(read_part).collect() };
+    let mut contents = Contents { spec: None, crds: chunks.par_iter().map(read_chunk).collect() };
     match as_json.get().map(|json| serde_json::from_str::<Envelope>(json)) {
         Some(Ok(envelope)) => contents.spec = Some(Spec { file, envelope }),
         Some(Err(error)) => contents.crds.push(failed(Error::new(json_cause(&error)))),
@@ -165,19 +164,6 @@ fn json_documents(text: &str) -> serde_json::Result<Vec<(Value, u64)>> {
     }
 }
 
-fn json_failure(error: &serde_json::Error) -> Error {
-    Error::new(json_cause(error)).at(format!("line {}, column {}", error.line(), error.column()))
-}
-
-fn json_cause(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    match message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause) {
-        "recursion limit exceeded" => "nested deeper than the limit of 127 levels".to_owned(),
-        cause if error.is_eof() => format!("the JSON ends too early, so the file may be truncated ({cause})"),
-        cause => cause.to_owned(),
-    }
-}
-
 /// Moves the kinds that a cluster serves for its CRDs out of the spec. A CRD itself says more, so it wins.
 fn separate_custom_kinds(mut spec: Model, found: &mut crd::Found) -> Option<Model> {
     let (custom, others): (Vec<_>, Vec<_>) = spec.kinds.drain(..).partition(|kind| kind.origin == Origin::Custom);
@@ -188,7 +174,7 @@ fn separate_custom_kinds(mut spec: Model, found: &mut crd::Found) -> Option<Mode
     let defined: HashSet<_> = found.kinds.iter().map(|custom| custom.kind().name.clone()).collect();
     let served: Vec<_> =
         custom.iter().filter(|kind| kind.role == Role::Object && !defined.contains(&kind.name)).collect();
-    let is_lossy = |kind: &&&model::Kind| spec.types[&kind.type_name].semantics == Semantics::CustomWithoutDefaults;
+    let is_lossy = |kind: &&&Kind| spec.types[&kind.type_name].semantics == Semantics::CustomWithoutDefaults;
     let lossy = served.iter().filter(is_lossy).count();
     if lossy > 0 {
         found.warnings.push(format!(
@@ -199,7 +185,6 @@ fn separate_custom_kinds(mut spec: Model, found: &mut crd::Found) -> Option<Mode
     found.kinds.par_extend(served.par_iter().map(|kind| CustomKind::from_spec(kind, &spec)));
     spec.types.retain(|_, found| found.semantics == Semantics::Go);
     // A custom group's own document also carries Status, Scale and the like, which make no release.
-    let is_shared =
-        |kind: &model::Kind| kind.type_name.starts_with("io.k8s.apimachinery.") || kind.name.kind == "Scale";
+    let is_shared = |kind: &Kind| kind.type_name.starts_with("io.k8s.apimachinery.") || kind.name.kind == "Scale";
     (!spec.kinds.iter().all(is_shared)).then_some(spec)
 }

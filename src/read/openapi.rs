@@ -9,11 +9,14 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::model::{Kind, KindName, Model, Origin, Role, Scope, Semantics, Type, is_builtin_type, short_name};
-use super::routes::{self, Route};
-use super::schema::{Schema, Treatment};
+use super::endpoints::{self, Endpoint};
+use super::json::json_cause;
 use super::well_known;
 use crate::error::{Error, Result};
+use crate::model::schema::{Schema, Treatment};
+use crate::model::{
+    Kind, KindName, Model, OBJECT_META, Origin, Role, Scope, Semantics, Type, is_builtin_type, short_name,
+};
 
 /// The top level of a JSON document, with the schemas left unparsed: documents of one release repeat many.
 #[derive(Deserialize)]
@@ -76,33 +79,33 @@ pub(super) fn merge(specs: &[Spec]) -> Result<Model> {
     }
     chosen.sort_unstable_keys();
     let chosen: Vec<_> = chosen.into_iter().collect();
-    let (schemas, routes) = rayon::join(
+    let (schemas, endpoints) = rayon::join(
         || chosen.par_iter().map(|(name, (spec, raw))| parse_type(name, spec, raw)).collect::<Vec<_>>(),
-        || ordered.par_iter().flat_map_iter(|spec| read_routes(spec)).collect::<Vec<_>>(),
+        || ordered.par_iter().flat_map_iter(|spec| read_endpoints(spec)).collect::<Vec<_>>(),
     );
     let mut model = Model::default();
     for ((name, (spec, _)), schema) in chosen.iter().zip(schemas) {
         let found = Type { schema: Arc::new(schema?), file: spec.file.into(), semantics: Semantics::Go };
         model.types.insert((*name).to_owned(), found);
     }
-    let routes = Routes::new(&routes);
+    let endpoints = Endpoints::new(&endpoints);
     for (name, (spec, _)) in &chosen {
         let locate = |error: Error| error.in_file(spec.file).at(spec.envelope.pointer_to(name));
         check_references(&model, name).map_err(locate)?;
-        add_kinds(&mut model, name, &routes, spec.envelope.is_v3()).map_err(locate)?;
+        add_kinds(&mut model, name, &endpoints, spec.envelope.is_v3()).map_err(locate)?;
     }
     Ok(model)
 }
 
-fn read_routes(spec: &Spec) -> Vec<Route> {
-    spec.envelope.paths.as_ref().map(|paths| routes::read(paths, spec.envelope.is_v3())).unwrap_or_default()
+fn read_endpoints(spec: &Spec) -> Vec<Endpoint> {
+    spec.envelope.paths.as_ref().map(|paths| endpoints::read(paths, spec.envelope.is_v3())).unwrap_or_default()
 }
 
 fn parse_type(name: &str, spec: &Spec, raw: &RawValue) -> Result<Schema> {
     let fail = |pointer: &str, cause: String| {
         Error::new(cause).in_file(spec.file).at(format!("{}{pointer}", spec.envelope.pointer_to(name)))
     };
-    let value = serde_json::from_str(raw.get()).map_err(|error| fail("", super::json_cause(&error)))?;
+    let value = serde_json::from_str(raw.get()).map_err(|error| fail("", json_cause(&error)))?;
     let mut schema = Schema::parse(value).map_err(|fault| fail(&fault.pointer, fault.cause))?;
     well_known::correct(name, &mut schema);
     if schema.properties.contains_key("apiVersion") && schema.properties.contains_key("kind") {
@@ -131,33 +134,37 @@ fn check_references(model: &Model, name: &str) -> Result<()> {
     }
 }
 
-struct Routes<'a> {
+struct Endpoints<'a> {
     by_kind: HashMap<&'a KindName, Scope>,
-    by_body: HashMap<&'a str, &'a Route>,
+    by_body: HashMap<&'a str, &'a Endpoint>,
 }
 
-impl<'a> Routes<'a> {
-    fn new(routes: &'a [Route]) -> Self {
+impl<'a> Endpoints<'a> {
+    fn new(endpoints: &'a [Endpoint]) -> Self {
         Self {
-            by_kind: routes.iter().filter_map(|route| Some((route.kind.as_ref()?, route.scope))).collect(),
-            by_body: routes.iter().rev().filter_map(|route| Some((route.body.as_deref()?, route))).collect(),
+            by_kind: endpoints.iter().filter_map(|endpoint| Some((endpoint.kind.as_ref()?, endpoint.scope))).collect(),
+            by_body: endpoints
+                .iter()
+                .rev()
+                .filter_map(|endpoint| Some((endpoint.body.as_deref()?, endpoint)))
+                .collect(),
         }
     }
 
     /// The kind of a type that does not state one.
     fn kind_of(&self, type_name: &str) -> Option<KindName> {
-        let route = self.by_body.get(type_name)?;
-        let (group, version) = route.api.clone();
-        Some(route.kind.clone().unwrap_or(KindName { group, version, kind: short_name(type_name).to_owned() }))
+        let endpoint = self.by_body.get(type_name)?;
+        let (group, version) = endpoint.api.clone();
+        Some(endpoint.kind.clone().unwrap_or(KindName { group, version, kind: short_name(type_name).to_owned() }))
     }
 }
 
-fn add_kinds(model: &mut Model, type_name: &str, routes: &Routes, from_v3: bool) -> Result<()> {
+fn add_kinds(model: &mut Model, type_name: &str, endpoints: &Endpoints, from_v3: bool) -> Result<()> {
     let schema = Arc::clone(&model.types[type_name].schema);
     let mut names: Vec<KindName> = match schema.extensions.get("x-kubernetes-group-version-kind") {
         Some(Value::Array(names)) => names.iter().map(KindName::deserialize).collect::<std::result::Result<_, _>>(),
         Some(name) => KindName::deserialize(name).map(|name| vec![name]),
-        None => Ok(routes.kind_of(type_name).into_iter().collect()),
+        None => Ok(endpoints.kind_of(type_name).into_iter().collect()),
     }
     .map_err(|error| Error::new(format!("x-kubernetes-group-version-kind is malformed: {error}")))?;
     let mut seen = HashSet::new();
@@ -173,7 +180,8 @@ fn add_kinds(model: &mut Model, type_name: &str, routes: &Routes, from_v3: bool)
         } else {
             Role::Object
         };
-        let scope = routes.by_kind.get(&name).copied().or(routes.by_body.get(type_name).map(|route| route.scope));
+        let scope =
+            endpoints.by_kind.get(&name).copied().or(endpoints.by_body.get(type_name).map(|endpoint| endpoint.scope));
         let origin = origin(model, type_name, &name, scope);
         let found = &mut model.types[type_name];
         match origin {
@@ -191,7 +199,7 @@ fn add_kinds(model: &mut Model, type_name: &str, routes: &Routes, from_v3: bool)
     Ok(())
 }
 
-/// A server names a CRD's type after its group, writes it out in one piece, and serves a route and a list for it.
+/// A server names a CRD's type after its group, writes it out in one piece, and serves an endpoint and a list for it.
 fn origin(model: &Model, type_name: &str, name: &KindName, scope: Option<Scope>) -> Origin {
     if is_builtin_type(type_name) {
         return Origin::BuiltIn;
@@ -204,6 +212,6 @@ fn origin(model: &Model, type_name: &str, name: &KindName, scope: Option<Scope>)
     let is_served = scope.is_some()
         || item.is_some()
         || model.types.contains_key(&format!("{type_name}List"))
-        || model.types.contains_key(super::model::OBJECT_META);
+        || model.types.contains_key(OBJECT_META);
     if type_name == name.custom_type_name() && in_one_piece && is_served { Origin::Custom } else { Origin::Aggregated }
 }

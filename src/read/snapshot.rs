@@ -1,19 +1,20 @@
-//! What the binary knows of the proven releases, from the files that `cargo xtask snapshot` writes.
+//! The types and kinds of the proven releases, from the files that `cargo xtask snapshot` writes.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use serde::Deserialize;
-use sha2::{Digest, Sha256};
-
-use super::model::{Model, OBJECT_META};
 use super::openapi::{self, Spec};
-use crate::release::Minor;
+use crate::model::history::{field_history, knows_type, newest_release, proven_releases};
+use crate::model::release::Minor;
+use crate::model::{Model, OBJECT_META};
+use crate::source::Document;
 
 pub(crate) const NAME: &str = "the bundled snapshot";
 pub(crate) const SWAGGER: &str = include_str!("../../snapshot/swagger.json");
 pub(crate) const RETIRED: &str = include_str!("../../snapshot/retired.json");
-pub(crate) const HISTORY: &str = include_str!("../../snapshot/history.json");
+
+pub(crate) fn document() -> Document {
+    Document { name: NAME.to_owned(), text: SWAGGER.to_owned(), named: true }
+}
 
 fn read(text: &str) -> Model {
     let envelope = serde_json::from_str(text).expect("the bundled snapshot is JSON");
@@ -50,54 +51,6 @@ pub(crate) fn all_releases() -> Model {
     read(&all.to_string())
 }
 
-/// The minors that the overlays are proven on, oldest first.
-pub(crate) fn proven_releases() -> &'static [Minor] {
-    #[derive(Deserialize)]
-    struct Header<'a> {
-        #[serde(borrow)]
-        releases: Vec<&'a str>,
-    }
-    static RELEASES: LazyLock<Vec<Minor>> = LazyLock::new(|| {
-        let header: Header = serde_json::from_str(HISTORY).expect("the bundled history is valid");
-        header.releases.into_iter().filter_map(Minor::parse).collect()
-    });
-    &RELEASES
-}
-
-pub(crate) fn newest_release() -> Minor {
-    proven_releases()[proven_releases().len() - 1]
-}
-
-/// When the proven releases had a field, and what its description was in the last of them.
-pub(crate) struct FieldHistory {
-    pub first: Minor,
-    pub last: Minor,
-    digest: Option<&'static str>,
-}
-
-type TypeHistories = HashMap<&'static str, HashMap<&'static str, Vec<&'static str>>>;
-
-fn histories() -> &'static TypeHistories {
-    #[derive(Deserialize)]
-    #[serde(bound(deserialize = "'de: 'static"))]
-    struct History {
-        types: TypeHistories,
-    }
-    static TYPES: LazyLock<TypeHistories> =
-        LazyLock::new(|| serde_json::from_str::<History>(HISTORY).expect("the bundled history is valid").types);
-    &TYPES
-}
-
-pub(crate) fn knows_type(type_name: &str) -> bool {
-    histories().contains_key(type_name)
-}
-
-pub(crate) fn field_history(type_name: &str, field: &str) -> Option<FieldHistory> {
-    let entry = histories().get(type_name)?.get(field)?;
-    let minor = |index: usize| Minor::parse(entry.get(index)?);
-    Some(FieldHistory { first: minor(0)?, last: minor(1)?, digest: entry.get(2).copied() })
-}
-
 /// The release that a spec's fields point to. Where they point outside the proven ones, it is the next one outside.
 pub(crate) fn closest_release(spec: &Model) -> Minor {
     let (oldest, newest) = (proven_releases()[0], newest_release());
@@ -114,16 +67,5 @@ pub(crate) fn closest_release(spec: &Model) -> Minor {
         true if latest == newest => Minor { minor: newest.minor + 1, ..newest },
         true if latest == oldest => Minor { minor: oldest.minor - 1, ..oldest },
         _ => latest,
-    }
-}
-
-impl FieldHistory {
-    pub(crate) fn had_description(&self, description: &str) -> bool {
-        let own_text = description.split("\n\nPossible enum values:").next().unwrap_or_default().trim();
-        let digest = |text: &str| crate::hex::encode(&Sha256::digest(text)[..4]);
-        // Upstream sometimes changes only the case of the first letter.
-        let (first, rest) = own_text.split_at_checked(1).unwrap_or(("", own_text));
-        let spellings = [first.to_ascii_lowercase() + rest, first.to_ascii_uppercase() + rest];
-        self.digest.is_none_or(|known| spellings.iter().any(|text| digest(text) == known))
     }
 }

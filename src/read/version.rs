@@ -2,7 +2,7 @@
 
 use super::openapi::Spec;
 use crate::error::{Error, Result};
-use crate::release::{Minor, Release, parse_version};
+use crate::model::release::{Minor, Release, parse_version};
 
 type Version = (Minor, Option<u32>);
 

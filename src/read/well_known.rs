@@ -1,8 +1,8 @@
 //! Types with a decoder of their own, which the spec describes wrongly or not at all.
 
-use super::model::{is_builtin_type, short_name};
-use super::schema::{Encoding, Schema, Treatment};
-use super::types::Types;
+use crate::model::schema::{Encoding, Schema, Treatment};
+use crate::model::types::Types;
+use crate::model::{is_builtin_type, short_name};
 
 pub(super) fn correct(name: &str, schema: &mut Schema) {
     if !is_builtin_type(name) {

@@ -19,15 +19,15 @@ pub(crate) enum Dialect {
 
 /// One document of a stream.
 #[derive(Clone, Copy)]
-pub(crate) struct Part<'a> {
+pub(crate) struct Chunk<'a> {
     pub text: &'a str,
     pub lines_before: u64,
 }
 
 /// Splits a stream at its `---` lines, so that a broken document does not hide the others. YAML forbids such a line
 /// inside a document.
-pub(crate) fn split(stream: &str) -> Vec<Part<'_>> {
-    let mut parts = Vec::new();
+pub(crate) fn split(stream: &str) -> Vec<Chunk<'_>> {
+    let mut chunks = Vec::new();
     let (mut start, mut lines_before, mut offset) = (0, 0, 0);
     let mut has_content = false;
     for (number, line) in (0..).zip(stream.split_inclusive('\n')) {
@@ -35,7 +35,7 @@ pub(crate) fn split(stream: &str) -> Vec<Part<'_>> {
             line.strip_prefix("---").is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace));
         if is_marker {
             if has_content {
-                parts.push(Part { text: &stream[start..offset], lines_before });
+                chunks.push(Chunk { text: &stream[start..offset], lines_before });
             }
             (start, lines_before, has_content) = (offset, number, false);
         }
@@ -46,16 +46,16 @@ pub(crate) fn split(stream: &str) -> Vec<Part<'_>> {
         offset += line.len();
     }
     if has_content {
-        parts.push(Part { text: &stream[start..], lines_before });
+        chunks.push(Chunk { text: &stream[start..], lines_before });
     }
-    parts
+    chunks
 }
 
 pub(crate) fn from_str<T: DeserializeOwned>(text: &str, dialect: Dialect) -> Result<T> {
-    Part { text, lines_before: 0 }.parse(dialect)
+    Chunk { text, lines_before: 0 }.parse(dialect)
 }
 
-impl Part<'_> {
+impl Chunk<'_> {
     /// The line of the stream on which the document's content starts.
     pub(crate) fn first_line(&self) -> u64 {
         let is_filler = |line: &&str| matches!(line.trim(), "" | "---") || line.trim_start().starts_with('#');
@@ -113,10 +113,10 @@ mod tests {
 
     #[test]
     fn blank_documents_are_skipped_and_lines_are_counted() {
-        let parts = split("# note\n---\na: 1\n---\n\n--- # empty\n---\nb: |\n  ---\nc: [\n");
-        assert_eq!(parts.iter().map(Part::first_line).collect::<Vec<_>>(), [3, 8]);
-        assert_eq!(parts[0].parse::<Value>(Dialect::Kubectl).unwrap(), json!({"a": 1}));
-        assert!(parts[1].parse::<Value>(Dialect::Kubectl).unwrap_err().to_string().starts_with("line 1"));
+        let chunks = split("# note\n---\na: 1\n---\n\n--- # empty\n---\nb: |\n  ---\nc: [\n");
+        assert_eq!(chunks.iter().map(Chunk::first_line).collect::<Vec<_>>(), [3, 8]);
+        assert_eq!(chunks[0].parse::<Value>(Dialect::Kubectl).unwrap(), json!({"a": 1}));
+        assert!(chunks[1].parse::<Value>(Dialect::Kubectl).unwrap_err().to_string().starts_with("line 1"));
     }
 
     #[test]

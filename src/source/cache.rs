@@ -4,9 +4,11 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 
-use super::{Document, note, variable};
+use super::document::Document;
+use super::environment::{note, variable};
 
 /// No document holds this character, so it can end each name and text.
 const SEPARATOR: char = '\0';
@@ -17,10 +19,7 @@ pub(super) struct Cache {
 
 impl Cache {
     pub(super) fn from_env() -> Self {
-        let platform = || {
-            let named = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA")).map(PathBuf::from);
-            Some(named.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("kubeschema"))
-        };
+        let platform = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("kubeschema"));
         Self { folder: variable("KUBESCHEMA_CACHE").map(PathBuf::from).or_else(platform) }
     }
 
@@ -47,7 +46,7 @@ impl Cache {
 
 /// Two mirrors do not share entries.
 fn file_name(label: &str, url: &str) -> String {
-    let origin = crate::hex::encode(&Sha256::digest(url)[..6]);
+    let origin = crate::digest::Digest::of(url).short(6);
     format!("{label}-{origin}")
 }
 

@@ -8,9 +8,11 @@ use std::process::{Command, Stdio};
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::{Document, note, text};
+use super::document::Document;
+use super::environment::note;
+use super::text;
 use crate::error::{Error, Result};
-use crate::release::Release;
+use crate::model::release::Release;
 
 #[derive(Deserialize)]
 struct Version {
@@ -39,7 +41,7 @@ struct CrdSpec {
 }
 
 /// The cluster's release, its spec (v3, and v2 to fill the gaps) and its list of CRDs.
-pub(crate) fn load(context: Option<&str>) -> Result<(Release, Vec<Document>)> {
+pub(super) fn load(context: Option<&str>) -> Result<(Release, Vec<Document>)> {
     gather(&|arguments| kubectl(OsStr::new("kubectl"), context, arguments))
 }
 

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::{Document, Loaded, text};
+use super::document::{Document, Loaded};
+use super::text;
 use crate::error::{Error, Result};
 
 const EXTENSIONS: [&str; 3] = ["json", "yaml", "yml"];

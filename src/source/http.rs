@@ -1,16 +1,19 @@
 //! Downloads, with time-outs, retries, proxies and a progress bar.
 
 use std::io::ErrorKind;
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use ureq::http::{HeaderMap, Response, StatusCode, Uri};
+use ureq::http::{HeaderMap, Response, StatusCode};
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Body, Proxy};
+use url::Host;
 
-use super::{Document, note, text, variable};
+use super::address::Address;
+use super::document::Document;
+use super::environment::{note, variable};
+use super::text;
 use crate::error::{Error, Result};
 
 /// A server that asks for a longer pause is reported, not waited for.
@@ -43,13 +46,13 @@ impl Client {
         Ok(Self { agent, retries: number("KUBESCHEMA_HTTP_RETRIES", 3)?, back_off: Duration::from_millis(500) })
     }
 
-    pub(super) fn get(&self, url: &str, token: Option<&str>) -> Result<Download> {
-        self.find(url, token)?.ok_or_else(|| Error::new(answered(StatusCode::NOT_FOUND)).in_file(shown(url)))
+    pub(super) fn get(&self, url: &Address, token: Option<&str>) -> Result<Download> {
+        self.find(url, token)?.ok_or_else(|| Error::new(answered(StatusCode::NOT_FOUND)).in_file(url))
     }
 
     /// Like `get`, but a 404 is `None`.
-    pub(super) fn find(&self, url: &str, token: Option<&str>) -> Result<Option<Download>> {
-        let name = shown(url);
+    pub(super) fn find(&self, url: &Address, token: Option<&str>) -> Result<Option<Download>> {
+        let name = url.to_string();
         let mut attempts = 0;
         loop {
             attempts += 1;
@@ -75,8 +78,12 @@ impl Client {
         }
     }
 
-    fn attempt(&self, url: &str, token: Option<&str>) -> std::result::Result<Option<(Vec<u8>, HeaderMap)>, Failure> {
-        let mut request = self.agent.get(url);
+    fn attempt(
+        &self,
+        url: &Address,
+        token: Option<&str>,
+    ) -> std::result::Result<Option<(Vec<u8>, HeaderMap)>, Failure> {
+        let mut request = self.agent.get(url.with_secrets().as_str());
         if is_loopback(url) {
             request = request.config().proxy(None).build();
         }
@@ -178,28 +185,23 @@ fn number(name: &str, default: u32) -> Result<u32> {
     text.parse().map_err(|_| Error::new(format!("{name} must be a whole number, not {text:?}")))
 }
 
-fn is_loopback(url: &str) -> bool {
-    let is_local = |host: &str| {
-        host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback())
-    };
-    url.parse::<Uri>().is_ok_and(|uri| uri.host().is_some_and(is_local))
-}
-
-/// The URL without its user and password, since names end up in logs and in the published index.
-pub(super) fn shown(url: &str) -> String {
-    let Some((scheme, rest)) = url.split_once("://") else { return url.into() };
-    let authority = rest.split(['/', '?', '#']).next().unwrap_or(rest);
-    format!("{scheme}://{}", &rest[authority.rfind('@').map_or(0, |at| at + 1)..])
+fn is_loopback(url: &Address) -> bool {
+    match url.with_secrets().host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
 }
 
 /// It draws only where standard error is a terminal.
-fn progress_bar(url: &str, length: Option<u64>) -> ProgressBar {
+fn progress_bar(url: &Address, length: Option<u64>) -> ProgressBar {
     let (bar, template) = match length {
         Some(length) => (ProgressBar::new(length), "{bar:24} {bytes}/{total_bytes} {wide_msg}"),
         None => (ProgressBar::no_length(), "{spinner} {bytes} {wide_msg}"),
     };
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    bar.with_style(style).with_message(shown(url))
+    bar.with_style(style).with_message(url.to_string())
 }
 
 #[cfg(test)]
@@ -219,7 +221,10 @@ mod tests {
     use super::*;
 
     fn get(url: &str) -> std::result::Result<String, String> {
-        Client::for_tests().get(url, None).map(|download| download.document.text).map_err(|error| error.to_string())
+        Client::for_tests()
+            .get(&url.parse().unwrap(), None)
+            .map(|download| download.document.text)
+            .map_err(|error| error.to_string())
     }
 
     #[test]
@@ -261,7 +266,8 @@ mod tests {
     fn a_silent_server_times_out() {
         let silent = TcpListener::bind("127.0.0.1:0").unwrap();
         let client = Client { agent: agent(Duration::from_millis(50), None, RootCerts::WebPki), ..Client::for_tests() };
-        let error = client.get(&format!("http://{}", silent.local_addr().unwrap()), None).err().unwrap();
+        let error =
+            client.get(&format!("http://{}", silent.local_addr().unwrap()).parse().unwrap(), None).err().unwrap();
         assert!(error.to_string().contains("did not answer in time"), "{error}");
     }
 
@@ -270,7 +276,10 @@ mod tests {
         let other = Mock::start(|_| reply(200, "", "moved"));
         let location = format!("Location: {}/b\r\n", other.url);
         let first = Mock::start(move |_| reply(302, &location, ""));
-        assert_eq!(Client::for_tests().get(&first.url, Some("secret")).unwrap().document.text, "moved");
+        assert_eq!(
+            Client::for_tests().get(&first.url.parse().unwrap(), Some("secret")).unwrap().document.text,
+            "moved"
+        );
         assert!(first.requests()[0].contains("Bearer secret") && !other.requests()[0].contains("secret"));
     }
 
@@ -279,8 +288,8 @@ mod tests {
         let (proxy, direct) = (Mock::start(|_| reply(407, "", "")), Mock::start(|_| reply(200, "", "direct")));
         let agent = agent(Duration::from_secs(30), Some(Proxy::new(&proxy.url).unwrap()), RootCerts::WebPki);
         let client = Client { agent, ..Client::for_tests() };
-        assert_eq!(client.get(&direct.url, None).unwrap().document.text, "direct");
-        assert!(client.get("https://mirror.invalid/a", None).is_err());
+        assert_eq!(client.get(&direct.url.parse().unwrap(), None).unwrap().document.text, "direct");
+        assert!(client.get(&"https://mirror.invalid/a".parse().unwrap(), None).is_err());
         assert!(proxy.requests()[0].starts_with("CONNECT mirror.invalid:443"));
     }
 

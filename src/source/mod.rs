@@ -1,8 +1,10 @@
-//! Text from files, folders, standard input, URLs, an upstream release or a cluster.
-//! This is the only stage that reads the outside world.
+//! Text from the outside world. No other stage reads files, runs programs or uses the network for its input.
 
+mod address;
 mod cache;
-pub(crate) mod cluster;
+mod cluster;
+mod document;
+mod environment;
 mod files;
 mod http;
 #[cfg(test)]
@@ -10,79 +12,96 @@ mod mock;
 mod text;
 pub(crate) mod upstream;
 
-use std::fmt::Display;
-use std::io::{self, Write};
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
-use serde::de::DeserializeOwned;
-
+use self::upstream::{ReleaseChoice, Upstream};
 use crate::error::{Error, Result};
 
-pub(crate) use files::load_path;
+pub(crate) use self::address::Address;
+pub(crate) use self::document::{Document, Loaded};
+pub(crate) use self::files::load_path;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Document {
-    /// The path or URL, for messages.
-    pub name: String,
-    /// Decoded, with no byte-order mark and with LF line ends.
-    pub text: String,
-    /// False if it was found by walking a folder.
-    pub named: bool,
+/// Where documents come from.
+#[derive(Debug, Clone)]
+pub(crate) enum Source {
+    StandardInput,
+    /// A file or a folder.
+    Path(PathBuf),
+    Url(Address),
+    /// A release's spec, from Kubernetes' repository.
+    Upstream(ReleaseChoice),
+    /// A cluster's spec and CRDs. Without a context, kubectl's current one.
+    Cluster {
+        context: Option<String>,
+    },
 }
 
-/// What a source holds. An unreadable file in a folder is a failure, and the rest still load.
-#[derive(Debug, Default)]
-pub(crate) struct Loaded {
-    pub documents: Vec<Document>,
-    pub failures: Vec<Error>,
-}
-
-impl Document {
-    fn named(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self> {
-        let name = name.into();
-        match text::decode(bytes) {
-            Ok(text) if text.trim().is_empty() => Err(Error::new("it is empty").in_file(name)),
-            Ok(text) => Ok(Self { name, text, named: true }),
-            Err(error) => Err(error.in_file(name)),
+impl Source {
+    pub(crate) fn load(&self) -> Result<Loaded> {
+        match self {
+            Self::StandardInput => read_standard_input(),
+            Self::Path(path) => load_path(path),
+            Self::Url(address) => Ok(http::Client::from_env()?.get(address, None)?.document.into()),
+            Self::Upstream(choice) => {
+                let upstream = Upstream::from_env();
+                let release = upstream.resolve(*choice)?;
+                Ok(Loaded { documents: upstream.spec(release)?, release: Some(release), ..Loaded::default() })
+            }
+            Self::Cluster { context } => {
+                let (release, documents) = cluster::load(context.as_deref())?;
+                Ok(Loaded { documents, release: Some(release), ..Loaded::default() })
+            }
         }
     }
 
-    fn json<T: DeserializeOwned>(&self, what: &str) -> Result<T> {
-        serde_json::from_str(&self.text)
-            .map_err(|error| Error::new(format!("it is not {what}: {error}")).in_file(&self.name))
+    /// The same source, where a relative path starts at `folder`.
+    pub(crate) fn relative_to(self, folder: &Path) -> Self {
+        match self {
+            Self::Path(path) => Self::Path(folder.join(path)),
+            other => other,
+        }
     }
 }
 
-impl From<Document> for Loaded {
-    fn from(document: Document) -> Self {
-        Self { documents: vec![document], failures: Vec::new() }
+/// A source as people write one: `-`, an HTTP or HTTPS URL, or a path.
+impl FromStr for Source {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let scheme = text.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
+        match (text, scheme.as_deref()) {
+            ("-", _) => Ok(Self::StandardInput),
+            (_, Some("http" | "https")) => text.parse().map(Self::Url),
+            _ => Ok(Self::Path(text.into())),
+        }
     }
 }
 
-pub(crate) fn is_url(source: &str) -> bool {
-    source.split_once("://").is_some_and(|(scheme, _)| ["http", "https"].contains(&&*scheme.to_ascii_lowercase()))
+pub(crate) fn parse_all(texts: &[String]) -> Result<Vec<Source>> {
+    texts.iter().map(|text| text.parse()).collect()
 }
 
-/// Loads a file, a folder, an HTTP or HTTPS URL, or `-` for standard input.
-pub(crate) fn load(source: &str) -> Result<Loaded> {
-    if source == "-" {
-        const NAME: &str = "standard input";
-        let bytes = text::read(io::stdin().lock(), None).map_err(|error| Error::new(error).in_file(NAME))?;
-        Document::named(NAME, bytes).map(Loaded::from)
-    } else if is_url(source) {
-        Ok(http::Client::from_env()?.get(source, None)?.document.into())
-    } else {
-        load_path(Path::new(source))
+/// A file or a URL that cannot be had is a failure, and the others still load. A release or a cluster is an error.
+pub(crate) fn load_all(sources: &[Source]) -> Result<Loaded> {
+    let mut all = Loaded::default();
+    for source in sources {
+        match (source.load(), source) {
+            (Ok(loaded), _) => {
+                all.documents.extend(loaded.documents);
+                all.failures.extend(loaded.failures);
+                all.release = all.release.or(loaded.release);
+            }
+            (Err(error), Source::Upstream(_) | Source::Cluster { .. }) => return Err(error),
+            (Err(failure), _) => all.failures.push(failure),
+        }
     }
+    Ok(all)
 }
 
-/// An environment variable. An empty one counts as unset.
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-/// Warns at once, since the wait that follows may be long.
-fn note(text: impl Display) {
-    // A closed standard error is no reason to fail.
-    let _ = writeln!(io::stderr(), "warning: {text}");
+fn read_standard_input() -> Result<Loaded> {
+    const NAME: &str = "standard input";
+    let bytes = text::read(io::stdin().lock(), None).map_err(|error| Error::new(error).in_file(NAME))?;
+    Document::named(NAME, bytes).map(Loaded::from)
 }

@@ -1,16 +1,19 @@
 //! Kubernetes' releases and their specs, from its repository on GitHub or from a mirror.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::str::FromStr;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use ureq::http::HeaderMap;
 
+use super::address::Address;
 use super::cache::Cache;
-use super::http::{Client, shown};
-use super::{Document, variable};
+use super::document::Document;
+use super::environment::variable;
+use super::http::Client;
 use crate::error::{Error, Result};
-use crate::release::{Minor, Release};
+use crate::model::release::{Minor, Release};
 
 const API: &str = "https://api.github.com";
 const FILES: &str = "https://raw.githubusercontent.com/kubernetes/kubernetes";
@@ -25,6 +28,27 @@ pub(crate) struct Upstream {
     files: String,
     token: Option<String>,
     cache: Cache,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum ReleaseChoice {
+    Exact(Release),
+    NewestPatch(Minor),
+    Latest,
+}
+
+impl FromStr for ReleaseChoice {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let minor = Minor::parse(text).filter(|minor| minor.to_string() == text.trim_start_matches('v'));
+        match (final_release(text), minor) {
+            (Some(release), _) => Ok(Self::Exact(release)),
+            (_, Some(minor)) => Ok(Self::NewestPatch(minor)),
+            _ if text == "latest" => Ok(Self::Latest),
+            _ => Err(Error::new(format!("`{text}` is not a final release; write 1.34.3, 1.34 or latest"))),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -56,8 +80,8 @@ impl Upstream {
 
     /// Every final release, oldest first. Alphas, betas and release candidates are left out.
     pub(crate) fn releases(&self) -> Result<Vec<Release>> {
-        let first = format!("{}{TAGS}", self.api);
-        let failed = |cause: &str| Error::new(cause).in_file(shown(&first));
+        let first: Address = format!("{}{TAGS}", self.api).parse()?;
+        let failed = |cause: &str| Error::new(cause).in_file(&first);
         let mut releases = BTreeSet::new();
         let mut url = first.clone();
         for _ in 0..MAX_PAGES {
@@ -66,7 +90,7 @@ impl Upstream {
             releases.extend(tags.iter().filter_map(|tag| final_release(tag.name.strip_prefix("refs/tags/")?)));
             match next_page(&page.headers) {
                 // The token must reach no other server.
-                Some(next) if next.starts_with(&format!("{}/", self.api)) => url = next.into(),
+                Some(next) if next.starts_with(&format!("{}/", self.api)) => url = next.parse()?,
                 Some(_) => return Err(failed("its next page is not under the API's base URL")),
                 None if releases.is_empty() => return Err(failed("it lists no release")),
                 None => return Ok(releases.into_iter().collect()),
@@ -75,41 +99,41 @@ impl Upstream {
         Err(failed(&format!("it has more than {MAX_PAGES} pages")))
     }
 
-    /// Reads `1.34.3`, which needs no request, `1.34` for its newest patch, or `latest`.
-    pub(crate) fn resolve(&self, wanted: &str) -> Result<Release> {
-        if let Some(release) = final_release(wanted) {
-            return Ok(release);
-        }
-        let minor = Minor::parse(wanted).filter(|minor| minor.to_string() == wanted.trim_start_matches('v'));
-        if minor.is_none() && wanted != "latest" {
-            return Err(Error::new(format!("{wanted:?} is not a final release; write 1.34.3, 1.34 or latest")));
-        }
+    /// An exact release needs no request.
+    pub(super) fn resolve(&self, choice: ReleaseChoice) -> Result<Release> {
+        let minor = match choice {
+            ReleaseChoice::Exact(release) => return Ok(release),
+            ReleaseChoice::NewestPatch(minor) => Some(minor),
+            ReleaseChoice::Latest => None,
+        };
         let releases = self.releases()?;
         let newest = releases.last().map(Release::to_string).unwrap_or_default();
         let found = releases.into_iter().rfind(|release| minor.is_none_or(|minor| minor == release.minor));
+        let wanted = minor.map(|minor| minor.to_string()).unwrap_or_default();
         found.ok_or_else(|| Error::new(format!("upstream has no release of {wanted}; its newest is {newest}")))
     }
 
     /// The release's `swagger.json`, and its OpenAPI 3 documents if it has them. A tag never moves, so they are cached.
-    pub(crate) fn spec(&self, release: Release) -> Result<Vec<Document>> {
+    pub(super) fn spec(&self, release: Release) -> Result<Vec<Document>> {
         let (label, folder) = (release.to_string(), format!("{}/{release}/api/openapi-spec", self.files));
-        if let Some(documents) = self.cache.get(&label, &shown(&folder)) {
+        let origin = folder.parse::<Address>()?.to_string();
+        if let Some(documents) = self.cache.get(&label, &origin) {
             return Ok(documents);
         }
         let documents = self.download(release, &folder)?;
-        self.cache.put(&label, &shown(&folder), &documents);
+        self.cache.put(&label, &origin, &documents);
         Ok(documents)
     }
 
     fn download(&self, release: Release, folder: &str) -> Result<Vec<Document>> {
-        let url = format!("{folder}/swagger.json");
-        let missing = || Error::new(format!("upstream has no spec for {release}")).in_file(shown(&url));
+        let url: Address = format!("{folder}/swagger.json").parse()?;
+        let missing = || Error::new(format!("upstream has no spec for {release}")).in_file(&url);
         let swagger = self.client()?.find(&url, None)?.ok_or_else(missing)?.document;
         let spec: Spec = swagger.json("an OpenAPI document")?;
         let mut documents = vec![swagger];
         // The names follow from the v2 paths, which spares the rate-limited API a listing for each release.
         for name in spec.paths.keys().filter_map(|path| v3_file(path)).collect::<BTreeSet<_>>() {
-            match self.client()?.find(&format!("{folder}/v3/{name}"), None)? {
+            match self.client()?.find(&format!("{folder}/v3/{name}").parse()?, None)? {
                 Some(download) => {
                     download.document.json::<Spec>("an OpenAPI document")?;
                     documents.push(download.document);
@@ -197,11 +221,14 @@ mod tests {
         for (wanted, expected) in
             [("latest", "v1.34.10"), ("v1.9", "v1.9.0"), ("1.34", "v1.34.10"), ("1.2.3", "v1.2.3")]
         {
-            assert_eq!(upstream.resolve(wanted).unwrap().to_string(), expected);
+            assert_eq!(wanted.parse().and_then(|choice| upstream.resolve(choice)).unwrap().to_string(), expected);
         }
         for (wanted, cause) in [("1.35", "newest is v1.34.10"), ("1.35.0-rc.1", "not a final"), ("../x", "not a final")]
         {
-            assert!(upstream.resolve(wanted).unwrap_err().to_string().contains(cause), "{wanted}");
+            assert!(
+                wanted.parse().and_then(|choice| upstream.resolve(choice)).unwrap_err().to_string().contains(cause),
+                "{wanted}"
+            );
         }
     }
 

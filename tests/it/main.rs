@@ -4,6 +4,7 @@ mod bad_input;
 mod build;
 mod convert;
 mod crds;
+mod layout;
 mod overlays;
 mod publish;
 mod publish_repo;

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::Compiler;
-use super::compare::Test;
+use super::compiler::Compiler;
+use super::question::Test;
 use super::term::{Access, Derivation, Place, Term};
+use crate::cel::unescape_field;
+use crate::graph::node::{Node, NodeId};
 use crate::lower::cond::Cond;
 use crate::lower::truth::{COUNTED_POSITIONS, Truth};
-use crate::overlay::graph::{Node, NodeId};
-use crate::read::expression::unescape_field;
 
 impl Compiler<'_, '_> {
     /// The place of a field or a map's entry. `is_name` says that it was written as a name, which may be escaped.

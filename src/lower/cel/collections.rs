@@ -4,28 +4,15 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::Compiler;
-use super::compare::{Comparison, Test, literal_of};
+use super::compiler::Compiler;
 use super::maps;
-use super::term::{Derivation, Place, Term};
-use crate::lower::cond::{Cond, Limit, Selector, Variable};
+use super::question::{Comparison, Test};
+use super::term::{Derivation, Place, Sequence, Term, literal_of};
+use crate::cel::{Expr, Loop};
+use crate::lower::cond::{Cond, Limit, Selector};
 use crate::lower::truth::{COUNTED_POSITIONS, Truth, at_most_one_item};
-use crate::overlay::graph::NodeId;
-use crate::read::expression::{Expr, Loop};
 
 const LARGEST_ERROR_TEST: usize = 150;
-
-/// A list or a map of the object, after any `filter` and `map`.
-#[derive(Debug, Clone)]
-pub(super) struct Sequence {
-    pub place: Place,
-    collection: NodeId,
-    element_node: NodeId,
-    /// Stands for an item, or for a map's key. The next variable stands for that key's value.
-    variable: Variable,
-    is_kept: Truth,
-    pub element: Term,
-}
 
 /// Compiles a loop's body for an element and, for a map's key, its value.
 pub(super) type Body<'b, 'c, 'a> = dyn FnMut(&mut Compiler<'c, 'a>, Term, Option<Term>) -> Term + 'b;

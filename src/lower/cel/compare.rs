@@ -2,165 +2,18 @@
 
 use std::cmp::Ordering;
 
-use serde_json::{Number, Value};
+use serde_json::Value;
 
-use super::Compiler;
-use super::term::{Derivation, Place, Term};
+use super::compiler::Compiler;
+use super::question::{Comparison, Test};
+use super::term::{Derivation, Place, Term, literal_of, type_named};
+use super::{numerals, string_patterns};
+use crate::graph::node::Node;
 use crate::lower::cond::{Cond, Limit};
 use crate::lower::scalars;
 use crate::lower::truth::Truth;
-use crate::overlay::graph::Node;
-use crate::read::schema::Encoding;
-use crate::read::types::Types;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-}
-
-/// A question about one value.
-#[derive(Debug, Clone)]
-pub(super) enum Test {
-    In(Vec<Value>),
-    /// One of the four orderings, against a number.
-    Order(Comparison, Number),
-    /// The string holds this text, perhaps at its start or its end.
-    Has {
-        text: String,
-        at_start: bool,
-        at_end: bool,
-    },
-    /// A truth about a string or a number that is already compiled.
-    Satisfies(Truth),
-}
-
-impl Comparison {
-    pub(super) fn named(operator: &str) -> Option<Self> {
-        Some(match operator {
-            "_==_" => Self::Equal,
-            "_!=_" => Self::NotEqual,
-            "_<_" => Self::Less,
-            "_<=_" => Self::AtMost,
-            "_>_" => Self::Greater,
-            "_>=_" => Self::AtLeast,
-            _ => return None,
-        })
-    }
-
-    pub(super) fn mirrored(self) -> Self {
-        match self {
-            Self::Less => Self::Greater,
-            Self::AtMost => Self::AtLeast,
-            Self::Greater => Self::Less,
-            Self::AtLeast => Self::AtMost,
-            symmetric => symmetric,
-        }
-    }
-
-    fn limit(self) -> Limit {
-        match self {
-            Self::Less => Limit::ExclusiveMaximum,
-            Self::AtMost => Limit::Maximum,
-            Self::Greater => Limit::ExclusiveMinimum,
-            _ => Limit::Minimum,
-        }
-    }
-}
-
-impl Test {
-    pub(super) fn is(value: Value) -> Self {
-        Self::In(vec![value])
-    }
-
-    /// The ranges of whole numbers, 0 or more, that pass.
-    pub(super) fn counts(&self) -> Option<Vec<(usize, usize)>> {
-        let (comparison, bound) = match self {
-            Self::In(values) => {
-                let counts =
-                    values.iter().filter_map(Value::as_f64).filter(|count| *count >= 0.0 && count.fract() == 0.0);
-                return Some(counts.map(|count| (count as usize, count as usize)).collect());
-            }
-            Self::Order(comparison, bound) => (comparison, bound.as_f64()?),
-            _ => return None,
-        };
-        let (least, most) = match comparison {
-            Comparison::Less => (0.0, bound.ceil() - 1.0),
-            Comparison::AtMost => (0.0, bound.floor()),
-            Comparison::Greater => (bound.floor() + 1.0, f64::INFINITY),
-            _ => (bound.ceil(), f64::INFINITY),
-        };
-        Some(if most < 0.0 { Vec::new() } else { vec![(least as usize, most as usize)] })
-    }
-
-    /// The test as a truth about a value of these types.
-    fn on_value(&self, types: Types) -> Truth {
-        let (about, truth) = match self {
-            Self::In(values) if values.is_empty() => return Truth::constant(false),
-            Self::In(values) => return Truth::exactly(Cond::In(values.clone())),
-            Self::Satisfies(truth) => return truth.clone(),
-            Self::Order(comparison, bound) => (Types::NUMBER, Cond::Limit(comparison.limit(), bound.clone())),
-            Self::Has { text, at_start, at_end } => (
-                Types::STRING,
-                Cond::pattern(super::strings::anchored(&crate::lower::pattern::literal(text), *at_start, *at_end)),
-            ),
-        };
-        Truth::exactly(truth).given(if about.contains(types) { Cond::TRUE } else { Cond::Type(about) })
-    }
-
-    pub(super) fn on_literal(&self, value: &Value) -> Truth {
-        let truth = self.on_value(Types::of(value));
-        let (yes, no) = (truth.yes.holds(value), truth.no.holds(value));
-        Truth { yes: Cond::Const(yes), no: Cond::Const(no), never_fails: yes || no }
-    }
-
-    /// The same test, of a whole number to which this has not been added yet.
-    fn before_adding(&self, added: i64) -> Option<Self> {
-        let less = |number: &Number| number.as_i64()?.checked_sub(added);
-        match self {
-            Self::In(values) => {
-                values.iter().map(|value| Some(less(value.as_number()?)?.into())).collect::<Option<_>>().map(Self::In)
-            }
-            Self::Order(comparison, bound) => Some(Self::Order(*comparison, less(bound)?.into())),
-            _ => None,
-        }
-    }
-
-    /// The zero value of the type that this test is about.
-    fn zero(&self) -> Value {
-        match self {
-            Self::Order(..) => 0.into(),
-            Self::In(values) if values.iter().any(Value::is_number) => 0.into(),
-            Self::In(values) if values.iter().any(Value::is_boolean) => false.into(),
-            Self::In(values) if values.iter().any(Value::is_array) => Value::Array(Vec::new()),
-            _ => "".into(),
-        }
-    }
-}
-
-pub(super) fn type_named(name: &str) -> Option<Types> {
-    Some(match name {
-        "string" => Types::STRING,
-        "int" => Types::INTEGER,
-        "double" => Types::NUMBER,
-        "bool" => Types::BOOLEAN,
-        "list" => Types::ARRAY,
-        "map" => Types::OBJECT,
-        _ => return None,
-    })
-}
-
-pub(super) fn literal_of(term: &Term) -> Option<Value> {
-    match term {
-        Term::Literal(value) => Some(value.clone()),
-        Term::List(items) => items.iter().map(literal_of).collect(),
-        _ => None,
-    }
-}
+use crate::model::schema::Encoding;
+use crate::model::types::Types;
 
 /// CEL sees these strings as times, durations and bytes, which do not compare as their text does.
 pub(super) fn is_parsed_by_cel(node: &Node) -> bool {
@@ -225,11 +78,11 @@ impl Compiler<'_, '_> {
                 Truth::constant(false)
             }
             _ if is_duration(node)
-                && let Some(truth) = super::numerals::duration(test) =>
+                && let Some(truth) = numerals::duration(test) =>
             {
                 self.fall_short("a pattern cannot add up a duration of several parts, such as 1m30s");
                 // The format takes more than Go's durations, and in those a minus sign means nothing.
-                Truth::exactly(Cond::pattern(super::numerals::DURATION)).choose(truth, Truth::unknown(Cond::TRUE))
+                Truth::exactly(Cond::pattern(numerals::DURATION)).choose(truth, Truth::unknown(Cond::TRUE))
             }
             _ if is_parsed_by_cel(node) => {
                 return self.give_up("compares times, durations or bytes", &[&Term::Value(place.clone())]);
@@ -276,7 +129,7 @@ impl Compiler<'_, '_> {
             }
             Term::Derived(Derivation::ListOfSize, size) => self.test(size, test),
             Term::Derived(Derivation::LowerCase | Derivation::UpperCase, text) => self.test_size(text, test),
-            Term::Derived(derivation, text) => match super::strings::size_test(derivation, &counts) {
+            Term::Derived(derivation, text) => match string_patterns::size_test(derivation, &counts) {
                 Some(test) => self.test(text, &test),
                 None => self.give_up("measures a value that it first transforms", &[operand]),
             },
@@ -376,7 +229,7 @@ fn derived_test(derivation: &Derivation, test: &Test) -> Option<Test> {
         (Derivation::Remainder(2), Test::In(remainders)) if remainders[..] == [1] => {
             Cond::all([Limit::Minimum.of(0), !Limit::MultipleOf.of(2)])
         }
-        _ => super::strings::derived_pattern(derivation, test)?,
+        _ => string_patterns::derived_pattern(derivation, test)?,
     };
     Some(Test::Satisfies(Truth::exactly(cond)))
 }

@@ -2,32 +2,14 @@
 
 use serde_json::Value;
 
-use super::Compiler;
-use super::collections::{Body, Sequence};
-use super::compare::Test;
+use super::collections::Body;
+use super::compiler::{Assumption, Compiler, OpenLoop};
 use super::pairs::few_values;
-use super::term::{Derivation, Place, Term};
+use super::question::Test;
+use super::term::{Derivation, Sequence, Term};
+use crate::cel::Loop;
 use crate::lower::cond::Cond;
 use crate::lower::truth::Truth;
-use crate::read::expression::Loop;
-
-/// A loop of `all` over a list, while its body is compiled.
-pub(super) struct OpenLoop {
-    list: Place,
-    item: Term,
-    assumption: Assumption,
-    /// Whether the body counts items of the same list.
-    is_searched_again: bool,
-    /// A part of the item that has few values, and that an inner loop compares with its own items.
-    key: Option<(Place, Vec<Value>)>,
-}
-
-enum Assumption {
-    Nothing,
-    /// The list holds the item twice.
-    Repeated,
-    KeyIs(Place, Value),
-}
 
 impl<'c, 'a> Compiler<'c, 'a> {
     pub(super) fn for_all_items(&mut self, sequence: &Sequence, body: &mut Body<'_, 'c, 'a>) -> Truth {

@@ -1,6 +1,6 @@
 //! Numbers written as text, such as `int('80')` and `duration('1m30s')`, compared with a bound by patterns.
 
-use super::compare::{Comparison, Test};
+use super::question::{Comparison, Test};
 use crate::lower::cond::Cond;
 use crate::lower::truth::Truth;
 

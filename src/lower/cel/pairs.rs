@@ -3,14 +3,14 @@
 
 use serde_json::Value;
 
-use super::Compiler;
-use super::compare::{Comparison, Test, is_duration, is_parsed_by_cel};
-use super::readings::Reading;
-use super::term::{Derivation, Place, Term};
+use super::compare::{is_duration, is_parsed_by_cel};
+use super::compiler::Compiler;
+use super::question::{Comparison, Test};
+use super::term::{Derivation, Place, Reading, Term};
+use crate::graph::node::Node;
 use crate::lower::cond::{Cond, is_same};
 use crate::lower::truth::Truth;
-use crate::overlay::graph::Node;
-use crate::read::types::Types;
+use crate::model::types::Types;
 
 const MOST_CASES: usize = 16;
 /// Two numbers are seen to be in the wrong order if one of these lies between them. People mostly write such numbers.

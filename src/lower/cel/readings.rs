@@ -3,38 +3,21 @@
 
 use serde_json::Value;
 
-use super::compare::{Test, is_duration, is_parsed_by_cel};
-use super::strings::{in_any_case, leading_run, other_than};
-use super::term::{Derivation, Term};
-use super::{Compiler, numerals};
+use super::compare::{is_duration, is_parsed_by_cel};
+use super::compiler::Compiler;
+use super::numerals;
+use super::question::Test;
+use super::string_patterns::{in_any_case, leading_run, other_than};
+use super::term::{Derivation, Reading, Term};
 use crate::lower::cond::{Cond, Limit};
 use crate::lower::truth::Truth;
 use crate::lower::{formats, pattern};
-use crate::read::types::Types;
+use crate::model::types::Types;
 
 /// Keeps the repeats that skip to a position well below Go's limit.
 const LAST_POSITION: u64 = 300;
 /// Unicode's White_Space, which `trim` removes.
 const SPACES: &str = "[\\t-\\r \\x85\\xA0\u{1680}\u{2000}-\u{200A}\u{2028}\u{2029}\u{202F}\u{205F}\u{3000}]*";
-
-#[derive(Debug, Clone, PartialEq)]
-pub(super) enum Reading {
-    Trimmed,
-    /// The characters from one position up to another, or to the end.
-    Slice(usize, Option<usize>),
-    /// One of the parts between occurrences of a character, after the first.
-    Part(char, usize),
-    /// The first match of a pattern that cannot match nothing.
-    Found(String),
-    Position(String),
-    Integer,
-    Duration,
-    /// A URL, an address or a range, by the name of the function that tests for one.
-    Parsed(&'static str),
-    Scheme,
-    Family(&'static str),
-    PrefixLength,
-}
 
 impl Reading {
     /// Holds at least where reading is no error.

@@ -2,22 +2,16 @@
 
 use serde_json::Value;
 
-use super::Compiler;
-use super::compare::Test;
+use super::compiler::Compiler;
+use super::question::Test;
+use super::string_patterns::{leading_run, single_character};
 use super::term::{Derivation, Term};
+use crate::cel::Expr;
 use crate::lower::cond::Cond;
 use crate::lower::formats::{self, StringFormat};
 use crate::lower::pattern;
 use crate::lower::truth::Truth;
-use crate::read::expression::Expr;
-use crate::read::types::Types;
-
-/// Go refuses a larger repeat.
-const LARGEST_REPEAT: usize = 1000;
-
-pub(super) fn anchored(pattern: &str, at_start: bool, at_end: bool) -> String {
-    format!("{}{pattern}{}", if at_start { "^" } else { "" }, if at_end { "$" } else { "" })
-}
+use crate::model::types::Types;
 
 impl Compiler<'_, '_> {
     pub(super) fn string_function(&mut self, function: &str, terms: &[Term]) -> Option<Term> {
@@ -44,7 +38,7 @@ impl Compiler<'_, '_> {
                     self.string_test(operand, Truth::roughly_matching(regex))
                 }
             },
-            ("is", Some(name)) => match self.formats?.condition(self.view, name) {
+            ("is", Some(name)) => match self.formats?(name) {
                 Ok(cond) => Test::Satisfies(Truth::exactly(cond)),
                 Err(reason) => return Some(self.opaque(reason, &[])),
             },
@@ -82,78 +76,4 @@ impl Compiler<'_, '_> {
             matches!(operand, Term::Value(place) if self.node(place).is_some_and(|node| node.types != Types::STRING));
         Test::Satisfies(if may_be_other { truth.given(Cond::Type(Types::STRING)) } else { truth })
     }
-}
-
-fn single_character(text: &str) -> Option<char> {
-    let mut characters = text.chars();
-    characters.next().filter(|first| first.is_ascii_graphic() && characters.next().is_none())
-}
-
-/// The character of `^[^/]+`, which finds what precedes the first one.
-pub(super) fn leading_run(regex: &str) -> Option<char> {
-    let run = regex.strip_prefix('^')?;
-    let run = run.strip_prefix('(').and_then(|inner| inner.strip_suffix(')')).unwrap_or(run);
-    single_character(run.strip_prefix("[^")?.strip_suffix(['+', '*'])?.strip_suffix(']')?)
-        .filter(|found| *found != '\\')
-}
-
-pub(super) fn other_than(separator: char) -> String {
-    if matches!(separator, '\\' | ']' | '[' | '^' | '-') {
-        format!("[^\\{separator}]")
-    } else {
-        format!("[^{separator}]")
-    }
-}
-
-/// A test of a string with its case changed, or of its first part, as a pattern for the whole string.
-pub(super) fn derived_pattern(derivation: &Derivation, test: &Test) -> Option<Cond> {
-    let one = |text: &str, at_start: bool, at_end: bool| match derivation {
-        Derivation::LowerCase if text.contains(|letter: char| letter.is_ascii_uppercase()) => Some(Cond::FALSE),
-        Derivation::UpperCase if text.contains(|letter: char| letter.is_ascii_lowercase()) => Some(Cond::FALSE),
-        Derivation::LowerCase | Derivation::UpperCase => {
-            Some(Cond::pattern(anchored(&in_any_case(text), at_start, at_end)))
-        }
-        Derivation::Head(separator) if text.contains(*separator) => Some(Cond::FALSE),
-        Derivation::Head(separator) => {
-            let before = if at_start { String::new() } else { format!("{}*", other_than(*separator)) };
-            let after =
-                if at_end { format!("({}|$)", pattern::literal(&separator.to_string())) } else { String::new() };
-            Some(Cond::pattern(format!("^{before}{}{after}", pattern::literal(text))))
-        }
-        _ => None,
-    };
-    match test {
-        Test::Has { text, at_start, at_end } => one(text, *at_start, *at_end),
-        Test::In(values) => {
-            values.iter().map(|value| one(value.as_str()?, true, true)).collect::<Option<Vec<_>>>().map(Cond::any)
-        }
-        _ => None,
-    }
-}
-
-pub(super) fn in_any_case(text: &str) -> String {
-    let either = |letter: char| match letter {
-        'a'..='z' | 'A'..='Z' => format!("[{}{}]", letter.to_ascii_uppercase(), letter.to_ascii_lowercase()),
-        other => pattern::literal(&other.to_string()),
-    };
-    text.chars().map(either).collect()
-}
-
-/// A test of the number of a string's parts, or of the length of its first one.
-pub(super) fn size_test(derivation: &Derivation, counts: &[(usize, usize)]) -> Option<Test> {
-    let at_least = |count: usize| match derivation {
-        _ if count == usize::MAX => Some(Cond::FALSE),
-        _ if count > LARGEST_REPEAT => None,
-        Derivation::Head(separator) => Some(Cond::pattern(format!("^{}{{{count}}}", other_than(*separator)))),
-        Derivation::Split(separator) => {
-            let part = format!("{}*{}", other_than(*separator), pattern::literal(&separator.to_string()));
-            Some(Cond::pattern(format!("^({part}){{{}}}", count.saturating_sub(1))))
-        }
-        _ => None,
-    };
-    let range = |(least, most): &(usize, usize)| {
-        let long_enough = if *least == 0 { Cond::TRUE } else { at_least(*least)? };
-        Some(Cond::all([long_enough, !at_least(most.saturating_add(1))?]))
-    };
-    Some(Test::Satisfies(Truth::exactly(Cond::any(counts.iter().map(range).collect::<Option<Vec<_>>>()?))))
 }

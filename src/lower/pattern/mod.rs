@@ -9,34 +9,18 @@ mod parse;
 mod print;
 #[cfg(test)]
 mod tests;
+mod tree;
 
-use class::Class;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use self::class::Class;
+use self::tree::{Fit, Node, may_be_empty, size};
 
 const MAX_BYTES: usize = 32 * 1024;
-/// Go's limit on a repeat, and on the product of nested repeats.
-const MAX_REPEAT: u32 = 1000;
 /// Keeps the automaton within what Rust's `regex` compiles by default. See [`Node::size`].
 const MAX_SIZE: u64 = 50_000;
-
-/// What to do with a construct that has no portable equal, such as `\p{L}` or `\b`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Fit {
-    Exact,
-    Wider,
-    Narrower,
-}
-
-type Branches = Vec<Vec<Node>>;
-
-#[derive(Debug)]
-enum Node {
-    Char(char),
-    Class(Class),
-    Start,
-    End,
-    Group { branches: Branches, capturing: bool },
-    Repeat { node: Box<Node>, min: u32, max: Option<u32> },
-}
 
 /// A portable pattern that finds a match in exactly the strings where `re2` does, or why there is none.
 pub(crate) fn portable(re2: &str) -> Result<String, String> {
@@ -80,10 +64,6 @@ pub(crate) fn after_skipping(count: usize, portable: &str) -> Option<String> {
     (!branches.iter().flatten().any(Node::has_start)).then(|| format!(r"^[\s\S]{{{count}}}({rest})"))
 }
 
-fn may_be_empty(branches: &Branches) -> bool {
-    branches.iter().any(|nodes| nodes.iter().all(Node::may_be_empty))
-}
-
 fn rewrite(re2: &str, fit: Fit) -> Result<String, String> {
     if re2.len() > MAX_BYTES {
         return Err(format!("it is longer than {MAX_BYTES} bytes"));
@@ -99,45 +79,17 @@ fn rewrite(re2: &str, fit: Fit) -> Result<String, String> {
     Ok(pattern)
 }
 
-fn size(branches: &Branches) -> u64 {
-    branches.iter().flatten().map(Node::size).sum()
+/// `portable`, remembered: the same few patterns recur in every kind.
+pub(crate) fn portable_shared(re2: &str) -> Result<Arc<str>, String> {
+    thread_local! {
+        static KNOWN: RefCell<HashMap<String, Result<Arc<str>, String>>> = RefCell::default();
+    }
+    KNOWN.with_borrow_mut(|known| match known.get(re2) {
+        Some(outcome) => outcome.clone(),
+        None => known.entry(re2.to_owned()).or_insert(portable(re2).map(Into::into)).clone(),
+    })
 }
 
-impl Node {
-    fn may_be_empty(&self) -> bool {
-        match self {
-            Self::Char(_) | Self::Class(_) => false,
-            Self::Start | Self::End => true,
-            Self::Group { branches, .. } => may_be_empty(branches),
-            Self::Repeat { node, min, .. } => *min == 0 || node.may_be_empty(),
-        }
-    }
-
-    fn has_start(&self) -> bool {
-        match self {
-            Self::Group { branches, .. } => branches.iter().flatten().any(Self::has_start),
-            Self::Repeat { node, .. } => node.has_start(),
-            other => matches!(other, Self::Start),
-        }
-    }
-
-    /// Roughly the number of states in an automaton over UTF-8 bytes.
-    fn size(&self) -> u64 {
-        match self {
-            Self::Start | Self::End => 1,
-            Self::Char(char) => char.len_utf8() as u64,
-            Self::Class(class) => class.size(),
-            Self::Group { branches, .. } => 1 + size(branches),
-            Self::Repeat { node, min, max } => (1 + node.size()) * u64::from(max.unwrap_or(*min).max(1)),
-        }
-    }
-
-    /// The greatest product of nested repeat counts.
-    fn repeats(&self) -> u32 {
-        match self {
-            Self::Group { branches, .. } => branches.iter().flatten().map(Self::repeats).max().unwrap_or(1),
-            Self::Repeat { node, min, max } => node.repeats().saturating_mul(max.unwrap_or(*min).max(1)),
-            _ => 1,
-        }
-    }
+pub(crate) fn anchored(pattern: &str, at_start: bool, at_end: bool) -> String {
+    format!("{}{pattern}{}", if at_start { "^" } else { "" }, if at_end { "$" } else { "" })
 }

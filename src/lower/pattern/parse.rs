@@ -1,7 +1,7 @@
 //! Reads a pattern as Go's `regexp` does, and resolves its flags and shorthands on the way.
 
 use super::class::{self, Class, Range};
-use super::{Branches, Fit, MAX_REPEAT, Node};
+use super::tree::{Branches, Fit, MAX_REPEAT, Node};
 
 const MAX_DEPTH: usize = 32;
 /// Folding visits every character of a range, so a pattern has a budget for it.

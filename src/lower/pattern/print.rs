@@ -1,7 +1,7 @@
 //! Prints a parsed pattern in the portable subset.
 
 use super::class::Class;
-use super::{Branches, Node};
+use super::tree::{Branches, Node};
 
 pub(super) fn branches(branches: &Branches, out: &mut String) {
     for (index, nodes) in branches.iter().enumerate() {

@@ -1,0 +1,68 @@
+//! The options that several commands take.
+
+use std::path::PathBuf;
+
+use crate::error::Result;
+use crate::model::release::Release;
+use crate::pipeline::{Builder, Output, Settings, load_overlays};
+use crate::source::{self, Source};
+
+#[derive(clap::Args)]
+pub(super) struct SourceArgs {
+    /// Download this release's spec from upstream: 1.34.3, 1.34 or latest
+    #[arg(long, value_name = "RELEASE", conflicts_with = "cluster")]
+    release: Option<String>,
+    /// Read a cluster's spec and CRDs through kubectl
+    #[arg(long)]
+    cluster: bool,
+    /// The kubectl context to use
+    #[arg(long, value_name = "NAME", requires = "cluster")]
+    context: Option<String>,
+    /// The release that the spec is for [default: its info.version, or a version in its path]
+    #[arg(long, value_name = "VERSION", value_parser = Release::from_user)]
+    kubernetes_version: Option<Release>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct OverlayArgs {
+    /// An overlay file of your own, or a folder of them; repeatable
+    #[arg(long, value_name = "PATH")]
+    overlay: Vec<PathBuf>,
+    /// Leave out the rules whose ids match, such as 'service/*'; repeatable
+    #[arg(long, value_name = "GLOB")]
+    skip_rule: Vec<String>,
+    /// Use only what the source says, and your own overlays
+    #[arg(long)]
+    no_builtin_overlays: bool,
+}
+
+impl OverlayArgs {
+    pub(super) fn settings(self) -> Result<Settings> {
+        let overlays = load_overlays(&self.overlay)?;
+        Ok(Settings {
+            overlays,
+            skip_rules: self.skip_rule,
+            builtin_overlays: !self.no_builtin_overlays,
+            ..Settings::default()
+        })
+    }
+}
+
+impl SourceArgs {
+    /// Builds the release or the cluster that the options name, with these further sources.
+    pub(super) fn build(&self, settings: Settings, written: &[String]) -> Result<Output> {
+        let builder = Builder::new(settings)?;
+        let mut sources = Vec::new();
+        if let Some(release) = &self.release {
+            sources.push(Source::Upstream(release.parse()?));
+        }
+        if self.cluster {
+            sources.push(Source::Cluster { context: self.context.clone() });
+        }
+        sources.extend(source::parse_all(written)?);
+        let output = builder.run_sources(&sources, self.kubernetes_version);
+        // The process is about to end, which frees memory faster.
+        std::mem::forget(builder);
+        output
+    }
+}

@@ -1,0 +1,40 @@
+//! The keywords that the editor flavour adds. None changes a verdict.
+
+use serde_json::{Value, json};
+
+use super::conditions::Members;
+use crate::lower::notes::{Enforced, Notes};
+use crate::lower::shape::Shape;
+use crate::model::schema::Encoding;
+
+/// It may repeat one of the `standard` keywords, which it then replaces.
+pub(super) fn additions(shape: &Shape, standard: &Members) -> Members {
+    let (notes, mut editor) = (&shape.notes, Members::new());
+    if shape.encoding == Some(Encoding::Quantity) {
+        editor.insert("patternErrorMessage".into(), "Must be a quantity, such as 500m, 1.5, 256Mi or 1G.".into());
+    }
+    editor.extend(notes.deprecated.clone().map(|message| ("deprecationMessage".to_owned(), message.into())));
+    if notes.values.iter().any(|(_, meaning)| meaning.is_some()) {
+        add_meanings(notes, standard, &mut editor);
+    }
+    editor.extend(shape.extensions.iter().copied().flatten().map(|(name, value)| (name.clone(), value.clone())));
+    let unchecked = notes.rules.iter().filter(|rule| rule.enforced != Enforced::Full && shape.is_builtin);
+    let rules: Vec<Value> = unchecked
+        .filter_map(|rule| Some(json!({"rule": rule.expression.as_ref()?, "message": rule.message})))
+        .collect();
+    if !rules.is_empty() {
+        editor.entry("x-kubernetes-validations").or_insert(rules.into());
+    }
+    editor
+}
+
+fn add_meanings(notes: &Notes, standard: &Members, editor: &mut Members) {
+    let meanings: Value = notes.values.iter().map(|(_, meaning)| meaning.clone().unwrap_or_default()).collect();
+    if standard.contains_key("enum") {
+        editor.insert("enumDescriptions".into(), meanings);
+    } else {
+        let known = || notes.values.iter().map(|(value, _)| Value::from(value.as_str())).collect();
+        let values: Value = standard.get("anyOf").map_or_else(known, |any| any[0]["enum"].clone());
+        editor.insert("anyOf".into(), json!([{"enum": values, "enumDescriptions": meanings}, {}]));
+    }
+}

@@ -1,0 +1,46 @@
+//! Checks that the server skips in some objects. A schema cannot take back what an inner keyword says, so the fields
+//! are written unchecked, and their checks are repeated under the condition.
+
+use serde_json::Value;
+
+use super::conditions::{self, Members, object};
+use super::keywords;
+use crate::lower::shape::{Edge, Shape};
+
+/// A shape's keywords, with those that its guard adds.
+pub(super) fn keywords_of(shapes: &[Shape], shape: &Shape) -> Members {
+    let conditional = shape.guard.as_ref().and_then(|guard| {
+        let checked = &shapes[guard.checked];
+        let own = if guard.skips_own_checks { keywords_of(shapes, checked) } else { Members::new() };
+        let checks = with_further_checks(own, shapes, checked, shape);
+        (!checks.is_empty()).then(|| object([("if", conditions::schema(&guard.is_skipped)), ("else", checks.into())]))
+    });
+    keywords::standard(shape, conditional)
+}
+
+/// Adds what the children of `checked` say beyond those of `unchecked`.
+fn with_further_checks(mut checks: Members, shapes: &[Shape], checked: &Shape, unchecked: &Shape) -> Members {
+    let (checked, unchecked) = (&checked.children, &unchecked.children);
+    let pairs = checked.fields.iter().zip(&unchecked.fields);
+    let properties: Members = pairs
+        .filter_map(|(field, other)| Some((field.name.clone(), difference(shapes, &field.edge, &other.edge)?)))
+        .collect();
+    if !properties.is_empty() {
+        checks.insert("properties".into(), properties.into());
+    }
+    if let Some((edge, other)) = checked.element().zip(unchecked.element()) {
+        let keyword = if checked.items.is_some() { "items" } else { "additionalProperties" };
+        checks.extend(difference(shapes, edge, other).map(|schema| (keyword.to_owned(), schema)));
+    }
+    checks
+}
+
+fn difference(shapes: &[Shape], checked: &Edge, unchecked: &Edge) -> Option<Value> {
+    if checked.shape == unchecked.shape || shapes[checked.shape].is_recursive {
+        return None;
+    }
+    let (checked, unchecked) = (&shapes[checked.shape], &shapes[unchecked.shape]);
+    let own = Some(keywords_of(shapes, checked)).filter(|own| *own != keywords_of(shapes, unchecked));
+    let checks = with_further_checks(own.unwrap_or_default(), shapes, checked, unchecked);
+    (!checks.is_empty()).then(|| checks.into())
+}

@@ -1,0 +1,77 @@
+//! All that a node depends on besides its schema. Places with one schema and one context share a node.
+
+use super::node::{Depth, Position};
+use super::under_way::UnderWay;
+use crate::model::Semantics;
+use crate::overlay::item::{Effect, Route};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Purpose {
+    /// A kind with all its rules.
+    Verdict,
+    /// A type on its own, with the field constraints that hold anywhere.
+    Helper,
+    /// Names and types only.
+    Structure,
+}
+
+impl Purpose {
+    pub(super) fn wants(self, route: &Route) -> bool {
+        match (&route.effect, self) {
+            (Effect::Anchor(_), _) => false,
+            (Effect::Enter(_), _) => self != Self::Helper,
+            (Effect::Apply(_), Self::Verdict) => true,
+            (Effect::Apply(_), Self::Helper) => {
+                route.keywords().is_some_and(|keywords| keywords.unchecked_if.is_none())
+                    && route.reach.place_lists().next().is_none()
+            }
+            (Effect::Apply(_), Self::Structure) => route
+                .keywords()
+                .is_some_and(|keywords| keywords.open || keywords.deprecated.is_some() || !keywords.types.0.is_empty()),
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Context {
+    pub inherited: Inherited,
+    pub slot: Slot,
+    pub under_way: UnderWay,
+}
+
+/// What a node hands down to its children.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Inherited {
+    pub purpose: Purpose,
+    pub semantics: Semantics,
+    pub depth: Depth,
+    pub is_open: bool,
+    pub ignores_required: bool,
+    pub ignores_enum: bool,
+}
+
+/// What a node's parent says of that node alone.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Slot {
+    pub position: Position,
+    pub source_requires: bool,
+    /// No proven release tells what the server does with the field.
+    pub is_uncertain: bool,
+}
+
+impl Slot {
+    pub(super) fn at(position: Position) -> Self {
+        Self { position, source_requires: false, is_uncertain: false }
+    }
+}
+
+impl Inherited {
+    pub(super) fn at_root(purpose: Purpose, semantics: Semantics) -> Self {
+        let depth = if purpose == Purpose::Structure { Depth::JsonTypes } else { Depth::Everything };
+        Self { purpose, semantics, depth, is_open: false, ignores_required: false, ignores_enum: false }
+    }
+
+    pub(super) fn limit_depth(&mut self, depth: Depth) {
+        self.depth = self.depth.min(depth);
+    }
+}

@@ -1,0 +1,229 @@
+//! Walks a model from its kinds, carrying the overlays' routes along, and makes a node for each distinct context.
+
+use std::collections::HashMap;
+
+use super::context::{Context, Inherited, Purpose, Slot};
+use super::effects::{Effects, NamedField};
+use super::node::{Depth, Graph, Guard, Node, NodeId, Position};
+use super::proof::Proof;
+use super::starts::Starts;
+use super::under_way::UnderWay;
+use crate::error::{Error, Result};
+use crate::model::schema::Schema;
+use crate::model::{Kind, Model, Origin, Role, Semantics, history, is_builtin_type};
+use crate::overlay::item::PlaceList;
+use crate::overlay::target::Step;
+use crate::overlay::{Layer, Overlays};
+
+/// Fields within fields. Real kinds reach about 25.
+const MAX_NESTING: usize = 100;
+const MAX_NODES: usize = 5_000_000;
+
+/// The field that a node sits in.
+#[derive(Clone, Copy, Default)]
+struct Owner<'a> {
+    field: Option<NamedField<'a>>,
+    /// The items of a list kind are kinds themselves.
+    is_list_kind: bool,
+    nesting: usize,
+}
+
+/// What a node is made from.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    declared: &'a Schema,
+    type_name: Option<&'a str>,
+    kind: Option<&'a Kind>,
+    owner: Owner<'a>,
+}
+
+pub(crate) struct Expansion<'a> {
+    model: &'a Model,
+    overlays: &'a Overlays,
+    proof: Proof,
+    starts: Starts,
+    kinds: HashMap<&'a str, &'a Kind>,
+    /// Keyed by the schema's address.
+    made: HashMap<(usize, Context), NodeId>,
+    pub graph: Graph<'a>,
+}
+
+impl<'a> Expansion<'a> {
+    pub(crate) fn new(model: &'a Model, overlays: &'a Overlays, proof: Proof) -> Self {
+        let kinds = model.kinds.iter().rev().map(|kind| (kind.type_name.as_str(), kind)).collect();
+        let starts = Starts::new(overlays, model);
+        Self { model, overlays, proof, starts, kinds, made: HashMap::new(), graph: Graph::default() }
+    }
+
+    pub(crate) fn kind(&mut self, kind: &'a Kind, purpose: Purpose) -> Result<NodeId> {
+        self.root(&kind.type_name, Some(kind), purpose)
+    }
+
+    pub(crate) fn helper(&mut self, type_name: &'a str, purpose: Purpose) -> Result<NodeId> {
+        self.root(type_name, None, purpose)
+    }
+
+    fn root(&mut self, type_name: &'a str, kind: Option<&'a Kind>, purpose: Purpose) -> Result<NodeId> {
+        let found = &self.model.types[type_name];
+        let is_foreign = found.semantics == Semantics::Go && !is_builtin_type(type_name);
+        let silencer = match purpose {
+            Purpose::Structure => Some(Layer::LAST),
+            _ => is_foreign.then_some(Layer::BuiltIn),
+        };
+        let context = Context {
+            inherited: Inherited::at_root(purpose, found.semantics),
+            slot: Slot::at(Position::Root),
+            under_way: UnderWay::silenced_by(silencer),
+        };
+        let name = self.model.resolve(&found.schema).map_or(type_name, |(name, _)| name);
+        let subject = Subject { declared: &found.schema, type_name: Some(name), kind, owner: Owner::default() };
+        self.start(subject, context).map_err(|error| error.in_file(&found.file).at(type_name))
+    }
+
+    fn child(&mut self, declared: &'a Schema, mut context: Context, owner: Owner<'a>) -> Result<NodeId> {
+        let type_name = self.model.resolve(declared).map(|(name, _)| name);
+        let kind = type_name
+            .filter(|_| owner.is_list_kind && context.slot.position == Position::Item)
+            .and_then(|name| self.kinds.get(name).copied());
+        if !context.under_way.entered.is_empty() && !owner.is_list_kind && context.inherited.semantics == Semantics::Go
+        {
+            self.forget_entered_places(declared, &mut context.under_way);
+        }
+        let key = (std::ptr::from_ref(declared) as usize, context);
+        if let Some(id) = self.made.get(&key) {
+            return Ok(*id);
+        }
+        if owner.nesting > MAX_NESTING {
+            return Err(Error::new(format!("its fields nest deeper than the limit of {MAX_NESTING} levels")));
+        }
+        if self.graph.nodes.len() > MAX_NODES {
+            return Err(Error::new(format!("the input has more than the limit of {MAX_NODES} fields")));
+        }
+        let context = key.1.clone();
+        self.made.insert(key, self.graph.nodes.len());
+        self.start(Subject { declared, type_name, kind, owner }, context)
+    }
+
+    /// Those that no route at or beneath the schema asks about would only multiply its variants.
+    fn forget_entered_places(&self, declared: &Schema, under_way: &mut UnderWay) {
+        let mut asked: Vec<PlaceList> = Vec::new();
+        declared.each_reference(&mut |name| {
+            let position = self.model.types.get_index_of(name);
+            asked.extend(position.into_iter().flat_map(|position| &self.starts.place_lists[position]));
+        });
+        asked.extend(under_way.routes().flat_map(|id| self.overlays.routes[id].reach.place_lists()));
+        under_way.entered.retain(|list| asked.contains(list));
+    }
+
+    /// Starts the routes of the subject's type and kind, and makes its node.
+    fn start(&mut self, subject: Subject<'a>, mut context: Context) -> Result<NodeId> {
+        let (routes, purpose) = (&self.overlays.routes, context.inherited.purpose);
+        let named = subject.type_name.and_then(|name| self.model.types.get_full(name));
+        let schema = named.map_or(subject.declared, |(_, _, found)| &found.schema);
+        if let Some((_, _, found)) = named {
+            context.inherited.semantics = found.semantics;
+        }
+        let from_type = named.map(|(position, ..)| &self.starts.routes[position]);
+        let from_kind = subject.kind.map(|kind| self.overlays.routes_from_kind(kind));
+        let from_embedding = schema.is_embedded_resource.then(|| self.overlays.routes_from_embedded_resources());
+        let starting = from_type.into_iter().chain(&from_kind).chain(&from_embedding).flatten().copied();
+        context.under_way.start(starting.filter(|id| purpose.wants(&routes[*id])));
+
+        let can_be_guarded = purpose == Purpose::Verdict && !schema.properties.is_empty();
+        let conditions = if can_be_guarded { context.under_way.conditions(routes, &self.proof) } else { Vec::new() };
+        if conditions.is_empty() {
+            return self.make(subject, schema, context);
+        }
+        let id = self.make(subject, schema, context.clone())?;
+        context.under_way.assume_checked(routes, &self.proof);
+        let checked = self.make(subject, schema, context)?;
+        self.graph.nodes[id].guard = Some(Guard { conditions, checked });
+        Ok(id)
+    }
+
+    fn make(&mut self, subject: Subject<'a>, schema: &'a Schema, mut context: Context) -> Result<NodeId> {
+        let Subject { declared, type_name, kind, owner } = subject;
+        let blank = Node::new(schema, context.inherited.semantics, context.slot.position);
+        let mut node = Node { declared, type_name, kind, ..blank };
+        let arrival = context.under_way.arrive(&self.overlays.routes, &self.proof);
+        if arrival.stops_checks {
+            context.inherited.limit_depth(Depth::Decoding);
+        }
+        let effects = Effects { overlays: self.overlays, proof: &self.proof, ended: &arrival.ended };
+        effects.describe(&mut node, &mut context);
+        effects.constrain(&mut node, &context, owner.field, &mut self.graph.lapsed);
+
+        let id = self.graph.nodes.len();
+        let ends_here = ends_recursion(&node, owner);
+        if ends_here {
+            node.takes_unknown_fields = true;
+            node.in_force.retain(|route| route.rule().is_none());
+        }
+        self.graph.nodes.push(node);
+        if !ends_here {
+            self.add_children(id, &context, owner)?;
+        }
+        Ok(id)
+    }
+
+    fn add_children(&mut self, id: NodeId, context: &Context, outer: Owner<'a>) -> Result<()> {
+        let Node { schema, type_name, kind, .. } = self.graph[id];
+        let is_list_kind =
+            kind.is_some_and(|kind| kind.role == Role::List) || (outer.is_list_kind && type_name.is_none());
+        let owner = Owner { is_list_kind, nesting: outer.nesting + 1, ..outer };
+        let mut fields = Vec::with_capacity(schema.properties.len());
+        for (name, declared) in &schema.properties {
+            let context = self.field_context(&self.graph[id], name, context);
+            let field = type_name.map(|type_name| NamedField { type_name, name, declared });
+            fields.push((name.as_str(), self.child(declared, context, Owner { field, ..owner })?));
+        }
+        self.graph.nodes[id].fields = fields;
+        if let Some(element) = schema.element() {
+            let context = Context {
+                inherited: context.inherited,
+                slot: Slot::at(if schema.items.is_some() { Position::Item } else { Position::MapValue }),
+                under_way: context.under_way.step(&self.overlays.routes, |step| *step == Step::Element),
+            };
+            self.graph.nodes[id].element = Some(self.child(element, context, owner)?);
+        }
+        Ok(())
+    }
+
+    fn field_context(&self, parent: &Node<'a>, name: &str, context: &Context) -> Context {
+        let (routes, mut inherited) = (&self.overlays.routes, context.inherited);
+        let mut under_way = context.under_way.step(routes, |step| matches!(step, Step::Field(field) if field == name));
+        let trusts_required = inherited.depth == Depth::Everything
+            && !inherited.ignores_required
+            && inherited.semantics != Semantics::CustomWithoutDefaults;
+        let slot = Slot {
+            position: Position::Field,
+            source_requires: trusts_required && parent.schema.required.iter().any(|required| required == name),
+            is_uncertain: self.is_uncertain(parent, name),
+        };
+        if slot.is_uncertain {
+            inherited.limit_depth(Depth::Decoding);
+            under_way.silence_builtin(routes);
+        }
+        Context { inherited, slot, under_way }
+    }
+
+    /// Whether this is a field of a built-in type that the proven releases do not vouch for.
+    fn is_uncertain(&self, parent: &Node, name: &str) -> bool {
+        if !self.overlays.has_builtin || self.proof.is_proven() {
+            return false;
+        }
+        let is_common = parent.kind.is_some_and(|kind| {
+            ["apiVersion", "kind", "metadata"].contains(&name)
+                || (kind.role == Role::List && kind.origin == Origin::BuiltIn)
+        });
+        let builtin_type = parent.type_name.filter(|type_name| is_builtin_type(type_name) && !is_common);
+        builtin_type.is_some_and(|type_name| !self.proof.vouches_for(history::field_history(type_name, name).as_ref()))
+    }
+}
+
+/// Nothing can be written in a forbidden field, so a recursion need not go on there.
+fn ends_recursion(node: &Node, owner: Owner) -> bool {
+    let is_forbidden = node.in_force.iter().any(|route| route.keywords().is_some_and(|keywords| keywords.forbidden));
+    let own_type = node.declared.element().unwrap_or(node.declared).reference.as_deref();
+    is_forbidden && own_type.is_some() && own_type == owner.field.map(|field| field.type_name)
+}

@@ -1,0 +1,10 @@
+//! Overlays applied to a model, layer by layer. The result has a node for each field in each distinct context.
+
+mod choices;
+pub(crate) mod context;
+mod effects;
+pub(crate) mod expansion;
+pub(crate) mod node;
+pub(crate) mod proof;
+mod starts;
+mod under_way;

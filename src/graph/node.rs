@@ -1,0 +1,182 @@
+//! A model with its overlays applied: one node for each field in each distinct context.
+
+use std::collections::BTreeSet;
+use std::ops::Index;
+
+use serde_json::Value;
+
+use crate::cel::Expression;
+use crate::model::schema::Schema;
+use crate::model::text::Text;
+use crate::model::types::Types;
+use crate::model::{Kind, Semantics};
+use crate::overlay::item::{Route, RouteId};
+
+pub(crate) type NodeId = usize;
+
+#[derive(Default)]
+pub(crate) struct Graph<'a> {
+    pub nodes: Vec<Node<'a>>,
+    /// The built-in constraints that were left out because the release is not proven, with the reasons.
+    pub lapsed: BTreeSet<(String, String)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Position {
+    Root,
+    Field,
+    Item,
+    MapValue,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Need {
+    Optional,
+    /// Must be there and not null, as OpenAPI's `required` says.
+    Present,
+    /// Must not be a zero value either, unless it is a pointer.
+    Set,
+}
+
+/// How much of what the source says is checked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Depth {
+    FieldNames,
+    JsonTypes,
+    /// What a decoder checks: also ranges, quantities, times and base64.
+    Decoding,
+    Everything,
+}
+
+pub(crate) struct Node<'a> {
+    /// The schema of the field, which may be only a reference.
+    pub declared: &'a Schema,
+    /// The schema that holds the fields.
+    pub schema: &'a Schema,
+    pub type_name: Option<&'a str>,
+    pub kind: Option<&'a Kind>,
+    pub semantics: Semantics,
+    pub position: Position,
+    pub depth: Depth,
+    pub types: Types,
+    pub fields: Vec<(&'a str, NodeId)>,
+    pub element: Option<NodeId>,
+    pub takes_unknown_fields: bool,
+    pub is_pointer: bool,
+    pub default: Option<&'a Value>,
+    pub need: Need,
+    /// Thrown away before validation, so rules see it as unset.
+    pub is_dropped: bool,
+    /// No proven release tells what the server does with it, so no rule may depend on it.
+    pub is_uncertain: bool,
+    pub choices: Option<Vec<Value>>,
+    pub meanings: Vec<(&'a str, &'a str)>,
+    pub deprecated: Option<&'a str>,
+    /// The overlays' constraints and rules that are in force here.
+    pub in_force: Vec<&'a Route>,
+    pub guard: Option<Guard<'a>>,
+    /// Every route that ends here and is not silenced, whatever its releases.
+    pub arrivals: Vec<RouteId>,
+}
+
+/// Parts of a node are unchecked only while one of these conditions holds.
+pub(crate) struct Guard<'a> {
+    pub conditions: Vec<(&'a Route, &'a Expression)>,
+    /// The same node with those parts checked.
+    pub checked: NodeId,
+}
+
+impl<'a> Index<NodeId> for Graph<'a> {
+    type Output = Node<'a>;
+
+    fn index(&self, id: NodeId) -> &Node<'a> {
+        &self.nodes[id]
+    }
+}
+
+impl<'a> Node<'a> {
+    pub(crate) fn new(schema: &'a Schema, semantics: Semantics, position: Position) -> Self {
+        Self {
+            declared: schema,
+            schema,
+            type_name: None,
+            kind: None,
+            semantics,
+            position,
+            depth: Depth::Everything,
+            types: schema.types,
+            fields: Vec::new(),
+            element: None,
+            takes_unknown_fields: false,
+            is_pointer: false,
+            default: None,
+            need: Need::Optional,
+            is_dropped: false,
+            is_uncertain: false,
+            choices: None,
+            meanings: Vec::new(),
+            deprecated: None,
+            in_force: Vec::new(),
+            guard: None,
+            arrivals: Vec::new(),
+        }
+    }
+
+    pub(crate) fn description(&self) -> Option<&'a Text> {
+        self.declared.description.as_ref().or(self.schema.description.as_ref())
+    }
+
+    /// What the source says beside the reference to a named type.
+    pub(crate) fn beside_reference(&self) -> Option<&'a Schema> {
+        (!std::ptr::eq(self.declared, self.schema)).then_some(self.declared)
+    }
+
+    /// The kind, unless this is only an item of a list kind.
+    pub(crate) fn root_kind(&self) -> Option<&'a Kind> {
+        self.kind.filter(|_| self.position == Position::Root)
+    }
+
+    pub(crate) fn field(&self, name: &str) -> Option<NodeId> {
+        self.fields.iter().find(|(field, _)| *field == name).map(|(_, id)| *id)
+    }
+
+    pub(crate) fn is_go(&self) -> bool {
+        self.semantics == Semantics::Go
+    }
+
+    pub(crate) fn is_list(&self) -> bool {
+        self.schema.types == Types::ARRAY
+    }
+
+    pub(crate) fn is_map(&self) -> bool {
+        self.schema.values.is_some() && self.fields.is_empty()
+    }
+
+    pub(crate) fn is_struct(&self) -> bool {
+        !self.schema.properties.is_empty() || (self.schema.types == Types::OBJECT && self.schema.values.is_none())
+    }
+
+    /// What Go reads where nothing was written.
+    pub(crate) fn zero(&self) -> Value {
+        match self.schema.types {
+            _ if self.is_struct() || self.is_map() => Value::Object(Default::default()),
+            Types::ARRAY => Value::Array(Vec::new()),
+            Types::BOOLEAN => false.into(),
+            Types::STRING => "".into(),
+            Types::ANY => Value::Null,
+            _ => 0.into(),
+        }
+    }
+
+    /// The values that, written in this field, mean the same as leaving it out.
+    pub(crate) fn unset_values(&self) -> Vec<Value> {
+        if !self.is_go() || self.is_pointer || self.position != Position::Field || self.is_struct() {
+            return Vec::new();
+        }
+        match self.schema.types {
+            Types::ANY => Vec::new(),
+            types if types == Types::STRING | Types::INTEGER => vec![0.into(), "".into()],
+            _ => vec![self.zero()],
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! What lowering has to tell, besides the shapes.
+
+use std::collections::BTreeSet;
+
+use crate::error::Error;
+use crate::overlay::Layer;
+
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// The source's CEL rules, by `Enforced`.
+    pub source_rules: [usize; 3],
+    /// Whether `--skip-rule` left out any of them.
+    pub has_skipped: bool,
+    pub warnings: Vec<String>,
+    /// Overlay entries that cannot be used.
+    pub faults: Vec<Error>,
+    /// Overlay rules that say more than can be expressed, without saying so.
+    pub unmarked: Vec<(Layer, Error)>,
+    /// Types whose rules let objects pass that use a field which no proven release explains.
+    pub waived: BTreeSet<String>,
+}

@@ -1,0 +1,99 @@
+//! What a schema tells people without changing any verdict.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::cond::Cond;
+use super::piece::plain_text;
+use crate::graph::node::{Graph, Node};
+use crate::model::schema::Encoding;
+use crate::model::short_name;
+use crate::model::types::Types;
+
+/// What people are told of a value, in `rules` and on the site.
+#[derive(Clone, Default)]
+pub(crate) struct Notes {
+    pub type_label: String,
+    pub default: Option<Value>,
+    pub deprecated: Option<String>,
+    pub values: Vec<(String, Option<String>)>,
+    pub rules: Vec<Arc<RuleNote>>,
+}
+
+pub(crate) struct RuleNote {
+    pub id: String,
+    /// The field that it points at, if any.
+    pub field: Option<String>,
+    pub message: String,
+    pub expression: Option<String>,
+    pub enforced: Enforced,
+    pub reason: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Enforced {
+    Full,
+    Partial,
+    No,
+}
+
+impl Enforced {
+    pub(super) fn of(valid: &Cond, shortfall: Option<&String>) -> Self {
+        match shortfall {
+            None => Self::Full,
+            Some(_) if *valid == Cond::TRUE => Self::No,
+            Some(_) => Self::Partial,
+        }
+    }
+}
+
+pub(super) fn notes(graph: &Graph, node: &Node, rules: Vec<Arc<RuleNote>>) -> Notes {
+    let values: Vec<String> = match &node.choices {
+        Some(choices) => choices.iter().filter(|value| !value.is_null()).map(plain_text).collect(),
+        None => {
+            let distinct: IndexSet<&str> = node.meanings.iter().map(|(value, _)| *value).collect();
+            distinct.into_iter().map(str::to_owned).collect()
+        }
+    };
+    let with_meaning = |value: String| {
+        let meaning = meaning(node, &value);
+        (value, meaning)
+    };
+    Notes {
+        type_label: type_label(graph, node, 0),
+        default: node.default.cloned(),
+        deprecated: node.deprecated.map(str::to_owned),
+        values: values.into_iter().map(with_meaning).collect(),
+        rules,
+    }
+}
+
+/// From an overlay, or else from the lines that a server adds to the field's description.
+fn meaning(node: &Node, value: &str) -> Option<String> {
+    if let Some((_, meaning)) = node.meanings.iter().rev().find(|(known, _)| *known == value) {
+        return Some((*meaning).to_owned());
+    }
+    let description = node.description().filter(|text| text.json().contains("Possible enum values:"))?.plain();
+    let start = format!(" - `\"{value}\"`");
+    let line = description.lines().find_map(|line| line.strip_prefix(&start))?.trim_start_matches([' ', ':', '-']);
+    (!line.is_empty()).then(|| line.to_owned())
+}
+
+fn type_label(graph: &Graph, node: &Node, nesting: usize) -> String {
+    let element =
+        || node.element.filter(|_| nesting < 4).map_or("any".into(), |id| type_label(graph, &graph[id], nesting + 1));
+    match (node.schema.encoding, node.type_name) {
+        (Some(Encoding::IntOrString), _) => "integer or string".into(),
+        (Some(Encoding::Quantity), _) => "quantity".into(),
+        (Some(Encoding::Time | Encoding::MicroTime), _) => "time".into(),
+        (_, Some(name)) if node.is_struct() => short_name(name).into(),
+        _ if node.is_list() => format!("list of {}", element()),
+        _ if node.is_map() => format!("map of {}", element()),
+        _ if node.types == Types::ANY => "any".into(),
+        _ => node.types.names().join(" or "),
+    }
+}

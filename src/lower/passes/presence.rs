@@ -1,0 +1,134 @@
+//! Which fields must be there, where null passes, and how an enum lets "unset" through.
+
+use serde_json::{Value, json};
+
+use crate::graph::node::{Depth, Need, Node, Position};
+use crate::lower::checks::Check;
+use crate::lower::cond::{Cond, Limit, Selector};
+use crate::lower::draft::{Draft, ZeroFault};
+use crate::lower::scalars;
+use crate::lower::shape::{Allowed, Extra};
+use crate::lower::unset::differs_from;
+use crate::model::Semantics;
+use crate::model::schema::Encoding;
+use crate::model::types::Types;
+
+impl ZeroFault {
+    fn beneath(&self, field: &str) -> Self {
+        let path = self.path.as_ref().map_or_else(|| field.to_owned(), |path| format!("{field}.{path}"));
+        Self { path: Some(path), message: self.message.clone() }
+    }
+
+    fn in_words(&self) -> String {
+        self.path.as_ref().map_or_else(|| self.message.clone(), |path| format!("{path}: {}", self.message))
+    }
+}
+
+/// Also finds what is wrong with an empty object, if anything.
+pub(super) fn require_fields(draft: &mut Draft) {
+    let node = draft.node;
+    let is_pinned = node.root_kind().is_some() && node.depth >= Depth::Decoding;
+    let pinned: &[&str] = if is_pinned { &["apiVersion", "kind"] } else { &[] };
+    let (mut needed, mut fault) = (Vec::new(), None);
+    for (name, id) in node.fields.iter().filter(|(name, _)| !pinned.contains(name)) {
+        let field = &draft.graph[*id];
+        let inner_fault = draft.zero_faults[*id].as_ref().filter(|_| !field.is_pointer && field.default.is_none());
+        if field.need != Need::Optional {
+            needed.push(*name);
+            fault.get_or_insert_with(|| ZeroFault { path: Some((*name).to_owned()), message: "needed".into() });
+        } else if let Some(inner) = inner_fault {
+            require_struct(draft, name, inner);
+            fault.get_or_insert_with(|| inner.beneath(name));
+        }
+    }
+    // A CRD can require a key of a map, or a field that it keeps without declaring.
+    if node.semantics == Semantics::Custom && node.depth == Depth::Everything {
+        for name in node.schema.required.iter().filter(|name| node.field(name).is_none()) {
+            if !needed.contains(&name.as_str()) && !pinned.contains(&name.as_str()) {
+                needed.push(name);
+            }
+        }
+    }
+    let shape = &mut draft.shape;
+    for field in &mut shape.children.fields {
+        field.is_required = pinned.iter().chain(&needed).any(|name| *name == field.name);
+    }
+    shape.required = pinned.to_vec();
+    if draft.waiver == Cond::FALSE {
+        shape.required.extend(needed);
+    } else if !needed.is_empty() {
+        shape.extras.push(Extra::RequiredUnless { waiver: draft.waiver.clone(), fields: needed });
+    }
+    if node.is_go() && node.is_struct() {
+        let as_fault = |check: &Check| ZeroFault { path: check.field.clone(), message: check.message.clone() };
+        draft.zero_fault = fault.or_else(|| shape.checks.broken_by(&json!({})).map(as_fault));
+    }
+}
+
+/// The server validates a struct that was left out as an empty one.
+fn require_struct(draft: &mut Draft, name: &str, fault: &ZeroFault) {
+    let is_object = Cond::each(Selector::Field(name.into()), Cond::Type(Types::OBJECT));
+    let valid = Cond::any([Cond::all([Cond::Required(name.into()), is_object]), draft.waiver.clone()]);
+    draft.shape.checks.add(Check { valid, message: fault.in_words(), field: Some(name.to_owned()) });
+}
+
+/// A field that must be set cannot hold a value that means "unset".
+pub(super) fn refuse_zero(draft: &mut Draft) {
+    let (node, checks) = (draft.node, &mut draft.shape.checks);
+    if node.need != Need::Set {
+        return;
+    }
+    let is_value_struct = node.is_go() && node.is_struct() && !node.is_pointer && node.schema.types == Types::OBJECT;
+    if is_value_struct && !checks.refuses(&json!({})) && draft.shape.required.is_empty() {
+        checks.plain(Limit::MinProperties.of(1), || "set".into());
+    }
+    for zero in node.unset_values() {
+        let is_refused = checks.refuses(&zero) || node.choices.as_ref().is_some_and(|choices| !choices.contains(&zero));
+        if !is_refused {
+            checks.plain(differs_from(node, &zero), || format!("set, and not {zero}"));
+        }
+    }
+}
+
+pub(super) fn state_types(draft: &mut Draft) {
+    let (node, takes_null) = (draft.node, takes_null(draft));
+    let types = if scalars::takes_list(node) { node.types | Types::ARRAY } else { node.types };
+    draft.shape.allowed = match node.choices.clone() {
+        _ if node.depth == Depth::FieldNames => Allowed::Anything,
+        Some(choices) if choices.is_empty() => {
+            draft.shape.checks.explained(is_unset(node, takes_null), "left out here");
+            Allowed::Anything
+        }
+        Some(choices) if takes_null => Allowed::ChoicesOrUnset { choices, is_unset: is_unset(node, true) },
+        Some(choices) => Allowed::Choices { types: (types != Types::ANY).then_some(types), choices },
+        None if types == Types::ANY && takes_null => Allowed::Anything,
+        None if takes_null => Allowed::Types(types | Types::NULL),
+        None => Allowed::Types(types),
+    };
+}
+
+fn takes_null(draft: &Draft) -> bool {
+    let node = draft.node;
+    match node.position {
+        Position::Root => node.kind.is_none() && node.is_go(),
+        _ if node.schema.nullable || node.declared.nullable => true,
+        Position::Field => node.need == Need::Optional,
+        // The zero time is written as null, and in no other way.
+        _ if matches!(node.schema.encoding, Some(Encoding::Time | Encoding::MicroTime)) => true,
+        _ if node.is_go() => {
+            let zero = node.zero();
+            let is_listed = node.choices.as_ref().is_none_or(|choices| choices.contains(&zero));
+            zero.is_null() || draft.zero_fault.is_none() && is_listed && !draft.shape.checks.refuses(&zero)
+        }
+        Position::MapValue => true,
+        Position::Item => node.default.is_some() || node.types == Types::ANY || node.semantics != Semantics::Custom,
+    }
+}
+
+fn is_unset(node: &Node, takes_null: bool) -> Cond {
+    let null = if takes_null { Types::NULL } else { Types::NONE };
+    match &node.unset_values()[..] {
+        [Value::String(_)] => Cond::all([Cond::Type(Types::STRING | null), Limit::MaxLength.of(0)]),
+        zeros => Cond::any(zeros.iter().cloned().map(Cond::equal_to).chain(takes_null.then_some(Cond::Type(null)))),
+    }
+}

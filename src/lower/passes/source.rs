@@ -1,0 +1,109 @@
+//! What the source itself demands: its limits and its CEL rules.
+
+use std::sync::Arc;
+
+use crate::cel::{Expr, parse_shared};
+use crate::graph::node::Depth;
+use crate::lower::cel;
+use crate::lower::checks::Check;
+use crate::lower::cond::Cond;
+use crate::lower::draft::Draft;
+use crate::lower::limits::Limits;
+use crate::lower::notes::{Enforced, RuleNote};
+use crate::lower::piece::choices_in_words;
+use crate::lower::unset::{View, when_unset};
+use crate::model::schema::{Schema, Validation};
+
+pub(super) fn apply_constraints(draft: &mut Draft) {
+    let node = draft.node;
+    if node.depth < Depth::Everything {
+        return;
+    }
+    for schema in [Some(node.schema), node.beside_reference(), draft.extra].into_iter().flatten() {
+        add_limits(draft, schema);
+        for (index, validation) in schema.validations.iter().enumerate() {
+            add_rule(draft, index, validation);
+        }
+    }
+    if let Some(extra) = draft.extra.filter(|extra| !extra.enum_values.is_empty()) {
+        let valid = when_unset(node, Cond::In(extra.enum_values.clone()), true);
+        draft.shape.checks.explained(valid, &choices_in_words(&extra.enum_values));
+    }
+}
+
+fn add_limits(draft: &mut Draft, schema: &Schema) {
+    if schema.limits.is_empty() && schema.format.is_none() && schema.extensions.is_empty() {
+        return;
+    }
+    let mut limits = Limits { view: draft.view(), left_out: Vec::new() };
+    for piece in limits.pieces(draft.id, &schema.limits, schema.format.as_deref()) {
+        draft.add(piece);
+    }
+    for left_out in limits.left_out {
+        let id = draft.source_id(left_out.keyword);
+        if !left_out.is_partly_enforced {
+            draft.findings.warnings.push(format!("{id} is not enforced: {}", left_out.reason));
+        }
+        let enforced = if left_out.is_partly_enforced { Enforced::Partial } else { Enforced::No };
+        draft.shape.notes.rules.push(Arc::new(RuleNote {
+            id,
+            field: None,
+            message: format!("must be {}", left_out.demand),
+            expression: None,
+            enforced,
+            reason: Some(left_out.reason),
+        }));
+    }
+}
+
+fn add_rule(draft: &mut Draft, index: usize, validation: &Validation) {
+    let id = draft.source_id(&format!("rule-{index}"));
+    if draft.overlays.skips(&id) {
+        draft.findings.has_skipped = true;
+        return;
+    }
+    let (view, tree) = (View { graph: draft.graph, is_custom: true }, tree_for_create(validation));
+    let cel::Compiled { valid, mut shortfall } = match &tree {
+        Ok(tree) => cel::compile(view, None, Some(draft.id), tree),
+        Err(reason) => cel::Compiled { valid: Cond::TRUE, shortfall: Some(reason.clone()) },
+    };
+    let mut enforced = Enforced::of(&valid, shortfall.as_ref());
+    if enforced == Enforced::Partial && tree.is_ok_and(|tree| cel::is_only_spot_checked(view, draft.id, &tree)) {
+        enforced = Enforced::No;
+        shortfall = shortfall.map(|reason| format!("{reason}; only a few pairs of them are caught"));
+    }
+    draft.findings.source_rules[enforced as usize] += 1;
+    let (message, field) = (message_of(validation), field_of(validation));
+    draft.shape.notes.rules.push(Arc::new(RuleNote {
+        id,
+        field: field.clone(),
+        message: message.clone(),
+        expression: Some(validation.rule.clone()),
+        enforced,
+        reason: shortfall,
+    }));
+    let valid = draft.when_set(valid);
+    draft.shape.checks.add(Check { valid, message, field });
+}
+
+fn message_of(validation: &Validation) -> String {
+    match validation.message.as_deref().map(str::trim) {
+        None | Some("") => {
+            format!("a match for the rule {}", validation.rule.split_whitespace().collect::<Vec<_>>().join(" "))
+        }
+        Some(message) => message.to_owned(),
+    }
+}
+
+/// The first step of its `fieldPath`.
+fn field_of(validation: &Validation) -> Option<String> {
+    validation.field_path.as_ref()?.split(['.', '[', '\'']).find(|step| !step.is_empty()).map(str::to_owned)
+}
+
+fn tree_for_create(validation: &Validation) -> Result<Arc<Expr>, String> {
+    let tree = parse_shared(&validation.rule)?;
+    if tree.mentions("oldSelf") && validation.optional_old_self != Some(true) {
+        return Err("compares with the stored object, so it does not run on create".into());
+    }
+    Ok(tree)
+}

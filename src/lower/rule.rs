@@ -1,0 +1,28 @@
+//! An overlay's CEL as a condition.
+
+use serde_json::Value;
+
+use super::cel::{self, Compiled};
+use super::keywords::Formats;
+use super::unset::View;
+use crate::cel::Expr;
+use crate::graph::node::{Graph, NodeId};
+use crate::overlay::Overlays;
+use crate::overlay::item::Route;
+
+pub(super) fn compile_rule(
+    graph: &Graph,
+    overlays: &Overlays,
+    subject: NodeId,
+    route: &Route,
+    tree: &Expr,
+) -> Compiled {
+    let (view, formats) = (View::for_rule(graph, &graph[subject], route), Formats::new(overlays, route.layer));
+    cel::compile(view, Some(&|name| formats.condition(view, name)), Some(subject), tree)
+}
+
+/// Whether a value breaks the rule of this route, as far as the rule can be expressed.
+pub(crate) fn breaks_rule(graph: &Graph, overlays: &Overlays, id: NodeId, route: &Route, value: &Value) -> bool {
+    let Some(Ok(tree)) = route.rule().map(|rule| rule.expression.tree()) else { return false };
+    !compile_rule(graph, overlays, id, route, tree).valid.holds(value)
+}

@@ -1,0 +1,98 @@
+//! A schema in Kubernetes' own vocabulary.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::text::Text;
+use super::types::Types;
+
+#[derive(Debug, Default, Clone)]
+pub(crate) struct Schema {
+    pub description: Option<Text>,
+    /// The name of the type that this stands for.
+    pub reference: Option<String>,
+    pub types: Types,
+    pub format: Option<String>,
+    pub encoding: Option<Encoding>,
+    pub properties: IndexMap<String, Schema>,
+    pub items: Option<Box<Schema>>,
+    pub values: Option<Box<Schema>>,
+    pub required: Vec<String>,
+    pub default: Option<Box<Value>>,
+    pub enum_values: Vec<Value>,
+    /// Bounds, `pattern`, `allOf`, `anyOf`, `oneOf` and `not`, as written.
+    pub limits: Map<String, Value>,
+    pub validations: Vec<Validation>,
+    /// The `x-kubernetes-*` keywords, as written.
+    pub extensions: Map<String, Value>,
+    pub nullable: bool,
+    pub preserves_unknown_fields: bool,
+    pub is_embedded_resource: bool,
+    pub deprecated: Option<String>,
+    pub treatment: Treatment,
+}
+
+/// Scalars that have a decoder of their own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    IntOrString,
+    Quantity,
+    Time,
+    MicroTime,
+}
+
+/// What the server does to a value that the schema alone does not show.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Treatment {
+    #[default]
+    Validated,
+    /// Decoded, but not validated.
+    Unchecked,
+    /// Searched for unknown fields, and then thrown away: a custom resource's status.
+    Discarded,
+    /// Decoded by code of its own, which takes these types and ignores unknown fields.
+    Loose(Types),
+}
+
+/// One entry of `x-kubernetes-validations`.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Validation {
+    pub rule: String,
+    pub message: Option<String>,
+    pub field_path: Option<String>,
+    pub optional_old_self: Option<bool>,
+}
+
+impl Schema {
+    pub(crate) fn of(types: Types) -> Self {
+        Self { types, ..Self::default() }
+    }
+
+    pub(crate) fn referring_to(name: &str) -> Self {
+        Self { reference: Some(name.to_owned()), ..Self::default() }
+    }
+
+    pub(crate) fn children(&self) -> impl Iterator<Item = &Schema> {
+        self.properties.values().chain(self.items.as_deref()).chain(self.values.as_deref())
+    }
+
+    pub(crate) fn children_mut(&mut self) -> impl Iterator<Item = &mut Schema> {
+        self.properties.values_mut().chain(self.items.as_deref_mut()).chain(self.values.as_deref_mut())
+    }
+
+    /// The schema of a list's items or a map's values.
+    pub(crate) fn element(&self) -> Option<&Schema> {
+        self.items.as_deref().or(self.values.as_deref())
+    }
+
+    pub(crate) fn each_reference<'a>(&'a self, visit: &mut impl FnMut(&'a str)) {
+        if let Some(reference) = &self.reference {
+            visit(reference);
+        }
+        for child in self.children() {
+            child.each_reference(visit);
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Takes documents through the stages.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::output::Output;
+use super::selection::Selection;
+use super::settings::Settings;
+use super::stacks::on_large_stacks;
+use super::unit::{Request, Unit};
+use crate::emit::names;
+use crate::error::{Error, Result};
+use crate::graph::proof::Proof;
+use crate::model::release::Release;
+use crate::model::{Model, OBJECT_META, Origin, history};
+use crate::overlay::item::Route;
+use crate::overlay::lint::Lint;
+use crate::overlay::{Layer, Overlays};
+use crate::read::{self, CustomKind, snapshot};
+use crate::source::{self, Document, Source};
+
+pub(crate) struct Builder {
+    pub(super) settings: Settings,
+    pub(super) overlays: Overlays,
+    /// How the user's entries have fared in the runs so far.
+    pub(super) lint: Mutex<Lint>,
+}
+
+impl Builder {
+    pub(crate) fn new(mut settings: Settings) -> Result<Self> {
+        settings.flavors.sort();
+        settings.flavors.dedup();
+        on_large_stacks(|| {
+            let overlays = Overlays::load(settings.builtin_overlays, &settings.overlays, &settings.skip_rules)?;
+            let mut lint = Lint::default();
+            if overlays.has_layer(Layer::User) {
+                if let Some(fault) =
+                    crate::lower::unusable_parts(&overlays, |layer| layer == Layer::User).into_iter().next()
+                {
+                    return Err(fault);
+                }
+                lint.visit(&overlays, &snapshot::all_releases(), is_users_route);
+            }
+            Ok(Self { settings, overlays, lint: Mutex::new(lint) })
+        })
+    }
+
+    /// One whole build: loads the sources, or else the snapshot, and holds the overlays to account.
+    pub(crate) fn run_sources(&self, sources: &[Source], release: Option<Release>) -> Result<Output> {
+        let loaded = if sources.is_empty() { snapshot::document().into() } else { source::load_all(sources)? };
+        let mut output = match (self.run(&loaded.documents, release.or(loaded.release)), loaded.failures.first()) {
+            // What could not be loaded may have been a part of the release.
+            (Ok(Output { release: Some(_), .. }) | Err(_), Some(failure)) => return Err(failure.clone()),
+            (outcome, _) => outcome?,
+        };
+        output.failures.splice(..0, loaded.failures);
+        if let Some(unmatched) = self.unmatched_overlays().into_iter().next().filter(|_| output.failures.is_empty()) {
+            return Err(unmatched);
+        }
+        let unused: Vec<String> =
+            self.unused_skips(&output).iter().map(|glob| format!("no rule's id matches `{glob}`")).collect();
+        output.warnings.extend(unused);
+        Ok(output)
+    }
+
+    /// Without a `release`, the spec or its path must name one.
+    pub(crate) fn run(&self, documents: &[Document], release: Option<Release>) -> Result<Output> {
+        on_large_stacks(|| {
+            let input = read::read(documents)?;
+            let selection = Selection::new(&self.settings.only);
+            let models = input.spec.iter().chain(input.custom_kinds.iter().map(|custom| &custom.model));
+            selection.check(models.clone())?;
+            if self.overlays.has_layer(Layer::User) {
+                let mut lint = self.lint.lock().unwrap_or_else(PoisonError::into_inner);
+                models.for_each(|model| lint.visit(&self.overlays, model, is_users_route));
+            }
+            let mut output = Output::new(&self.settings);
+            (output.warnings, output.failures) = (input.warnings, input.failures);
+            if let Some(spec) = input.spec {
+                self.check_has_kinds(&spec, documents)?;
+                let release = match release.map_or(input.release, Ok) {
+                    // openapi2jsonschema needs no release, so its users' commands give none.
+                    Err(_) if self.settings.flat.is_some() => {
+                        let guess = Release { minor: snapshot::closest_release(&spec), patch: 0 };
+                        output.warnings.push(format!("the spec names no release; its fields look like {}, whose rules apply; --kubernetes-version says otherwise", guess.minor));
+                        guess
+                    }
+                    named => named?,
+                };
+                self.add_release(spec, release, &selection, &mut output)?;
+            }
+            self.add_custom_kinds(input.custom_kinds, &selection, &mut output);
+            if self.settings.flat.is_some() {
+                output.drop_repeated_names();
+            }
+            let mut seen = HashSet::new();
+            output.warnings.retain(|warning| seen.insert(warning.clone()));
+            Ok(output)
+        })
+    }
+
+    /// The user's entries that fit nothing in any run so far, nor in a built-in release.
+    pub(crate) fn unmatched_overlays(&self) -> Vec<Error> {
+        self.lint.lock().unwrap_or_else(PoisonError::into_inner).findings(&self.overlays, is_users_route)
+    }
+
+    /// The `--skip-rule` globs that match no overlay's id, and that cannot be meant for a CRD's rules.
+    pub(crate) fn unused_skips(&self, output: &Output) -> Vec<&str> {
+        let has_source_rules = output.units.iter().any(|unit| unit.findings.has_skipped);
+        let is_used = |glob: &str| {
+            let glob = wildmatch::WildMatch::new_case_insensitive(glob);
+            self.overlays.routes.iter().any(|route| route.application().is_some() && glob.matches(&route.id()))
+        };
+        self.settings.skip_rules.iter().map(String::as_str).filter(|glob| !has_source_rules && !is_used(glob)).collect()
+    }
+
+    fn check_has_kinds(&self, spec: &Model, documents: &[Document]) -> Result<()> {
+        let wants_types = self.settings.all_types || !self.settings.only.is_empty();
+        if !spec.kinds.is_empty() || (wants_types && !spec.types.is_empty()) {
+            return Ok(());
+        }
+        let cause = "no kind was found: no type has x-kubernetes-group-version-kind, and no path creates one; \
+                     --all-types writes a file for each type";
+        let file = spec.types.values().next().map_or(documents[0].name.as_str(), |found| &found.file);
+        Err(Error::new(cause).in_file(file))
+    }
+
+    fn add_release(&self, mut spec: Model, release: Release, selection: &Selection, output: &mut Output) -> Result<()> {
+        if spec.kinds.iter().all(|kind| kind.scope.is_none()) {
+            // The spec was stripped of its paths.
+            for kind in spec.kinds.iter_mut().filter(|kind| kind.origin == Origin::BuiltIn) {
+                kind.scope =
+                    snapshot::newest().kinds.iter().find(|known| known.name == kind.name).and_then(|known| known.scope);
+            }
+        }
+        let (kinds, helpers) = selection.roots(&spec);
+        let request =
+            Request { kinds, helpers, flavors: self.settings.release_flavors(), proof: Proof::of(release.minor) };
+        // A spec of Kubernetes itself needs nearly every rule, and a second core can parse them ahead.
+        let is_whole = selection.is_everything() && spec.types.contains_key(OBJECT_META);
+        let parse_rules = || {
+            self.overlays
+                .routes
+                .iter()
+                .rev()
+                .filter_map(|route| route.rule().filter(|_| is_whole))
+                .for_each(|rule| _ = rule.expression.tree())
+        };
+        let (unit, ()) = rayon::join(|| Unit::new(&spec, &self.overlays, &request), parse_rules);
+        let unit = unit?;
+        if self.overlays.has_builtin && !request.proof.is_proven() {
+            output.warnings.extend(lapses(&unit, release));
+        }
+        output.add_release(release, unit, &self.settings, selection);
+        Ok(())
+    }
+
+    fn add_custom_kinds(&self, mut kinds: Vec<CustomKind>, selection: &Selection, output: &mut Output) {
+        kinds.retain(|custom| selection.has_kind(custom.kind()));
+        let flavors = self.settings.custom_flavors();
+        let lower = |custom: CustomKind| {
+            let proof = Proof::of(history::newest_release());
+            let request = Request { kinds: vec![custom.kind()], helpers: Vec::new(), flavors: &flavors, proof };
+            (
+                names::of_custom_kind(&custom.kind().name),
+                Unit::new(&custom.model, &self.overlays, &request),
+                custom.location,
+            )
+        };
+        let mut written: HashMap<String, (String, usize)> = HashMap::new();
+        for (name, unit, location) in kinds.into_par_iter().with_max_len(1).map(lower).collect::<Vec<_>>() {
+            match (unit, written.get(&name)) {
+                (Err(error), _) => output.failures.push(error),
+                (Ok(unit), Some((first, index))) => {
+                    if unit.verdict_schema(0) != output.units[*index].verdict_schema(0) {
+                        let cause = format!("defines {name} differently from {first}, whose definition is kept");
+                        output.failures.push(Error::new(cause).at(location));
+                    }
+                }
+                (Ok(unit), None) => {
+                    written.insert(name.clone(), (location, output.units.len()));
+                    output.add_custom_kind(unit, name, &flavors);
+                }
+            }
+        }
+    }
+}
+
+fn lapses(unit: &Unit, release: Release) -> Vec<String> {
+    let mut notes =
+        vec![format!("no API server has proven the rules on {}, so doubtful ones are left out", release.minor)];
+    notes.extend(unit.lapsed.iter().map(|(id, reason)| format!("{id} lapsed: {reason}")));
+    if !unit.findings.waived.is_empty() {
+        let types: Vec<&str> = unit.findings.waived.iter().map(String::as_str).collect();
+        notes.push(format!(
+            "the rules of these types lapse in objects that set a new or gated field of theirs: {}",
+            types.join(", ")
+        ));
+    }
+    notes
+}
+
+fn is_users_route(route: &Route) -> bool {
+    route.layer == Layer::User
+}

@@ -1,0 +1,179 @@
+//! A model made ready for examples: each item's go into its sample, and are put to the emitted schema.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use super::derived;
+use super::placing::Spot;
+use super::trial::{Example, Trial, Unplaced};
+use crate::emit::check::Validator;
+use crate::graph::node::{Depth, Graph, NodeId};
+use crate::lower::breaks_rule;
+use crate::model::release::Minor;
+use crate::overlay::Overlays;
+use crate::overlay::item::{Effect, Item, Route, RouteId, Setting};
+
+pub(super) struct Bench<'a> {
+    pub overlays: &'a Overlays,
+    pub graph: &'a Graph<'a>,
+    pub release: Minor,
+    /// By `apiVersion` and `kind`.
+    pub kinds: HashMap<(String, String), (NodeId, Validator)>,
+}
+
+/// An object that is ready for one item's examples.
+struct Stage<'a> {
+    object: Value,
+    spot: Spot,
+    route: &'a Route,
+    validator: &'a Validator,
+}
+
+pub(super) fn kind_of(sample: &Value) -> Option<(String, String)> {
+    Some((sample["apiVersion"].as_str()?.to_owned(), sample["kind"].as_str()?.to_owned()))
+}
+
+/// That of the item's own entry. A set without a sample borrows that of the entry that uses it.
+pub(super) fn setting<'a>(overlays: &'a Overlays, item: &'a Item, route: RouteId) -> &'a Setting {
+    match overlays.routes[route].application().map(|application| &overlays.routes[application.anchor].effect) {
+        Some(Effect::Anchor(users)) if item.setting.sample.is_none() => users,
+        _ => &item.setting,
+    }
+}
+
+impl Bench<'_> {
+    /// `ids` are the item's routes. The first that can be placed is used, preferably one of this release.
+    pub(super) fn trial(&self, item: &Item, ids: &[RouteId]) -> Trial {
+        let applies = |id: RouteId| self.overlays.routes[id].reach.range.contains(self.release);
+        let mut ids = ids.to_vec();
+        ids.sort_by_key(|id| !applies(*id));
+        let (id, stage) = match self.stage(item, ids[0]) {
+            Ok(stage) => (ids[0], Ok(stage)),
+            Err(reason) => {
+                let other = ids[1..].iter().find_map(|id| Some((*id, Ok(self.stage(item, *id).ok()?))));
+                other.unwrap_or((ids[0], Err(reason)))
+            }
+        };
+        Trial {
+            id: self.overlays.routes[id].id(),
+            location: item.location.clone(),
+            has_typed_examples: item.has_typed_examples(),
+            applies: applies(id),
+            examples: stage.and_then(|stage| self.examples(item, &stage, applies(id))),
+        }
+    }
+
+    fn stage(&self, item: &Item, id: RouteId) -> Result<Stage<'_>, Unplaced> {
+        let (route, setting) = (&self.overlays.routes[id], setting(self.overlays, item, id));
+        let sample = setting.sample.as_ref().ok_or("the entry has no `sample`")?;
+        let name = kind_of(sample).ok_or("the sample needs an `apiVersion` and a `kind`")?;
+        let no_kind = || Unplaced::lacking(route.layer, format!("the sample's kind, {} {}", name.0, name.1));
+        let (root, validator) = self.kinds.get(&name).ok_or_else(no_kind)?;
+        let root = Spot::root(self.graph, *root);
+        let stage_at = |start: &Spot| {
+            self.prepare(item, id, start, sample.clone()).map(|(object, spot)| Stage { object, spot, route, validator })
+        };
+        if let Some(at) = &setting.at {
+            let no_path = || Unplaced::lacking(route.layer, "the path in `at`");
+            return stage_at(&root.follow(self.graph, at, sample).ok_or_else(no_path)?);
+        }
+        let mut first_reason = None;
+        for start in root.ends_of(self.graph, self.anchor_of(id), sample) {
+            match stage_at(&start) {
+                Ok(stage) => return Ok(stage),
+                Err(reason) => drop(first_reason.get_or_insert(reason)),
+            }
+        }
+        Err(first_reason.unwrap_or("the entry does not apply anywhere in the sample's kind".into()))
+    }
+
+    /// The route to the target of the entry that holds the item, or that uses its set.
+    fn anchor_of(&self, id: RouteId) -> &Route {
+        let routes = &self.overlays.routes;
+        &routes[routes[id].application().map_or(id, |application| application.anchor)]
+    }
+
+    /// Merges each `with` into the sample, and finds the item's place in it, starting from the entry's target.
+    fn prepare(&self, item: &Item, id: RouteId, start: &Spot, mut object: Value) -> Result<(Value, Spot), Unplaced> {
+        let (route, setting) = (&self.overlays.routes[id], setting(self.overlays, item, id));
+        let is_own_setting = std::ptr::eq(setting, &*item.setting);
+        if let Some(with) = setting.with.as_ref().filter(|_| !is_own_setting) {
+            start.merge_into(&mut object, with);
+        }
+        // A set's own `at` leads to the set's target, and the entry's to the entry's.
+        let to_target = match is_own_setting && setting.at.is_some() {
+            true => &[],
+            false => &route.path[self.anchor_of(id).path.len()..route.path.len() - item.path.len()],
+        };
+        let no_field = || Unplaced::lacking(route.layer, "the field");
+        let target = start.follow(self.graph, to_target, &object).ok_or_else(no_field)?;
+        if self.graph[target.node].is_struct() && target.get(&object).is_none_or(Value::is_null) {
+            *target.reach(&mut object) = json!({});
+        }
+        for with in [&item.setting.with, &item.with].into_iter().flatten() {
+            target.merge_into(&mut object, with);
+        }
+        let spot = target.follow(self.graph, &item.path, &object).ok_or_else(no_field)?;
+        if self.graph[spot.node].arrivals.contains(&id) {
+            Ok((object, spot))
+        } else if self.graph[spot.node].is_dropped || self.graph[target.node].depth < Depth::Everything {
+            Err(Unplaced::Retired("checks at that place".into()))
+        } else {
+            Err("the entry does not apply at that place of the sample".into())
+        }
+    }
+
+    fn examples(&self, item: &Item, stage: &Stage, applies: bool) -> Result<Vec<Example>, Unplaced> {
+        let Stage { object: base, spot, route, validator } = stage;
+        let is_expressible = route.rule().is_none_or(|rule| rule.inexpressible.is_none());
+        let make = |change: &Value, is_valid: bool, is_derived: bool| {
+            let mut object = base.clone();
+            if route.rule().is_some() {
+                spot.merge_into(&mut object, change)
+            } else {
+                *spot.reach(&mut object) = change.clone()
+            }
+            let schema_error = validator.first_error(&object);
+            let tests_its_rule =
+                match spot.get(&object).filter(|value| route.rule().is_some() && !value.is_null() && !is_valid) {
+                    Some(value) => breaks_rule(self.graph, self.overlays, spot.node, route, value),
+                    None => true,
+                };
+            let repeats_a_key = route
+                .keywords()
+                .is_some_and(|keywords| keywords.unique.as_ref().is_some_and(|unique| !unique.0.is_empty()));
+            let is_expressible = is_expressible && (is_derived || !repeats_a_key);
+            Example {
+                object,
+                change: change.clone(),
+                is_valid,
+                is_derived,
+                is_expressible,
+                schema_error,
+                tests_its_rule,
+            }
+        };
+        let typed =
+            item.accept.iter().map(|change| (change, true)).chain(item.reject.iter().map(|change| (change, false)));
+        let mut examples: Vec<Example> = typed.map(|(change, is_valid)| make(change, is_valid, false)).collect();
+        let Some(keywords) = route.keywords() else {
+            return if examples.is_empty() { Err("the rule has no examples".into()) } else { Ok(examples) };
+        };
+        let values = derived::for_field(self.overlays, route.layer, keywords, &self.graph[spot.node], spot.get(base));
+        examples.extend(values.refused.iter().map(|value| make(value, false, true)));
+        // Another constraint may refuse a value that this one passes. Then the server must refuse it too.
+        let passing = values.passing.iter().chain(spot.get(base)).filter(|_| item.accept.is_empty() && applies);
+        examples.extend(
+            passing
+                .map(|value| make(value, true, true))
+                .map(|example| Example { is_valid: example.schema_error.is_none(), ..example }),
+        );
+        match validator.first_error(base) {
+            Some(error) if applies && examples.iter().all(|example| !example.is_valid) => {
+                Err(Unplaced::Fault(format!("no example is valid; the sample is refused at {error}")))
+            }
+            _ => Ok(examples),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The overlays' examples as whole objects, each with the emitted schema's verdict on it.
+
+mod bench;
+mod derived;
+mod placing;
+mod trial;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use self::bench::{Bench, kind_of, setting};
+use self::trial::{Trial, Unplaced};
+use super::builder::Builder;
+use super::stacks::on_large_stacks;
+use super::unit::{Request, Unit};
+use crate::emit::check::Validator;
+use crate::error::{Error, Result};
+use crate::graph::context::Purpose;
+use crate::graph::expansion::Expansion;
+use crate::graph::proof::Proof;
+use crate::lower::unusable_parts;
+use crate::model::release::Minor;
+use crate::model::{Kind, Model, history};
+use crate::overlay::Overlays;
+use crate::overlay::item::{Item, Route, RouteId};
+use crate::overlay::lint::Lint;
+use crate::read::{Input, snapshot};
+
+impl Builder {
+    /// The trials of the wanted items in one model, and the rules there that are inexpressible without saying so.
+    pub(crate) fn trials(
+        &self,
+        model: &Model,
+        release: Minor,
+        is_wanted: impl Fn(&Route) -> bool + Sync,
+    ) -> Result<(Vec<Trial>, Vec<Error>)> {
+        on_large_stacks(|| {
+            let (overlays, proof) = (&self.overlays, Proof::of(release));
+            let items = items_with_examples(overlays, &is_wanted);
+            let settings = items.iter().flat_map(|(item, ids)| ids.iter().map(|id| setting(overlays, item, *id)));
+            let sampled: HashSet<_> = settings.filter_map(|setting| kind_of(setting.sample.as_ref()?)).collect();
+            let name_of = |kind: &Kind| (kind.name.api_version(), kind.name.kind.clone());
+
+            let request = Request { kinds: model.kinds.iter().collect(), helpers: Vec::new(), flavors: &[], proof };
+            let unit = Unit::new(model, overlays, &request)?;
+            let mut expansion = Expansion::new(model, overlays, proof);
+            let mut roots = Vec::new();
+            for (index, kind) in model.kinds.iter().enumerate().filter(|(_, kind)| sampled.contains(&name_of(kind))) {
+                roots.push((index, kind, expansion.kind(kind, Purpose::Verdict)?));
+            }
+            let compile = |(index, kind, node)| Ok((name_of(kind), (node, validator(&unit, index)?)));
+            let kinds = roots.into_par_iter().map(compile).collect::<Result<_>>()?;
+            let bench = Bench { overlays, graph: &expansion.graph, release, kinds };
+            let trials = items.par_iter().map(|(item, ids)| bench.trial(item, ids)).collect();
+            Ok((trials, unit.findings.unmarked.into_iter().map(|(_, error)| error).collect()))
+        })
+    }
+
+    /// What is wrong with the overlays whose files are wanted, and how many examples ran.
+    pub(crate) fn check(
+        &self,
+        input: Option<Input>,
+        is_wanted: impl Fn(&str) -> bool + Sync,
+    ) -> Result<(Vec<Error>, usize)> {
+        let models = models_to_try(input.as_ref());
+        let is_about_wanted = |error: &Error| error.file().is_some_and(&is_wanted);
+        let mut faults = on_large_stacks(|| self.lint_all(&models));
+        faults.retain(is_about_wanted);
+        if !faults.is_empty() {
+            return Ok((faults, 0));
+        }
+        // For each item, its trial in the first model where it has examples.
+        let mut best: Vec<Trial> = Vec::new();
+        for (model, release) in models {
+            let (trials, unmarked) = self.trials(model, release, |route| is_wanted(&route.location.file))?;
+            faults.extend(unmarked.into_iter().filter(is_about_wanted));
+            let better =
+                |(old, new): (Trial, Trial)| if old.examples.is_err() && new.examples.is_ok() { new } else { old };
+            best = if best.is_empty() { trials } else { best.into_iter().zip(trials).map(better).collect() };
+        }
+        best.retain(|trial| trial.applies && !matches!(trial.examples, Err(Unplaced::Retired(_))));
+        faults.extend(best.iter().flat_map(Trial::faults));
+        let mut seen = HashSet::new();
+        faults.retain(|fault| seen.insert(fault.to_string()));
+        Ok((faults, best.iter().flat_map(|trial| trial.examples.iter().flatten()).count()))
+    }
+
+    fn lint_all(&self, models: &[(&Model, Minor)]) -> Vec<Error> {
+        let (mut lint, all_releases) = (Lint::default(), snapshot::all_releases());
+        for model in models.iter().map(|(model, _)| *model).chain([&all_releases]) {
+            lint.visit(&self.overlays, model, |_| true);
+        }
+        [unusable_parts(&self.overlays, |_| true), lint.findings(&self.overlays, |_| true)].concat()
+    }
+}
+
+/// The user's spec, the snapshot, and then the user's CRDs.
+fn models_to_try(input: Option<&Input>) -> Vec<(&Model, Minor)> {
+    let newest = history::newest_release();
+    let mut models = vec![(snapshot::newest(), newest)];
+    if let Some(input) = input {
+        let release = input.release.as_ref().map_or(newest, |release| release.minor);
+        models.splice(..0, input.spec.iter().map(|spec| (spec, release)));
+        models.extend(input.custom_kinds.iter().map(|custom| (&custom.model, newest)));
+    }
+    models
+}
+
+/// Each with its routes: an item of a set, or of an entry with several targets, has more than one.
+fn items_with_examples(overlays: &Overlays, is_wanted: impl Fn(&Route) -> bool) -> Vec<(&Item, Vec<RouteId>)> {
+    let mut items: IndexMap<*const Item, (&Item, Vec<RouteId>)> = IndexMap::new();
+    for (id, route) in overlays.routes.iter().enumerate().filter(|(_, route)| is_wanted(route)) {
+        let Some(item) = route.application().map(|application| &application.item) else { continue };
+        if item.has_typed_examples() || route.keywords().is_none_or(|keywords| keywords.tightens()) {
+            items.entry(Arc::as_ptr(item)).or_insert((item, Vec::new())).1.push(id);
+        }
+    }
+    items.into_values().collect()
+}
+
+fn validator(unit: &Unit, root: usize) -> Result<Validator> {
+    let schema = serde_json::from_slice(&unit.verdict_schema(root)).map_err(|error| error.to_string());
+    let failed = |cause| Error::new(format!("the schema of {} does not compile: {cause}", unit.roots[root].type_name));
+    schema.and_then(|schema| Validator::new(&schema)).map_err(failed)
+}

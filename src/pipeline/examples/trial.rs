@@ -1,0 +1,77 @@
+//! An item's examples, each with what is expected of it and what the schema said.
+
+use std::fmt::Display;
+
+use serde_json::Value;
+
+use crate::error::Error;
+use crate::overlay::Layer;
+use crate::overlay::item::Location;
+
+/// One rule or field constraint, and its examples.
+pub(crate) struct Trial {
+    pub id: String,
+    pub location: Location,
+    pub has_typed_examples: bool,
+    /// Whether the release is within its `since` and `until`.
+    pub applies: bool,
+    pub examples: Result<Vec<Example>, Unplaced>,
+}
+
+pub(crate) struct Example {
+    pub object: Value,
+    /// The part that was written or derived.
+    pub change: Value,
+    pub is_valid: bool,
+    pub is_derived: bool,
+    pub is_expressible: bool,
+    pub schema_error: Option<String>,
+    /// False for a rule's invalid example that the rule itself lets through.
+    pub tests_its_rule: bool,
+}
+
+/// Why an item has no examples in one model.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Unplaced {
+    /// A built-in item for another release or API version. It is left to a real server of that release.
+    #[error("this release lacks {0}")]
+    Retired(String),
+    #[error("{0}")]
+    Fault(String),
+}
+
+impl Unplaced {
+    pub(super) fn lacking(layer: Layer, what: impl Display) -> Self {
+        if layer.is_builtin() { Self::Retired(what.to_string()) } else { Self::Fault(format!("no source has {what}")) }
+    }
+}
+
+impl From<&str> for Unplaced {
+    fn from(cause: &str) -> Self {
+        Self::Fault(cause.to_owned())
+    }
+}
+
+impl Trial {
+    pub(super) fn faults(&self) -> Vec<Error> {
+        let fault = |example: &Example| {
+            let change = example.change.to_string().chars().take(200).collect::<String>();
+            Some(match (example.is_valid, &example.schema_error) {
+                (true, Some(error)) => format!("the valid example {change} is refused at {error}"),
+                (false, _) if !example.is_expressible => return None,
+                (false, None) => format!("the invalid example {change} passes"),
+                (false, Some(error)) if !example.tests_its_rule => {
+                    format!("the invalid example {change} passes this rule, and is refused at {error}")
+                }
+                _ => return None,
+            })
+        };
+        let causes: Vec<String> = match &self.examples {
+            Ok(examples) => examples.iter().filter_map(fault).collect(),
+            Err(reason) => {
+                self.has_typed_examples.then(|| format!("its examples cannot run: {reason}")).into_iter().collect()
+            }
+        };
+        causes.into_iter().map(|cause| self.location.error(format!("{}: {cause}", self.id))).collect()
+    }
+}

@@ -1,0 +1,21 @@
+//! Runs the stages: documents in, the files of a tree out.
+
+mod api;
+mod builder;
+#[cfg(test)]
+mod cel_tests;
+pub(crate) mod examples;
+#[cfg(test)]
+mod fuzz;
+mod layout;
+mod output;
+mod selection;
+mod settings;
+mod stacks;
+mod unit;
+
+pub use self::api::{Build, Summary};
+pub(crate) use self::builder::Builder;
+pub(crate) use self::output::Output;
+pub(crate) use self::settings::{Flat, Settings, load_overlays};
+pub(crate) use self::stacks::on_large_stacks;

@@ -1,0 +1,183 @@
+//! The files of a build. They are named here, and printed only when asked for, so that a build needs little memory.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::layout::{Content, Layout};
+use super::selection::Selection;
+use super::settings::{Flat, Settings};
+use super::unit::{MAX_INLINED_SIZE, Root, Unit};
+use crate::emit::names::{self, TypeNames};
+use crate::emit::{self, FileBody, Flavor, Placement, Style};
+use crate::error::{Error, Result};
+use crate::model::Origin;
+use crate::model::release::Release;
+use crate::overlay::Layer;
+use crate::store::batch::write_files;
+
+pub(crate) struct Output {
+    pub release: Option<Release>,
+    pub files: Vec<File>,
+    pub warnings: Vec<String>,
+    /// CRDs that could not be converted. All else is in `files`.
+    pub failures: Vec<Error>,
+    /// How many of the sources' CEL rules are enforced in full, in part, and not at all.
+    pub source_rules: [usize; 3],
+    pub units: Vec<Unit>,
+    /// For each kind: its unit, its root, and its file's name within a flavour's folder.
+    pub kinds: Vec<(usize, usize, String)>,
+    has_descriptions: bool,
+    is_pretty: bool,
+    base_url: Option<String>,
+    flat: Option<Flat>,
+}
+
+pub(crate) struct File {
+    /// From the root of the tree, with `/` between its parts.
+    pub path: String,
+    pub flavor: Flavor,
+    unit: usize,
+    content: Content,
+}
+
+impl Output {
+    pub(super) fn new(settings: &Settings) -> Self {
+        Self {
+            release: None,
+            files: Vec::new(),
+            warnings: Vec::new(),
+            failures: Vec::new(),
+            source_rules: [0; 3],
+            units: Vec::new(),
+            kinds: Vec::new(),
+            has_descriptions: settings.descriptions,
+            is_pretty: settings.pretty,
+            flat: settings.flat.clone(),
+            base_url: settings.base_url.as_ref().map(|url| url.trim_end_matches('/').to_owned()),
+        }
+    }
+
+    fn add_unit(&mut self, mut unit: Unit) -> usize {
+        self.warnings.append(&mut unit.findings.warnings);
+        self.warnings.extend(
+            unit.findings
+                .unmarked
+                .iter()
+                .filter(|(layer, _)| *layer == Layer::User)
+                .map(|(_, error)| error.to_string()),
+        );
+        (0..3).for_each(|level| self.source_rules[level] += unit.findings.source_rules[level]);
+        self.units.push(unit);
+        self.units.len() - 1
+    }
+
+    pub(super) fn add_release(&mut self, release: Release, unit: Unit, settings: &Settings, selection: &Selection) {
+        let mut layout = Layout::new(&unit.roots, selection, settings.all_types, self.flat.as_ref());
+        let index = self.add_unit(unit);
+        self.warnings.append(&mut layout.warnings);
+        self.kinds.extend(layout.kinds.into_iter().map(|(root, name)| (index, root, name)));
+        for &flavor in settings.release_flavors() {
+            let folder = if self.flat.is_some() { String::new() } else { flavor.folder(&release.to_string()) + "/" };
+            let file = |(name, content): (&String, &Content)| File {
+                path: format!("{folder}{name}"),
+                flavor,
+                unit: index,
+                content: content.clone(),
+            };
+            self.files.extend(layout.files.iter().map(file));
+        }
+        if settings.flavors.contains(&Flavor::Remote) && self.base_url.is_none() {
+            self.warnings.push("the remote flavour has relative references, since no base URL is set".into());
+        }
+        self.release = Some(release);
+    }
+
+    pub(super) fn add_custom_kind(&mut self, unit: Unit, name: String, flavors: &[Flavor]) {
+        let flat_names = names::of_type(&unit.roots[0].type_name);
+        let index = self.add_unit(unit);
+        let mut add = |path: String, flavor: Flavor| {
+            self.files.push(File { path, flavor, unit: index, content: Content::Root(0) })
+        };
+        match self.flat.as_ref().zip(flat_names) {
+            Some((flat, TypeNames { long, short })) => {
+                add(if flat.is_expanded { long } else { short }, Flavor::Standalone)
+            }
+            None => {
+                for &flavor in flavors {
+                    let folder =
+                        if flavor == Flavor::StandaloneStrict { "crds".to_owned() } else { format!("crds-{flavor}") };
+                    add(format!("{folder}/{name}"), flavor);
+                }
+            }
+        }
+        self.kinds.push((index, 0, name));
+    }
+
+    /// In the flat layout a custom kind can want the name of an earlier file.
+    pub(super) fn drop_repeated_names(&mut self) {
+        let mut taken = HashSet::new();
+        for file in self.files.extract_if(.., |file| !taken.insert(file.path.clone())) {
+            let type_name = &self.units[file.unit].roots[0].type_name;
+            self.warnings
+                .push(format!("{type_name} gets no file, since {} is taken; `build` names it by its group", file.path));
+        }
+    }
+
+    pub(crate) fn write(&self, out: &Path) -> Result<()> {
+        let paths: Vec<&str> = self.files.iter().map(|file| file.path.as_str()).collect();
+        write_files(out, &paths, |index, bytes| {
+            self.render(&self.files[index], bytes);
+            Ok(())
+        })
+    }
+
+    /// Appends the file's bytes.
+    pub(crate) fn render(&self, file: &File, into: &mut Vec<u8>) {
+        let (unit, flavor) = (&self.units[file.unit], file.flavor);
+        let address = match (&self.flat, &self.base_url, self.release) {
+            _ if flavor.is_self_contained() => String::new(),
+            (Some(flat), ..) => flat.prefix.clone(),
+            (_, Some(base), Some(release)) if flavor == Flavor::Remote => {
+                format!("{base}/{release}/{}", names::DEFINITIONS)
+            }
+            _ => names::DEFINITIONS.to_owned(),
+        };
+        let placement = |root: &Root| match flavor.is_self_contained() {
+            true if root.kind.as_ref().is_some_and(|kind| kind.origin == Origin::Custom)
+                && unit.templates[root.with_rules.shape].size <= MAX_INLINED_SIZE =>
+            {
+                Placement::Inlined
+            }
+            true => Placement::Shared,
+            false => Placement::Named(unit.definitions(flavor, false), &address),
+        };
+        let body = match &file.content {
+            Content::Root(root) => FileBody::One(unit.roots[*root].edge(flavor), placement(&unit.roots[*root])),
+            Content::Versions(roots) => {
+                let version =
+                    |root: &usize| Some((&unit.roots[*root].kind.as_ref()?.name, unit.roots[*root].edge(flavor)));
+                FileBody::Versions(roots.iter().filter_map(version).collect(), placement(&unit.roots[roots[0]]))
+            }
+            Content::Definitions => FileBody::Definitions(unit.definitions(flavor, false)),
+            Content::Dispatch => FileBody::Dispatch {
+                kinds: unit
+                    .roots
+                    .iter()
+                    .filter_map(|root| Some((&root.manifest_kind()?.name, root.type_name.as_str())))
+                    .collect(),
+                definitions: unit.definitions(flavor, flavor.is_self_contained()),
+                address: &address,
+            },
+        };
+        let is_strict = self.flat.as_ref().map_or(flavor.is_strict(), |flat| flat.is_strict);
+        let style = Style { flavor, is_strict, has_descriptions: self.has_descriptions };
+        if self.is_pretty {
+            let mut compact = Vec::new();
+            emit::write(&unit.templates, style, &body, &mut compact);
+            emit::pretty::indent(&compact, into);
+        } else {
+            emit::write(&unit.templates, style, &body, into);
+        }
+        into.push(b'\n');
+    }
+}

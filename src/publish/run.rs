@@ -1,0 +1,52 @@
+//! One run of `publish`, from the config to the summary.
+
+use super::config::Config;
+use super::job::Job;
+use super::summary::Summary;
+use super::{aliases, crds, pages, releases};
+use crate::error::{Error, Result, Warn};
+use crate::store::compile;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Options {
+    pub dry_run: bool,
+    pub prune: bool,
+}
+
+/// A source that fails is in the summary. An error means that the run as a whole could not start, or finish.
+pub(crate) fn run(config: &Config, options: Options, warn: Warn<'_>) -> Result<Summary> {
+    compile::on_workers(|| run_steps(config, options, warn))
+}
+
+fn run_steps(config: &Config, options: Options, warn: Warn<'_>) -> Result<Summary> {
+    if config.names_no_source() {
+        let cause = Error::new("names no releases, specs or crds").in_file(config.file.display());
+        if options.prune {
+            return Err(Error::new(format!("{cause}, so --prune would delete everything")));
+        }
+        warn(&cause.to_string());
+    }
+    let mut job = Job::start(config, options.dry_run, warn)?;
+    let wanted = releases::publish(&mut job)?;
+    crds::publish(&mut job)?;
+    job.report_unmatched_overlays(|release| wanted.contains_key(release));
+
+    // A failing source may be why something looks unwanted.
+    let prune = options.prune && job.summary.errors.is_empty();
+    if options.prune && !prune {
+        warn("nothing is pruned, because a source failed");
+    }
+    job.settle_dropped_sources(|release| wanted.contains_key(release), prune);
+    aliases::publish(&mut job);
+    pages::publish(&mut job, &wanted);
+    job.report_damage();
+
+    let Job { tree, index, mut summary, .. } = job;
+    match tree.finish(index, prune) {
+        Ok(finished) => {
+            (summary.files_changed, summary.leftovers, summary.pruned) = (finished.changed, finished.leftovers, prune);
+        }
+        Err(error) => summary.fail("the index and the checksums", [error]),
+    }
+    Ok(summary)
+}

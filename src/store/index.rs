@@ -1,0 +1,200 @@
+//! `index.json`: what is published, for readers, and what it was made from, for the next run.
+//!
+//! Users store this file. A change that an older version would misread needs a new [`FORMAT_VERSION`].
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::paths::{INDEX, check_path, read_if_present};
+use super::sums::Sums;
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::model::release::Release;
+
+const FORMAT_VERSION: u64 = 1;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Index {
+    format_version: u64,
+    generator: String,
+    pub releases: BTreeMap<Release, ReleaseEntry>,
+    /// By folder prefix: `v1.34` or `master`.
+    pub aliases: BTreeMap<String, Derived>,
+    /// By the source's name in the config.
+    pub crds: BTreeMap<String, CrdEntry>,
+    /// The site's pages for a minor, such as `v1.34`.
+    pub pages: BTreeMap<String, Derived>,
+    /// The front page and its assets.
+    pub site: Option<Part>,
+    /// Files that were published once and are no longer made. They stay until `--prune`.
+    pub leftovers: BTreeSet<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct ReleaseEntry {
+    pub source: SourceEntry,
+    pub flavors: Vec<String>,
+    pub kinds: Vec<KindEntry>,
+    pub output: Part,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct CrdEntry {
+    pub sources: Vec<SourceEntry>,
+    pub kinds: Vec<KindEntry>,
+    pub output: Part,
+}
+
+/// Files made from one published release.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Derived {
+    pub release: Release,
+    pub output: Part,
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct SourceEntry {
+    /// `None` for a release from upstream.
+    pub location: Option<String>,
+    pub sha256: Digest,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct KindEntry {
+    pub group: String,
+    pub version: String,
+    pub kind: String,
+    /// The schema's path inside a flavour's folder.
+    pub file: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub list: bool,
+    pub rules: RuleCounts,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct RuleCounts {
+    pub enforced: usize,
+    pub partial: usize,
+    pub unchecked: usize,
+}
+
+/// Files that are made together: all in `folders`, and those in `files`.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Part {
+    /// The digest of all that they were made from. `None` makes the next run build them again.
+    pub inputs: Option<Digest>,
+    /// The digest of their lines in `SHA256SUMS`.
+    pub sha256: Digest,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub folders: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub files: BTreeSet<String>,
+}
+
+impl Index {
+    /// `None` if the tree has no index.
+    pub(crate) fn read(root: &Path) -> Result<Option<Self>> {
+        let path = root.join(INDEX);
+        let index = read_if_present(&path)?.map(|bytes| Self::parse(&bytes));
+        index.transpose().map_err(|error| error.in_file(path.display()))
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Header {
+            format_version: u64,
+        }
+        let damaged = |cause: String| {
+            Error::new(format!(
+                "is damaged, or was not written by kubeschema: {cause}. Restore it, or move it away and publish \
+                 will make a new one from the configured sources without deleting any schema"
+            ))
+        };
+        let Header { format_version } = serde_json::from_slice(bytes).map_err(|cause| damaged(cause.to_string()))?;
+        if format_version > FORMAT_VERSION {
+            return Err(Error::new(format!(
+                "has format {format_version}, but this kubeschema reads only up to {FORMAT_VERSION}; upgrade kubeschema"
+            )));
+        }
+        let index: Self = serde_json::from_slice(bytes).map_err(|cause| damaged(cause.to_string()))?;
+        index.check_paths().map_err(damaged)?;
+        Ok(index)
+    }
+
+    fn check_paths(&self) -> std::result::Result<(), String> {
+        let files = self.parts().flat_map(|(_, part)| &part.files).chain(&self.leftovers).cloned();
+        let folders = self.parts().flat_map(|(_, part)| &part.folders).map(|folder| format!("{folder}/*"));
+        // A kind's file becomes a link on the site.
+        let kinds =
+            self.releases.values().map(|entry| &entry.kinds).chain(self.crds.values().map(|entry| &entry.kinds));
+        let pages = kinds.flatten().map(|kind| format!("site/{}", kind.file));
+        let names = self.aliases.keys().chain(self.pages.keys()).map(|name| format!("{name}/*"));
+        files.chain(folders).chain(pages).chain(names).try_for_each(|path| check_path(&path))
+    }
+
+    /// The bytes to store, in this version's format.
+    pub(crate) fn text(&mut self) -> Result<String> {
+        self.format_version = FORMAT_VERSION;
+        self.generator = concat!("kubeschema ", env!("CARGO_PKG_VERSION")).to_owned();
+        Ok(serde_json::to_string_pretty(self).map_err(Error::new)? + "\n")
+    }
+
+    /// Every part, with its name for messages.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (String, &Part)> {
+        let releases = self.releases.iter().map(|(release, entry)| (release.to_string(), &entry.output));
+        let aliases = self.aliases.iter().map(|(name, alias)| (format!("alias {name}"), &alias.output));
+        let crds = self.crds.iter().map(|(name, entry)| (format!("CRDs {name}"), &entry.output));
+        let pages = self.pages.iter().map(|(name, pages)| (format!("pages of {name}"), &pages.output));
+        releases.chain(aliases).chain(crds).chain(pages).chain(self.site.iter().map(|part| ("site".to_owned(), part)))
+    }
+
+    /// The newest patch of each minor, oldest first, by the name of its alias.
+    pub(crate) fn newest_patches(&self) -> Vec<(String, Release)> {
+        let newest: BTreeMap<_, _> = self.releases.keys().map(|release| (release.minor, *release)).collect();
+        newest.into_iter().map(|(minor, release)| (format!("v{minor}"), release)).collect()
+    }
+}
+
+impl Part {
+    /// The lines of `sums` that are this part's.
+    pub(crate) fn select(&self, sums: &Sums, leftovers: &BTreeSet<String>) -> Sums {
+        let in_folders = self.folders.iter().flat_map(|folder| sums.in_folder(folder));
+        let named = self.files.iter().filter_map(|path| sums.files.get_key_value(path));
+        let files = in_folders.filter(|(path, _)| !leftovers.contains(*path)).chain(named);
+        Sums { files: files.map(|(path, digest)| (path.clone(), *digest)).collect() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const STORED: &str = include_str!("../../tests/fixtures/publish/format-1/index.json");
+
+    fn error(text: &str) -> String {
+        Index::parse(text.as_bytes()).err().unwrap().to_string()
+    }
+
+    #[test]
+    fn format_1_reads_back_without_loss() {
+        let index = Index::parse(STORED.as_bytes()).unwrap();
+        assert_eq!(serde_json::to_string_pretty(&index).unwrap() + "\n", STORED);
+    }
+
+    #[test]
+    fn a_newer_format_asks_for_an_upgrade_whatever_its_shape() {
+        assert!(error(r#"{"releases": 7, "formatVersion": 2}"#).contains("upgrade kubeschema"));
+    }
+
+    #[test]
+    fn damage_is_named() {
+        assert!(error(&STORED[..STORED.len() / 2]).contains("at line"));
+        assert!(error("{}").contains("formatVersion"));
+        assert!(error(&STORED.replace("\"crds/", "\"../")).contains("not a path that publish writes"));
+        assert!(error(&STORED.replace("\"master-standalone-strict\"", "\".git\"")).contains(".git"));
+    }
+}

@@ -1,0 +1,5 @@
+//! Small parts of messages.
+
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
