@@ -1,7 +1,7 @@
 version: 1
 formats:
   version-and-group:
-    pattern: ^v1\.$|^[a-z]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)+$
+    pattern: ^v1\.$|^[a-z]([-a-z0-9]*[a-z0-9])?(\.(?&dns-label))+$
     message: the version, a dot and the group, as in v1.example.com
     accept: [v1.example.com]
     reject: [example, V1.example.com]

@@ -1,7 +1,7 @@
 version: 1
 formats:
   group-and-resource:
-    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?\.)+[a-z]([-a-z0-9]*[a-z0-9])?$
+    pattern: ^((?&dns-label)\.)+[a-z]([-a-z0-9]*[a-z0-9])?$
     notPattern: ^.{254,}\.|[^.]{64}$
     message: a group, a dot and a resource in lower case, as in apps.deployments
     accept: [apps.widgets, example.com.widgets]

@@ -1,4 +1,11 @@
 version: 1
+formats:
+  signer-bundle-name:
+    pattern: ^[^:]+:[^:]+:(?&dns-label)([.](?&dns-label))*$
+    message: a signer's domain and name, then a lower-case name, joined by colons, as in example.com:signer:name
+    accept: ["example.com:signer:roots", "example.com:signer:roots.v2"]
+    reject: [roots, "example.com:roots", "example.com:signer:Roots", "example.com:signer:", ""]
+---
 kind: certificates.k8s.io/ClusterTrustBundle
 sample:
   apiVersion: certificates.k8s.io/v1beta1
@@ -41,9 +48,7 @@ rules:
     accept: [{metadata: {name: null, generateName: roots-}}]
     reject: [{metadata: {name: null, generateName: Roots-}}]
   - id: trust-bundle/name-with-signer
-    rule: >-
-      !has(self.spec.signerName) || !has(self.metadata.name) ||
-      self.metadata.name.matches('^[^:]+:[^:]+:[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
+    rule: "!has(self.spec.signerName) || !has(self.metadata.name) || self.metadata.name.is('signer-bundle-name')"
     field: metadata
     message: named after its signer, as in example.com:signer:name
     with: {spec: {signerName: example.com/signer}}

@@ -1,7 +1,7 @@
 version: 1
 formats:
   signer-name:
-    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)+/[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+    pattern: ^(?&dns-label)(\.(?&dns-label))+/(?&dns-subdomain)$
     notPattern: ^[^/]{254}|[^./]{64}.*/|[^./]{254}
     maxLength: 571
     message: a lower-case domain with a dot in it, one slash and a name, as in example.com/signer

@@ -2,7 +2,7 @@
 version: 1
 formats:
   dns-search-strict:
-    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\.?$
+    pattern: ^(?&dns-subdomain)\.?$
     notPattern: ^.{253}[^.]
     maxLength: 254
     message: a lower-case domain of at most 253 characters

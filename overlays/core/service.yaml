@@ -1,4 +1,11 @@
 version: 1
+formats:
+  external-name:
+    pattern: ^(?&dns-label)([.](?&dns-label))*[.]?$
+    message: a lower-case DNS name, which may end in a dot
+    accept: [db, db.example, db.example.]
+    reject: [DB.example, "db.example:80", db..example, ., ""]
+---
 type: core.v1.ServiceSpec
 sample: {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
 fields:
@@ -48,7 +55,7 @@ rules:
   - id: service/external-name-format
     rule: >-
       self.type != 'ExternalName' || !has(self.externalName)
-      || self.externalName.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[.]?$')
+      || self.externalName.is('external-name')
       && size(self.externalName) <= 254 && (size(self.externalName) < 254 || self.externalName.endsWith('.'))
     field: externalName
     message: a lower-case DNS name of at most 253 characters, without scheme or port

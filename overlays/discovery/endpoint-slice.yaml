@@ -1,7 +1,7 @@
 version: 1
 formats:
   fully-qualified-domain:
-    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)+\.?$
+    pattern: ^(?&dns-label)(\.(?&dns-label))+\.?$
     notPattern: '[^.]{64}|^.{253}[^.]'
     maxLength: 254
     message: a lower-case DNS name of at least two labels
@@ -91,7 +91,7 @@ fields:
 type: discovery.v1.EndpointPort
 fields:
   name:
-    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+    pattern: ^((?&dns-label))?$
     maxLength: 63
     message: at most 63 lower-case letters, digits and inner dashes
     accept: [a-0, ""]

@@ -1,7 +1,10 @@
 version: 1
+patterns:
+  dns-label: "[a-z0-9]([-a-z0-9]*[a-z0-9])?"
+  dns-subdomain: (?&dns-label)(\.(?&dns-label))*
 formats:
   dns-label:
-    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+    pattern: ^(?&dns-label)$
     maxLength: 63
     message: at most 63 lower-case letters, digits and inner dashes
     accept: [a, 0a, a-b]
@@ -13,13 +16,13 @@ formats:
     accept: [a, a-0]
     reject: [0a, A, a.b, a-, ""]
   dns-subdomain:
-    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+    pattern: ^(?&dns-subdomain)$
     maxLength: 253
     message: at most 253 lower-case letters, digits, and inner dashes and dots
     accept: [a, a.b-c, 0a]
     reject: [A, a_b, a..b, .a, a., a-, ""]
   qualified-name:
-    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+    pattern: ^((?&dns-subdomain)/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
     rule: size(self) < 64 || !self.matches('[^/]{64}$|^[^/]{254}')
     message: a name of at most 63 letters, digits and inner - _ . with an optional lower-case prefix, as in example.com/name
     accept: [a, A_b.c, example.com/Name]

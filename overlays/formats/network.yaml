@@ -81,7 +81,7 @@ formats:
     accept: [10.9.8.0/24, "2001:db8::/64"]
     reject: [010.9.8.0/24, 10.9.8.0/024, "2001:DB8::/64", "2001:db8:0::/64", 10.9.8.0]
   controller-name:
-    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/[-A-Za-z0-9/._~%!$&'()*+,;=:]+$
+    pattern: ^(?&dns-subdomain)/[-A-Za-z0-9/._~%!$&'()*+,;=:]+$
     message: a lower-case domain, a slash and a path, as in example.com/controller
     accept: [a/b, example.com/A/b_c]
     reject: [a, a/, /a, A/b, a/b c, ""]

@@ -3,14 +3,14 @@
 version: 1
 formats:
   dns-subdomain-prefix:
-    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?\.)*([a-z0-9]([-a-z0-9]*[a-z0-9])?|([a-z0-9][-a-z0-9]*)?[\x00-\x7F]-)$
+    pattern: ^((?&dns-label)\.)*((?&dns-label)|([a-z0-9][-a-z0-9]*)?[\x00-\x7F]-)$
     maxLength: 254
     rule: size(self) < 254 || self.endsWith('-')
     message: at most 253 lower-case letters, digits, and inner dashes and dots, which may end in a dash
     accept: [a, a-, a.b-, 0a--]
     reject: [Ab-, a_b-, a., -a, "-"]
   dns-label-prefix:
-    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?|([a-z0-9][-a-z0-9]*)?[\x00-\x7F]-)$
+    pattern: ^((?&dns-label)|([a-z0-9][-a-z0-9]*)?[\x00-\x7F]-)$
     maxLength: 64
     rule: size(self) < 64 || self.endsWith('-')
     message: at most 63 lower-case letters, digits and dashes, not starting with a dash

@@ -1,7 +1,7 @@
 version: 1
 formats:
   wildcard-host:
-    pattern: ^(\*\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+    pattern: ^(\*\.)?(?&dns-subdomain)$
     maxLength: 253
     message: a lower-case DNS name without scheme, port or final dot, which may start with *.
     accept: [a, a.example, "*.example"]

@@ -1,7 +1,7 @@
 version: 1
 formats:
   device-pool-name:
-    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([./][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+    pattern: ^(?&dns-label)([./](?&dns-label))*$
     maxLength: 253
     message: at most 253 lower-case letters, digits, and inner dashes, dots and slashes
     accept: [a, rack-1/node.a]
