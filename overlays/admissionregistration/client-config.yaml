@@ -1,3 +1,4 @@
+# Upstream: staging/src/k8s.io/apiserver/pkg/util/webhook/validation.go: ValidateWebhookURL, ValidateWebhookService
 # How the server reaches a webhook, for admission and for a CRD's conversion alike.
 version: 1
 formats:

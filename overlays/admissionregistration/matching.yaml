@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/admissionregistration/validation/validation.go: validateRuleWithOperations, validateMatchConditions
 # Which requests a webhook or a policy applies to.
 version: 1
 type: [admissionregistration.v1.RuleWithOperations, admissionregistration.v1*.NamedRuleWithOperations]

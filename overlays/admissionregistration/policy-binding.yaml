@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/admissionregistration/validation/validation.go:
+#   validateValidatingAdmissionPolicyBindingSpec, validateMutatingAdmissionPolicyBindingSpec, validateParamRef
 version: 1
 type:
   - admissionregistration.v1*.ValidatingAdmissionPolicyBindingSpec

@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/admissionregistration/validation/validation.go:
+#   validateValidatingAdmissionPolicySpec, validateMutatingAdmissionPolicySpec
 # Validating and mutating admission policies.
 version: 1
 formats:

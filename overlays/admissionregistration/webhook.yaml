@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/admissionregistration/validation/validation.go: validateValidatingWebhook, validateMutatingWebhook
 version: 1
 formats:
   webhook-name:

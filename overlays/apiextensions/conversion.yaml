@@ -1,3 +1,5 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go:
+#   validateCustomResourceConversion
 # The webhook's address is checked in admissionregistration/client-config.yaml.
 version: 1
 type: apiextensions.v1.CustomResourceConversion

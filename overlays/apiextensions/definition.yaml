@@ -1,3 +1,5 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go:
+#   ValidateCustomResourceDefinition, validateCustomResourceDefinitionSpec, validateCustomResourceDefinitionVersion
 version: 1
 kind: apiextensions.k8s.io/v1/CustomResourceDefinition
 sample:

@@ -1,3 +1,5 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apiserver/schema/validation.go:
+#   validateValueValidation, validateNestedValueValidation
 # Inside allOf, anyOf, oneOf and not, a CRD's schema may only restrict values.
 version: 1
 type: apiextensions.v1.JSONSchemaProps

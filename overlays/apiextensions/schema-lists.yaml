@@ -1,3 +1,5 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go:
+#   ValidateCustomResourceDefinitionOpenAPISchema, validateMapListKeysMapSet
 # x-kubernetes-list-type and its keys. In CEL, __dash__ stands for a dash in a field's name.
 version: 1
 type: apiextensions.v1.JSONSchemaProps

@@ -1,3 +1,7 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apiserver/schema/validation.go:
+#   validateStructuralInvariants, validateStructuralMetadataInvariants
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go:
+#   validateCustomResourceDefinitionValidation
 # The root of a CRD's schema, and embedded resources. In CEL, __dash__ stands for a dash in a field's name.
 version: 1
 type: apiextensions.v1.CustomResourceValidation

@@ -1,3 +1,6 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go:
+#   ValidateCustomResourceDefinitionOpenAPISchema, specStandardValidatorV3.validate
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apiserver/schema/validation.go: validateStructuralInvariants
 # What holds for every node of a CRD's schema. In CEL, __dash__ stands for a dash in a field's name.
 version: 1
 formats:

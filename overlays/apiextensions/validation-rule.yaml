@@ -1,3 +1,5 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go:
+#   ValidateCustomResourceDefinitionOpenAPISchema
 # An item of x-kubernetes-validations.
 version: 1
 type: apiextensions.v1.ValidationRule

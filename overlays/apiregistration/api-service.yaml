@@ -1,3 +1,4 @@
+# Upstream: staging/src/k8s.io/kube-aggregator/pkg/apis/apiregistration/validation/validation.go: ValidateAPIService
 version: 1
 formats:
   version-and-group:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/apiserverinternal/validation/validation.go: ValidateStorageVersion, ValidateStorageVersionName
 version: 1
 formats:
   group-and-resource:

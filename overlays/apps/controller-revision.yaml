@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/apps/validation/validation.go: ValidateControllerRevisionCreate, validateControllerRevision
 version: 1
 kind: apps/v1/ControllerRevision
 sample: {apiVersion: apps/v1, kind: ControllerRevision, metadata: {name: db-1}, data: {spec: {}}}

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/apps/validation/validation.go: ValidateDaemonSetSpec, ValidateDaemonSetUpdateStrategy
 version: 1
 type: apps.v1.DaemonSetSpec
 sample:

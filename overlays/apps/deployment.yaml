@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/apps/validation/validation.go: ValidateDeploymentSpec, ValidateDeploymentStrategy
 version: 1
 type: apps.v1.DeploymentSpec
 sample:

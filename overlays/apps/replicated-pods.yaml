@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/apps/validation/validation.go: ValidateReplicaSetSpec, ValidatePodTemplateSpecForReplicaSet
+# Upstream: pkg/apis/core/validation/validation.go: ValidatePodTemplateSpecForRC
 # What the controllers of long-running pods have in common.
 version: 1
 type:

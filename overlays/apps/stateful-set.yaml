@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/apps/validation/validation.go: ValidateStatefulSetSpec, ValidatePodTemplateSpecForStatefulSet
 version: 1
 type: apps.v1.StatefulSetSpec
 sample:

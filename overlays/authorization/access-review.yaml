@@ -1,3 +1,6 @@
+# Upstream: pkg/apis/authorization/validation/validation.go:
+#   ValidateSubjectAccessReview, ValidateSelfSubjectAccessReview, ValidateLocalSubjectAccessReview
+# Upstream: pkg/registry/authorization/selfsubjectrulesreview/rest.go: REST.Create
 version: 1
 kind:
   - authorization.k8s.io/v1/SubjectAccessReview

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/autoscaling/validation/validation.go: validateHorizontalPodAutoscalerSpec, validateBehavior
 version: 1
 type: autoscaling.*.HorizontalPodAutoscalerSpec
 sample:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/autoscaling/validation/validation.go: validateMetricSpec, validateMetricTarget
 version: 1
 formats:
   scaled-resource-name:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/batch/validation/validation.go: ValidateCronJobCreate, validateCronJobSpec
 version: 1
 type: batch.v1.CronJobSpec
 sample:

@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/batch/validation/validation.go: validateScheduleFormat
+# Upstream: vendor/github.com/robfig/cron/v3/parser.go: Parser.Parse, getRange, parseDescriptor
 # Each field of a schedule is a list of * or ?, values and ranges, each with an optional /step. The parser also
 # takes empty items, a + before a number, and anything between *- and the step. [^!-~] stands for white space.
 # A macro has no fields, and a schedule that starts with a zone, where a release allows one, is let through.

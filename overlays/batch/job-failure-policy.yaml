@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/batch/validation/validation.go: validatePodFailurePolicy, validatePodFailurePolicyRule
 version: 1
 type: batch.v1.JobSpec
 sample:

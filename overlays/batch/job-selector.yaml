@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/batch/validation/validation.go: validateGeneratedSelector, ValidateJobSpec
+# Upstream: pkg/registry/batch/job/strategy.go: generateSelector
 # Unless manualSelector is true, the server labels the pods with the Job's name and new uid, and selects on those.
 version: 1
 kind: batch/v1/Job

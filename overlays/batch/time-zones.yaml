@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/batch/validation/validation.go: validateTimeZone
 # The names are those of the IANA time zone database, which is in the public domain. A server reads its host's copy
 # first, so the posix/ and right/ trees and the localtime and posixrules links may be there too.
 version: 1

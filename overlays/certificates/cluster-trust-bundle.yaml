@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/certificates/validation/validation.go: ValidateClusterTrustBundle, validateTrustBundle
 version: 1
 formats:
   signer-bundle-name:

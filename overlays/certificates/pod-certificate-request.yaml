@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/certificates/validation/validation.go: ValidatePodCertificateRequestCreate
 version: 1
 type: certificates.v1alpha1.PodCertificateRequestSpec
 sample:

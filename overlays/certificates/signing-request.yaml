@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/certificates/validation/validation.go: validateCertificateSigningRequest, validateCSR
+# Upstream: pkg/apis/core/validation/names.go: ValidateSignerName
 version: 1
 formats:
   signer-name:

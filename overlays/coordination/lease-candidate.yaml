@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/coordination/validation/validation.go: ValidateLeaseCandidateSpec
 version: 1
 formats:
   lease-strategy:

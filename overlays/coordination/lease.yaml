@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/coordination/validation/validation.go: ValidateLeaseSpec
 version: 1
 type: coordination.v1.LeaseSpec
 sample: {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: leader}, spec: {holderIdentity: web-0}}

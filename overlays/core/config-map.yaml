@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateConfigMap
 version: 1
 kind: ConfigMap
 sample: {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}

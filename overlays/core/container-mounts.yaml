@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateVolumeMounts, ValidateVolumeDevices
 # How containers use the pod's volumes.
 version: 1
 type: core.v1.VolumeMount

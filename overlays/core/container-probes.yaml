@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateProbe, validateLifecycle, validateHandler
 # Probes, lifecycle hooks and the actions that they run.
 version: 1
 type: core.v1.Probe

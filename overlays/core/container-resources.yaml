@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateResourceRequirements, validateContainerResourceName
 # Requests and limits: of a container, of a whole pod, and a pod's overhead.
 version: 1
 formats:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateSecurityContext, validateSeccompProfileField
 # A container's security context, and the profiles that it shares with the pod's.
 version: 1
 type: core.v1.SecurityContext

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateContainerCommon, validateContainers, validateInitContainers
 # A container's identity, ports and restart behaviour, and where init containers differ.
 version: 1
 type: core.v1.Container

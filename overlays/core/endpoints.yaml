@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateEndpoints, validateEndpointSubsets
 version: 1
 type: core.v1.EndpointSubset
 sample:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/events.go: ValidateEventCreate, legacyValidateEvent
 version: 1
 kind: core/Event
 sample:

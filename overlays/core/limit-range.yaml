@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateLimitRange
 version: 1
 formats:
   limit-resource-name:

@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateNamespace
+# Upstream: staging/src/k8s.io/pod-security-admission/api/helpers.go: PolicyToEvaluate
 version: 1
 type: core.v1.NamespaceSpec
 sample: {apiVersion: v1, kind: Namespace, metadata: {name: team}, spec: {}}

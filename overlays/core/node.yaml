@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateNode, validateNodeTaints, ValidateNodeResources
 version: 1
 type: core.v1.NodeSpec
 sample: {apiVersion: v1, kind: Node, metadata: {name: worker}, spec: {taints: [{key: a, effect: NoSchedule}]}}

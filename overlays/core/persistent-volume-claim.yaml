@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidatePersistentVolumeClaimSpec, validateDataSourceRef
+# Upstream: pkg/api/persistentvolumeclaim/util.go: EnforceDataSourceBackwardsCompatibility, NormalizeDataSources
 version: 1
 formats:
   claim-reference-name:

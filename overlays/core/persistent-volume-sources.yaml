@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidatePersistentVolumeSpec, validateCSIPersistentVolumeSource
 # The sources that only a PersistentVolume has. The sets come from volume-drivers.yaml.
 version: 1
 type: core.v1.CSIPersistentVolumeSource

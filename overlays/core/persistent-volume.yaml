@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidatePersistentVolume, ValidatePersistentVolumeSpec
+# Upstream: pkg/volume/validation/pv_validation.go: checkMountOption
 version: 1
 define: access-modes
 fields:

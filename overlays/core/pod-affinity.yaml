@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateAffinity, ValidateNodeSelector, validatePodAffinityTerm
 # Node selectors, which volumes and devices use too, and pod affinity.
 version: 1
 type: core.v1.NodeSelector

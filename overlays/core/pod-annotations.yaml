@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidatePodSpecificAnnotations, validateSeccompAnnotationsAndFields
 # Annotations that the server reads on a Pod and on a pod template.
 version: 1
 formats:

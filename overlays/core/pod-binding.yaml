@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidatePodBinding
 version: 1
 kind: core/Binding
 sample: {apiVersion: v1, kind: Binding, metadata: {name: web}, target: {name: node-1}}

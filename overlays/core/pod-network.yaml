@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validatePodDNSConfig, validatePodHostNetworkDeps
 # Host names, DNS and host ports.
 version: 1
 formats:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateLinux, validateWindows, validateWindowsHostProcessPod
 # What spec.os rules out, and the options of Windows containers.
 version: 1
 type: core.v1.PodOS

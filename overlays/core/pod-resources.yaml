@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validatePodResources, validatePodResourceClaims
 # Resources of the pod as a whole, and the claims for devices that its containers share.
 version: 1
 formats:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateTolerations, validateTopologySpreadConstraints
 # Placement other than affinity: node, priority, gates, tolerations and topology spread.
 version: 1
 type: core.v1.PodSpec

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validatePodSpecSecurityContext, validateSysctls, validateHostUsers
 # The pod's security context, and the namespaces that it shares with its node.
 version: 1
 formats:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidatePodCreate, ValidatePodSpec, ValidatePodTemplateSpec
 # What a Pod and a pod template share, and then what only a Pod must satisfy.
 version: 1
 type: core.v1.PodSpec

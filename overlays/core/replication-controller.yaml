@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateReplicationControllerSpec, ValidatePodTemplateSpecForRC
 # overlays/apps/replicated-pods.yaml holds what this kind shares with the newer controllers.
 version: 1
 type: core.v1.ReplicationControllerSpec

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateResourceQuotaSpec, validateScopeSelector
 version: 1
 formats:
   quota-resource-name:

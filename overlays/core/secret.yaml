@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateSecret
 # The server lays stringData over data before it checks a secret.
 version: 1
 formats:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateServiceClusterIPsRelatedFields
 version: 1
 formats:
   cluster-ip:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateService, validateLoadBalancerClassField
 version: 1
 formats:
   # The format cidr, repeated. The server trims Unicode white space, for which [^!-~] stands.

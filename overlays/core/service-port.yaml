@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateService, validateServicePort
 version: 1
 type: core.v1.ServicePort
 sample: {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateService, validateServiceExternalTrafficPolicy
 version: 1
 formats:
   external-name:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateVolumeSource, validateISCSIVolumeSource, validateAzureDisk
 # The in-tree drivers. Where a PersistentVolume has a type of its own for one, the checks that both share are a set.
 version: 1
 formats:

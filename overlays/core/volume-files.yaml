@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateDownwardAPIVolumeFile, validateProjectionSources
 # Volumes whose files come from the API: config maps, secrets, the downward API, and projections of them.
 version: 1
 formats:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateVolumes, validateVolumeSource
 version: 1
 formats:
   csi-driver-name:

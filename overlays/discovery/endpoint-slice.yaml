@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/discovery/validation/validation.go: ValidateEndpointSlice, validateEndpoints, validatePorts
 version: 1
 formats:
   fully-qualified-domain:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/events.go: ValidateEventCreate, validateV1EventSeries, legacyValidateEvent
 version: 1
 kind: events.k8s.io/v1/Event
 sample:

@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/flowcontrol/validation/validation.go:
+#   ValidateFlowSchema, ValidateIfMandatoryPriorityLevelConfigurationObject
 # The flow schemas and priority levels named exempt and catch-all have a fixed spec.
 version: 1
 kind: flowcontrol.apiserver.k8s.io/FlowSchema

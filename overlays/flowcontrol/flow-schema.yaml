@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/flowcontrol/validation/validation.go: ValidateFlowSchemaSpec, ValidateNonResourceURLPath
 version: 1
 formats:
   non-resource-url:

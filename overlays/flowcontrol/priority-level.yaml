@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/flowcontrol/validation/validation.go: ValidatePriorityLevelConfigurationSpec
 version: 1
 type: flowcontrol.*.PriorityLevelConfigurationSpec
 sample:

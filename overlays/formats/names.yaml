@@ -1,3 +1,6 @@
+# Upstream: staging/src/k8s.io/apimachinery/pkg/util/validation/validation.go:
+#   IsDNS1123Label, IsDNS1123Subdomain, IsQualifiedName, IsValidLabelValue, IsValidPortName, IsConfigMapKey
+# Upstream: staging/src/k8s.io/apimachinery/pkg/api/validation/path/name.go: IsValidPathSegmentName
 version: 1
 patterns:
   dns-label: "[a-z0-9]([-a-z0-9]*[a-z0-9])?"

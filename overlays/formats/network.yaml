@@ -1,3 +1,6 @@
+# Upstream: staging/src/k8s.io/apimachinery/pkg/util/validation/ip.go:
+#   IsValidIPForLegacyField, IsValidCIDRForLegacyField, IsValidIP, IsValidCIDR
+# Upstream: pkg/apis/core/validation/validation.go: ValidateEndpointIP, ValidatePortNumOrName
 version: 1
 formats:
   # Older fields use a lenient parser: any number of leading zeros, either case, and IPv4 inside IPv6.

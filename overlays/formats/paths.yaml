@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validatePathNoBacksteps, validateLocalDescendingPath
 version: 1
 formats:
   path-without-backsteps:

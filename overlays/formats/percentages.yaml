@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/apps/validation/validation.go: ValidatePositiveIntOrPercent, IsNotMoreThan100Percent
 version: 1
 formats:
   int-or-percent:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateResourceQuantityValue, ValidatePositiveQuantityValue
 version: 1
 formats:
   # The server rounds up to thousandths first, so 0.9999 is whole, and so is 1.5k. Only plain fractions are refused.

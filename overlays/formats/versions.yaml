@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/resource/validation/validation.go: validateDeviceAttributeVersionValue
+# Upstream: pkg/apis/coordination/validation/validation.go: ValidateLeaseCandidateSpec
 version: 1
 formats:
   semantic-version:

@@ -1,3 +1,4 @@
+# Upstream: staging/src/k8s.io/apiserver/pkg/endpoints/deprecation/deprecation.go: IsDeprecated, WarningMessage
 # `since` is the release that deprecated a version, and `until` the last one that served it.
 version: 1
 kind:

@@ -1,3 +1,5 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta/validation.go:
+#   validateEmbeddedResource
 # A resource embedded in a custom resource needs no name, and nothing in its metadata is overwritten.
 version: 1
 kind: "@embedded"

@@ -1,3 +1,6 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go:
+#   ValidateCustomResourceDefinitionNames, validateDeprecationWarning
+# Upstream: staging/src/k8s.io/apimachinery/pkg/apis/meta/v1/validation/validation.go: ValidateFieldManager
 version: 1
 formats:
   # The server lower-cases a kind first, which turns U+0130 and U+212A into i and k.

@@ -1,3 +1,5 @@
+# Upstream: staging/src/k8s.io/apimachinery/pkg/apis/meta/v1/validation/validation.go:
+#   ValidateLabelSelector, ValidateLabelSelectorRequirement
 version: 1
 type: meta.v1.LabelSelector
 sample:

@@ -1,3 +1,5 @@
+# Upstream: staging/src/k8s.io/apimachinery/pkg/apis/meta/v1/validation/validation.go: ValidateLabels
+# Upstream: staging/src/k8s.io/apimachinery/pkg/api/validation/objectmeta.go: ValidateAnnotations
 version: 1
 formats:
   # The server lower-cases the key first, which turns U+0130 and U+212A into i and k.

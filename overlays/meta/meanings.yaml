@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateContainerPorts, validateHTTPGetAction, validateOS
 # Meanings of values that several types share, or whose enums are generated.
 version: 1
 type: [core.v1.ContainerPort, core.v1.EndpointPort, core.v1.ServicePort, discovery.v1.EndpointPort, networking.v1.NetworkPolicyPort]

@@ -1,3 +1,5 @@
+# Upstream: staging/src/k8s.io/apimachinery/pkg/api/validation/generic.go: NameIsDNSSubdomain, NameIsDNSLabel
+# Upstream: staging/src/k8s.io/apimachinery/pkg/api/validation/path/name.go: IsValidPathSegmentPrefix
 # The forms of generateName. Before it checks a prefix that ends in a dash, the server replaces the dash
 # and the character before it with one letter, so that character is free and the prefix may be one longer.
 version: 1

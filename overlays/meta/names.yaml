@@ -1,3 +1,5 @@
+# Upstream: staging/src/k8s.io/apimachinery/pkg/api/validation/objectmeta.go: ValidateObjectMetaAccessor
+# Upstream: staging/src/k8s.io/apiserver/pkg/registry/rest/create.go: BeforeCreate
 # The name of each kind. Kinds are listed one by one, so that a kind from a later release gets no format
 # that might be wrong for it. Rules particular to one kind's name are with that kind.
 version: 1

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/core/v1/defaults.go: SetDefaults_Namespace
 # The server overwrites one label of a Namespace before it looks at them.
 version: 1
 kind: core/Namespace

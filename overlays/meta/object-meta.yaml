@@ -1,3 +1,6 @@
+# Upstream: staging/src/k8s.io/apimachinery/pkg/api/validation/objectmeta.go:
+#   ValidateObjectMetaAccessor, ValidateOwnerReferences, ValidateFinalizers
+# Upstream: pkg/apis/core/validation/validation.go: ValidateObjectMeta, validateKubeFinalizerName
 # What the server checks in the metadata of every object that it stores. Names are in names.yaml.
 version: 1
 formats:

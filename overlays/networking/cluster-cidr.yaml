@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/networking/validation/validation.go: ValidateClusterCIDRSpec (1.25)
 version: 1
 type: networking.v1alpha1.ClusterCIDRSpec
 until: "1.25"

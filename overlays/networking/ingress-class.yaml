@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/networking/validation/validation.go: validateIngressClassSpec
 version: 1
 type: networking.v1.IngressClassSpec
 sample:

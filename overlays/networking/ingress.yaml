@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/networking/validation/validation.go: ValidateIngressCreate, ValidateIngressSpec
 version: 1
 formats:
   wildcard-host:

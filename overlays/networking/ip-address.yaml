@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/networking/validation/validation.go: ValidateIPAddress, ValidateIPAddressName
 version: 1
 kind: networking.k8s.io/*/IPAddress
 sample:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/networking/validation/validation.go: ValidateNetworkPolicySpec, ValidateIPBlock
 version: 1
 type: networking.v1.NetworkPolicySpec
 sample:

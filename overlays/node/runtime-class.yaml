@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/node/validation/validation.go: ValidateRuntimeClass, validateScheduling
 version: 1
 kind: node.k8s.io/v1/RuntimeClass
 sample: {apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: sandbox}, handler: runsc}

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/policy/validation/validation.go: ValidatePodDisruptionBudgetSpec
 version: 1
 type: policy.v1.PodDisruptionBudgetSpec
 sample: {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web}, spec: {selector: {matchLabels: {app: web}}}}

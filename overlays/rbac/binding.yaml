@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/rbac/validation/validation.go: ValidateRoleBinding, ValidateClusterRoleBinding
 version: 1
 type: rbac.v1.RoleRef
 sample:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/rbac/validation/validation.go: ValidateRole, ValidateClusterRole, ValidatePolicyRule
 version: 1
 type: rbac.v1.PolicyRule
 sample:

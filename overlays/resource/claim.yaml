@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/resource/validation/validation.go: validateDeviceClaim, validateResourceClaimTemplateSpec
 version: 1
 type: resource.*.DeviceClaim
 sample:

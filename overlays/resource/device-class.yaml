@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/resource/validation/validation.go: validateDeviceClassSpec, validateOpaqueConfiguration
 version: 1
 type: resource.*.DeviceClassSpec
 sample:

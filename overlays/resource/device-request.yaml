@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/resource/validation/validation.go: validateDeviceRequest, validateExactDeviceRequest
 version: 1
 type: resource.*.DeviceRequest
 sample:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/resource/validation/validation.go: validateDeviceTaintRuleSpec, validateDeviceTaintSelector
 version: 1
 type: resource.*.DeviceTaintRuleSpec
 sample:

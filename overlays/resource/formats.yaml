@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/resource/validation/validation.go: validatePoolName, validateQualifiedName, validateRequestNameRef
 version: 1
 formats:
   device-pool-name:

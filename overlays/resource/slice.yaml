@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/resource/validation/validation.go: validateResourceSliceSpec, validateDevice
 version: 1
 type: resource.*.ResourceSliceSpec
 sample:

@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/resource/validation/validation.go: ValidateClaim, ValidateClass, ValidateResourceSlice (1.30)
+# Upstream: pkg/apis/resource/structured/namedresources/validation/validation.go: ValidateResources (1.30)
 # The design that came before device classes, served up to 1.30.
 version: 1
 type: resource.v1alpha2.ResourceClaimSpec

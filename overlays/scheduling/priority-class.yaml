@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/scheduling/validation/validation.go: ValidatePriorityClass
 version: 1
 kind: scheduling.k8s.io/v1/PriorityClass
 sample: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: high}, value: 1000}

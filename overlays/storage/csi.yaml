@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/storage/validation/validation.go: ValidateCSIDriver, ValidateCSINode, ValidateCSIStorageCapacity
 version: 1
 type: storage.v1.CSIDriverSpec
 sample: {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: csi.example.com}, spec: {}}

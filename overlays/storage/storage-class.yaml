@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/storage/validation/validation.go: ValidateStorageClass, validateParameters
+# Upstream: pkg/apis/core/validation/validation.go: ValidateTopologySelectorTerm
 version: 1
 define: driver-parameters
 fields:

@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/storage/validation/validation.go: ValidateVolumeAttachment, ValidateVolumeAttachmentV1
+# Upstream: pkg/apis/core/validation/validation.go: ValidatePersistentVolumeSpec
 version: 1
 type: storage.v1.VolumeAttachmentSpec
 sample:

@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/storage/validation/validation.go: ValidateVolumeAttributesClass
 version: 1
 kind: storage.k8s.io/*/VolumeAttributesClass
 sample:

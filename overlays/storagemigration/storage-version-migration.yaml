@@ -1,3 +1,4 @@
+# Upstream: pkg/apis/storagemigration/validation/validation.go: ValidateStorageVersionMigration
 # The kind is served only with the StorageVersionMigrator feature gate on.
 version: 1
 kind: storagemigration.k8s.io/*/StorageVersionMigration
