@@ -1,6 +1,7 @@
 # Upstream: staging/src/k8s.io/apiserver/pkg/util/webhook/validation.go: ValidateWebhookURL, ValidateWebhookService
 # How the server reaches a webhook, for admission and for a CRD's conversion alike.
 version: 1
+topic: webhook
 formats:
   webhook-url:
     pattern: '^[Hh][Tt][Tt][Pp][Ss]://(\[[^/?#@]*\](:[0-9]*)?|[^\x00- /?#@\\^`{|}:\[][^\x00- /?#@\\^`{|}:]*|([^\x00- /?#@\\^`{|}\[][^\x00- /?#@\\^`{|}]*)?:[0-9]*)(/([^\x00-\x1F\x7F?#%]|%[0-9A-Fa-f]{2})*)?\??#?$'

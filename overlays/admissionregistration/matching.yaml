@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/admissionregistration/validation/validation.go: validateRuleWithOperations, validateMatchConditions
 # Which requests a webhook or a policy applies to.
 version: 1
+topic: admission
 type: [admissionregistration.v1.RuleWithOperations, admissionregistration.v1*.NamedRuleWithOperations]
 sample:
   apiVersion: admissionregistration.k8s.io/v1

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/admissionregistration/validation/validation.go:
 #   validateValidatingAdmissionPolicyBindingSpec, validateMutatingAdmissionPolicyBindingSpec, validateParamRef
 version: 1
+topic: admission-binding
 type:
   - admissionregistration.v1*.ValidatingAdmissionPolicyBindingSpec
   - admissionregistration.v1*.MutatingAdmissionPolicyBindingSpec

@@ -2,6 +2,7 @@
 #   validateValidatingAdmissionPolicySpec, validateMutatingAdmissionPolicySpec
 # Validating and mutating admission policies.
 version: 1
+topic: admission-policy
 formats:
   param-api-version:
     pattern: ^(([a-z0-9]+((-+|\.)[a-z0-9]+)*)?/)?[a-z](-*[a-z0-9])*$

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/admissionregistration/validation/validation.go: validateValidatingWebhook, validateMutatingWebhook
 version: 1
+topic: webhook
 formats:
   webhook-name:
     format: dns-subdomain

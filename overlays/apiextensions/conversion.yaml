@@ -2,6 +2,7 @@
 #   validateCustomResourceConversion
 # The webhook's address is checked in admissionregistration/client-config.yaml.
 version: 1
+topic: crd
 type: apiextensions.v1.CustomResourceConversion
 sample:
   apiVersion: apiextensions.k8s.io/v1

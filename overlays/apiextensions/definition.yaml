@@ -1,6 +1,7 @@
 # Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go:
 #   ValidateCustomResourceDefinition, validateCustomResourceDefinitionSpec, validateCustomResourceDefinitionVersion
 version: 1
+topic: crd
 kind: apiextensions.k8s.io/v1/CustomResourceDefinition
 sample:
   apiVersion: apiextensions.k8s.io/v1

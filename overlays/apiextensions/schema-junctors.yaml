@@ -2,6 +2,7 @@
 #   validateValueValidation, validateNestedValueValidation
 # Inside allOf, anyOf, oneOf and not, a CRD's schema may only restrict values.
 version: 1
+topic: crd-junctor
 type: apiextensions.v1.JSONSchemaProps
 within:
   - apiextensions.v1.JSONSchemaProps:allOf[]

@@ -2,6 +2,7 @@
 #   ValidateCustomResourceDefinitionOpenAPISchema, validateMapListKeysMapSet
 # x-kubernetes-list-type and its keys. In CEL, __dash__ stands for a dash in a field's name.
 version: 1
+topic: crd-schema
 type: apiextensions.v1.JSONSchemaProps
 except:
   - apiextensions.v1.JSONSchemaProps:allOf[]

@@ -4,6 +4,7 @@
 #   validateCustomResourceDefinitionValidation
 # The root of a CRD's schema, and embedded resources. In CEL, __dash__ stands for a dash in a field's name.
 version: 1
+topic: crd-root
 type: apiextensions.v1.CustomResourceValidation
 path: openAPIV3Schema
 sample:
@@ -98,6 +99,7 @@ rules:
     accept: [{anyOf: [{required: [spec]}]}]
     reject: [{anyOf: [{properties: {spec: {}}}]}, {not: {properties: {spec: {}}}}]
 ---
+topic: crd-embedded
 type: apiextensions.v1.JSONSchemaProps
 except:
   - apiextensions.v1.JSONSchemaProps:allOf[]

@@ -3,6 +3,7 @@
 # Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apiserver/schema/validation.go: validateStructuralInvariants
 # What holds for every node of a CRD's schema. In CEL, __dash__ stands for a dash in a field's name.
 version: 1
+topic: crd-schema
 formats:
   # Skips plain characters, escapes and classes, and then finds one of the usual faults.
   re2-likely:

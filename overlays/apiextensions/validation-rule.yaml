@@ -2,6 +2,7 @@
 #   ValidateCustomResourceDefinitionOpenAPISchema
 # An item of x-kubernetes-validations.
 version: 1
+topic: crd-rule
 type: apiextensions.v1.ValidationRule
 sample:
   apiVersion: apiextensions.k8s.io/v1

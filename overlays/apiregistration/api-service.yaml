@@ -1,5 +1,6 @@
 # Upstream: staging/src/k8s.io/kube-aggregator/pkg/apis/apiregistration/validation/validation.go: ValidateAPIService
 version: 1
+topic: api-service
 formats:
   version-and-group:
     pattern: ^v1\.$|^[a-z]([-a-z0-9]*[a-z0-9])?(\.(?&dns-label))+$

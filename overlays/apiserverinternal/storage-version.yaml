@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/apiserverinternal/validation/validation.go: ValidateStorageVersion, ValidateStorageVersionName
 version: 1
+topic: storage-version
 formats:
   group-and-resource:
     pattern: ^((?&dns-label)\.)+[a-z]([-a-z0-9]*[a-z0-9])?$

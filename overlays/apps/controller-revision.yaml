@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/apps/validation/validation.go: ValidateControllerRevisionCreate, validateControllerRevision
 version: 1
+topic: controller-revision
 kind: apps/v1/ControllerRevision
 sample: {apiVersion: apps/v1, kind: ControllerRevision, metadata: {name: db-1}, data: {spec: {}}}
 fields:

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/apps/validation/validation.go: ValidateDaemonSetSpec, ValidateDaemonSetUpdateStrategy
 version: 1
+topic: daemon-set
 type: apps.v1.DaemonSetSpec
 sample:
   apiVersion: apps/v1

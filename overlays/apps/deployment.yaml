@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/apps/validation/validation.go: ValidateDeploymentSpec, ValidateDeploymentStrategy
 version: 1
+topic: deployment
 type: apps.v1.DeploymentSpec
 sample:
   apiVersion: apps/v1

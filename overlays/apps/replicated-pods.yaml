@@ -2,6 +2,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidatePodTemplateSpecForRC
 # What the controllers of long-running pods have in common.
 version: 1
+topic: workload
 type:
   - apps.v1.DeploymentSpec
   - apps.v1.ReplicaSetSpec

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/apps/validation/validation.go: ValidateStatefulSetSpec, ValidatePodTemplateSpecForStatefulSet
 version: 1
+topic: stateful-set
 type: apps.v1.StatefulSetSpec
 sample:
   apiVersion: apps/v1

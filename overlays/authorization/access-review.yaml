@@ -2,6 +2,7 @@
 #   ValidateSubjectAccessReview, ValidateSelfSubjectAccessReview, ValidateLocalSubjectAccessReview
 # Upstream: pkg/registry/authorization/selfsubjectrulesreview/rest.go: REST.Create
 version: 1
+topic: access-review
 kind:
   - authorization.k8s.io/v1/SubjectAccessReview
   - authorization.k8s.io/v1/SelfSubjectAccessReview

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/autoscaling/validation/validation.go: validateHorizontalPodAutoscalerSpec, validateBehavior
 version: 1
+topic: autoscaler
 type: autoscaling.*.HorizontalPodAutoscalerSpec
 sample:
   apiVersion: autoscaling/v2

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/autoscaling/validation/validation.go: validateMetricSpec, validateMetricTarget
 version: 1
+topic: autoscaler
 formats:
   scaled-resource-name:
     format: qualified-name

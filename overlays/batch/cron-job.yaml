@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/batch/validation/validation.go: ValidateCronJobCreate, validateCronJobSpec
 version: 1
+topic: cron-job
 type: batch.v1.CronJobSpec
 sample:
   apiVersion: batch/v1

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/batch/validation/validation.go: ValidateJob, validateJobSpec
 version: 1
+topic: job
 type: batch.v1.JobSpec
 sample:
   apiVersion: batch/v1

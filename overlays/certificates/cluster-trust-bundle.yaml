@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/certificates/validation/validation.go: ValidateClusterTrustBundle, validateTrustBundle
 version: 1
+topic: trust-bundle
 formats:
   signer-bundle-name:
     pattern: ^[^:]+:[^:]+:(?&dns-label)([.](?&dns-label))*$

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/certificates/validation/validation.go: ValidatePodCertificateRequestCreate
 version: 1
+topic: pod-certificate-request
 type: certificates.v1alpha1.PodCertificateRequestSpec
 sample:
   apiVersion: certificates.k8s.io/v1alpha1

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/certificates/validation/validation.go: validateCertificateSigningRequest, validateCSR
 # Upstream: pkg/apis/core/validation/names.go: ValidateSignerName
 version: 1
+topic: csr
 formats:
   signer-name:
     pattern: ^(?&dns-label)(\.(?&dns-label))+/(?&dns-subdomain)$

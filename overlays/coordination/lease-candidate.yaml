@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/coordination/validation/validation.go: ValidateLeaseCandidateSpec
 version: 1
+topic: lease-candidate
 formats:
   lease-strategy:
     rule: self == 'OldestEmulationVersion' || self.contains('/') && self.is('qualified-name')

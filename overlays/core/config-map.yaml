@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateConfigMap
 version: 1
+topic: config-map
 kind: ConfigMap
 sample: {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}
 fields:

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateEnv, validateEnvVarValueFrom, ValidateEnvFrom
 version: 1
+topic: env
 formats:
   env-name-strict:
     pattern: ^[-._a-zA-Z][-._a-zA-Z0-9]*$
@@ -111,6 +112,7 @@ fields:
   name: {required: true, format: dns-subdomain}
   key: {required: true, format: config-key}
 ---
+topic: env-from
 type: core.v1.EnvFromSource
 at: spec.containers[].envFrom[]
 with: {configMapRef: {name: settings}}

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateVolumeMounts, ValidateVolumeDevices
 # How containers use the pod's volumes.
 version: 1
+topic: mount
 type: core.v1.VolumeMount
 sample:
   apiVersion: v1
@@ -46,6 +47,7 @@ rules:
     accept: [{recursiveReadOnly: Disabled}, {recursiveReadOnly: Enabled, readOnly: true, mountPropagation: None}]
     reject: [{recursiveReadOnly: IfPossible}, {recursiveReadOnly: Enabled, readOnly: true, mountPropagation: HostToContainer}]
 ---
+topic: device
 type: core.v1.VolumeDevice
 fields:
   name: {required: true, format: dns-label, accept: [disk]}
@@ -67,6 +69,7 @@ rules:
     reject: [{volumeMounts: [{name: disk, mountPath: /disk}]}, {volumeMounts: [{name: data, mountPath: /dev/xvda}]}]
 ---
 # The server may discard the mounts of an image volume. A rule cannot see that dropped field, so this is a patch.
+topic: mount
 type: core.v1.PodSpec
 fields:
   ".":

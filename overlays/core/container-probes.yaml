@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: validateProbe, validateLifecycle, validateHandler
 # Probes, lifecycle hooks and the actions that they run.
 version: 1
+topic: probe
 type: core.v1.Probe
 sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app}]}}
 at: spec.containers[].livenessProbe
@@ -32,6 +33,7 @@ with: {tcpSocket: {port: 80}}
 fields:
   terminationGracePeriodSeconds: {forbidden: true, message: unset in a readinessProbe, reject: [5]}
 ---
+topic: lifecycle
 type: core.v1.LifecycleHandler
 at: spec.containers[].lifecycle.preStop
 with: {exec: {command: [sync]}}
@@ -44,6 +46,7 @@ rules:
     accept: [{exec: null, httpGet: {port: 80}}]
     reject: [{exec: null}, {httpGet: {port: 80}}]
 ---
+topic: probe
 type: core.v1.ExecAction
 at: spec.containers[].livenessProbe.exec
 with: {command: [check]}
@@ -72,6 +75,7 @@ with: {port: 80}
 fields:
   port: {required: true, minimum: 1, maximum: 65535}
 ---
+topic: lifecycle
 type: core.v1.SleepAction
 at: spec.containers[].lifecycle.preStop.sleep
 with: {seconds: 5}

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: validateResourceRequirements, validateContainerResourceName
 # Requests and limits: of a container, of a whole pod, and a pod's overhead.
 version: 1
+topic: resources
 formats:
   compute-resource-name:
     pattern: ^(cpu|memory|ephemeral-storage|hugepages-[0-9.]*[1-9][0-9.]*([numkMGTPE]|[KMGTPE]i|[eE]-?[0-9]+)?|[a-z0-9]+((-+|\.)[a-z0-9]+)*/[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)$
@@ -45,6 +46,7 @@ at: spec.containers[].resources.limits
 with: {cpu: 1}
 use: [compute-resources, whole-hugepages]
 ---
+topic: overhead
 type: core.v1.PodSpec
 path: overhead
 at: spec.overhead
@@ -61,6 +63,7 @@ rules:
     accept: [{hugepages-2Mi: 2Mi, memory: 1Gi}]
     reject: [{hugepages-2Mi: 2Mi}]
 ---
+topic: resources
 type: core.v1.Container
 path: resources
 at: spec.containers[].resources

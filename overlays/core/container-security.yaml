@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateSecurityContext, validateSeccompProfileField
 # A container's security context, and the profiles that it shares with the pod's.
 version: 1
+topic: security
 type: core.v1.SecurityContext
 sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app}]}}
 at: spec.containers[].securityContext
@@ -26,6 +27,7 @@ rules:
     accept: [{capabilities: {add: [CAP_SYS_ADMIN]}}, {capabilities: {add: [SYS_ADMIN]}, allowPrivilegeEscalation: false}]
     reject: [{capabilities: {add: [CAP_SYS_ADMIN]}, allowPrivilegeEscalation: false}]
 ---
+topic: profile
 type: [core.v1.SeccompProfile, core.v1.AppArmorProfile]
 at: spec.securityContext.seccompProfile
 with: {type: RuntimeDefault}

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: validateContainerCommon, validateContainers, validateInitContainers
 # A container's identity, ports and restart behaviour, and where init containers differ.
 version: 1
+topic: container
 type: core.v1.Container
 sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app}]}}
 fields:
@@ -51,6 +52,7 @@ rules:
     accept: [{resizePolicy: [{resourceName: cpu, restartPolicy: NotRequired}, {resourceName: memory, restartPolicy: NotRequired}]}]
     reject: [{resizePolicy: [{resourceName: cpu, restartPolicy: NotRequired}, {resourceName: cpu, restartPolicy: RestartContainer}]}]
 ---
+topic: port
 type: core.v1.ContainerPort
 at: spec.containers[].ports[]
 with: {containerPort: 80}
@@ -60,6 +62,7 @@ fields:
   hostPort: {minimum: 1, maximum: 65535}
   protocol: {default: TCP, enum: [TCP, UDP, SCTP]}
 ---
+topic: resize
 type: core.v1.ContainerResizePolicy
 since: "1.33"
 at: spec.containers[].resizePolicy[]
@@ -84,6 +87,7 @@ rules:
     accept: [{restartPolicy: OnFailure}]
     reject: [{restartPolicy: Never}]
 ---
+topic: container
 type: core.v1.PodSpec
 path: containers[]
 fields:
@@ -91,6 +95,7 @@ fields:
     - {forbidden: true, message: unset outside initContainers, since: "1.29", until: "1.33", reject: [Always]}
     - {dropped: true, gate: ContainerRestartRules, since: "1.34"}
 ---
+topic: init
 type: core.v1.PodSpec
 path: initContainers[]
 at: spec.initContainers[]

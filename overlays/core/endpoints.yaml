@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateEndpoints, validateEndpointSubsets
 version: 1
+topic: endpoints
 type: core.v1.EndpointSubset
 sample:
   apiVersion: v1

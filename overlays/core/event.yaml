@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/core/validation/events.go: ValidateEventCreate, legacyValidateEvent
 version: 1
+topic: core-event
 kind: core/Event
 sample:
   apiVersion: v1

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateLimitRange
 version: 1
+topic: limit-range
 formats:
   limit-resource-name:
     format: qualified-name

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateNamespace
 # Upstream: staging/src/k8s.io/pod-security-admission/api/helpers.go: PolicyToEvaluate
 version: 1
+topic: namespace
 type: core.v1.NamespaceSpec
 sample: {apiVersion: v1, kind: Namespace, metadata: {name: team}, spec: {}}
 fields:

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateNode, validateNodeTaints, ValidateNodeResources
 version: 1
+topic: node
 type: core.v1.NodeSpec
 sample: {apiVersion: v1, kind: Node, metadata: {name: worker}, spec: {taints: [{key: a, effect: NoSchedule}]}}
 fields:

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidatePersistentVolumeClaimSpec, validateDataSourceRef
 # Upstream: pkg/api/persistentvolumeclaim/util.go: EnforceDataSourceBackwardsCompatibility, NormalizeDataSources
 version: 1
+topic: claim
 formats:
   claim-reference-name:
     pattern: ^([a-z0-9]+((-+|\.)[a-z0-9]+)*)?$

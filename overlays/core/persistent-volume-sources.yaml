@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidatePersistentVolumeSpec, validateCSIPersistentVolumeSource
 # The sources that only a PersistentVolume has. The sets come from volume-drivers.yaml.
 version: 1
+topic: persistent-volume
 type: core.v1.CSIPersistentVolumeSource
 sample:
   apiVersion: v1

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidatePersistentVolume, ValidatePersistentVolumeSpec
 # Upstream: pkg/volume/validation/pv_validation.go: checkMountOption
 version: 1
+topic: access-modes
 define: access-modes
 fields:
   accessModes:
@@ -31,6 +32,7 @@ rules:
     reject: [{accessModes: [ReadWriteOncePod]}]
 ---
 # This much also holds for the spec inside a VolumeAttachment.
+topic: persistent-volume
 type: core.v1.PersistentVolumeSpec
 sample:
   apiVersion: v1

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: validateAffinity, ValidateNodeSelector, validatePodAffinityTerm
 # Node selectors, which volumes and devices use too, and pod affinity.
 version: 1
+topic: node-selector
 type: core.v1.NodeSelector
 sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app}]}}
 at: spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution
@@ -62,6 +63,7 @@ with: {weight: 1}
 fields:
   weight: {required: true, minimum: 1, maximum: 100}
 ---
+topic: pod-affinity
 type: core.v1.WeightedPodAffinityTerm
 at: spec.affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[]
 with: {weight: 1, podAffinityTerm: {topologyKey: zone}}

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: validatePodDNSConfig, validatePodHostNetworkDeps
 # Host names, DNS and host ports.
 version: 1
+topic: dns
 formats:
   dns-search-strict:
     pattern: ^(?&dns-subdomain)\.?$
@@ -56,6 +57,7 @@ rules:
     reject: [{containers: [{name: app, image: app, ports: [{containerPort: 80, hostPort: 80}, {containerPort: 81, hostPort: 80}]}]}]
 ---
 # On the host network each port of a Pod becomes a host port. In a template that waits until the Pod is made.
+topic: port
 kind: Pod
 fields:
   spec:
@@ -69,6 +71,7 @@ fields:
     accept: [{containers: [{name: app, image: app, ports: [{containerPort: 80}, {containerPort: 80}]}]}]
     reject: [{hostNetwork: true, containers: [{name: app, image: app, ports: [{containerPort: 80}, {containerPort: 80}]}]}]
 ---
+topic: dns
 type: core.v1.PodDNSConfig
 at: spec.dnsConfig
 fields:

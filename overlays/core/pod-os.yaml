@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: validateLinux, validateWindows, validateWindowsHostProcessPod
 # What spec.os rules out, and the options of Windows containers.
 version: 1
+topic: os
 type: core.v1.PodOS
 sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app}]}}
 at: spec.os
@@ -137,6 +138,7 @@ formats:
     accept: [ContainerUser, 'NT AUTHORITY\Local service', 'corp.example.com\web']
     reject: ['a\b\c', 'corp\', '\web', '.corp\web', web@corp, ". .", "a\tb", ""]
 ---
+topic: windows
 type: core.v1.WindowsSecurityContextOptions
 at: spec.securityContext.windowsOptions
 fields:

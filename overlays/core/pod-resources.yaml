@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: validatePodResources, validatePodResourceClaims
 # Resources of the pod as a whole, and the claims for devices that its containers share.
 version: 1
+topic: pod-resources
 formats:
   pod-resource-name:
     pattern: ^(cpu|memory|hugepages-[0-9.]*[1-9][0-9.]*([numkMGTPE]|[KMGTPE]i|[eE]-?[0-9]+)?)$
@@ -91,6 +92,7 @@ rules:
     accept: [{requests: {cpu: 1}}]
     reject: [{}]
 ---
+topic: claims
 type: core.v1.PodResourceClaim
 since: "1.34"
 sample:

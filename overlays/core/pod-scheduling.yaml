@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateTolerations, validateTopologySpreadConstraints
 # Placement other than affinity: node, priority, gates, tolerations and topology spread.
 version: 1
+topic: pod-scheduling
 type: core.v1.PodSpec
 sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app}]}}
 fields:
@@ -23,6 +24,7 @@ with: {name: quota}
 fields:
   name: {required: true, format: qualified-name}
 ---
+topic: toleration
 type: core.v1.Toleration
 at: spec.tolerations[]
 with: {key: dedicated}
@@ -65,6 +67,7 @@ rules:
     accept: [{tolerationSeconds: -1, effect: NoExecute}]
     reject: [{tolerationSeconds: 0}, {tolerationSeconds: 60, effect: NoSchedule}]
 ---
+topic: spread
 type: core.v1.TopologySpreadConstraint
 at: spec.topologySpreadConstraints[]
 with: {maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {}}

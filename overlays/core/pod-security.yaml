@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: validatePodSpecSecurityContext, validateSysctls, validateHostUsers
 # The pod's security context, and the namespaces that it shares with its node.
 version: 1
+topic: security
 formats:
   sysctl-name:
     pattern: ^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$
@@ -33,12 +34,14 @@ fields:
       gate: SELinuxMount
   sysctls: {unique: [name], with: {sysctls: [{name: kernel.sem}]}}
 ---
+topic: sysctl
 type: core.v1.Sysctl
 at: spec.securityContext.sysctls[]
 with: {name: kernel.sem}
 fields:
   name: {required: true, format: sysctl-name}
 ---
+topic: security
 type: core.v1.PodSpec
 fields:
   hostUsers: {dropped: true, gate: UserNamespacesSupport, until: "1.32"}
@@ -69,6 +72,7 @@ rules:
     reject: [{securityContext: {sysctls: [{name: kernel.shmmax}]}}, {securityContext: {sysctls: [{name: fs.mqueue.msg_max}]}}]
 ---
 # A pod has a user namespace of its own when hostUsers is false.
+topic: user-namespace
 type: core.v1.PodSpec
 since: "1.33"
 rules:

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidatePodCreate, ValidatePodSpec, ValidatePodTemplateSpec
 # What a Pod and a pod template share, and then what only a Pod must satisfy.
 version: 1
+topic: pod
 type: core.v1.PodSpec
 sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app}]}}
 fields:

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateReplicationControllerSpec, ValidatePodTemplateSpecForRC
 # overlays/apps/replicated-pods.yaml holds what this kind shares with the newer controllers.
 version: 1
+topic: replication-controller
 type: core.v1.ReplicationControllerSpec
 sample:
   apiVersion: v1

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateResourceQuotaSpec, validateScopeSelector
 version: 1
+topic: quota
 formats:
   quota-resource-name:
     format: qualified-name

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateSecret
 # The server lays stringData over data before it checks a secret.
 version: 1
+topic: secret
 formats:
   json-object-outline:
     pattern: ^\s*(\{\s*("[\s\S]*)?\}|null)\s*$

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateServiceClusterIPsRelatedFields
 version: 1
+topic: service
 formats:
   cluster-ip:
     rule: self == 'None' || self.is('ip')

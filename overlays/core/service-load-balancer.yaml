@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/core/validation/validation.go: validateService, validateLoadBalancerClassField
 version: 1
+topic: service
 formats:
   # The format cidr, repeated. The server trims Unicode white space, for which [^!-~] stands.
   cidr-list:

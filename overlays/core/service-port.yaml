@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/core/validation/validation.go: validateService, validateServicePort
 version: 1
+topic: service
 type: core.v1.ServicePort
 sample: {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
 # nodePort has no bounds here: the server leaves them to its allocator, whose range is the cluster's choice.

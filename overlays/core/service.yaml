@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/core/validation/validation.go: validateService, validateServiceExternalTrafficPolicy
 version: 1
+topic: service
 formats:
   external-name:
     pattern: ^(?&dns-label)([.](?&dns-label))*[.]?$

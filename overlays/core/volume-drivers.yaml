@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: validateVolumeSource, validateISCSIVolumeSource, validateAzureDisk
 # The in-tree drivers. Where a PersistentVolume has a type of its own for one, the checks that both share are a set.
 version: 1
+topic: volume
 formats:
   iscsi-name:
     # The server looks for the iqn form anywhere in a name that starts with iqn.

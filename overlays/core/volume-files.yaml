@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: validateDownwardAPIVolumeFile, validateProjectionSources
 # Volumes whose files come from the API: config maps, secrets, the downward API, and projections of them.
 version: 1
+topic: volume
 formats:
   # 0777 is 511, but a YAML 1.2 reader takes it for 777.
   file-mode:

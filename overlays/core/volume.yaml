@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateVolumes, validateVolumeSource
 version: 1
+topic: volume
 formats:
   csi-driver-name:
     # The server lower-cases the name first, which turns U+0130 and U+212A into i and k.

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/discovery/validation/validation.go: ValidateEndpointSlice, validateEndpoints, validatePorts
 version: 1
+topic: endpoint-slice
 formats:
   fully-qualified-domain:
     pattern: ^(?&dns-label)(\.(?&dns-label))+\.?$

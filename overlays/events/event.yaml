@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/core/validation/events.go: ValidateEventCreate, validateV1EventSeries, legacyValidateEvent
 version: 1
+topic: event
 kind: events.k8s.io/v1/Event
 sample:
   apiVersion: events.k8s.io/v1

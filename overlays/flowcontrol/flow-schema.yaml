@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/flowcontrol/validation/validation.go: ValidateFlowSchemaSpec, ValidateNonResourceURLPath
 version: 1
+topic: flow-schema
 formats:
   non-resource-url:
     pattern: ^(\*|(/[^ */]+)+|(/[^ */]+)*/\*?)$

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/flowcontrol/validation/validation.go: ValidatePriorityLevelConfigurationSpec
 version: 1
+topic: priority-level
 type: flowcontrol.*.PriorityLevelConfigurationSpec
 sample:
   apiVersion: flowcontrol.apiserver.k8s.io/v1

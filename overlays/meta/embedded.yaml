@@ -2,6 +2,7 @@
 #   validateEmbeddedResource
 # A resource embedded in a custom resource needs no name, and nothing in its metadata is overwritten.
 version: 1
+topic: embedded
 kind: "@embedded"
 path: metadata
 use: [object-meta]

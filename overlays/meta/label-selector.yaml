@@ -1,6 +1,7 @@
 # Upstream: staging/src/k8s.io/apimachinery/pkg/apis/meta/v1/validation/validation.go:
 #   ValidateLabelSelector, ValidateLabelSelectorRequirement
 version: 1
+topic: selector
 type: meta.v1.LabelSelector
 sample:
   apiVersion: policy/v1

@@ -1,6 +1,7 @@
 # Upstream: staging/src/k8s.io/apimachinery/pkg/apis/meta/v1/validation/validation.go: ValidateLabels
 # Upstream: staging/src/k8s.io/apimachinery/pkg/api/validation/objectmeta.go: ValidateAnnotations
 version: 1
+topic: labels
 formats:
   # The server lower-cases the key first, which turns U+0130 and U+212A into i and k.
   annotation-key:
@@ -20,6 +21,7 @@ except: ["core/Namespace:metadata.labels"]
 fields:
   "[]": {id: labels/value, format: label-value}
 ---
+topic: annotations
 define: annotations
 rules:
   - id: annotations/total-size
@@ -31,6 +33,7 @@ fields:
   "[]": {id: annotations/value-size, maxLength: 262143}
 ---
 # The server overwrites one label of a Namespace before it looks at them.
+topic: labels
 kind: core/Namespace
 path: metadata.labels
 sample: {apiVersion: v1, kind: Namespace, metadata: {name: web}}

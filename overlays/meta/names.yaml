@@ -3,6 +3,7 @@
 # The name of each kind. Kinds are listed one by one, so that a kind from a later release gets no format
 # that might be wrong for it. Rules particular to one kind's name are with that kind.
 version: 1
+topic: metadata
 kind: ["@namespaced", "@cluster"]
 # A LimitRange without a name is given a random one.
 except: ["@aggregated", "*Review", core/Binding, core/ComponentStatus, core/LimitRange, policy/Eviction, TokenRequest, Scale]

@@ -3,6 +3,7 @@
 # Upstream: pkg/apis/core/validation/validation.go: ValidateObjectMeta, validateKubeFinalizerName
 # What the server checks in the metadata of every object that it stores. Names are in names.yaml.
 version: 1
+topic: metadata
 formats:
   owner-api-version:
     pattern: ^([^/]*/)?[^/]+$
@@ -66,6 +67,7 @@ rules:
           - {apiVersion: v1, kind: Pod, name: a, uid: a, controller: true}
           - {apiVersion: v1, kind: Pod, name: b, uid: b, controller: true}
 ---
+topic: owner
 define: owner-reference
 with: {apiVersion: apps/v1, kind: Deployment, name: web, uid: 6f1c2a}
 fields:
@@ -82,6 +84,7 @@ rules:
     reject: [{apiVersion: v1, kind: Event}]
 ---
 # Kinds that are requests, and are never stored, skip these checks. An aggregated server has its own.
+topic: metadata
 kind: ["@namespaced", "@cluster"]
 except: ["@aggregated", "*Review", core/Binding, core/ComponentStatus, policy/Eviction, TokenRequest, Scale]
 path: metadata

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/networking/validation/validation.go: ValidateClusterCIDRSpec (1.25)
 version: 1
+topic: cluster-cidr
 type: networking.v1alpha1.ClusterCIDRSpec
 until: "1.25"
 sample:

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/networking/validation/validation.go: validateIngressClassSpec
 version: 1
+topic: ingress-class
 type: networking.v1.IngressClassSpec
 sample:
   apiVersion: networking.k8s.io/v1

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/networking/validation/validation.go: ValidateIngressCreate, ValidateIngressSpec
 version: 1
+topic: ingress
 formats:
   wildcard-host:
     pattern: ^(\*\.)?(?&dns-subdomain)$

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/networking/validation/validation.go: ValidateIPAddress, ValidateIPAddressName
 version: 1
+topic: ip-address
 kind: networking.k8s.io/*/IPAddress
 sample:
   apiVersion: networking.k8s.io/v1

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/networking/validation/validation.go: ValidateNetworkPolicySpec, ValidateIPBlock
 version: 1
+topic: network-policy
 type: networking.v1.NetworkPolicySpec
 sample:
   apiVersion: networking.k8s.io/v1

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/networking/validation/validation.go: ValidateServiceCIDR, validateServiceCIDRSpec
 version: 1
+topic: service-cidr
 type: networking.*.ServiceCIDRSpec
 sample: {apiVersion: networking.k8s.io/v1, kind: ServiceCIDR, metadata: {name: extra}, spec: {cidrs: [10.200.0.0/16]}}
 fields:

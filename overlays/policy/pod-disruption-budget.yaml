@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/policy/validation/validation.go: ValidatePodDisruptionBudgetSpec
 version: 1
+topic: pod-disruption-budget
 type: policy.v1.PodDisruptionBudgetSpec
 sample: {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web}, spec: {selector: {matchLabels: {app: web}}}}
 fields:

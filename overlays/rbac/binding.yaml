@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/rbac/validation/validation.go: ValidateRoleBinding, ValidateClusterRoleBinding
 version: 1
+topic: rbac
 type: rbac.v1.RoleRef
 sample:
   apiVersion: rbac.authorization.k8s.io/v1

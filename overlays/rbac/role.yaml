@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/rbac/validation/validation.go: ValidateRole, ValidateClusterRole, ValidatePolicyRule
 version: 1
+topic: rbac
 type: rbac.v1.PolicyRule
 sample:
   apiVersion: rbac.authorization.k8s.io/v1

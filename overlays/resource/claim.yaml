@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/resource/validation/validation.go: validateDeviceClaim, validateResourceClaimTemplateSpec
 version: 1
+topic: resource-claim
 type: resource.*.DeviceClaim
 sample:
   apiVersion: resource.k8s.io/v1

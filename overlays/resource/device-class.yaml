@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/resource/validation/validation.go: validateDeviceClassSpec, validateOpaqueConfiguration
 version: 1
+topic: device-class
 type: resource.*.DeviceClassSpec
 sample:
   apiVersion: resource.k8s.io/v1
@@ -17,6 +18,7 @@ type: resource.v1alpha3.DeviceClassSpec
 fields:
   suitableNodes: {dropped: true, gate: DRAControlPlaneController}
 ---
+topic: device-selector
 type: resource.*.DeviceSelector
 fields:
   cel: {required: true}
@@ -35,6 +37,7 @@ rules:
     accept: [{expression: "true"}]
     reject: [{expression: device.driver ==}, {expression: "1"}]
 ---
+topic: device-config
 type: [resource.*.DeviceClassConfiguration, resource.*.DeviceClaimConfiguration]
 fields:
   opaque: {required: true}

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/resource/validation/validation.go: validateDeviceRequest, validateExactDeviceRequest
 version: 1
+topic: device-request
 type: resource.*.DeviceRequest
 sample:
   apiVersion: resource.k8s.io/v1
@@ -57,6 +58,7 @@ fields:
   capacity: {dropped: true, gate: DRAConsumableCapacity}
 ---
 # Tolerations are validated even while the gate for device taints is off.
+topic: device-toleration
 type: resource.*.DeviceToleration
 at: spec.devices.requests[].exactly.tolerations[]
 fields:
@@ -79,6 +81,7 @@ rules:
     reject: [{operator: Exists, value: a}]
 ---
 # These versions have the fields of `exactly` in the request itself.
+topic: device-request
 type: [resource.v1beta1.DeviceRequest, resource.v1alpha3.DeviceRequest]
 sample:
   apiVersion: resource.k8s.io/v1beta1

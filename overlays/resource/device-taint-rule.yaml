@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/resource/validation/validation.go: validateDeviceTaintRuleSpec, validateDeviceTaintSelector
 version: 1
+topic: device-taint-rule
 type: resource.*.DeviceTaintRuleSpec
 sample:
   apiVersion: resource.k8s.io/v1alpha3

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/resource/validation/validation.go: validateResourceSliceSpec, validateDevice
 version: 1
+topic: resource-slice
 type: resource.*.ResourceSliceSpec
 sample:
   apiVersion: resource.k8s.io/v1
@@ -42,6 +43,7 @@ fields:
   generation: {minimum: 0}
   resourceSliceCount: {required: true, minimum: 1}
 ---
+topic: device
 type: resource.*.Device
 fields:
   name: {required: true, format: dns-label}

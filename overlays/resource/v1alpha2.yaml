@@ -2,6 +2,7 @@
 # Upstream: pkg/apis/resource/structured/namedresources/validation/validation.go: ValidateResources (1.30)
 # The design that came before device classes, served up to 1.30.
 version: 1
+topic: resource-claim
 type: resource.v1alpha2.ResourceClaimSpec
 sample: {apiVersion: resource.k8s.io/v1alpha2, kind: ResourceClaim, metadata: {name: gpu}, spec: {resourceClassName: gpu}}
 fields:
@@ -10,6 +11,7 @@ fields:
     default: WaitForFirstConsumer
     enum: {WaitForFirstConsumer: allocate when a pod needs it, Immediate: allocate at once}
 ---
+topic: resource-class
 type: resource.v1alpha2.ResourceClass
 sample: {apiVersion: resource.k8s.io/v1alpha2, kind: ResourceClass, metadata: {name: gpu}, driverName: gpu.example.com}
 fields:
@@ -26,12 +28,14 @@ given: {parametersRef: {kind: ConfigMap, name: gpu}}
 fields:
   namespace: {format: dns-label}
 ---
+topic: pod-scheduling-context
 type: resource.*.PodSchedulingContextSpec
 sample: {apiVersion: resource.k8s.io/v1alpha2, kind: PodSchedulingContext, metadata: {name: web}, spec: {potentialNodes: [node-1]}}
 fields:
   potentialNodes: {maxItems: 128, unique: true, accept: [[node-1, node-2]]}
   potentialNodes[]: {format: dns-subdomain}
 ---
+topic: resource-slice
 type: resource.v1alpha2.ResourceSlice
 sample:
   apiVersion: resource.k8s.io/v1alpha2
@@ -45,6 +49,7 @@ fields:
   namedResources: {required: true}
   namedResources.instances: {unique: [name]}
 ---
+topic: named-resources
 type: resource.v1alpha2.NamedResourcesInstance
 fields:
   name: {required: true, format: dns-subdomain}
@@ -60,6 +65,7 @@ rules:
     accept: [{string: null, intSlice: {}}]
     reject: [{string: null}, {bool: false}]
 ---
+topic: resource-parameters
 type: resource.v1alpha2.ResourceClaimParameters
 sample:
   apiVersion: resource.k8s.io/v1alpha2
@@ -85,6 +91,7 @@ type: [resource.v1alpha2.ResourceFilter, resource.v1alpha2.DriverRequests, resou
 fields:
   driverName: {required: true, format: csi-driver-name}
 ---
+topic: named-resources
 type: [resource.v1alpha2.ResourceFilter, resource.v1alpha2.ResourceRequest]
 fields:
   namedResources: {required: true}

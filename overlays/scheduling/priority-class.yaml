@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/scheduling/validation/validation.go: ValidatePriorityClass
 version: 1
+topic: priority-class
 kind: scheduling.k8s.io/v1/PriorityClass
 sample: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: high}, value: 1000}
 fields:

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/storage/validation/validation.go: ValidateCSIDriver, ValidateCSINode, ValidateCSIStorageCapacity
 version: 1
+topic: csi-driver
 type: storage.v1.CSIDriverSpec
 sample: {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: csi.example.com}, spec: {}}
 fields:
@@ -27,6 +28,7 @@ at: spec.tokenRequests[]
 fields:
   expirationSeconds: {minimum: 600, maximum: 4294967296}
 ---
+topic: csi-node
 type: storage.v1.CSINodeSpec
 sample: {apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: worker}, spec: {drivers: [{name: csi.example.com, nodeID: a}]}}
 fields:
@@ -39,6 +41,7 @@ fields:
   allocatable.count: {minimum: 0}
   topologyKeys: {unique: true, items: {format: qualified-name}, with: {topologyKeys: [zone]}}
 ---
+topic: csi-storage-capacity
 kind: [storage.k8s.io/v1/CSIStorageCapacity, storage.k8s.io/v1beta1/CSIStorageCapacity]
 sample: {apiVersion: storage.k8s.io/v1, kind: CSIStorageCapacity, metadata: {name: zone-a}, storageClassName: fast}
 fields:

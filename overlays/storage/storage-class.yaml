@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/storage/validation/validation.go: ValidateStorageClass, validateParameters
 # Upstream: pkg/apis/core/validation/validation.go: ValidateTopologySelectorTerm
 version: 1
+topic: storage
 define: driver-parameters
 fields:
   parameters: {maxProperties: 512, keys: {minLength: 1}, values: {maxLength: 262143}}
@@ -12,6 +13,7 @@ rules:
     inexpressible: adds up the lengths of all keys and values
 ---
 # A driver's name has the form of an annotation's key here: a qualified name in any case.
+topic: storage-class
 kind: storage.k8s.io/v1/StorageClass
 sample: {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}, provisioner: csi.example.com}
 use: [driver-parameters]

@@ -1,6 +1,7 @@
 # Upstream: pkg/apis/storage/validation/validation.go: ValidateVolumeAttachment, ValidateVolumeAttachmentV1
 # Upstream: pkg/apis/core/validation/validation.go: ValidatePersistentVolumeSpec
 version: 1
+topic: volume-attachment
 type: storage.v1.VolumeAttachmentSpec
 sample:
   apiVersion: storage.k8s.io/v1

@@ -1,5 +1,6 @@
 # Upstream: pkg/apis/storage/validation/validation.go: ValidateVolumeAttributesClass
 version: 1
+topic: volume-attributes-class
 kind: storage.k8s.io/*/VolumeAttributesClass
 sample:
   apiVersion: storage.k8s.io/v1
