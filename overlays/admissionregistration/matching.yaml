@@ -25,6 +25,7 @@ fields:
     - {id: admission/resources, required: true, items: {minLength: 1}}
     # The server looks only at the last resource without a subresource, so [pods, "*"] passes.
     - id: admission/resource-after-wildcard
+      partOf: admission/resource-covered
       patch:
         if:
           type: array

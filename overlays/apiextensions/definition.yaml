@@ -22,6 +22,7 @@ fields:
     required: true
     pattern: ^[a-z][^.]*\..*\.
     message: the plural and the group joined by a dot, as in widgets.example.com
+    partOf: crd/name
     accept: [widgets.example.com]
     reject: [widgets, example.com]
 rules:
@@ -164,6 +165,7 @@ fields:
     pattern: ^\.
     notPattern: ^\.metadata(\.|$)|^(\.[-_A-Za-z0-9]+)+(\[|\.$)
     message: a path of field names outside metadata, as in .spec.color
+    partOf: crd/selectable-field-exists
     accept: [.color]
     reject: [color, .metadata.name, ".color[0]"]
 ---

@@ -59,6 +59,7 @@ rules:
       && !self.items.properties[k].nullable && (has(self.items.required) || has(self.items.properties[k].default)))
     field: items
     message: an object whose keys are scalar properties, each required or with a default, when x-kubernetes-list-type is map
+    partOf: crd-schema/map-list-keys
     with: {x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name]}
     accept: [{items: {required: null, properties: {name: {default: ""}}}}]
     reject:

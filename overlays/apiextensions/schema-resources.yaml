@@ -24,6 +24,7 @@ fields:
   nullable: {id: crd-root/nullable, forbidden: true}
   default:
     id: crd-root/default
+    partOf: crd-schema/default-valid
     patch: {required: [apiVersion, kind]}
     accept: [{apiVersion: example.com/v1, kind: Widget}]
     reject: [{}]
@@ -95,6 +96,7 @@ rules:
       && self.oneOf.all(s, !has(s.properties)) && !has(self.not.properties)
     field: properties
     message: needed for the fields that allOf, anyOf, oneOf and not mention
+    partOf: crd-root/junctor-fields-declared
     with: {properties: null}
     accept: [{anyOf: [{required: [spec]}]}]
     reject: [{anyOf: [{properties: {spec: {}}}]}, {not: {properties: {spec: {}}}}]

@@ -36,7 +36,7 @@ fields:
   dependencies: {pointer: true, forbidden: true}
   patternProperties: {forbidden: true}
   default: {pointer: true}
-  pattern: {format: re2-likely}
+  pattern: {format: re2-likely, partOf: crd-schema/pattern-compiles}
   items:
     id: crd-schema/items-not-a-list
     patch: {if: {type: array, minItems: 1}, then: {const: "one schema, not a list"}}
@@ -136,6 +136,7 @@ rules:
       && (self.type != 'object' || type(self.default) == map))
     field: default
     message: of the type that the schema gives
+    partOf: crd-schema/default-valid
     accept:
       - {type: string, default: ""}
       - {type: number, default: 1}

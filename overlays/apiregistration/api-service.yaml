@@ -20,8 +20,8 @@ sample:
     versionPriority: 10
     service: {namespace: shop, name: api}
 fields:
-  metadata.name: {required: true, format: version-and-group}
-  metadata.generateName: {format: version-and-group}
+  metadata.name: {required: true, format: version-and-group, partOf: api-service/name}
+  metadata.generateName: {format: version-and-group, partOf: api-service/name}
 rules:
   - id: api-service/name
     rule: >-

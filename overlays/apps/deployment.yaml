@@ -24,6 +24,7 @@ rules:
     rule: self.minReadySeconds < 600 || self.progressDeadlineSeconds > 600
     field: minReadySeconds
     message: less than progressDeadlineSeconds, which is 600 when unset
+    partOf: deployment/deadline-above-min-ready
     accept: [{minReadySeconds: 599}, {minReadySeconds: 600, progressDeadlineSeconds: 601}]
     reject: [{minReadySeconds: 600}, {minReadySeconds: 600, progressDeadlineSeconds: 600}]
 ---

@@ -51,6 +51,7 @@ rules:
       || !has(self.selector.matchLabels) && self.selector.matchExpressions.all(e, !(e.operator in ['In', 'Exists']))
     field: template
     message: needs metadata.labels for the selector to match
+    partOf: workload/selector-matches-template
     with: {template: {metadata: null}}
     accept: [{selector: {matchLabels: null, matchExpressions: [{key: app, operator: DoesNotExist}]}}]
     reject: [{selector: {matchLabels: {app: web}}}, {selector: {matchLabels: null, matchExpressions: [{key: app, operator: Exists}]}}]
@@ -63,6 +64,7 @@ rules:
       .all(k, !(k in self.selector.matchLabels) || k in self.template.metadata.labels)
     field: template
     message: a template whose metadata.labels has every key of selector.matchLabels
+    partOf: workload/selector-matches-template
     accept: [{selector: {matchLabels: {tier: front}}, template: {metadata: {labels: {tier: front}}}}]
     reject: [{selector: {matchLabels: {tier: front}}}]
 ---

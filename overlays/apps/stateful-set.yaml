@@ -60,6 +60,7 @@ rules:
       && self.template.spec.initContainers.all(c, !has(c.volumeMounts) && !has(c.volumeDevices))
     field: volumeClaimTemplates
     message: needed, or volumes in the template, when a container mounts one
+    partOf: stateful-set/mount-names-a-volume
     accept: [{template: {spec: {volumes: [{name: data}]}}}]
     reject: [{volumeClaimTemplates: []}]
   - id: stateful-set/mount-names-a-volume

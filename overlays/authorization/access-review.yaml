@@ -95,7 +95,11 @@ sample:
   spec: {user: web, resourceAttributes: {namespace: default, verb: list, resource: pods}}
 fields:
   spec.nonResourceAttributes: {forbidden: true}
-  spec.resourceAttributes.namespace: {required: true, format: dns-label, accept: [default]}
+  spec.resourceAttributes.namespace:
+    required: true
+    format: dns-label
+    partOf: access-review/same-namespace
+    accept: [default]
 rules:
   - id: access-review/same-namespace
     rule: "!has(self.metadata.__namespace__) || self.spec.resourceAttributes.__namespace__ == self.metadata.__namespace__"

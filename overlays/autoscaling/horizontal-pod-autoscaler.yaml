@@ -25,6 +25,7 @@ rules:
     rule: "[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 50, 100].all(n, self.minReplicas <= n || self.maxReplicas > n)"
     field: minReplicas
     message: at most maxReplicas
+    partOf: autoscaler/min-within-max
     accept: [{minReplicas: 3}]
     reject: [{minReplicas: 4}, {minReplicas: 60, maxReplicas: 40}]
 ---

@@ -67,7 +67,7 @@ rules:
 ---
 type: batch.v1.PodFailurePolicyOnExitCodesRequirement
 fields:
-  containerName: {format: dns-label, accept: [report]}
+  containerName: {format: dns-label, accept: [report], partOf: job/exit-codes-container-exists}
   operator: {required: true, enum: {In: the exit code is one of the values, NotIn: the exit code is none of the values}}
   values: {required: true, maxItems: 255, unique: true, accept: [[1, 2]], reject: [[1, 1]]}
 rules:

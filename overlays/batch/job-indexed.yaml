@@ -78,6 +78,7 @@ rules:
     rule: has(self.completions) || self.maxFailedIndexes <= 1
     field: maxFailedIndexes
     message: at most completions, which is 1 when unset
+    partOf: job/max-failed-within-completions
     since: "1.29"
     with: {completions: null, backoffLimitPerIndex: 1}
     accept: [{maxFailedIndexes: 1}]

@@ -60,6 +60,7 @@ rules:
       || !has(self.selector.matchLabels) && self.selector.matchExpressions.all(e, !(e.operator in ['In', 'Exists']))
     field: template
     message: needs metadata.labels for the selector to match
+    partOf: job/selector-matches-template
     with: {manualSelector: true}
     accept: [{selector: {matchExpressions: [{key: app, operator: DoesNotExist}]}}]
     reject: [{selector: {matchLabels: {app: report}}}]

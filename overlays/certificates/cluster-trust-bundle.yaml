@@ -28,6 +28,7 @@ fields:
     required: true
     pattern: (^|\n)-----BEGIN CERTIFICATE-----
     message: one or more PEM blocks that begin with BEGIN CERTIFICATE
+    partOf: trust-bundle/certificates
     accept: [*root]
     reject: [roots]
 rules:
@@ -53,6 +54,7 @@ rules:
     rule: "!has(self.spec.signerName) || !has(self.metadata.name) || self.metadata.name.is('signer-bundle-name')"
     field: metadata
     message: named after its signer, as in example.com:signer:name
+    partOf: trust-bundle/name-of-its-signer
     with: {spec: {signerName: example.com/signer}}
     accept: [{metadata: {name: "example.com:signer:roots"}}]
     reject: [{}, {metadata: {name: "example.com:signer:Roots"}}]

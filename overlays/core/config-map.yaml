@@ -4,7 +4,7 @@ topic: config-map
 kind: ConfigMap
 sample: {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}
 fields:
-  data: {keys: {format: config-key}, values: {maxLength: 1048576}}
+  data: {keys: {format: config-key}, values: {maxLength: 1048576, partOf: config-map/total-size}}
   binaryData: {keys: {format: config-key}}
 rules:
   - id: config-map/key-in-one-map

@@ -117,6 +117,7 @@ rules:
     rule: has(self.volumes) || self.containers.all(c, !has(c.volumeMounts)) && self.initContainers.all(c, !has(c.volumeMounts))
     field: volumes
     message: needed when a container has volumeMounts
+    partOf: mount/names-a-volume
     with: {volumes: []}
     accept: [{containers: [{name: app, image: app, volumeMounts: []}]}]
     reject: [{containers: [{name: app, image: app, volumeMounts: [{name: data, mountPath: /data}]}]}]
@@ -126,6 +127,7 @@ rules:
       self.volumes.exists(v, has(v.persistentVolumeClaim) || has(v.ephemeral))
     field: volumes
     message: needs a persistentVolumeClaim or ephemeral volume for volumeDevices
+    partOf: device/names-a-claim-volume
     accept: [{}]
     reject: [{volumes: [{name: data, emptyDir: {}}, {name: disk, emptyDir: {}}]}]
   - id: mount/names-a-volume

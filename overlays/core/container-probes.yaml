@@ -94,6 +94,7 @@ rules:
       self.initContainers.all(c, c.lifecycle.preStop.sleep.seconds <= 30 && c.lifecycle.postStart.sleep.seconds <= 30)
     field: terminationGracePeriodSeconds
     message: must cover the longest sleep hook; the default is 30
+    partOf: lifecycle/sleep-within-grace
     with: {containers: [{name: app, image: app, lifecycle: {preStop: {sleep: {seconds: 31}}}}]}
     accept: [{terminationGracePeriodSeconds: 31}, {containers: [{name: app, image: app, lifecycle: {preStop: {sleep: {seconds: 30}}}}]}]
     reject: [{}, {terminationGracePeriodSeconds: 10}]

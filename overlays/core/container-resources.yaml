@@ -30,6 +30,7 @@ rules:
       !(type(self['hugepages-2Mi']) == string && self['hugepages-2Mi'].matches('^[0-9]{0,9}[13579]Mi$')) &&
       !(type(self['hugepages-1Gi']) == string && self['hugepages-1Gi'].matches('^[1-9][0-9]{0,2}Mi$'))
     message: whole pages for hugepages
+    partOf: resources/hugepages-whole
     accept: [{hugepages-2Mi: 0}]
     reject: [{hugepages-2Mi: 3Mi}, {hugepages-1Gi: 512Mi}]
   - id: resources/hugepages-whole
@@ -89,6 +90,7 @@ rules:
       (self.requests.all(k, k.matches(r'^[^/]*$|kubernetes\.io/')) || !self.limits.all(k, k.matches(r'^[^/]*$|kubernetes\.io/')))
     field: limits
     message: must repeat each request for hugepages or a resource such as example.com/gpu
+    partOf: resources/fixed-equals-limit
     accept: [{requests: {example.com/gpu: 1}, limits: {example.com/gpu: 1}}, {requests: {kubernetes.io/share: 1}}]
     reject: [{requests: {example.com/gpu: 1}}, {requests: {hugepages-2Mi: 2Mi}, limits: {cpu: 1}}]
   - id: resources/fixed-equals-limit
@@ -105,7 +107,7 @@ rules:
     inexpressible: compares two quantities
     accept: [{requests: {cpu: 1}, limits: {cpu: 1000m}}]
     reject: [{requests: {cpu: 2}, limits: {cpu: 1}}]
-  # The part of the rule above that shows in the units alone: a limit of zero, or a smaller unit than the request's.
+  # What shows in the units alone: a limit of zero, or a smaller unit than the request's.
   - id: resources/cpu-plainly-within-limit
     rule: >-
       !('cpu' in self.limits) || !('cpu' in self.requests) || !(
@@ -113,6 +115,7 @@ rules:
         self.limits['cpu'].is('plainly-under-one') && self.requests['cpu'].is('plainly-one-or-more'))
     field: requests
     message: no greater than the limit for cpu
+    partOf: resources/request-within-limit
     accept:
       - {requests: {cpu: 0}, limits: {cpu: 0}}
       - {requests: {cpu: 1}, limits: {cpu: 0.9999}}
@@ -130,6 +133,7 @@ rules:
         type(self.requests['memory']) == string && self.requests['memory'].matches('^([1-9][0-9]*[GT]i|([2-9]|[1-9][0-9]+)G)$'))
     field: requests
     message: no greater than the limit for memory
+    partOf: resources/request-within-limit
     accept:
       - {requests: {memory: 1Gi}, limits: {memory: 1024Mi}}
       - {requests: {memory: 1G}, limits: {memory: 999Mi}}

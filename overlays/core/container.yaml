@@ -22,6 +22,7 @@ fields:
   # Two identical ports are allowed unless they have a name or a hostPort.
   ports:
     id: port/repeated
+    partOf: port/names-distinct
     patch:
       if:
         type: array

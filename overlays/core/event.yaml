@@ -23,6 +23,7 @@ rules:
     rule: has(self.eventTime) || !has(self.involvedObject.__namespace__) || self.involvedObject.__namespace__.is('dns-label')
     field: involvedObject
     message: in the event's own namespace
+    partOf: core-event/same-namespace
     accept: [{}]
     reject: [{involvedObject: {namespace: Default}}]
   - id: core-event/same-namespace

@@ -14,6 +14,7 @@ rules:
     rule: has(self.podCIDR) || self.podCIDRs.all(c, c.is('cidr'))
     field: podCIDRs
     message: CIDR ranges, such as 10.9.8.0/24
+    partOf: node/pod-cidrs-after-pod-cidr
     accept: [{podCIDRs: [10.0.0.0/24]}, {podCIDR: 10.0.0.0/24, podCIDRs: [a]}]
     reject: [{podCIDRs: [10.0.0.0]}, {podCIDRs: [10.0.0.0/24, ""]}]
   - id: node/pod-cidrs-families
@@ -22,6 +23,7 @@ rules:
       self.podCIDRs.exists(c, c.contains(':')) && self.podCIDRs.exists(c, c.matches('^[^:]*$|:0*[Ff]{4}:'))
     field: podCIDRs
     message: at most one IPv4 and one IPv6 range
+    partOf: node/pod-cidrs-after-pod-cidr
     accept: [{podCIDRs: ["fd00::/64", 10.0.0.0/24]}, {podCIDRs: ["::ffff:10.0.0.0/120", "fd00::/64"]}]
     reject:
       - podCIDRs: [10.0.0.0/24, 10.0.1.0/24]
@@ -32,7 +34,7 @@ rules:
       size(self.podCIDRs) < 2 || self.podCIDR != self.podCIDRs[0] || isDualStack(self.podCIDRs)
     field: podCIDRs
     message: at most one IPv4 and one IPv6 range
-    inexpressible: the list counts only when its first item equals podCIDR
+    inexpressible: beside podCIDR, the list counts only when its first item equals podCIDR
     with: {podCIDR: 10.0.0.0/24}
     accept: [{podCIDRs: [10.0.0.0/24, "fd00::/64"]}, {podCIDRs: [10.0.1.0/24, 10.0.2.0/24]}]
     reject: [{podCIDRs: [10.0.0.0/24, 10.0.1.0/24]}]
@@ -55,6 +57,7 @@ rules:
   - id: node/taints-annotation-list
     rule: self['scheduler.alpha.kubernetes.io/taints'].matches('^$|^\\s*(\\[[\\s\\S]*\\]|null)\\s*$')
     message: a JSON list under scheduler.alpha.kubernetes.io/taints
+    partOf: node/taints-annotation
     accept: [{scheduler.alpha.kubernetes.io/taints: "[]"}, {scheduler.alpha.kubernetes.io/taints: ""}]
     reject: [{scheduler.alpha.kubernetes.io/taints: "a=b:NoSchedule"}]
   - id: node/taints-annotation
@@ -68,6 +71,7 @@ rules:
       self['scheduler.alpha.kubernetes.io/preferAvoidPods'] == '' ||
       self['scheduler.alpha.kubernetes.io/preferAvoidPods'].is('json-object-outline')
     message: a JSON object under scheduler.alpha.kubernetes.io/preferAvoidPods
+    partOf: node/avoid-pods-annotation
     accept: [{scheduler.alpha.kubernetes.io/preferAvoidPods: "{}"}]
     reject: [{scheduler.alpha.kubernetes.io/preferAvoidPods: a}]
   - id: node/avoid-pods-annotation

@@ -63,6 +63,7 @@ rules:
       has(self.dataSource.name) && has(self.dataSource.kind) && (self.dataSource.apiGroup == '') == (self.dataSourceRef.apiGroup == '')
     field: dataSource
     message: the same as dataSourceRef
+    partOf: claim/data-sources-agree
     with: {dataSourceRef: {apiGroup: example.com, kind: Backup, name: a}}
     accept: [{dataSource: {apiGroup: example.com, kind: Backup, name: a}}]
     reject:
@@ -73,6 +74,7 @@ rules:
     rule: "!has(self.dataSourceRef) || self.dataSourceRef.__namespace__ != '' || self.dataSource.apiGroup.is('claim-reference-name')"
     field: dataSource
     message: the same as dataSourceRef
+    partOf: claim/data-sources-agree
     since: "1.29"
     with: {dataSource: {apiGroup: example.com/v1, kind: Backup, name: a}}
     accept: [{}]
@@ -122,6 +124,7 @@ rules:
       has(self.dataSource.apiGroup) == has(self.dataSourceRef.apiGroup)
     field: dataSource
     message: the same as dataSourceRef
+    partOf: claim/data-sources-agree
     accept: [{dataSource: {kind: PersistentVolumeClaim, name: a}}]
     reject:
       - dataSource: {apiGroup: snapshot.storage.k8s.io, kind: VolumeSnapshot, name: a}

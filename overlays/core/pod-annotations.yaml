@@ -31,6 +31,7 @@ rules:
   - id: pod/tolerations-annotation-list
     rule: self['scheduler.alpha.kubernetes.io/tolerations'].matches(r'^$|^\s*(null|\[[\s\S]*\])\s*$')
     message: a JSON list for the tolerations annotation
+    partOf: pod/tolerations-annotation-valid
     accept: [{scheduler.alpha.kubernetes.io/tolerations: '[{"operator": "Exists"}]'}]
     reject: [{scheduler.alpha.kubernetes.io/tolerations: "{}"}]
   - id: pod/tolerations-annotation-valid
@@ -80,6 +81,7 @@ rules:
         self.metadata.annotations['seccomp.security.alpha.kubernetes.io/pod'].startsWith('localhost/'))
     field: metadata
     message: annotated with the seccomp profile that spec.securityContext has, or with none
+    partOf: seccomp/annotations-match-fields
     with: {metadata: {annotations: {seccomp.security.alpha.kubernetes.io/pod: runtime/default}}}
     accept: [{spec: {securityContext: {seccompProfile: {type: RuntimeDefault}}}}]
     reject:

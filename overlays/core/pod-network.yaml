@@ -62,6 +62,7 @@ kind: Pod
 fields:
   spec:
     id: port/host-network-ports-repeated
+    partOf: port/host-ports-distinct
     patch:
       if: {type: object, required: [hostNetwork], properties: {hostNetwork: {const: true}}}
       then:

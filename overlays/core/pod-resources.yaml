@@ -62,6 +62,7 @@ rules:
       has(self.resourceClaims)
     field: resourceClaims
     message: needed when a container has resources.claims
+    partOf: claims/names-a-pod-claim
     with: {containers: [{name: app, image: app, resources: {claims: [{name: gpu}]}}]}
     accept: [{resourceClaims: [{name: gpu, resourceClaimName: gpu}]}]
     reject: [{}]

@@ -34,5 +34,6 @@ rules:
       .all(k, !(k in self.selector) || k in self.template.metadata.labels)
     field: template
     message: a template whose metadata.labels has every key of the selector
+    partOf: replication-controller/selector-matches-template
     accept: [{selector: {tier: front}, template: {metadata: {labels: {tier: front}}}}]
     reject: [{selector: {tier: front}}]

@@ -19,7 +19,7 @@ kind: Secret
 sample: {apiVersion: v1, kind: Secret, metadata: {name: keys}}
 fields:
   data: {keys: {format: config-key}}
-  stringData: {keys: {format: config-key}, values: {maxLength: 1048576}}
+  stringData: {keys: {format: config-key}, values: {maxLength: 1048576, partOf: secret/total-size}}
   type:
     default: Opaque
     meanings:
@@ -73,6 +73,7 @@ rules:
       : self.data['.dockercfg'].is('json-object-outline-base64'))
     field: data
     message: this type needs a JSON object under .dockercfg, here in base64 or in stringData
+    partOf: secret/dockercfg-json
     with: {type: kubernetes.io/dockercfg}
     accept:
       - data: {.dockercfg: e30=}
@@ -99,6 +100,7 @@ rules:
       : self.data['.dockerconfigjson'].is('json-object-outline-base64'))
     field: data
     message: this type needs a JSON object under .dockerconfigjson, here in base64 or in stringData
+    partOf: secret/dockerconfigjson-json
     with: {type: kubernetes.io/dockerconfigjson}
     accept:
       - data: {.dockerconfigjson: e30=}

@@ -61,6 +61,7 @@ rules:
     rule: "!has(self.clusterIPs) || has(self.clusterIP)"
     field: clusterIP
     message: needed with clusterIPs, and equal to its first item
+    partOf: service/cluster-ips-start-with-cluster-ip
     accept: [{clusterIP: None, clusterIPs: [None]}, {clusterIPs: []}]
     reject: [{clusterIPs: [None]}, {clusterIPs: [10.96.0.9]}]
   - id: service/cluster-ips-start-with-cluster-ip

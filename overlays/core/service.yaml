@@ -121,6 +121,7 @@ rules:
       == (self.annotations['service.kubernetes.io/topology-aware-hints'] == 'Auto')
     field: annotations
     message: Auto in both topology-mode and topology-aware-hints, or in neither
+    partOf: service/topology-annotations-agree
     since: "1.29"
     accept: [{annotations: {service.kubernetes.io/topology-mode: Auto}}]
     reject: [{annotations: {service.kubernetes.io/topology-mode: Auto, service.kubernetes.io/topology-aware-hints: Disabled}}]

@@ -30,7 +30,7 @@ rules:
     inexpressible: adds up the lengths of all keys and values
 fields:
   ".": {id: annotations/key, keys: {format: annotation-key}}
-  "[]": {id: annotations/value-size, maxLength: 262143}
+  "[]": {id: annotations/value-size, maxLength: 262143, partOf: annotations/total-size}
 ---
 # The server overwrites one label of a Namespace before it looks at them.
 topic: labels

@@ -19,6 +19,7 @@ fields:
   ownerReferences[]: {use: [owner-reference]}
   ownerReferences:
     id: metadata/two-controllers
+    partOf: metadata/one-controller
     # The server removes repeats before it counts, so only a list without repeats is judged.
     # Each branch says: if the item at this index is the controller, no later one is.
     patch:

@@ -67,5 +67,6 @@ rules:
       : self.except.all(e, e.contains(':'))
     field: except
     message: ranges of the same address family as cidr
+    partOf: network-policy/except-inside-cidr
     accept: [{cidr: "2001:db8::/32", except: ["2001:db8::/64"]}]
     reject: [{except: ["2001:db8::/64"]}, {cidr: "::/0", except: [10.9.0.0/16]}]

@@ -18,6 +18,7 @@ fields:
         |[13579]/(2[5-9]|3[01]))$|:[1-9a-f][0-9a-f]*/([0-9]?[0-9]|10[0-9]|11[0-2])$"
       id: service-cidr/host-octets-zero
       message: a range whose address is its first, such as 10.9.8.0/24
+      partOf: service-cidr/no-host-bits
       accept: [10.200.0.128/25, 10.200.1.0/24, "2001:db8::100/120"]
       reject: [10.200.0.1/24, 10.200.1.0/16, 10.200.0.0/8, 10.200.0.1/30, "2001:db8::1/64"]
 rules:

@@ -16,6 +16,7 @@ rules:
     rule: has(self.requests) || self.constraints.all(c, !has(c.requests)) && self.config.all(c, !has(c.requests))
     field: requests
     message: needed when constraints or config name a request
+    partOf: resource-claim/requests-exist
     accept: [{requests: null, constraints: [{matchAttribute: example.com/model}]}]
     reject: [{requests: null, constraints: [{matchAttribute: example.com/model, requests: [gpu]}]}]
   - id: resource-claim/requests-exist
@@ -32,7 +33,7 @@ type: [resource.*.DeviceConstraint, resource.*.DeviceClaimConfiguration]
 given: {spec: {devices: {constraints: [{matchAttribute: example.com/model, requests: [gpu]}]}}}
 fields:
   requests: {maxItems: 32, unique: true, accept: [[gpu]]}
-  requests[]: {format: device-request-reference, accept: [gpu]}
+  requests[]: {format: device-request-reference, accept: [gpu], partOf: resource-claim/requests-exist}
 ---
 type: resource.*.DeviceConstraint
 given: {spec: {devices: {constraints: [{matchAttribute: example.com/model}]}}}

@@ -26,7 +26,12 @@ fields:
 type: resource.*.CELDeviceSelector
 fields:
   expression:
-    - {required: true, pattern: "[^ \\t\\r\\n]", message: a CEL expression, accept: ["true"], reject: [" "]}
+    - required: true
+      pattern: "[^ \\t\\r\\n]"
+      message: a CEL expression
+      partOf: device-selector/compiles
+      accept: ["true"]
+      reject: [" "]
     - {maxLength: 10240, since: "1.32", accept: ["true"]}
 rules:
   - id: device-selector/compiles

@@ -4,7 +4,7 @@ version: 1
 topic: storage
 define: driver-parameters
 fields:
-  parameters: {maxProperties: 512, keys: {minLength: 1}, values: {maxLength: 262143}}
+  parameters: {maxProperties: 512, keys: {minLength: 1}, values: {maxLength: 262143, partOf: storage/parameters-total-size}}
 rules:
   - id: storage/parameters-total-size
     rule: self.parameters.map(k, size(k) + size(self.parameters[k])).sum() <= 262144
