@@ -6,6 +6,7 @@ formats:
   webhook-url:
     pattern: '^[Hh][Tt][Tt][Pp][Ss]://(\[[^/?#@]*\](:[0-9]*)?|[^\x00- /?#@\\^`{|}:\[][^\x00- /?#@\\^`{|}:]*|([^\x00- /?#@\\^`{|}\[][^\x00- /?#@\\^`{|}]*)?:[0-9]*)(/([^\x00-\x1F\x7F?#%]|%[0-9A-Fa-f]{2})*)?\??#?$'
     message: an https:// URL with a host, and with no user, query or fragment
+    inexpressible: parses a URL; a malformed host such as a%zz or [zz] passes
     accept: ["https://a.example", "HTTPS://a:8443/b/@c%20d", "https://[::1]:8443/", "https://a?#"]
     reject: ["http://a", a.example, "https:///a", "https://a:b", "https://a b", "https://u@a", "https://a?b", "https://a#b", "https://a/%zz", ""]
   webhook-path:

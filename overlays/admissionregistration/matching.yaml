@@ -118,4 +118,9 @@ fields:
 ---
 type: admissionregistration.v1*.NamedRuleWithOperations
 fields:
-  resourceNames: {unique: true, items: {format: path-segment}, accept: [[a, "B:c", ""]], reject: [[a, a], [a/b]]}
+  resourceNames:
+    unique: true
+    items: {format: path-segment}
+    inexpressible: null beside "" passes, though they are one value to the server
+    accept: [[a, "B:c", ""]]
+    reject: [[a, a], [a/b]]

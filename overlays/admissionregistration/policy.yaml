@@ -79,6 +79,7 @@ fields:
     - {required: true, format: not-blank, accept: ["'high'"]}
     # The limit is on the trimmed text, so padded text is let through.
     - id: admission-policy/audit-expression-size
+      inexpressible: the limit is in bytes of trimmed text, so longer padded or non-ASCII text passes
       patch: {if: {pattern: '^[!-~]', not: {pattern: '[^!-~]$'}}, then: {maxLength: 5120}}
       accept: ["'high'"]
 ---

@@ -41,6 +41,7 @@ rules:
       || self.metadata.annotations['api-approved.kubernetes.io'].matches('^unapproved|^[A-Za-z][-+.A-Za-z0-9]*://[^/?]')
     field: spec.group
     message: outside k8s.io and kubernetes.io, unless the annotation api-approved.kubernetes.io is a URL or starts with unapproved
+    inexpressible: parses a URL; only its scheme and the start of its host are checked
     with: {metadata: {name: widgets.a.k8s.io}, spec: {group: a.k8s.io}}
     accept:
       - {metadata: {annotations: {api-approved.kubernetes.io: "https://example.com/1"}}}
@@ -73,6 +74,7 @@ rules:
     rule: "!has(self.versions) || self.versions.exists_one(v, v.storage)"
     field: versions
     message: a list in which exactly one version has storage set to true
+    inexpressible: counts list items; caught when the first storage version is among the first 16
     accept:
       - versions: [{name: v1, schema: {openAPIV3Schema: {type: object}}}, {name: v2, storage: true, schema: {openAPIV3Schema: {type: object}}}]
     reject:
@@ -109,7 +111,12 @@ fields:
   name: {required: true, format: dns-1035-label}
   schema: {required: true}
   schema.openAPIV3Schema: {required: true}
-  deprecationWarning: {minLength: 1, maxLength: 256, format: printable, with: {deprecated: true}}
+  deprecationWarning:
+    minLength: 1
+    maxLength: 256
+    format: printable
+    inexpressible: counts characters where the server counts bytes
+    with: {deprecated: true}
   selectableFields:
     - {dropped: true, gate: CustomResourceFieldSelectors, until: "1.30"}
     - maxItems: 8
@@ -146,6 +153,7 @@ rules:
     message: >-
       without allOf, anyOf, oneOf, not, enum, default, minProperties, maxProperties and x-kubernetes-map-type,
       -embedded-resource and -int-or-string at its root when the status subresource is on
+    inexpressible: an empty list passes, which the server counts as set here
     with: {subresources: {status: {}}}
     accept:
       - {schema: {openAPIV3Schema: {required: [color]}}}

@@ -82,6 +82,7 @@ rules:
       || has(s.minLength) || has(s.maxLength)))
     field: anyOf
     message: "without type, or exactly [{type: integer}, {type: string}]"
+    inexpressible: the pair passes at any depth, and with rare keywords such as multipleOf
     with: {type: null, x-kubernetes-int-or-string: true}
     accept: [{anyOf: [{type: integer}, {type: string}]}, {allOf: [{anyOf: [{type: integer}, {type: string}]}, {pattern: a}]}]
     reject: [{anyOf: [{type: string}, {type: integer}]}, {anyOf: [{type: integer, minimum: 0}, {type: string}]}, {anyOf: [{type: string}]}]

@@ -77,6 +77,7 @@ rules:
       || has(self.properties[k].x__dash__kubernetes__dash__validations)))
     field: properties
     message: a map in which metadata has only a type and the properties name and generateName
+    inexpressible: an empty list passes, which the server counts as set here
     with: {properties: {metadata: {type: object}}}
     accept: [{properties: {metadata: {properties: {name: {type: string, maxLength: 20}, generateName: {type: string}}}}}]
     reject:

@@ -38,6 +38,7 @@ fields:
     pattern: ^[.\[]
     notPattern: '[\n\r]|^(\.[-_A-Za-z0-9]+)+(\[[^'']|\.$)'
     message: a path of field names, as in .size or ['size']
+    inexpressible: parses a path; only its start and the usual faults are checked
     accept: [.size, "['size']"]
     reject: [size, ".size[0]", .size.]
   optionalOldSelf: {dropped: true, gate: CRDValidationRatcheting, until: "1.29"}
@@ -52,6 +53,7 @@ rules:
     rule: "!has(self.optionalOldSelf) || self.rule.contains('oldSelf')"
     field: optionalOldSelf
     message: unset unless rule uses oldSelf
+    inexpressible: needs a CEL compiler; oldSelf inside a string passes
     since: "1.30"
     accept: [{rule: oldSelf.hasValue(), optionalOldSelf: true}]
     reject: [{optionalOldSelf: true}, {optionalOldSelf: false}]

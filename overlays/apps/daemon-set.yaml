@@ -61,5 +61,6 @@ rules:
       || self.annotations['deprecated.daemonset.template.generation'].matches('^[-+]?[0-9]+$')
     field: annotations
     message: a whole number in deprecated.daemonset.template.generation
+    inexpressible: a number too large for 64 bits passes
     accept: [{annotations: {deprecated.daemonset.template.generation: "3"}}]
     reject: [{annotations: {deprecated.daemonset.template.generation: ""}}]

@@ -62,5 +62,6 @@ rules:
     rule: self.annotations['deprecated.deployment.rollback.to'].matches('^([+]?[0-9]+|-0+)?$')
     field: annotations
     message: a revision number in deprecated.deployment.rollback.to
+    inexpressible: a number too large for 64 bits passes
     accept: [{annotations: {deprecated.deployment.rollback.to: "3"}}, {annotations: {deprecated.deployment.rollback.to: ""}}]
     reject: [{annotations: {deprecated.deployment.rollback.to: last}}, {annotations: {deprecated.deployment.rollback.to: "-1"}}]

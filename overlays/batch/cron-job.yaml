@@ -45,6 +45,7 @@ rules:
       || self.timeZone.is('time-zone') && self.timeZone.is('known-time-zone')
     field: timeZone
     message: a time zone that the IANA database lists, such as Europe/Paris
+    inexpressible: an unknown name passes if it has // or a . segment
     until: "1.25"
     accept: [{timeZone: Europe/Paris}, {timeZone: Europe//Paris}]
     reject: [{timeZone: Europe/Lyon}, {timeZone: Local}]

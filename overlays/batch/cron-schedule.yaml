@@ -10,6 +10,7 @@ formats:
       |midnight|hourly)$|^@every [-+]?(0|(([0-9]+[.]?[0-9]*|[.][0-9]+)([nuµμm]?s|m|h))+)$"
     notPattern: ^@[^e].* |^@every( +[!-~]+){2}
     message: five fields (minute, hour, day, month, weekday), or a macro such as @daily or @every 90m
+    inexpressible: a non-ASCII character passes for white space, and a duration may overflow
     accept: ["* * * * *", " 0  3 * * * ", "@hourly", "@every 1h30m"]
     reject: ["* * * *", "0 0 3 * * *", "@reboot", "@every 1d", "@daily ", "@daily * * * *"]
   cron-minute:
@@ -17,6 +18,7 @@ formats:
       |(\\+?0*([1-5]?[0-9]))(-(\\+?0*([1-5]?[0-9])))?)(/\\+?0*[1-9][0-9]*)?(,(([*?](-[^ ,/]*)?\
       |(\\+?0*([1-5]?[0-9]))(-(\\+?0*([1-5]?[0-9])))?)(/\\+?0*[1-9][0-9]*)?)?)*)([^!-~]|$)"
     message: a schedule whose first field holds minutes from 0 to 59, as in 5, 0-30, */15 or 5,35
+    inexpressible: a non-ASCII character passes for white space, and a step may overflow
     accept: ["0,59 * * * *", "*/15 * * * *", "5-50/100 * * * *", "?,05, * * * *"]
     reject: ["60 * * * *", "*/0 * * * *", "H * * * *", "1;2 * * * *", "1-2-3 * * * *"]
   cron-hour:
@@ -24,6 +26,7 @@ formats:
       |2[0-3])))?)(/\\+?0*[1-9][0-9]*)?(,(([*?](-[^ ,/]*)?|(\\+?0*(1?[0-9]|2[0-3]))(-(\\+?0*(1?[0-9]\
       |2[0-3])))?)(/\\+?0*[1-9][0-9]*)?)?)*)([^!-~]|$)"
     message: a schedule whose second field holds hours from 0 to 23
+    inexpressible: a non-ASCII character passes for white space, and a step may overflow
     accept: ["0 0-23/2 * * *"]
     reject: ["0 24 * * *", "0 9-24 * * *"]
   cron-day:
@@ -31,6 +34,7 @@ formats:
       |[12][0-9]|3[01])))?)(/\\+?0*[1-9][0-9]*)?(,(([*?](-[^ ,/]*)?|(\\+?0*([1-9]|[12][0-9]\
       |3[01]))(-(\\+?0*([1-9]|[12][0-9]|3[01])))?)(/\\+?0*[1-9][0-9]*)?)?)*)([^!-~]|$)"
     message: a schedule whose third field holds days from 1 to 31
+    inexpressible: a non-ASCII character passes for white space, and a step may overflow
     accept: ["0 0 1,31 * *", "0 0 ? * *"]
     reject: ["0 0 0 * *", "0 0 32 * *", "0 0 L * *"]
   cron-month:
@@ -40,6 +44,7 @@ formats:
       |jul|aug|sep|oct|nov|dec))(-(\\+?0*([1-9]|1[0-2])|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov\
       |dec)))?)(/\\+?0*[1-9][0-9]*)?)?)*)([^!-~]|$)"
     message: a schedule whose fourth field holds months from 1 to 12 or JAN to DEC
+    inexpressible: a non-ASCII character passes for white space, and a step may overflow
     accept: ["0 0 1 1-12 *", "0 0 1 Jan-JUN/2 *"]
     reject: ["0 0 1 0 *", "0 0 1 13 *", "0 0 1 January *"]
   cron-weekday:
@@ -48,6 +53,7 @@ formats:
       |(\\+?0*([0-6])|(?i:sun|mon|tue|wed|thu|fri|sat))(-(\\+?0*([0-6])|(?i:sun|mon|tue|wed|thu|fri\
       |sat)))?)(/\\+?0*[1-9][0-9]*)?)?)*)([^!-~]|$)"
     message: a schedule whose fifth field holds weekdays from 0 to 6 or SUN to SAT
+    inexpressible: a non-ASCII character passes for white space, and a step may overflow
     accept: ["0 0 * * 0-6", "0 0 * * mon-FRI,SUN"]
     reject: ["0 0 * * 7", "0 0 * * 1#2", "0 0 * * Monday"]
   # Every falling pair of numbers below 60, of weekdays and of months.
@@ -66,5 +72,6 @@ formats:
       |jul)|sep-(jan|feb|mar|apr|may|jun|jul|aug)|oct-(jan|feb|mar|apr|may|jun|jul|aug|sep)|nov-(jan|feb\
       |mar|apr|may|jun|jul|aug|sep|oct)|dec-(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov)))([\t ,/]|$)"
     message: a schedule whose ranges go from low to high, as in 22-23,0-6
+    inexpressible: compares values inside a string; a falling range such as DEC-2 or +5-3 passes
     accept: ["9-10 6-22 * JAN-DEC SUN-SAT", "5-5 * * * *"]
     reject: ["0 22-6 * * *", "35-31 * * * *", "0 0 * * FRI-MON", "0 0 * * 6-0", "0 0 1 nov-feb *"]

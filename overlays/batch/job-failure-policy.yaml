@@ -69,7 +69,13 @@ type: batch.v1.PodFailurePolicyOnExitCodesRequirement
 fields:
   containerName: {format: dns-label, accept: [report], partOf: job/exit-codes-container-exists}
   operator: {required: true, enum: {In: the exit code is one of the values, NotIn: the exit code is none of the values}}
-  values: {required: true, maxItems: 255, unique: true, accept: [[1, 2]], reject: [[1, 1]]}
+  values:
+    required: true
+    maxItems: 255
+    unique: true
+    inexpressible: null beside 0 passes, though they are one value to the server
+    accept: [[1, 2]]
+    reject: [[1, 1]]
 rules:
   - id: job/exit-code-not-zero
     rule: self.operator != 'In' || !(0 in self.values)

@@ -110,6 +110,7 @@ rules:
       && (self.spec.completions <= 100 || size(self.metadata.generateName) <= 54))
     field: metadata
     message: named so that the name, a dash and the last index fit in 63 characters
+    inexpressible: adds two lengths; counts up to six digits of an index, or three with generateName
     with: {metadata: {name: a-name-of-sixty-one-characters-leaves-room-for-a-single-digit}}
     accept: [{spec: {completions: 10}}]
     reject: [{spec: {completions: 11}}]

@@ -68,6 +68,7 @@ rules:
     rule: self.manualSelector || self.selector.matchLabels.all(k, k in ['job-name', 'batch.kubernetes.io/job-name'])
     field: selector
     message: unset unless manualSelector is true
+    inexpressible: compares two values; a job-name other than the Job's passes
     accept: [{selector: {}}, {selector: {matchLabels: {job-name: report}}}]
     reject:
       - {selector: {matchLabels: {app: report}}, template: {metadata: {labels: {app: report}}}}
@@ -79,6 +80,7 @@ rules:
       ? e.operator != 'DoesNotExist' : !(e.operator in ['In', 'Exists']))
     field: selector
     message: unset unless manualSelector is true
+    inexpressible: compares two values; values that do not fit the Job's name or uid pass
     since: "1.29"
     accept: [{selector: {matchExpressions: [{key: app, operator: DoesNotExist}, {key: job-name, operator: Exists}]}}]
     reject:

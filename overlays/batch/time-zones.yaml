@@ -11,6 +11,7 @@ formats:
       |Jamaica|Japan|Kwajalein|Libya|MET|MST|MST7MDT|NZ|NZ-CHAT|Navajo|PRC|PST8PDT|Poland|Portugal|ROC|ROK\
       |Singapore|Turkey|UCT|UTC|Universal|W-SU|WET|Zulu|localtime|posixrules)$"
     message: an IANA time zone, such as Europe/Paris or UTC
+    inexpressible: any city passes; only cron-job/time-zone-known lists them, for the releases that it covers
     accept: [UTC, Europe/Paris, Etc/GMT+1, America/Argentina/Salta]
     reject: [Local, utc, PST, UTC+1, "+01:00", Europe//Paris, America/New York]
   known-time-zone:

@@ -19,11 +19,11 @@ sample:
 fields:
   signerName: {required: true, format: signer-name}
   podName: {required: true, format: dns-subdomain}
-  podUID: {required: true, maxLength: 128, accept: [u1]}
+  podUID: {required: true, maxLength: 128, accept: [u1], inexpressible: counts characters where the server counts bytes}
   serviceAccountName: {required: true, format: dns-subdomain}
-  serviceAccountUID: {required: true, maxLength: 128}
+  serviceAccountUID: {required: true, maxLength: 128, inexpressible: counts characters where the server counts bytes}
   nodeName: {required: true, format: dns-subdomain}
-  nodeUID: {required: true, maxLength: 128}
+  nodeUID: {required: true, maxLength: 128, inexpressible: counts characters where the server counts bytes}
   maxExpirationSeconds: {default: 86400, minimum: 3600, maximum: 7862400}
   pkixPublicKey: {required: true, accept: [*key]}
   proofOfPossession: {required: true, accept: [*proof]}

@@ -16,8 +16,11 @@ sample:
   spec: {leaseName: leader, binaryVersion: 99.0.0, emulationVersion: 1.0.0, strategy: OldestEmulationVersion}
 fields:
   leaseName: {required: true}
-  binaryVersion: {required: true, format: semantic-version}
-  emulationVersion: {format: semantic-version, with: {strategy: example.com/newest}}
+  binaryVersion: {required: true, format: semantic-version, inexpressible: a number too large for 64 bits passes}
+  emulationVersion:
+    format: semantic-version
+    inexpressible: a number too large for 64 bits passes
+    with: {strategy: example.com/newest}
   strategy:
     required: true
     format: lease-strategy
@@ -45,8 +48,11 @@ sample:
   spec: {leaseName: leader, binaryVersion: 99.0.0, emulationVersion: 1.0.0}
 fields:
   leaseName: {required: true}
-  binaryVersion: {format: semantic-version, with: {emulationVersion: null}}
-  emulationVersion: {format: semantic-version}
+  binaryVersion:
+    format: semantic-version
+    inexpressible: a number too large for 64 bits passes
+    with: {emulationVersion: null}
+  emulationVersion: {format: semantic-version, inexpressible: a number too large for 64 bits passes}
   preferredStrategies[]: {format: lease-strategy}
 rules:
   - id: lease-candidate/versions-required

@@ -90,6 +90,7 @@ rules:
         : self.divisor in [0, 0.001, 1])
     field: divisor
     message: 1 or 1m for cpu
+    inexpressible: compares a canonical form; only plain spellings are caught, so "2.0" passes
     accept: [{divisor: 1m}, {divisor: 1}, {divisor: "0"}, {divisor: 1000m}, {divisor: 0.001}, {divisor: "1.0"}]
     reject: [{divisor: 100m}, {divisor: 2}, {divisor: 1Mi}, {divisor: "0.5"}, {divisor: "-1"}]
   - id: env/bytes-divisor
@@ -100,6 +101,7 @@ rules:
         : self.divisor in [0, 1, 1000, 1000000, 1000000000, 1000000000000, 1000000000000000, 1000000000000000000])
     field: divisor
     message: 1 or one of a unit, such as 1k, 1Mi or 1Gi
+    inexpressible: compares a canonical form; only plain spellings are caught, so "2.0" passes
     with: {resource: limits.memory}
     accept: [{divisor: 1Mi}, {divisor: 1}, {divisor: 1000}, {divisor: 1024Ki}, {divisor: 1000m}, {divisor: 0}]
     reject: [{divisor: 1m}, {divisor: 1024}, {divisor: 2Mi}, {divisor: "1e3"}, {resource: limits.hugepages-2Mi, divisor: 2Mi}]

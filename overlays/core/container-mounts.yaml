@@ -74,6 +74,7 @@ type: core.v1.PodSpec
 fields:
   ".":
     id: mount/bidirectional-needs-privileged
+    inexpressible: not checked in a pod with an image volume, whose mounts the server may discard
     patch:
       if:
         required: [volumes]

@@ -63,4 +63,9 @@ type: core.v1.AppArmorProfile
 at: spec.securityContext.appArmorProfile
 with: {type: Localhost, localhostProfile: web}
 fields:
-  localhostProfile: {format: trimmed, minLength: 1, maxLength: 4095, accept: [web, /usr/bin/a b]}
+  localhostProfile:
+    format: trimmed
+    minLength: 1
+    maxLength: 4095
+    inexpressible: counts characters where the server counts bytes
+    accept: [web, /usr/bin/a b]

@@ -55,24 +55,28 @@ rules:
     rule: "!has(self.eventTime) || has(self.reportingInstance) && size(self.reportingInstance) <= 128"
     field: reportingInstance
     message: needed with eventTime, of at most 128 characters
+    inexpressible: counts characters where the server counts bytes
     accept: [{eventTime: null, reportingInstance: null}]
     reject: [{reportingInstance: null}]
   - id: core-event/action
     rule: "!has(self.eventTime) || has(self.action) && size(self.action) <= 128"
     field: action
     message: needed with eventTime, of at most 128 characters
+    inexpressible: counts characters where the server counts bytes
     accept: [{eventTime: null, action: null}]
     reject: [{action: ""}]
   - id: core-event/reason
     rule: "!has(self.eventTime) || has(self.reason) && size(self.reason) <= 128"
     field: reason
     message: needed with eventTime, of at most 128 characters
+    inexpressible: counts characters where the server counts bytes
     accept: [{eventTime: null, reason: null}]
     reject: [{reason: null}]
   - id: core-event/message-length
     rule: "!has(self.eventTime) || size(self.message) <= 1024"
     field: message
     message: at most 1024 characters when eventTime is set
+    inexpressible: counts characters where the server counts bytes
     accept: [{message: Pulled the image}]
     reject:
       - message: >-

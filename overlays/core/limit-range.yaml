@@ -13,6 +13,7 @@ formats:
       self.matches('^(cpu|memory|ephemeral-storage)$|^hugepages-|kubernetes[.]io/') ||
       self.contains('/') && !self.startsWith('requests.')
     message: cpu, memory, ephemeral-storage, hugepages-SIZE or an extended resource
+    inexpressible: a prefix of 245 to 253 characters passes, which is too long for an extended resource
     accept: [cpu, hugepages-2Mi, example.com/gpu]
     reject: [storage, requests.example.com/gpu]
 ---
@@ -27,6 +28,7 @@ rules:
       self.limits.filter(l, l.type == 'PersistentVolumeClaim').size() <= 1
     field: limits
     message: at most one item of each type
+    inexpressible: compares items with each other; a repeated type with a prefix passes
     accept: [{limits: [{type: Container}, {type: Pod}]}]
     reject: [{limits: [{type: Container, max: {cpu: 2}}, {type: Container, min: {cpu: 1}}]}]
 ---

@@ -135,6 +135,7 @@ formats:
     pattern: '^(([^\\/:*?"<>|.][^\\/:*?"<>|]{0,14}|[a-zA-Z0-9]([-a-zA-Z0-9]{0,61}[a-zA-Z0-9])?(\.[a-zA-Z0-9]([-a-zA-Z0-9]{0,61}[a-zA-Z0-9])?)*)\\)?[^"/\\:;|=,+*?<>@\[\]]{1,104}$'
     notPattern: '[\x00-\x1F\x7F]|(^|\\)[. ]+$|^[^\\]{256}'
     message: USER or DOMAIN\USER, where USER has 1 to 104 characters and none of "/:;|=,+*?<>@[]
+    inexpressible: counts characters where the server counts bytes
     accept: [ContainerUser, 'NT AUTHORITY\Local service', 'corp.example.com\web']
     reject: ['a\b\c', 'corp\', '\web', '.corp\web', web@corp, ". .", "a\tb", ""]
 ---
@@ -143,5 +144,5 @@ type: core.v1.WindowsSecurityContextOptions
 at: spec.securityContext.windowsOptions
 fields:
   gmsaCredentialSpecName: {format: dns-subdomain}
-  gmsaCredentialSpec: {minLength: 1, maxLength: 65536}
+  gmsaCredentialSpec: {minLength: 1, maxLength: 65536, inexpressible: counts characters where the server counts bytes}
   runAsUserName: {format: windows-user-name}

@@ -45,6 +45,7 @@ rules:
       self.initContainers.exists(c, has(c.resources.limits) || has(c.resources.requests))
     field: resources
     message: without hugepages unless cpu or memory is requested or limited
+    inexpressible: passes when a container has any request or limit, even of another resource
     with: {resources: {limits: {hugepages-2Mi: 2Mi}}}
     accept: [{resources: {requests: {cpu: 1}}}, {containers: [{name: app, image: app, resources: {requests: {cpu: 1}}}]}]
     reject: [{}]

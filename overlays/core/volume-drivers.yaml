@@ -180,6 +180,7 @@ rules:
     rule: "!has(self.initiatorName) || size(self.targetPortal) <= 62"
     field: targetPortal
     message: at most 63 characters together with the volume's name when initiatorName is set
+    inexpressible: adds the lengths of two values; caught only when targetPortal alone is too long
     with: {targetPortal: "storage-array-0001.rack-0001.row-0001.hall-001.example.com:3260"}
     accept: [{}]
     reject: [{initiatorName: "iqn.2020-01.com.example:b"}]
@@ -206,7 +207,7 @@ at: spec.volumes[].quobyte
 with: {registry: "a:7861", volume: a}
 fields:
   volume: {required: true}
-  tenant: {maxLength: 64}
+  tenant: {maxLength: 64, inexpressible: counts characters where the server counts bytes}
   registry:
     required: true
     pattern: '^((\[[^\[\],]*\]|[^:\[\],]*):[^:\[\],]*(,|$))+$'

@@ -8,6 +8,7 @@ formats:
     minimum: 0
     maximum: 777
     message: a file mode from 0 to 0777
+    inexpressible: 512 to 777 pass, since a YAML 1.2 reader takes 0644 for 644
     accept: [0, 420, 511]
     reject: [-1, 778]
   volume-file-path:

@@ -7,6 +7,7 @@ formats:
     pattern: "^[A-Za-z0-9\u0130\u212A]+((-+|\\.)[A-Za-z0-9\u0130\u212A]+)*$"
     maxLength: 63
     message: at most 63 letters, digits, and inner dashes and dots
+    inexpressible: the limit is in bytes, so a longer name with U+0130 or U+212A passes
     accept: [a, Disk.CSI.example.com, a--0]
     reject: [a_b, a/b, a..b, a-, .a, ""]
 ---

@@ -34,6 +34,7 @@ rules:
     rule: self.ports.filter(p, p.name == '').size() <= 1
     field: ports
     message: ports of which at most one has no name
+    inexpressible: counts list items; caught when the first unnamed port is among the first 16
     accept: [{ports: [{port: 80}, {name: b, port: 81}]}]
     reject: [{ports: [{port: 80}, {name: "", port: 81}]}]
   - id: endpoint-slice/ipv4-addresses

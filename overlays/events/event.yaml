@@ -18,10 +18,10 @@ fields:
     required: true
     enum: {Normal: nothing is wrong, Warning: something may be wrong}
   reportingController: {required: true, format: qualified-name}
-  reportingInstance: {required: true, maxLength: 128}
-  action: {required: true, maxLength: 128}
-  reason: {required: true, maxLength: 128}
-  note: {maxLength: 1024}
+  reportingInstance: {required: true, maxLength: 128, inexpressible: counts characters where the server counts bytes}
+  action: {required: true, maxLength: 128, inexpressible: counts characters where the server counts bytes}
+  reason: {required: true, maxLength: 128, inexpressible: counts characters where the server counts bytes}
+  note: {maxLength: 1024, inexpressible: counts characters where the server counts bytes}
   deprecatedCount: {forbidden: true, deprecated: use series.count}
   deprecatedFirstTimestamp: {forbidden: true, deprecated: use eventTime, reject: ["2024-01-01T00:00:00Z"]}
   deprecatedLastTimestamp: {forbidden: true, deprecated: use series.lastObservedTime, reject: ["2024-01-01T00:00:00Z"]}

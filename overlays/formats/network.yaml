@@ -56,6 +56,7 @@ formats:
     notPattern: "^([0:]+[Ff]{4}:)?0*(127\\.|169\\.0*254\\.|224\\.0+\\.0+\\.|(0+\\.){3}0+$)\
       |^[0:.]+$|^[0:]*:0*1$|^0*[Ff]([Ee][89ABab][^:]|[Ff][^:]2):"
     message: an IP address that is not unspecified, loopback or link-local
+    inexpressible: an IPv4 address mapped in hexadecimal, such as ::ffff:7f00:1, passes
     accept: [10.9.8.7, 224.0.1.1, "2001:db8::1"]
     reject: [0.0.0.0, 127.0.0.2, 169.254.1.1, 224.0.0.9, "::", "::1", "fe80::1", "ff02::1", a, ""]
   # RFC 5952, for an address or a range. The rule counts groups to find whether :: stands for the first longest

@@ -7,6 +7,7 @@ formats:
     rule: >-
       type(self) == string || !(self > 0 && self <= 0.999 || self > 1 && self <= 1.999 || self > 2 && self <= 2.999)
     message: a whole number
+    inexpressible: needs arithmetic on quantities; only plain fractions are caught
     accept: [1, 0, 0.9999, "2", "1.0", "0.9999", 2000m, 1.5k, 1Ki, 1000000u]
     reject: [0.5, 1.5, "0.5", "10.25", "0.999", 500m, 1500m, 1u, "5e-1"]
   positive-quantity:

@@ -13,8 +13,15 @@ fields:
   generation: {id: embedded/generation, minimum: 0}
   managedFields[].operation: {id: embedded/managed-operation, required: true, enum: [Apply, Update]}
   managedFields[].fieldsType: {id: embedded/managed-fields-type, enum: [FieldsV1]}
-  managedFields[].manager: {id: embedded/manager, maxLength: 128, format: printable}
-  managedFields[].subresource: {id: embedded/managed-subresource, maxLength: 256}
+  managedFields[].manager:
+    id: embedded/manager
+    maxLength: 128
+    format: printable
+    inexpressible: counts characters where the server counts bytes
+  managedFields[].subresource:
+    id: embedded/managed-subresource
+    maxLength: 256
+    inexpressible: counts characters where the server counts bytes
 ---
 kind: "@embedded"
 fields:

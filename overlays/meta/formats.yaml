@@ -18,15 +18,18 @@ formats:
   printable:
     notPattern: '[\x00-\x1F\x7F-\xA0]'
     message: text without line breaks, tabs or other control characters
+    inexpressible: unprintable characters past U+00A0, such as U+200B, pass
     accept: [a b, é]
     reject: ["a\nb", "a\tb"]
   not-blank:
     notPattern: '^[\t-\r \x85\xA0]*$'
     message: more than white space
+    inexpressible: white space past U+00A0, such as U+2003, passes
     accept: [a, " a "]
     reject: [" ", "\n", ""]
   single-line:
     notPattern: '^[\t-\r ]+$|[!-~][^\n\r]*[\n\r][\t-\r ]*[!-~]'
     message: one line of text
+    inexpressible: a line with only non-ASCII characters is not counted
     accept: [a b, "a\n"]
     reject: [" ", "a\nb"]

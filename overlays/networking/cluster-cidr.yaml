@@ -27,6 +27,7 @@ rules:
     rule: "!has(self.ipv6) || self.ipv6.contains(':')"
     field: ipv6
     message: an IPv6 range
+    inexpressible: an IPv4 range mapped into IPv6 passes
     accept: [{ipv6: "2001:db8::/64"}]
     reject: [{ipv6: 10.9.0.0/16}]
   - id: cluster-cidr/host-bits-fit

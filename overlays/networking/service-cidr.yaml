@@ -36,5 +36,6 @@ rules:
       || self.cidrs.exists(c, c.startsWith('::ffff:'))
     field: cidrs
     message: at most one IPv4 and one IPv6 range
+    inexpressible: an IPv4 range mapped into IPv6 passes beside another IPv4 range
     accept: [{cidrs: ["2001:db8::/112", 10.200.0.0/16]}]
     reject: [{cidrs: [10.200.0.0/16, 10.201.0.0/16]}, {cidrs: ["2001:db8::/112", "2001:db9::/112"]}]

@@ -32,7 +32,10 @@ fields:
       partOf: device-selector/compiles
       accept: ["true"]
       reject: [" "]
-    - {maxLength: 10240, since: "1.32", accept: ["true"]}
+    - maxLength: 10240
+      since: "1.32"
+      inexpressible: counts characters where the server counts bytes
+      accept: ["true"]
 rules:
   - id: device-selector/compiles
     rule: isDeviceCondition(self.expression)

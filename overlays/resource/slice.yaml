@@ -82,7 +82,7 @@ fields:
 type: resource.*.DeviceAttribute
 given: {spec: {devices: [{name: gpu-0, attributes: {model: {string: large}}}]}}
 fields:
-  string: {maxLength: 64}
+  string: {maxLength: 64, inexpressible: counts characters where the server counts bytes}
   version: {format: semantic-version, maxLength: 64, with: {string: null}, accept: [1.2.3]}
 rules:
   - id: device/one-attribute-value

@@ -20,6 +20,7 @@ rules:
     rule: self.tokenRequests.filter(t, !has(t.audience)).size() <= 1
     field: tokenRequests
     message: at most one request without an audience
+    inexpressible: counts list items; caught when the first such request is among the first 16
     accept: [{tokenRequests: [{audience: ""}, {audience: a}]}]
     reject: [{tokenRequests: [{audience: ""}, {expirationSeconds: 600}]}]
 ---
@@ -37,7 +38,7 @@ fields:
 type: storage.v1.CSINodeDriver
 fields:
   name: {required: true, format: csi-driver-name}
-  nodeID: {required: true, maxLength: 256}
+  nodeID: {required: true, maxLength: 256, inexpressible: counts characters where the server counts bytes}
   allocatable.count: {minimum: 0}
   topologyKeys: {unique: true, items: {format: qualified-name}, with: {topologyKeys: [zone]}}
 ---

@@ -43,4 +43,7 @@ at: allowedTopologies[].matchLabelExpressions[]
 with: {key: zone, values: [a]}
 fields:
   key: {required: true, format: qualified-name}
-  values: {required: true, unique: true}
+  values:
+    required: true
+    unique: true
+    inexpressible: null beside "" passes, though they are one value to the server
