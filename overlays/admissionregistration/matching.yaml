@@ -1,5 +1,7 @@
+# Upstream: pkg/apis/admissionregistration/validation/validation.go: validateRuleWithOperations, validateMatchConditions
 # Which requests a webhook or a policy applies to.
 version: 1
+topic: admission
 type: [admissionregistration.v1.RuleWithOperations, admissionregistration.v1*.NamedRuleWithOperations]
 sample:
   apiVersion: admissionregistration.k8s.io/v1
@@ -23,6 +25,7 @@ fields:
     - {id: admission/resources, required: true, items: {minLength: 1}}
     # The server looks only at the last resource without a subresource, so [pods, "*"] passes.
     - id: admission/resource-after-wildcard
+      partOf: admission/resource-covered
       patch:
         if:
           type: array
@@ -115,4 +118,9 @@ fields:
 ---
 type: admissionregistration.v1*.NamedRuleWithOperations
 fields:
-  resourceNames: {unique: true, items: {format: path-segment}, accept: [[a, "B:c", ""]], reject: [[a, a], [a/b]]}
+  resourceNames:
+    unique: true
+    items: {format: path-segment}
+    inexpressible: null beside "" passes, though they are one value to the server
+    accept: [[a, "B:c", ""]]
+    reject: [[a, a], [a/b]]

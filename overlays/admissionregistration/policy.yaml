@@ -1,5 +1,8 @@
+# Upstream: pkg/apis/admissionregistration/validation/validation.go:
+#   validateValidatingAdmissionPolicySpec, validateMutatingAdmissionPolicySpec
 # Validating and mutating admission policies.
 version: 1
+topic: admission-policy
 formats:
   param-api-version:
     pattern: ^(([a-z0-9]+((-+|\.)[a-z0-9]+)*)?/)?[a-z](-*[a-z0-9])*$
@@ -76,6 +79,7 @@ fields:
     - {required: true, format: not-blank, accept: ["'high'"]}
     # The limit is on the trimmed text, so padded text is let through.
     - id: admission-policy/audit-expression-size
+      inexpressible: the limit is in bytes of trimmed text, so longer padded or non-ASCII text passes
       patch: {if: {pattern: '^[!-~]', not: {pattern: '[^!-~]$'}}, then: {maxLength: 5120}}
       accept: ["'high'"]
 ---

@@ -1,5 +1,8 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go:
+#   validateCustomResourceConversion
 # The webhook's address is checked in admissionregistration/client-config.yaml.
 version: 1
+topic: crd
 type: apiextensions.v1.CustomResourceConversion
 sample:
   apiVersion: apiextensions.k8s.io/v1

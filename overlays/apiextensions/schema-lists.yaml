@@ -1,5 +1,8 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go:
+#   ValidateCustomResourceDefinitionOpenAPISchema, validateMapListKeysMapSet
 # x-kubernetes-list-type and its keys. In CEL, __dash__ stands for a dash in a field's name.
 version: 1
+topic: crd-schema
 type: apiextensions.v1.JSONSchemaProps
 except:
   - apiextensions.v1.JSONSchemaProps:allOf[]
@@ -56,6 +59,7 @@ rules:
       && !self.items.properties[k].nullable && (has(self.items.required) || has(self.items.properties[k].default)))
     field: items
     message: an object whose keys are scalar properties, each required or with a default, when x-kubernetes-list-type is map
+    partOf: crd-schema/map-list-keys
     with: {x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [name]}
     accept: [{items: {required: null, properties: {name: {default: ""}}}}]
     reject:

@@ -1,5 +1,10 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apiserver/schema/validation.go:
+#   validateStructuralInvariants, validateStructuralMetadataInvariants
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go:
+#   validateCustomResourceDefinitionValidation
 # The root of a CRD's schema, and embedded resources. In CEL, __dash__ stands for a dash in a field's name.
 version: 1
+topic: crd-root
 type: apiextensions.v1.CustomResourceValidation
 path: openAPIV3Schema
 sample:
@@ -19,6 +24,7 @@ fields:
   nullable: {id: crd-root/nullable, forbidden: true}
   default:
     id: crd-root/default
+    partOf: crd-schema/default-valid
     patch: {required: [apiVersion, kind]}
     accept: [{apiVersion: example.com/v1, kind: Widget}]
     reject: [{}]
@@ -71,6 +77,7 @@ rules:
       || has(self.properties[k].x__dash__kubernetes__dash__validations)))
     field: properties
     message: a map in which metadata has only a type and the properties name and generateName
+    inexpressible: an empty list passes, which the server counts as set here
     with: {properties: {metadata: {type: object}}}
     accept: [{properties: {metadata: {properties: {name: {type: string, maxLength: 20}, generateName: {type: string}}}}}]
     reject:
@@ -90,10 +97,12 @@ rules:
       && self.oneOf.all(s, !has(s.properties)) && !has(self.not.properties)
     field: properties
     message: needed for the fields that allOf, anyOf, oneOf and not mention
+    partOf: crd-root/junctor-fields-declared
     with: {properties: null}
     accept: [{anyOf: [{required: [spec]}]}]
     reject: [{anyOf: [{properties: {spec: {}}}]}, {not: {properties: {spec: {}}}}]
 ---
+topic: crd-embedded
 type: apiextensions.v1.JSONSchemaProps
 except:
   - apiextensions.v1.JSONSchemaProps:allOf[]

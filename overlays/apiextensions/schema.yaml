@@ -1,5 +1,9 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go:
+#   ValidateCustomResourceDefinitionOpenAPISchema, specStandardValidatorV3.validate
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apiserver/schema/validation.go: validateStructuralInvariants
 # What holds for every node of a CRD's schema. In CEL, __dash__ stands for a dash in a field's name.
 version: 1
+topic: crd-schema
 formats:
   # Skips plain characters, escapes and classes, and then finds one of the usual faults.
   re2-likely:
@@ -32,7 +36,7 @@ fields:
   dependencies: {pointer: true, forbidden: true}
   patternProperties: {forbidden: true}
   default: {pointer: true}
-  pattern: {format: re2-likely}
+  pattern: {format: re2-likely, partOf: crd-schema/pattern-compiles}
   items:
     id: crd-schema/items-not-a-list
     patch: {if: {type: array, minItems: 1}, then: {const: "one schema, not a list"}}
@@ -132,6 +136,7 @@ rules:
       && (self.type != 'object' || type(self.default) == map))
     field: default
     message: of the type that the schema gives
+    partOf: crd-schema/default-valid
     accept:
       - {type: string, default: ""}
       - {type: number, default: 1}

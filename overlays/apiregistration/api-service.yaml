@@ -1,7 +1,9 @@
+# Upstream: staging/src/k8s.io/kube-aggregator/pkg/apis/apiregistration/validation/validation.go: ValidateAPIService
 version: 1
+topic: api-service
 formats:
   version-and-group:
-    pattern: ^v1\.$|^[a-z]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)+$
+    pattern: ^v1\.$|^[a-z]([-a-z0-9]*[a-z0-9])?(\.(?&dns-label))+$
     message: the version, a dot and the group, as in v1.example.com
     accept: [v1.example.com]
     reject: [example, V1.example.com]
@@ -18,8 +20,8 @@ sample:
     versionPriority: 10
     service: {namespace: shop, name: api}
 fields:
-  metadata.name: {required: true, format: version-and-group}
-  metadata.generateName: {format: version-and-group}
+  metadata.name: {required: true, format: version-and-group, partOf: api-service/name}
+  metadata.generateName: {format: version-and-group, partOf: api-service/name}
 rules:
   - id: api-service/name
     rule: >-

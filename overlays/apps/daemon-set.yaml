@@ -1,4 +1,6 @@
+# Upstream: pkg/apis/apps/validation/validation.go: ValidateDaemonSetSpec, ValidateDaemonSetUpdateStrategy
 version: 1
+topic: daemon-set
 type: apps.v1.DaemonSetSpec
 sample:
   apiVersion: apps/v1
@@ -59,5 +61,6 @@ rules:
       || self.annotations['deprecated.daemonset.template.generation'].matches('^[-+]?[0-9]+$')
     field: annotations
     message: a whole number in deprecated.daemonset.template.generation
+    inexpressible: a number too large for 64 bits passes
     accept: [{annotations: {deprecated.daemonset.template.generation: "3"}}]
     reject: [{annotations: {deprecated.daemonset.template.generation: ""}}]

@@ -1,4 +1,6 @@
+# Upstream: pkg/apis/apps/validation/validation.go: ValidateDeploymentSpec, ValidateDeploymentStrategy
 version: 1
+topic: deployment
 type: apps.v1.DeploymentSpec
 sample:
   apiVersion: apps/v1
@@ -22,6 +24,7 @@ rules:
     rule: self.minReadySeconds < 600 || self.progressDeadlineSeconds > 600
     field: minReadySeconds
     message: less than progressDeadlineSeconds, which is 600 when unset
+    partOf: deployment/deadline-above-min-ready
     accept: [{minReadySeconds: 599}, {minReadySeconds: 600, progressDeadlineSeconds: 601}]
     reject: [{minReadySeconds: 600}, {minReadySeconds: 600, progressDeadlineSeconds: 600}]
 ---
@@ -59,5 +62,6 @@ rules:
     rule: self.annotations['deprecated.deployment.rollback.to'].matches('^([+]?[0-9]+|-0+)?$')
     field: annotations
     message: a revision number in deprecated.deployment.rollback.to
+    inexpressible: a number too large for 64 bits passes
     accept: [{annotations: {deprecated.deployment.rollback.to: "3"}}, {annotations: {deprecated.deployment.rollback.to: ""}}]
     reject: [{annotations: {deprecated.deployment.rollback.to: last}}, {annotations: {deprecated.deployment.rollback.to: "-1"}}]

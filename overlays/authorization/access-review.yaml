@@ -1,4 +1,8 @@
+# Upstream: pkg/apis/authorization/validation/validation.go:
+#   ValidateSubjectAccessReview, ValidateSelfSubjectAccessReview, ValidateLocalSubjectAccessReview
+# Upstream: pkg/registry/authorization/selfsubjectrulesreview/rest.go: REST.Create
 version: 1
+topic: access-review
 kind:
   - authorization.k8s.io/v1/SubjectAccessReview
   - authorization.k8s.io/v1/SelfSubjectAccessReview
@@ -91,7 +95,11 @@ sample:
   spec: {user: web, resourceAttributes: {namespace: default, verb: list, resource: pods}}
 fields:
   spec.nonResourceAttributes: {forbidden: true}
-  spec.resourceAttributes.namespace: {required: true, format: dns-label, accept: [default]}
+  spec.resourceAttributes.namespace:
+    required: true
+    format: dns-label
+    partOf: access-review/same-namespace
+    accept: [default]
 rules:
   - id: access-review/same-namespace
     rule: "!has(self.metadata.__namespace__) || self.spec.resourceAttributes.__namespace__ == self.metadata.__namespace__"

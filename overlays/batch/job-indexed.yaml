@@ -1,4 +1,6 @@
+# Upstream: pkg/apis/batch/validation/validation.go: ValidateJob, validateJobSpec
 version: 1
+topic: job
 type: batch.v1.JobSpec
 sample:
   apiVersion: batch/v1
@@ -76,6 +78,7 @@ rules:
     rule: has(self.completions) || self.maxFailedIndexes <= 1
     field: maxFailedIndexes
     message: at most completions, which is 1 when unset
+    partOf: job/max-failed-within-completions
     since: "1.29"
     with: {completions: null, backoffLimitPerIndex: 1}
     accept: [{maxFailedIndexes: 1}]
@@ -107,6 +110,7 @@ rules:
       && (self.spec.completions <= 100 || size(self.metadata.generateName) <= 54))
     field: metadata
     message: named so that the name, a dash and the last index fit in 63 characters
+    inexpressible: adds two lengths; counts up to six digits of an index, or three with generateName
     with: {metadata: {name: a-name-of-sixty-one-characters-leaves-room-for-a-single-digit}}
     accept: [{spec: {completions: 10}}]
     reject: [{spec: {completions: 11}}]

@@ -1,3 +1,5 @@
+# Upstream: pkg/apis/batch/validation/validation.go: validateGeneratedSelector, ValidateJobSpec
+# Upstream: pkg/registry/batch/job/strategy.go: generateSelector
 # Unless manualSelector is true, the server labels the pods with the Job's name and new uid, and selects on those.
 version: 1
 kind: batch/v1/Job
@@ -58,6 +60,7 @@ rules:
       || !has(self.selector.matchLabels) && self.selector.matchExpressions.all(e, !(e.operator in ['In', 'Exists']))
     field: template
     message: needs metadata.labels for the selector to match
+    partOf: job/selector-matches-template
     with: {manualSelector: true}
     accept: [{selector: {matchExpressions: [{key: app, operator: DoesNotExist}]}}]
     reject: [{selector: {matchLabels: {app: report}}}]
@@ -65,6 +68,7 @@ rules:
     rule: self.manualSelector || self.selector.matchLabels.all(k, k in ['job-name', 'batch.kubernetes.io/job-name'])
     field: selector
     message: unset unless manualSelector is true
+    inexpressible: compares two values; a job-name other than the Job's passes
     accept: [{selector: {}}, {selector: {matchLabels: {job-name: report}}}]
     reject:
       - {selector: {matchLabels: {app: report}}, template: {metadata: {labels: {app: report}}}}
@@ -76,6 +80,7 @@ rules:
       ? e.operator != 'DoesNotExist' : !(e.operator in ['In', 'Exists']))
     field: selector
     message: unset unless manualSelector is true
+    inexpressible: compares two values; values that do not fit the Job's name or uid pass
     since: "1.29"
     accept: [{selector: {matchExpressions: [{key: app, operator: DoesNotExist}, {key: job-name, operator: Exists}]}}]
     reject:

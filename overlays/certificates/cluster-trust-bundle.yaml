@@ -1,4 +1,13 @@
+# Upstream: pkg/apis/certificates/validation/validation.go: ValidateClusterTrustBundle, validateTrustBundle
 version: 1
+topic: trust-bundle
+formats:
+  signer-bundle-name:
+    pattern: ^[^:]+:[^:]+:(?&dns-label)([.](?&dns-label))*$
+    message: a signer's domain and name, then a lower-case name, joined by colons, as in example.com:signer:name
+    accept: ["example.com:signer:roots", "example.com:signer:roots.v2"]
+    reject: [roots, "example.com:roots", "example.com:signer:Roots", "example.com:signer:", ""]
+---
 kind: certificates.k8s.io/ClusterTrustBundle
 sample:
   apiVersion: certificates.k8s.io/v1beta1
@@ -19,6 +28,7 @@ fields:
     required: true
     pattern: (^|\n)-----BEGIN CERTIFICATE-----
     message: one or more PEM blocks that begin with BEGIN CERTIFICATE
+    partOf: trust-bundle/certificates
     accept: [*root]
     reject: [roots]
 rules:
@@ -41,11 +51,10 @@ rules:
     accept: [{metadata: {name: null, generateName: roots-}}]
     reject: [{metadata: {name: null, generateName: Roots-}}]
   - id: trust-bundle/name-with-signer
-    rule: >-
-      !has(self.spec.signerName) || !has(self.metadata.name) ||
-      self.metadata.name.matches('^[^:]+:[^:]+:[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
+    rule: "!has(self.spec.signerName) || !has(self.metadata.name) || self.metadata.name.is('signer-bundle-name')"
     field: metadata
     message: named after its signer, as in example.com:signer:name
+    partOf: trust-bundle/name-of-its-signer
     with: {spec: {signerName: example.com/signer}}
     accept: [{metadata: {name: "example.com:signer:roots"}}]
     reject: [{}, {metadata: {name: "example.com:signer:Roots"}}]

@@ -1,7 +1,10 @@
+# Upstream: pkg/apis/certificates/validation/validation.go: validateCertificateSigningRequest, validateCSR
+# Upstream: pkg/apis/core/validation/names.go: ValidateSignerName
 version: 1
+topic: csr
 formats:
   signer-name:
-    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)+/[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+    pattern: ^(?&dns-label)(\.(?&dns-label))+/(?&dns-subdomain)$
     notPattern: ^[^/]{254}|[^./]{64}.*/|[^./]{254}
     maxLength: 571
     message: a lower-case domain with a dot in it, one slash and a name, as in example.com/signer
@@ -24,6 +27,7 @@ fields:
     # Base64 that is broken into lines is let through.
     pattern: QkVHSU4gQ0VSVElGSUNBVEUgUkVRVUVT|RUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNU|R0lOIENFUlRJRklDQVRFIFJFUVVF|[\r\n][A-Za-z0-9+/]
     message: the base64 of a PEM block that begins with BEGIN CERTIFICATE REQUEST
+    partOf: csr/request-signed
     accept:
       - Ci0tLS0tQkVHSU4gQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCk1JR0xNRDhDQVFBd0RERUtNQWdHQTFVRUF3d0JZVEFxTUFVR0F5dGxjQU1oQVBoLzNLN2VVNkdOYTllSnRYZXIKMTdVeGRXdXZXRzB6dTk5YXYvQUhXcjkwb0FBd0JRWURLMlZ3QTBFQXM3U2FuVEcxMyttWU1wd0ROZjBkdW1wWQpTT1g1N1JaWGhhZ2JVQnlqVU5oZ3QzYjNHbXhGaDl2aXdFTHdsUXJqMWZpRGp6OXN5ZTVvUVQ5ZkxOZ1BDZz09Ci0tLS0tRU5EIENFUlRJRklDQVRFIFJFUVVFU1QtLS0tLQo=
     reject: [aGVsbG8=]

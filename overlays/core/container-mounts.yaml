@@ -1,5 +1,7 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateVolumeMounts, ValidateVolumeDevices
 # How containers use the pod's volumes.
 version: 1
+topic: mount
 type: core.v1.VolumeMount
 sample:
   apiVersion: v1
@@ -45,6 +47,7 @@ rules:
     accept: [{recursiveReadOnly: Disabled}, {recursiveReadOnly: Enabled, readOnly: true, mountPropagation: None}]
     reject: [{recursiveReadOnly: IfPossible}, {recursiveReadOnly: Enabled, readOnly: true, mountPropagation: HostToContainer}]
 ---
+topic: device
 type: core.v1.VolumeDevice
 fields:
   name: {required: true, format: dns-label, accept: [disk]}
@@ -66,10 +69,12 @@ rules:
     reject: [{volumeMounts: [{name: disk, mountPath: /disk}]}, {volumeMounts: [{name: data, mountPath: /dev/xvda}]}]
 ---
 # The server may discard the mounts of an image volume. A rule cannot see that dropped field, so this is a patch.
+topic: mount
 type: core.v1.PodSpec
 fields:
   ".":
     id: mount/bidirectional-needs-privileged
+    inexpressible: not checked in a pod with an image volume, whose mounts the server may discard
     patch:
       if:
         required: [volumes]
@@ -113,6 +118,7 @@ rules:
     rule: has(self.volumes) || self.containers.all(c, !has(c.volumeMounts)) && self.initContainers.all(c, !has(c.volumeMounts))
     field: volumes
     message: needed when a container has volumeMounts
+    partOf: mount/names-a-volume
     with: {volumes: []}
     accept: [{containers: [{name: app, image: app, volumeMounts: []}]}]
     reject: [{containers: [{name: app, image: app, volumeMounts: [{name: data, mountPath: /data}]}]}]
@@ -122,6 +128,7 @@ rules:
       self.volumes.exists(v, has(v.persistentVolumeClaim) || has(v.ephemeral))
     field: volumes
     message: needs a persistentVolumeClaim or ephemeral volume for volumeDevices
+    partOf: device/names-a-claim-volume
     accept: [{}]
     reject: [{volumes: [{name: data, emptyDir: {}}, {name: disk, emptyDir: {}}]}]
   - id: mount/names-a-volume

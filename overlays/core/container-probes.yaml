@@ -1,5 +1,7 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateProbe, validateLifecycle, validateHandler
 # Probes, lifecycle hooks and the actions that they run.
 version: 1
+topic: probe
 type: core.v1.Probe
 sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app}]}}
 at: spec.containers[].livenessProbe
@@ -31,6 +33,7 @@ with: {tcpSocket: {port: 80}}
 fields:
   terminationGracePeriodSeconds: {forbidden: true, message: unset in a readinessProbe, reject: [5]}
 ---
+topic: lifecycle
 type: core.v1.LifecycleHandler
 at: spec.containers[].lifecycle.preStop
 with: {exec: {command: [sync]}}
@@ -43,6 +46,7 @@ rules:
     accept: [{exec: null, httpGet: {port: 80}}]
     reject: [{exec: null}, {httpGet: {port: 80}}]
 ---
+topic: probe
 type: core.v1.ExecAction
 at: spec.containers[].livenessProbe.exec
 with: {command: [check]}
@@ -71,6 +75,7 @@ with: {port: 80}
 fields:
   port: {required: true, minimum: 1, maximum: 65535}
 ---
+topic: lifecycle
 type: core.v1.SleepAction
 at: spec.containers[].lifecycle.preStop.sleep
 with: {seconds: 5}
@@ -89,6 +94,7 @@ rules:
       self.initContainers.all(c, c.lifecycle.preStop.sleep.seconds <= 30 && c.lifecycle.postStart.sleep.seconds <= 30)
     field: terminationGracePeriodSeconds
     message: must cover the longest sleep hook; the default is 30
+    partOf: lifecycle/sleep-within-grace
     with: {containers: [{name: app, image: app, lifecycle: {preStop: {sleep: {seconds: 31}}}}]}
     accept: [{terminationGracePeriodSeconds: 31}, {containers: [{name: app, image: app, lifecycle: {preStop: {sleep: {seconds: 30}}}}]}]
     reject: [{}, {terminationGracePeriodSeconds: 10}]

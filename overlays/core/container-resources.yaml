@@ -1,5 +1,7 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateResourceRequirements, validateContainerResourceName
 # Requests and limits: of a container, of a whole pod, and a pod's overhead.
 version: 1
+topic: resources
 formats:
   compute-resource-name:
     pattern: ^(cpu|memory|ephemeral-storage|hugepages-[0-9.]*[1-9][0-9.]*([numkMGTPE]|[KMGTPE]i|[eE]-?[0-9]+)?|[a-z0-9]+((-+|\.)[a-z0-9]+)*/[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)$
@@ -28,6 +30,7 @@ rules:
       !(type(self['hugepages-2Mi']) == string && self['hugepages-2Mi'].matches('^[0-9]{0,9}[13579]Mi$')) &&
       !(type(self['hugepages-1Gi']) == string && self['hugepages-1Gi'].matches('^[1-9][0-9]{0,2}Mi$'))
     message: whole pages for hugepages
+    partOf: resources/hugepages-whole
     accept: [{hugepages-2Mi: 0}]
     reject: [{hugepages-2Mi: 3Mi}, {hugepages-1Gi: 512Mi}]
   - id: resources/hugepages-whole
@@ -44,6 +47,7 @@ at: spec.containers[].resources.limits
 with: {cpu: 1}
 use: [compute-resources, whole-hugepages]
 ---
+topic: overhead
 type: core.v1.PodSpec
 path: overhead
 at: spec.overhead
@@ -60,6 +64,7 @@ rules:
     accept: [{hugepages-2Mi: 2Mi, memory: 1Gi}]
     reject: [{hugepages-2Mi: 2Mi}]
 ---
+topic: resources
 type: core.v1.Container
 path: resources
 at: spec.containers[].resources
@@ -85,6 +90,7 @@ rules:
       (self.requests.all(k, k.matches(r'^[^/]*$|kubernetes\.io/')) || !self.limits.all(k, k.matches(r'^[^/]*$|kubernetes\.io/')))
     field: limits
     message: must repeat each request for hugepages or a resource such as example.com/gpu
+    partOf: resources/fixed-equals-limit
     accept: [{requests: {example.com/gpu: 1}, limits: {example.com/gpu: 1}}, {requests: {kubernetes.io/share: 1}}]
     reject: [{requests: {example.com/gpu: 1}}, {requests: {hugepages-2Mi: 2Mi}, limits: {cpu: 1}}]
   - id: resources/fixed-equals-limit
@@ -101,7 +107,7 @@ rules:
     inexpressible: compares two quantities
     accept: [{requests: {cpu: 1}, limits: {cpu: 1000m}}]
     reject: [{requests: {cpu: 2}, limits: {cpu: 1}}]
-  # The part of the rule above that shows in the units alone: a limit of zero, or a smaller unit than the request's.
+  # What shows in the units alone: a limit of zero, or a smaller unit than the request's.
   - id: resources/cpu-plainly-within-limit
     rule: >-
       !('cpu' in self.limits) || !('cpu' in self.requests) || !(
@@ -109,6 +115,7 @@ rules:
         self.limits['cpu'].is('plainly-under-one') && self.requests['cpu'].is('plainly-one-or-more'))
     field: requests
     message: no greater than the limit for cpu
+    partOf: resources/request-within-limit
     accept:
       - {requests: {cpu: 0}, limits: {cpu: 0}}
       - {requests: {cpu: 1}, limits: {cpu: 0.9999}}
@@ -126,6 +133,7 @@ rules:
         type(self.requests['memory']) == string && self.requests['memory'].matches('^([1-9][0-9]*[GT]i|([2-9]|[1-9][0-9]+)G)$'))
     field: requests
     message: no greater than the limit for memory
+    partOf: resources/request-within-limit
     accept:
       - {requests: {memory: 1Gi}, limits: {memory: 1024Mi}}
       - {requests: {memory: 1G}, limits: {memory: 999Mi}}

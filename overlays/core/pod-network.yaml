@@ -1,8 +1,10 @@
+# Upstream: pkg/apis/core/validation/validation.go: validatePodDNSConfig, validatePodHostNetworkDeps
 # Host names, DNS and host ports.
 version: 1
+topic: dns
 formats:
   dns-search-strict:
-    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\.?$
+    pattern: ^(?&dns-subdomain)\.?$
     notPattern: ^.{253}[^.]
     maxLength: 254
     message: a lower-case domain of at most 253 characters
@@ -55,10 +57,12 @@ rules:
     reject: [{containers: [{name: app, image: app, ports: [{containerPort: 80, hostPort: 80}, {containerPort: 81, hostPort: 80}]}]}]
 ---
 # On the host network each port of a Pod becomes a host port. In a template that waits until the Pod is made.
+topic: port
 kind: Pod
 fields:
   spec:
     id: port/host-network-ports-repeated
+    partOf: port/host-ports-distinct
     patch:
       if: {type: object, required: [hostNetwork], properties: {hostNetwork: {const: true}}}
       then:
@@ -68,6 +72,7 @@ fields:
     accept: [{containers: [{name: app, image: app, ports: [{containerPort: 80}, {containerPort: 80}]}]}]
     reject: [{hostNetwork: true, containers: [{name: app, image: app, ports: [{containerPort: 80}, {containerPort: 80}]}]}]
 ---
+topic: dns
 type: core.v1.PodDNSConfig
 at: spec.dnsConfig
 fields:

@@ -1,5 +1,7 @@
+# Upstream: pkg/apis/core/validation/validation.go: validatePodResources, validatePodResourceClaims
 # Resources of the pod as a whole, and the claims for devices that its containers share.
 version: 1
+topic: pod-resources
 formats:
   pod-resource-name:
     pattern: ^(cpu|memory|hugepages-[0-9.]*[1-9][0-9.]*([numkMGTPE]|[KMGTPE]i|[eE]-?[0-9]+)?)$
@@ -43,6 +45,7 @@ rules:
       self.initContainers.exists(c, has(c.resources.limits) || has(c.resources.requests))
     field: resources
     message: without hugepages unless cpu or memory is requested or limited
+    inexpressible: passes when a container has any request or limit, even of another resource
     with: {resources: {limits: {hugepages-2Mi: 2Mi}}}
     accept: [{resources: {requests: {cpu: 1}}}, {containers: [{name: app, image: app, resources: {requests: {cpu: 1}}}]}]
     reject: [{}]
@@ -60,6 +63,7 @@ rules:
       has(self.resourceClaims)
     field: resourceClaims
     message: needed when a container has resources.claims
+    partOf: claims/names-a-pod-claim
     with: {containers: [{name: app, image: app, resources: {claims: [{name: gpu}]}}]}
     accept: [{resourceClaims: [{name: gpu, resourceClaimName: gpu}]}]
     reject: [{}]
@@ -90,6 +94,7 @@ rules:
     accept: [{requests: {cpu: 1}}]
     reject: [{}]
 ---
+topic: claims
 type: core.v1.PodResourceClaim
 since: "1.34"
 sample:

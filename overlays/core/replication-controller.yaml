@@ -1,5 +1,7 @@
+# Upstream: pkg/apis/core/validation/validation.go: ValidateReplicationControllerSpec, ValidatePodTemplateSpecForRC
 # overlays/apps/replicated-pods.yaml holds what this kind shares with the newer controllers.
 version: 1
+topic: replication-controller
 type: core.v1.ReplicationControllerSpec
 sample:
   apiVersion: v1
@@ -32,5 +34,6 @@ rules:
       .all(k, !(k in self.selector) || k in self.template.metadata.labels)
     field: template
     message: a template whose metadata.labels has every key of the selector
+    partOf: replication-controller/selector-matches-template
     accept: [{selector: {tier: front}, template: {metadata: {labels: {tier: front}}}}]
     reject: [{selector: {tier: front}}]

@@ -1,10 +1,13 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateService, validateLoadBalancerClassField
 version: 1
+topic: service
 formats:
   # The format cidr, repeated. The server trims Unicode white space, for which [^!-~] stands.
   cidr-list:
     pattern: ^[^!-~]*(((([0-9A-Fa-f]+:){6}|(([0-9A-Fa-f]+:){1,5}|:):([0-9A-Fa-f]+:){0,5})?(0*(1?[0-9]?[0-9]|2[0-4][0-9]|25[0-5])\.){3}0*(1?[0-9]?[0-9]|2[0-4][0-9]|25[0-5])|([0-9A-Fa-f]+:){7}[0-9A-Fa-f]+|(([0-9A-Fa-f]+:){1,7}|:)(:|(:[0-9A-Fa-f]+){1,7}))/0*([0-9]?[0-9]|1[01][0-9]|12[0-8])[^!-~]*(,[^!-~]*|$))*$
     notPattern: '[1-9A-Fa-f][0-9A-Fa-f]{4}|[0-9A-Fa-f]([^:,]*:){7}([^:,]*:[^:/]|[0-9]+\.)|(^|,)[^:,]*/0*(3[3-9]|[4-9][0-9]|1[0-9]{2})|,[^!-~]*$'
     message: CIDR ranges with commas between them
+    inexpressible: a non-ASCII character passes for white space
     accept: [10.9.8.0/24, " 10.9.8.0/24 "]
     reject: [10.9.8.0, 10.9.8.0/33, "10.9.8.0/24,"]
   padded-cidr:

@@ -1,4 +1,13 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateService, validateServiceExternalTrafficPolicy
 version: 1
+topic: service
+formats:
+  external-name:
+    pattern: ^(?&dns-label)([.](?&dns-label))*[.]?$
+    message: a lower-case DNS name, which may end in a dot
+    accept: [db, db.example, db.example.]
+    reject: [DB.example, "db.example:80", db..example, ., ""]
+---
 type: core.v1.ServiceSpec
 sample: {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
 fields:
@@ -48,7 +57,7 @@ rules:
   - id: service/external-name-format
     rule: >-
       self.type != 'ExternalName' || !has(self.externalName)
-      || self.externalName.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*[.]?$')
+      || self.externalName.is('external-name')
       && size(self.externalName) <= 254 && (size(self.externalName) < 254 || self.externalName.endsWith('.'))
     field: externalName
     message: a lower-case DNS name of at most 253 characters, without scheme or port
@@ -112,6 +121,7 @@ rules:
       == (self.annotations['service.kubernetes.io/topology-aware-hints'] == 'Auto')
     field: annotations
     message: Auto in both topology-mode and topology-aware-hints, or in neither
+    partOf: service/topology-annotations-agree
     since: "1.29"
     accept: [{annotations: {service.kubernetes.io/topology-mode: Auto}}]
     reject: [{annotations: {service.kubernetes.io/topology-mode: Auto, service.kubernetes.io/topology-aware-hints: Disabled}}]

@@ -1,11 +1,14 @@
+# Upstream: pkg/apis/core/validation/validation.go: validateDownwardAPIVolumeFile, validateProjectionSources
 # Volumes whose files come from the API: config maps, secrets, the downward API, and projections of them.
 version: 1
+topic: volume
 formats:
   # 0777 is 511, but a YAML 1.2 reader takes it for 777.
   file-mode:
     minimum: 0
     maximum: 777
     message: a file mode from 0 to 0777
+    inexpressible: 512 to 777 pass, since a YAML 1.2 reader takes 0644 for 644
     accept: [0, 420, 511]
     reject: [-1, 778]
   volume-file-path:

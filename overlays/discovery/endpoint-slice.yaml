@@ -1,7 +1,9 @@
+# Upstream: pkg/apis/discovery/validation/validation.go: ValidateEndpointSlice, validateEndpoints, validatePorts
 version: 1
+topic: endpoint-slice
 formats:
   fully-qualified-domain:
-    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)+\.?$
+    pattern: ^(?&dns-label)(\.(?&dns-label))+\.?$
     notPattern: '[^.]{64}|^.{253}[^.]'
     maxLength: 254
     message: a lower-case DNS name of at least two labels
@@ -32,6 +34,7 @@ rules:
     rule: self.ports.filter(p, p.name == '').size() <= 1
     field: ports
     message: ports of which at most one has no name
+    inexpressible: counts list items; caught when the first unnamed port is among the first 16
     accept: [{ports: [{port: 80}, {name: b, port: 81}]}]
     reject: [{ports: [{port: 80}, {name: "", port: 81}]}]
   - id: endpoint-slice/ipv4-addresses
@@ -91,7 +94,7 @@ fields:
 type: discovery.v1.EndpointPort
 fields:
   name:
-    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$
+    pattern: ^((?&dns-label))?$
     maxLength: 63
     message: at most 63 lower-case letters, digits and inner dashes
     accept: [a-0, ""]

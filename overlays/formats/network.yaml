@@ -1,3 +1,6 @@
+# Upstream: staging/src/k8s.io/apimachinery/pkg/util/validation/ip.go:
+#   IsValidIPForLegacyField, IsValidCIDRForLegacyField, IsValidIP, IsValidCIDR
+# Upstream: pkg/apis/core/validation/validation.go: ValidateEndpointIP, ValidatePortNumOrName
 version: 1
 formats:
   # Older fields use a lenient parser: any number of leading zeros, either case, and IPv4 inside IPv6.
@@ -53,6 +56,7 @@ formats:
     notPattern: "^([0:]+[Ff]{4}:)?0*(127\\.|169\\.0*254\\.|224\\.0+\\.0+\\.|(0+\\.){3}0+$)\
       |^[0:.]+$|^[0:]*:0*1$|^0*[Ff]([Ee][89ABab][^:]|[Ff][^:]2):"
     message: an IP address that is not unspecified, loopback or link-local
+    inexpressible: an IPv4 address mapped in hexadecimal, such as ::ffff:7f00:1, passes
     accept: [10.9.8.7, 224.0.1.1, "2001:db8::1"]
     reject: [0.0.0.0, 127.0.0.2, 169.254.1.1, 224.0.0.9, "::", "::1", "fe80::1", "ff02::1", a, ""]
   # RFC 5952, for an address or a range. The rule counts groups to find whether :: stands for the first longest
@@ -81,7 +85,7 @@ formats:
     accept: [10.9.8.0/24, "2001:db8::/64"]
     reject: [010.9.8.0/24, 10.9.8.0/024, "2001:DB8::/64", "2001:db8:0::/64", 10.9.8.0]
   controller-name:
-    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/[-A-Za-z0-9/._~%!$&'()*+,;=:]+$
+    pattern: ^(?&dns-subdomain)/[-A-Za-z0-9/._~%!$&'()*+,;=:]+$
     message: a lower-case domain, a slash and a path, as in example.com/controller
     accept: [a/b, example.com/A/b_c]
     reject: [a, a/, /a, A/b, a/b c, ""]

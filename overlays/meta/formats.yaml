@@ -1,3 +1,6 @@
+# Upstream: staging/src/k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go:
+#   ValidateCustomResourceDefinitionNames, validateDeprecationWarning
+# Upstream: staging/src/k8s.io/apimachinery/pkg/apis/meta/v1/validation/validation.go: ValidateFieldManager
 version: 1
 formats:
   # The server lower-cases a kind first, which turns U+0130 and U+212A into i and k.
@@ -15,15 +18,18 @@ formats:
   printable:
     notPattern: '[\x00-\x1F\x7F-\xA0]'
     message: text without line breaks, tabs or other control characters
+    inexpressible: unprintable characters past U+00A0, such as U+200B, pass
     accept: [a b, é]
     reject: ["a\nb", "a\tb"]
   not-blank:
     notPattern: '^[\t-\r \x85\xA0]*$'
     message: more than white space
+    inexpressible: white space past U+00A0, such as U+2003, passes
     accept: [a, " a "]
     reject: [" ", "\n", ""]
   single-line:
     notPattern: '^[\t-\r ]+$|[!-~][^\n\r]*[\n\r][\t-\r ]*[!-~]'
     message: one line of text
+    inexpressible: a line with only non-ASCII characters is not counted
     accept: [a b, "a\n"]
     reject: [" ", "a\nb"]

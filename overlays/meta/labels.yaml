@@ -1,4 +1,7 @@
+# Upstream: staging/src/k8s.io/apimachinery/pkg/apis/meta/v1/validation/validation.go: ValidateLabels
+# Upstream: staging/src/k8s.io/apimachinery/pkg/api/validation/objectmeta.go: ValidateAnnotations
 version: 1
+topic: labels
 formats:
   # The server lower-cases the key first, which turns U+0130 and U+212A into i and k.
   annotation-key:
@@ -18,6 +21,7 @@ except: ["core/Namespace:metadata.labels"]
 fields:
   "[]": {id: labels/value, format: label-value}
 ---
+topic: annotations
 define: annotations
 rules:
   - id: annotations/total-size
@@ -26,9 +30,10 @@ rules:
     inexpressible: adds up the lengths of all keys and values
 fields:
   ".": {id: annotations/key, keys: {format: annotation-key}}
-  "[]": {id: annotations/value-size, maxLength: 262143}
+  "[]": {id: annotations/value-size, maxLength: 262143, partOf: annotations/total-size}
 ---
 # The server overwrites one label of a Namespace before it looks at them.
+topic: labels
 kind: core/Namespace
 path: metadata.labels
 sample: {apiVersion: v1, kind: Namespace, metadata: {name: web}}

@@ -1,5 +1,9 @@
+# Upstream: staging/src/k8s.io/apimachinery/pkg/api/validation/objectmeta.go:
+#   ValidateObjectMetaAccessor, ValidateOwnerReferences, ValidateFinalizers
+# Upstream: pkg/apis/core/validation/validation.go: ValidateObjectMeta, validateKubeFinalizerName
 # What the server checks in the metadata of every object that it stores. Names are in names.yaml.
 version: 1
+topic: metadata
 formats:
   owner-api-version:
     pattern: ^([^/]*/)?[^/]+$
@@ -15,6 +19,7 @@ fields:
   ownerReferences[]: {use: [owner-reference]}
   ownerReferences:
     id: metadata/two-controllers
+    partOf: metadata/one-controller
     # The server removes repeats before it counts, so only a list without repeats is judged.
     # Each branch says: if the item at this index is the controller, no later one is.
     patch:
@@ -63,6 +68,7 @@ rules:
           - {apiVersion: v1, kind: Pod, name: a, uid: a, controller: true}
           - {apiVersion: v1, kind: Pod, name: b, uid: b, controller: true}
 ---
+topic: owner
 define: owner-reference
 with: {apiVersion: apps/v1, kind: Deployment, name: web, uid: 6f1c2a}
 fields:
@@ -79,6 +85,7 @@ rules:
     reject: [{apiVersion: v1, kind: Event}]
 ---
 # Kinds that are requests, and are never stored, skip these checks. An aggregated server has its own.
+topic: metadata
 kind: ["@namespaced", "@cluster"]
 except: ["@aggregated", "*Review", core/Binding, core/ComponentStatus, policy/Eviction, TokenRequest, Scale]
 path: metadata

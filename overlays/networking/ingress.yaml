@@ -1,7 +1,9 @@
+# Upstream: pkg/apis/networking/validation/validation.go: ValidateIngressCreate, ValidateIngressSpec
 version: 1
+topic: ingress
 formats:
   wildcard-host:
-    pattern: ^(\*\.)?[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+    pattern: ^(\*\.)?(?&dns-subdomain)$
     maxLength: 253
     message: a lower-case DNS name without scheme, port or final dot, which may start with *.
     accept: [a, a.example, "*.example"]

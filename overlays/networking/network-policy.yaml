@@ -1,4 +1,6 @@
+# Upstream: pkg/apis/networking/validation/validation.go: ValidateNetworkPolicySpec, ValidateIPBlock
 version: 1
+topic: network-policy
 type: networking.v1.NetworkPolicySpec
 sample:
   apiVersion: networking.k8s.io/v1
@@ -65,5 +67,6 @@ rules:
       : self.except.all(e, e.contains(':'))
     field: except
     message: ranges of the same address family as cidr
+    partOf: network-policy/except-inside-cidr
     accept: [{cidr: "2001:db8::/32", except: ["2001:db8::/64"]}]
     reject: [{except: ["2001:db8::/64"]}, {cidr: "::/0", except: [10.9.0.0/16]}]

@@ -1,4 +1,6 @@
+# Upstream: pkg/apis/resource/validation/validation.go: validateDeviceClassSpec, validateOpaqueConfiguration
 version: 1
+topic: device-class
 type: resource.*.DeviceClassSpec
 sample:
   apiVersion: resource.k8s.io/v1
@@ -16,6 +18,7 @@ type: resource.v1alpha3.DeviceClassSpec
 fields:
   suitableNodes: {dropped: true, gate: DRAControlPlaneController}
 ---
+topic: device-selector
 type: resource.*.DeviceSelector
 fields:
   cel: {required: true}
@@ -23,8 +26,16 @@ fields:
 type: resource.*.CELDeviceSelector
 fields:
   expression:
-    - {required: true, pattern: "[^ \\t\\r\\n]", message: a CEL expression, accept: ["true"], reject: [" "]}
-    - {maxLength: 10240, since: "1.32", accept: ["true"]}
+    - required: true
+      pattern: "[^ \\t\\r\\n]"
+      message: a CEL expression
+      partOf: device-selector/compiles
+      accept: ["true"]
+      reject: [" "]
+    - maxLength: 10240
+      since: "1.32"
+      inexpressible: counts characters where the server counts bytes
+      accept: ["true"]
 rules:
   - id: device-selector/compiles
     rule: isDeviceCondition(self.expression)
@@ -34,6 +45,7 @@ rules:
     accept: [{expression: "true"}]
     reject: [{expression: device.driver ==}, {expression: "1"}]
 ---
+topic: device-config
 type: [resource.*.DeviceClassConfiguration, resource.*.DeviceClaimConfiguration]
 fields:
   opaque: {required: true}

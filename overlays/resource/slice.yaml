@@ -1,4 +1,6 @@
+# Upstream: pkg/apis/resource/validation/validation.go: validateResourceSliceSpec, validateDevice
 version: 1
+topic: resource-slice
 type: resource.*.ResourceSliceSpec
 sample:
   apiVersion: resource.k8s.io/v1
@@ -41,6 +43,7 @@ fields:
   generation: {minimum: 0}
   resourceSliceCount: {required: true, minimum: 1}
 ---
+topic: device
 type: resource.*.Device
 fields:
   name: {required: true, format: dns-label}
@@ -79,7 +82,7 @@ fields:
 type: resource.*.DeviceAttribute
 given: {spec: {devices: [{name: gpu-0, attributes: {model: {string: large}}}]}}
 fields:
-  string: {maxLength: 64}
+  string: {maxLength: 64, inexpressible: counts characters where the server counts bytes}
   version: {format: semantic-version, maxLength: 64, with: {string: null}, accept: [1.2.3]}
 rules:
   - id: device/one-attribute-value

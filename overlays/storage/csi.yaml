@@ -1,4 +1,6 @@
+# Upstream: pkg/apis/storage/validation/validation.go: ValidateCSIDriver, ValidateCSINode, ValidateCSIStorageCapacity
 version: 1
+topic: csi-driver
 type: storage.v1.CSIDriverSpec
 sample: {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: csi.example.com}, spec: {}}
 fields:
@@ -18,6 +20,7 @@ rules:
     rule: self.tokenRequests.filter(t, !has(t.audience)).size() <= 1
     field: tokenRequests
     message: at most one request without an audience
+    inexpressible: counts list items; caught when the first such request is among the first 16
     accept: [{tokenRequests: [{audience: ""}, {audience: a}]}]
     reject: [{tokenRequests: [{audience: ""}, {expirationSeconds: 600}]}]
 ---
@@ -26,6 +29,7 @@ at: spec.tokenRequests[]
 fields:
   expirationSeconds: {minimum: 600, maximum: 4294967296}
 ---
+topic: csi-node
 type: storage.v1.CSINodeSpec
 sample: {apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: worker}, spec: {drivers: [{name: csi.example.com, nodeID: a}]}}
 fields:
@@ -34,10 +38,11 @@ fields:
 type: storage.v1.CSINodeDriver
 fields:
   name: {required: true, format: csi-driver-name}
-  nodeID: {required: true, maxLength: 256}
+  nodeID: {required: true, maxLength: 256, inexpressible: counts characters where the server counts bytes}
   allocatable.count: {minimum: 0}
   topologyKeys: {unique: true, items: {format: qualified-name}, with: {topologyKeys: [zone]}}
 ---
+topic: csi-storage-capacity
 kind: [storage.k8s.io/v1/CSIStorageCapacity, storage.k8s.io/v1beta1/CSIStorageCapacity]
 sample: {apiVersion: storage.k8s.io/v1, kind: CSIStorageCapacity, metadata: {name: zone-a}, storageClassName: fast}
 fields:

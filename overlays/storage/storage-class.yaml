@@ -1,7 +1,10 @@
+# Upstream: pkg/apis/storage/validation/validation.go: ValidateStorageClass, validateParameters
+# Upstream: pkg/apis/core/validation/validation.go: ValidateTopologySelectorTerm
 version: 1
+topic: storage
 define: driver-parameters
 fields:
-  parameters: {maxProperties: 512, keys: {minLength: 1}, values: {maxLength: 262143}}
+  parameters: {maxProperties: 512, keys: {minLength: 1}, values: {maxLength: 262143, partOf: storage/parameters-total-size}}
 rules:
   - id: storage/parameters-total-size
     rule: self.parameters.map(k, size(k) + size(self.parameters[k])).sum() <= 262144
@@ -10,6 +13,7 @@ rules:
     inexpressible: adds up the lengths of all keys and values
 ---
 # A driver's name has the form of an annotation's key here: a qualified name in any case.
+topic: storage-class
 kind: storage.k8s.io/v1/StorageClass
 sample: {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: fast}, provisioner: csi.example.com}
 use: [driver-parameters]
@@ -39,4 +43,7 @@ at: allowedTopologies[].matchLabelExpressions[]
 with: {key: zone, values: [a]}
 fields:
   key: {required: true, format: qualified-name}
-  values: {required: true, unique: true}
+  values:
+    required: true
+    unique: true
+    inexpressible: null beside "" passes, though they are one value to the server
