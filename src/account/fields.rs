@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
 use super::report::{KindReport, beneath};
@@ -11,7 +11,7 @@ use crate::lower::shape::Edge;
 use crate::model::text::Text;
 use crate::pipeline::Output;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize)]
 pub(crate) struct FieldReport {
     pub path: String,
     pub depth: usize,

@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::emit::templates::{Template, TemplateId};
 use crate::lower::notes::Enforced;
+use crate::lower::shape::Edge;
 use crate::model::text::Text;
-use crate::model::{Origin, Role};
+use crate::model::{Kind, Origin, Role};
 use crate::pipeline::Output;
 use crate::store::index::{KindEntry, RuleCounts};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize)]
 pub(crate) struct KindReport {
     pub group: String,
     pub version: String,
@@ -23,9 +24,17 @@ pub(crate) struct KindReport {
     pub description: Option<String>,
     pub deprecated: Option<String>,
     pub rules: Vec<RuleReport>,
+    /// Where the server may check more than `rules` lists.
+    pub unknown: Vec<Unknown>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Unknown {
+    pub place: String,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Serialize)]
 pub(crate) struct RuleReport {
     pub id: String,
     /// The first place in the kind where it applies.
@@ -34,6 +43,16 @@ pub(crate) struct RuleReport {
     pub expression: Option<String>,
     pub enforced: Enforced,
     pub reason: Option<String>,
+    /// The approximations by which it is enforced in part.
+    pub parts: Vec<Approximation>,
+    #[serde(skip)]
+    part_of: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Approximation {
+    pub id: String,
+    pub message: String,
 }
 
 impl KindReport {
@@ -43,6 +62,7 @@ impl KindReport {
             enforced: count(Enforced::Full),
             partial: count(Enforced::Partial),
             unchecked: count(Enforced::No),
+            unknown: self.unknown.len(),
         }
     }
 
@@ -63,10 +83,14 @@ impl Output {
         let report = |(unit, root, file): &(usize, usize, String)| {
             let (templates, root) = (&self.units[*unit].templates, &self.units[*unit].roots[*root]);
             let kind = root.kind.as_ref()?;
-            let mut rules = Vec::new();
-            collect_rules(templates, root.with_rules.shape, "", &mut HashSet::new(), &mut rules);
+            let mut walk = Walk { templates, seen: HashSet::new(), rules: Vec::new(), unknown: Vec::new() };
+            walk.visit(&root.with_rules, "");
+            let Walk { mut rules, mut unknown, .. } = walk;
             let mut seen = HashSet::new();
             rules.retain(|rule| seen.insert((rule.id.clone(), rule.message.clone())));
+            if unknown.is_empty() {
+                unknown.extend(unknown_kind(kind, &rules));
+            }
             Some(KindReport {
                 group: kind.name.group.clone(),
                 version: kind.name.version.clone(),
@@ -76,7 +100,8 @@ impl Output {
                 file: file.clone(),
                 description: root.with_rules.description.as_ref().map(Text::plain),
                 deprecated: templates[root.with_rules.shape].notes.deprecated.clone(),
-                rules,
+                rules: with_parts_folded(rules),
+                unknown,
             })
         };
         self.kinds.iter().filter_map(report).collect()
@@ -87,29 +112,67 @@ pub(super) fn beneath(path: &str, field: &str) -> String {
     if path.is_empty() { field.to_owned() } else { format!("{path}.{field}") }
 }
 
-fn collect_rules(
-    templates: &[Template],
-    id: TemplateId,
-    place: &str,
-    seen: &mut HashSet<TemplateId>,
-    into: &mut Vec<RuleReport>,
-) {
-    if !seen.insert(id) {
-        return;
+/// Visits each template once, at the first place that has it.
+struct Walk<'t> {
+    templates: &'t [Template],
+    seen: HashSet<TemplateId>,
+    rules: Vec<RuleReport>,
+    unknown: Vec<Unknown>,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, edge: &Edge, place: &str) {
+        self.unknown.extend(edge.unknowns.iter().map(|reason| Unknown { place: place.into(), reason: reason.clone() }));
+        if !self.seen.insert(edge.shape) {
+            return;
+        }
+        let template = &self.templates[self.templates[edge.shape].checked.unwrap_or(edge.shape)];
+        self.rules.extend(template.notes.rules.iter().map(|rule| RuleReport {
+            id: rule.id.clone(),
+            place: rule.field.as_ref().map_or_else(|| place.to_owned(), |field| beneath(place, field)),
+            message: rule.message.clone(),
+            expression: rule.expression.clone(),
+            enforced: rule.enforced,
+            reason: rule.reason.clone(),
+            parts: Vec::new(),
+            part_of: rule.part_of.clone(),
+        }));
+        for field in &template.children.fields {
+            self.visit(&field.edge, &beneath(place, &field.name));
+        }
+        if let Some(element) = template.children.element() {
+            self.visit(element, &format!("{place}[]"));
+        }
     }
-    let template = &templates[templates[id].checked.unwrap_or(id)];
-    into.extend(template.notes.rules.iter().map(|rule| RuleReport {
-        id: rule.id.clone(),
-        place: rule.field.as_ref().map_or_else(|| place.to_owned(), |field| beneath(place, field)),
-        message: rule.message.clone(),
-        expression: rule.expression.clone(),
-        enforced: rule.enforced,
-        reason: rule.reason.clone(),
-    }));
-    for field in &template.children.fields {
-        collect_rules(templates, field.edge.shape, &beneath(place, &field.name), seen, into);
+}
+
+/// A CRD states all of its rules. A kind that Go code checks has only those that overlays know.
+fn unknown_kind(kind: &Kind, rules: &[RuleReport]) -> Option<Unknown> {
+    let has_own_rules = rules.iter().any(|rule| !rule.place.starts_with("metadata"));
+    let reason = match kind.origin {
+        Origin::Aggregated => "another API server checks this kind, and its spec may not state all its rules",
+        Origin::BuiltIn if !has_own_rules && kind.role == Role::Object => {
+            "no rule is known for its fields, so only their names and types are checked"
+        }
+        Origin::BuiltIn | Origin::Custom => return None,
+    };
+    Some(Unknown { place: String::new(), reason: reason.to_owned() })
+}
+
+/// An approximation is no rule of its own: it makes its rule one that is enforced in part.
+fn with_parts_folded(rules: Vec<RuleReport>) -> Vec<RuleReport> {
+    let (parts, mut wholes): (Vec<_>, Vec<_>) = rules.into_iter().partition(|rule| rule.part_of.is_some());
+    for part in parts {
+        let mut is_folded = false;
+        for whole in wholes.iter_mut().filter(|whole| part.part_of.as_ref() == Some(&whole.id)) {
+            whole.enforced = whole.enforced.min(part.enforced.max(Enforced::Partial));
+            whole.parts.push(Approximation { id: part.id.clone(), message: part.message.clone() });
+            is_folded = true;
+        }
+        if !is_folded {
+            let reason = part.part_of.as_ref().map(|whole| format!("only approximates {whole}"));
+            wholes.push(RuleReport { enforced: part.enforced.max(Enforced::Partial), reason, ..part });
+        }
     }
-    for element in template.children.element().into_iter() {
-        collect_rules(templates, element.shape, &format!("{place}[]"), seen, into);
-    }
+    wholes
 }

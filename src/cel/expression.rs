@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::functions;
 use super::parse::parse;
 use super::syntax::Expr;
 
@@ -21,6 +22,11 @@ impl Expression {
 
     pub(crate) fn from_tree(text: String, tree: Expr) -> Self {
         Self { text, parsed: OnceLock::from(Ok(tree)) }
+    }
+
+    /// A complaint for each variable and function that is not defined.
+    pub(crate) fn unknown_names(&self) -> Vec<String> {
+        self.tree().map(functions::unknown_names).unwrap_or_default()
     }
 
     pub(crate) fn tree(&self) -> Result<&Expr, &str> {

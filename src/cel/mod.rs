@@ -1,6 +1,7 @@
 //! CEL, the language of rules in overlays and CRDs.
 
 mod expression;
+mod functions;
 mod parse;
 mod syntax;
 

@@ -48,6 +48,17 @@ impl Expr {
         first.into_iter().chain(second).chain(rest)
     }
 
+    /// `text`, where this is the call `x.function('text')`.
+    pub(crate) fn text_argument_of(&self, function: &str) -> Option<&str> {
+        match self {
+            Self::Call { function: own, args, .. } if own == function => match &args[..] {
+                [_, Self::Literal(Value::String(text))] => Some(text),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     pub(crate) fn mentions(&self, name: &str) -> bool {
         matches!(self, Self::Name(own) if own == name) || self.parts().any(|part| part.mentions(name))
     }

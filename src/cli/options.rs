@@ -18,7 +18,7 @@ pub(super) struct SourceArgs {
     /// The kubectl context to use
     #[arg(long, value_name = "NAME", requires = "cluster")]
     context: Option<String>,
-    /// The release that the spec is for [default: its info.version, or a version in its path]
+    /// The release that the spec is for, or with no source a bundled one [default: its info.version, or a version in its path]
     #[arg(long, value_name = "VERSION", value_parser = Release::from_user)]
     kubernetes_version: Option<Release>,
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::terminal::{conclude, say};
+use super::terminal::{conclude, say, warn};
 use crate::error::{Error, Result};
 use crate::model::release::Release;
 use crate::overlay::builtin;
@@ -70,6 +70,7 @@ fn read_sources(sources: &[String]) -> Result<Input> {
 fn check(paths: &[PathBuf], sources: &[String]) -> Result<ExitCode> {
     // A copy of a built-in file is checked as that file. Taken as a user's, it would apply a second time.
     let builtin = builtin::files()?;
+    builtin::replacement_notice().into_iter().for_each(warn);
     let (mut users, mut wanted) = (Vec::new(), Vec::new());
     for document in load_overlays(paths)? {
         match builtin.iter().find(|(name, text)| {
@@ -108,7 +109,7 @@ fn print_examples(spec: String, release: Option<Release>, all_ranges: bool, file
             .map(|reason| json!({"id": id, "file": file, "line": line, "unplaced": reason.to_string()}));
         let placed = trial.examples.iter().flatten().map(|example| {
             json!({
-                "id": id, "file": file, "line": line, "expect": if example.is_valid { "accept" } else { "reject" },
+                "id": id, "file": file, "line": line, "expect": if example.is_for_acceptance() { "accept" } else { "reject" },
                 "derived": example.is_derived, "applies": trial.applies, "expressible": example.is_expressible, "object": example.object,
             })
         });

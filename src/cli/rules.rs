@@ -13,6 +13,8 @@ use crate::lower::notes::Enforced;
 use crate::model::history;
 use crate::pipeline::Output;
 use crate::source::Source;
+use crate::store::index::RuleCounts;
+use crate::words::count;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,12 +61,15 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
     reports.sort_by(|a, b| (&a.group, &a.kind, &a.version).cmp(&(&b.group, &b.kind, &b.version)));
     if args.json {
         let proven: Vec<String> = history::proven_releases().iter().map(ToString::to_string).collect();
-        say!(
-            "{:#}",
-            json!({"release": output.release.map(|release| release.to_string()), "provenReleases": proven, "kinds": reports})
-        );
+        let account = json!({
+            "release": output.release,
+            "proven": output.release.map(|release| history::is_proven(release.minor)),
+            "provenReleases": proven,
+            "kinds": reports,
+        });
+        say!("{account:#}");
     } else {
-        print_standing(&output);
+        print_proof(&output);
         let mut listed = wanted.is_none().then(HashSet::new);
         reports.iter().for_each(|report| print_kind(report, listed.as_mut()));
     }
@@ -91,27 +96,33 @@ fn choose(mut reports: Vec<KindReport>, wanted: &str) -> Result<Vec<KindReport>>
     Ok(reports)
 }
 
-fn print_standing(output: &Output) {
+fn print_proof(output: &Output) {
     let Some(release) = output.release else { return };
     let proven = history::proven_releases();
     let listed: Vec<String> = proven.iter().map(ToString::to_string).collect();
-    let standing = if proven.contains(&release.minor) {
+    let caveat = if proven.contains(&release.minor) {
         ""
     } else {
-        " This release is not among them, so doubtful rules are left out."
+        " This release is unproven: doubtful rules are left out, and its new rules are unknown."
     };
-    say!("Kubernetes {release}. The rules are proven against API servers of {}.{standing}\n", listed.join(", "));
+    say!("Kubernetes {release}. The rules are proven against API servers of {}.{caveat}\n", listed.join(", "));
 }
 
 /// In an overview of all kinds, a rule is listed once, under the first kind that has it.
 fn print_kind(report: &KindReport, mut listed: Option<&mut HashSet<String>>) {
-    let count = |level| report.rules.iter().filter(|rule| rule.enforced == level).count();
     let api_version =
         if report.group.is_empty() { report.version.clone() } else { format!("{}/{}", report.group, report.version) };
-    let (full, partial, none) = (count(Enforced::Full), count(Enforced::Partial), count(Enforced::No));
-    say!("{} ({api_version}): {full} enforced, {partial} in part, {none} not enforced", report.kind);
+    let RuleCounts { enforced, partial, unchecked, unknown } = report.rule_counts();
+    let unknown = if unknown == 0 { String::new() } else { format!(", unknown at {}", count(unknown, "place")) };
+    say!("{} ({api_version}): {enforced} enforced, {partial} in part, {unchecked} not enforced{unknown}", report.kind);
     if let Some(deprecated) = &report.deprecated {
         say!("  Deprecated: {}", printable(deprecated));
+    }
+    if !report.unknown.is_empty() {
+        say!("\n  Unknown");
+    }
+    for unknown in &report.unknown {
+        say!("{}", printable(format!("    at {}\n        {}", place_in_words(&unknown.place), unknown.reason)));
     }
     for (level, heading) in
         [(Enforced::No, "Not enforced"), (Enforced::Partial, "Enforced in part"), (Enforced::Full, "Enforced")]
@@ -124,13 +135,21 @@ fn print_kind(report: &KindReport, mut listed: Option<&mut HashSet<String>>) {
         if !rules.is_empty() {
             say!("\n  {heading}");
         }
-        for rule in rules {
-            let place = if rule.place.is_empty() { "the object" } else { &rule.place };
-            say!("{}", printable(format!("    {}  at {place}\n        {}", rule.id, rule.message)));
-            if let Some(reason) = &rule.reason {
-                say!("        why not: {}", printable(reason));
-            }
-        }
+        rules.into_iter().for_each(print_rule);
     }
     say!("");
+}
+
+fn print_rule(rule: &RuleReport) {
+    say!("{}", printable(format!("    {}  at {}\n        {}", rule.id, place_in_words(&rule.place), rule.message)));
+    if let Some(reason) = &rule.reason {
+        say!("        why not: {}", printable(reason));
+    }
+    for part in &rule.parts {
+        say!("{}", printable(format!("        approximated by {}: {}", part.id, part.message)));
+    }
+}
+
+fn place_in_words(place: &str) -> &str {
+    if place.is_empty() { "the object" } else { place }
 }

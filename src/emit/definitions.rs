@@ -42,7 +42,7 @@ impl Definitions {
                         .find(|name| !taken.contains(name))
                         .unwrap_or_default();
                     taken.insert(name.clone());
-                    definitions.add(templates, name, Edge { shape: child, description: None });
+                    definitions.add(templates, name, Edge::to(child));
                 }
                 pending.push_back((place, child));
             }

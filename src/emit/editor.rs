@@ -18,12 +18,11 @@ pub(super) fn additions(shape: &Shape, standard: &Members) -> Members {
         add_meanings(notes, standard, &mut editor);
     }
     editor.extend(shape.extensions.iter().copied().flatten().map(|(name, value)| (name.clone(), value.clone())));
-    let unchecked = notes.rules.iter().filter(|rule| rule.enforced != Enforced::Full && shape.is_builtin);
-    let rules: Vec<Value> = unchecked
-        .filter_map(|rule| Some(json!({"rule": rule.expression.as_ref()?, "message": rule.message})))
-        .collect();
-    if !rules.is_empty() {
-        editor.entry("x-kubernetes-validations").or_insert(rules.into());
+    // Not under `x-kubernetes-validations`: to a server an unset field is an error, and to an overlay it is zero.
+    let unchecked = notes.rules.iter().filter(|rule| rule.enforced != Enforced::Full && rule.expression.is_some());
+    let rules: Vec<Value> = unchecked.map(|rule| json!({"id": rule.id, "message": rule.message})).collect();
+    if shape.is_builtin && !rules.is_empty() {
+        editor.insert("x-kubeschema-unchecked".into(), rules.into());
     }
     editor
 }

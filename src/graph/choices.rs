@@ -23,7 +23,7 @@ impl<'a> Candidates<'a> {
         &self,
         proof: &Proof,
         has_changed: impl Fn() -> bool,
-        lapse: &mut impl FnMut(&Route, String),
+        lapse: &mut impl FnMut(&'a Route, String),
     ) -> Values {
         let of_layer = |layer: Layer| self.routes.iter().copied().filter(move |route| route.layer == layer);
         for layer in Layer::ALL.into_iter().rev().filter(|layer| !layer.is_builtin()) {
@@ -60,7 +60,7 @@ impl<'a> Candidates<'a> {
         current: Vec<&'a Route>,
         proof: &Proof,
         has_changed: impl Fn() -> bool,
-        lapse: &mut impl FnMut(&Route, String),
+        lapse: &mut impl FnMut(&'a Route, String),
     ) -> Values {
         let first = *current.first()?;
         if let Some(gate) = current.iter().find_map(|route| proof.doubtful_gate(&route.reach.range)) {

@@ -1,7 +1,5 @@
 //! What the routes that end at a node do to it.
 
-use std::collections::BTreeSet;
-
 use super::choices::Candidates;
 use super::context::{Context, Inherited};
 use super::node::{Depth, Need, Node, Position};
@@ -114,13 +112,7 @@ impl<'a> Effects<'_, 'a> {
     }
 
     /// Applies what tightens.
-    pub(super) fn constrain(
-        &self,
-        node: &mut Node<'a>,
-        context: &Context,
-        field: Option<NamedField>,
-        lapsed: &mut BTreeSet<(String, String)>,
-    ) {
+    pub(super) fn constrain(&self, node: &mut Node<'a>, context: &Context, field: Option<NamedField>) {
         node.arrivals = self.ended.iter().filter(|ended| !ended.is_silenced).map(|ended| ended.route).collect();
         for (route, progress) in self.routes() {
             let tightens = route.keywords().is_none_or(Keywords::tightens);
@@ -128,17 +120,17 @@ impl<'a> Effects<'_, 'a> {
                 continue;
             }
             match self.proof.doubtful_gate(&route.reach.range).filter(|_| route.layer.is_builtin()) {
-                Some(gate) => drop(lapsed.insert((route.id(), format!("it depends on the feature gate {gate}")))),
+                Some(gate) => node.lapsed.push((route, format!("it depends on the feature gate {gate}"))),
                 None => node.in_force.push(route),
             }
         }
         let has_changed = || field.is_some_and(|field| field.has_new_description());
-        node.choices =
-            self.candidates(node, &context.inherited).settle(self.proof, has_changed, &mut |route, reason| {
-                if !lapsed.iter().any(|(id, _)| *id == route.id()) {
-                    lapsed.insert((route.id(), reason));
-                }
-            });
+        let candidates = self.candidates(node, &context.inherited);
+        node.choices = candidates.settle(self.proof, has_changed, &mut |route, reason| {
+            if !node.lapsed.iter().any(|(known, _)| std::ptr::eq(*known, route)) {
+                node.lapsed.push((route, reason));
+            }
+        });
         self.settle_need(node, context.slot.source_requires);
     }
 

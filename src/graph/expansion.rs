@@ -151,7 +151,7 @@ impl<'a> Expansion<'a> {
         }
         let effects = Effects { overlays: self.overlays, proof: &self.proof, ended: &arrival.ended };
         effects.describe(&mut node, &mut context);
-        effects.constrain(&mut node, &context, owner.field, &mut self.graph.lapsed);
+        effects.constrain(&mut node, &context, owner.field);
 
         let id = self.graph.nodes.len();
         let ends_here = ends_recursion(&node, owner);

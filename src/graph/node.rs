@@ -1,6 +1,6 @@
 //! A model with its overlays applied: one node for each field in each distinct context.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ops::Index;
 
 use serde_json::Value;
@@ -17,8 +17,6 @@ pub(crate) type NodeId = usize;
 #[derive(Default)]
 pub(crate) struct Graph<'a> {
     pub nodes: Vec<Node<'a>>,
-    /// The built-in constraints that were left out because the release is not proven, with the reasons.
-    pub lapsed: BTreeSet<(String, String)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,6 +72,8 @@ pub(crate) struct Node<'a> {
     pub deprecated: Option<&'a str>,
     /// The overlays' constraints and rules that are in force here.
     pub in_force: Vec<&'a Route>,
+    /// The built-in ones that are left out because the release is not proven, each with the reason.
+    pub lapsed: Vec<(&'a Route, String)>,
     pub guard: Option<Guard<'a>>,
     /// Every route that ends here and is not silenced, whatever its releases.
     pub arrivals: Vec<RouteId>,
@@ -84,6 +84,14 @@ pub(crate) struct Guard<'a> {
     pub conditions: Vec<(&'a Route, &'a Expression)>,
     /// The same node with those parts checked.
     pub checked: NodeId,
+}
+
+impl Graph<'_> {
+    /// The ids that have lapsed anywhere, each with its first reason.
+    pub(crate) fn lapsed(&self) -> BTreeMap<String, String> {
+        let all = self.nodes.iter().flat_map(|node| &node.lapsed);
+        all.rev().map(|(route, reason)| (route.id(), reason.clone())).collect()
+    }
 }
 
 impl<'a> Index<NodeId> for Graph<'a> {
@@ -117,6 +125,7 @@ impl<'a> Node<'a> {
             meanings: Vec::new(),
             deprecated: None,
             in_force: Vec::new(),
+            lapsed: Vec::new(),
             guard: None,
             arrivals: Vec::new(),
         }

@@ -58,6 +58,6 @@ impl Proof {
 
     /// Whether every proven neighbour has the field. Any other may be behind a gate, or have rules of its own.
     pub(crate) fn vouches_for(&self, field: Option<&FieldHistory>) -> bool {
-        field.is_some_and(|field| self.neighbours().all(|minor| field.first <= minor && minor <= field.last))
+        field.is_some_and(|field| self.neighbours().all(|minor| field.spans(minor)))
     }
 }

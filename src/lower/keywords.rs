@@ -6,9 +6,12 @@ use super::cond::{Cond, Limit};
 use super::piece::{Piece, limit_in_words};
 use super::unset::View;
 use super::{cel, pattern, scalars};
+use crate::cel::Expr;
 use crate::model::types::Types;
 use crate::overlay::syntax::Keywords;
 use crate::overlay::{Layer, Overlays};
+
+const DEEPEST_FORMAT: usize = 6;
 
 /// The named formats, as one overlay sees them.
 #[derive(Clone, Copy)]
@@ -40,9 +43,8 @@ impl<'o> Formats<'o> {
     }
 
     fn piece(self, view: View, name: &str, subject: Subject) -> Result<Piece, String> {
-        const DEEPEST: usize = 6;
         let format = self.overlays.format(name, self.layer)?;
-        if self.nesting > DEEPEST {
+        if self.nesting > DEEPEST_FORMAT {
             return Err(format!("the format `{name}` builds on itself"));
         }
         let inner = Self { layer: format.layer, nesting: self.nesting + 1, ..self };
@@ -66,6 +68,33 @@ impl<'o> Formats<'o> {
             message: format.keywords.message.clone().unwrap_or_default(),
             is_plain: false,
         })
+    }
+
+    /// What these keywords let through that they say is wrong, if anything.
+    pub(super) fn shortfall(self, keywords: &Keywords, subject: Subject) -> Option<String> {
+        let bounds = [&keywords.minimum, &keywords.exclusive_minimum, &keywords.maximum, &keywords.multiple_of];
+        if let Some(reason) = &keywords.inexpressible {
+            Some(reason.clone())
+        } else if keywords.unique.as_ref().is_some_and(|unique| !unique.0.is_empty()) {
+            Some("compares items with each other; only identical items are caught".into())
+        } else if subject.is_quantity && bounds.into_iter().flatten().any(|bound| bound.as_f64() != Some(0.0)) {
+            Some("of a quantity written as a string, only the sign is checked".into())
+        } else {
+            let of_format = keywords.format.as_ref().and_then(|name| self.format_shortfall(name, subject));
+            of_format.or_else(|| self.shortfall(keywords.keys.as_ref()?, Subject::TEXT))
+        }
+    }
+
+    /// The same for the formats that a rule names.
+    pub(super) fn rule_shortfall(self, rule: &Expr) -> Option<String> {
+        let own = rule.text_argument_of("is").and_then(|name| self.format_shortfall(name, Subject::ANYTHING));
+        own.or_else(|| rule.parts().find_map(|part| self.rule_shortfall(part)))
+    }
+
+    fn format_shortfall(self, name: &str, subject: Subject) -> Option<String> {
+        let format = self.overlays.format(name, self.layer).ok().filter(|_| self.nesting <= DEEPEST_FORMAT)?;
+        let inner = Self { layer: format.layer, nesting: self.nesting + 1, ..self };
+        inner.shortfall(&format.keywords, subject).or_else(|| inner.rule_shortfall(format.rule.as_ref()?.tree().ok()?))
     }
 
     /// The keywords that restrict the value itself. `required`, `enum`, `keys` and `patch` are handled apart.
@@ -95,20 +124,18 @@ impl<'o> Formats<'o> {
                 if is_quantity_bound { scalars::quantity_within(limit, &bound).yes } else { limit.of(bound.clone()) };
             add(valid, limit_in_words(limit, &bound), true);
         }
-        let translate = |re2: &str| {
-            pattern::portable_shared(re2)
-                .map(Cond::Pattern)
-                .map_err(|reason| format!("the pattern `{re2}` cannot be used: {reason}"))
+        let translate = |written: &str| -> Result<(Cond, String), String> {
+            let re2 = self.overlays.pattern(written, self.layer)?;
+            let unusable = |reason| format!("the pattern `{written}` cannot be used: {reason}");
+            Ok((Cond::Pattern(pattern::portable_shared(&re2).map_err(unusable)?), re2))
         };
-        if let Some(re2) = keywords.pattern.as_ref().filter(|_| subject.types.contains(Types::STRING)) {
-            add(translate(re2)?, format!("text that matches {re2}"), true);
+        if let Some(written) = keywords.pattern.as_ref().filter(|_| subject.types.contains(Types::STRING)) {
+            let (matches, re2) = translate(written)?;
+            add(matches, format!("text that matches {re2}"), true);
         }
-        if let Some(re2) = keywords.not_pattern.as_ref().filter(|_| subject.types.contains(Types::STRING)) {
-            add(
-                !Cond::all([Cond::Type(Types::STRING), translate(re2)?]),
-                format!("text that does not match {re2}"),
-                false,
-            );
+        if let Some(written) = keywords.not_pattern.as_ref().filter(|_| subject.types.contains(Types::STRING)) {
+            let (matches, re2) = translate(written)?;
+            add(!Cond::all([Cond::Type(Types::STRING), matches]), format!("text that does not match {re2}"), false);
         }
         if let Some(unique) = &keywords.unique {
             let what = if unique.0.is_empty() { "item".to_owned() } else { unique.0.join(" and ") };

@@ -46,6 +46,12 @@ impl Limits<'_, '_> {
         }
         let format =
             format.filter(|_| !node.is_go() && node.types.contains(Types::STRING)).and_then(formats::custom_resource);
+        self.left_out.extend(format.as_ref().filter(|format| !format.exact).map(|format| LeftOut {
+            keyword: "format",
+            demand: format.message.into(),
+            reason: "a pattern can only approximate the server's parser".into(),
+            is_partly_enforced: true,
+        }));
         pieces.extend(format.map(|format| Piece {
             valid: Cond::pattern(format.pattern),
             message: format.message.into(),

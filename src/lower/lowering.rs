@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::cond::Cond;
 use super::draft::{Draft, ZeroFault, waiver};
 use super::findings::Findings;
-use super::notes::Notes;
+use super::notes::{self, Notes};
 use super::passes::PASSES;
 use super::rule::compile_rule;
 use super::shape::{Allowed, Children, Edge, Field, Guard, Shape, ShapeId};
@@ -57,7 +57,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
         self.path.push(step);
         let shape = self.shape_of(id, extra);
         self.path.pop();
-        Edge { shape, description: self.graph[id].description().cloned() }
+        Edge { shape, description: self.graph[id].description().cloned(), unknowns: notes::unknowns(&self.graph[id]) }
     }
 
     fn push(&mut self, shape: Shape<'a>) -> ShapeId {
@@ -148,8 +148,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
             match fields.iter_mut().find(|field| field.name == name) {
                 Some(field) => field.edge.shape = shape,
                 None => {
-                    let field =
-                        Field { name: name.into(), edge: Edge { shape, description: None }, is_required: false };
+                    let field = Field { name: name.into(), edge: Edge::to(shape), is_required: false };
                     fields.insert(position.min(fields.len()), field);
                 }
             }

@@ -20,5 +20,5 @@ mod truth;
 mod unset;
 mod usable;
 
-pub(crate) use self::rule::breaks_rule;
+pub(crate) use self::rule::{breaks_rule, falls_short};
 pub(crate) use self::usable::unusable_parts;

@@ -25,6 +25,8 @@ pub(crate) struct Notes {
 
 pub(crate) struct RuleNote {
     pub id: String,
+    /// The id of the rule that this approximates.
+    pub part_of: Option<String>,
     /// The field that it points at, if any.
     pub field: Option<String>,
     pub message: String,
@@ -70,6 +72,13 @@ pub(super) fn notes(graph: &Graph, node: &Node, rules: Vec<Arc<RuleNote>>) -> No
         values: values.into_iter().map(with_meaning).collect(),
         rules,
     }
+}
+
+pub(super) fn unknowns(node: &Node) -> Vec<String> {
+    const UNCERTAIN: &str = "no proven release tells what the server does with this field: only names and types are \
+                             checked, and an object that sets it is excused from the rules beside it";
+    let lapsed = node.lapsed.iter().map(|(route, reason)| format!("{} is left out: {reason}", route.id()));
+    node.is_uncertain.then(|| UNCERTAIN.to_owned()).into_iter().chain(lapsed).collect()
 }
 
 /// From an overlay, or else from the lines that a server adds to the field's description.

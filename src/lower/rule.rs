@@ -26,3 +26,9 @@ pub(crate) fn breaks_rule(graph: &Graph, overlays: &Overlays, id: NodeId, route:
     let Some(Ok(tree)) = route.rule().map(|rule| rule.expression.tree()) else { return false };
     !compile_rule(graph, overlays, id, route, tree).valid.holds(value)
 }
+
+/// Whether the compiler has had to leave out any of this route's rule.
+pub(crate) fn falls_short(graph: &Graph, overlays: &Overlays, id: NodeId, route: &Route) -> bool {
+    let Some(Ok(tree)) = route.rule().map(|rule| rule.expression.tree()) else { return false };
+    compile_rule(graph, overlays, id, route, tree).shortfall.is_some()
+}

@@ -90,6 +90,14 @@ pub(crate) struct Children {
 pub(crate) struct Edge {
     pub shape: ShapeId,
     pub description: Option<Text>,
+    /// What is not known of the server's checks at this place. Shapes are shared between places, so it is here.
+    pub unknowns: Vec<String>,
+}
+
+impl Edge {
+    pub(crate) fn to(shape: ShapeId) -> Self {
+        Self { shape, description: None, unknowns: Vec::new() }
+    }
 }
 
 #[derive(Clone)]

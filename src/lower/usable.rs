@@ -53,17 +53,11 @@ pub(crate) fn unusable_parts(overlays: &Overlays, is_wanted: impl Fn(Layer) -> b
 }
 
 fn check_calls(expr: &Expr, overlays: &Overlays, layer: Layer) -> Result<(), String> {
-    if let Expr::Call { function, args, .. } = expr
-        && let [_, Expr::Literal(Value::String(argument))] = &args[..]
-    {
-        match function.as_str() {
-            "is" => drop(overlays.format(argument, layer)?),
-            "matches" => drop(
-                pattern::portable_shared(argument)
-                    .map_err(|reason| format!("the pattern `{argument}` cannot be used: {reason}"))?,
-            ),
-            _ => {}
-        }
+    if let Some(name) = expr.text_argument_of("is") {
+        overlays.format(name, layer)?;
+    }
+    if let Some(re2) = expr.text_argument_of("matches") {
+        pattern::portable_shared(re2).map_err(|reason| format!("the pattern `{re2}` cannot be used: {reason}"))?;
     }
     expr.parts().try_for_each(|part| check_calls(part, overlays, layer))
 }

@@ -25,6 +25,10 @@ pub(crate) fn proven_releases() -> &'static [Minor] {
     &RELEASES
 }
 
+pub(crate) fn is_proven(release: Minor) -> bool {
+    proven_releases().contains(&release)
+}
+
 pub(crate) fn newest_release() -> Minor {
     proven_releases()[proven_releases().len() - 1]
 }
@@ -60,6 +64,10 @@ pub(crate) fn field_history(type_name: &str, field: &str) -> Option<FieldHistory
 }
 
 impl FieldHistory {
+    pub(crate) fn spans(&self, release: Minor) -> bool {
+        (self.first..=self.last).contains(&release)
+    }
+
     pub(crate) fn had_description(&self, description: &str) -> bool {
         // Upstream sometimes changes only the case of the first letter.
         let description = description.trim_start();

@@ -1,7 +1,7 @@
 //! The overlays that are part of the binary.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry, include_dir};
 
@@ -16,8 +16,8 @@ const FOLDER_VARIABLE: &str = "KUBESCHEMA_BUILTIN_OVERLAYS";
 pub(crate) fn files() -> Result<Vec<(String, Cow<'static, str>)>> {
     let name = |path: &Path| format!("overlays/{}", path.to_string_lossy().replace('\\', "/"));
     let mut files = Vec::new();
-    if let Some(folder) = std::env::var_os(FOLDER_VARIABLE) {
-        for document in crate::source::load_path(Path::new(&folder))?.documents {
+    if let Some(folder) = replacement() {
+        for document in crate::source::load_path(&folder)?.whole()? {
             let path = Path::new(&document.name);
             files.push((name(path.strip_prefix(&folder).unwrap_or(path)), document.text.into()));
         }
@@ -32,4 +32,12 @@ pub(crate) fn files() -> Result<Vec<(String, Cow<'static, str>)>> {
     }
     files.sort();
     Ok(files)
+}
+
+fn replacement() -> Option<PathBuf> {
+    std::env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty()).map(PathBuf::from)
+}
+
+pub(crate) fn replacement_notice() -> Option<String> {
+    replacement().map(|folder| format!("{FOLDER_VARIABLE} is set, so {} replaces the built-in rules", folder.display()))
 }

@@ -45,6 +45,9 @@ pub(crate) enum Body {
 #[derive(Debug)]
 pub(crate) struct Item {
     pub id: Option<String>,
+    /// The id of the rule that this approximates.
+    pub part_of: Option<String>,
+    pub topic: Option<Arc<str>>,
     pub body: Body,
     pub location: Location,
     /// The path to a field, from the target of the entry that holds it.
@@ -153,6 +156,10 @@ impl Route {
             Body::Rule(rule) => Some(rule),
             Body::Field(_) => None,
         }
+    }
+
+    pub(crate) fn part_of(&self) -> Option<&str> {
+        self.application()?.item.part_of.as_deref()
     }
 
     /// The id that `rules` shows and `--skip-rule` matches.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::item::{Application, Effect, Location, PlaceList, Reach, Route, RouteId};
 use super::layer::Layer;
+use super::names::Names;
 use super::parse::{Bounds, Entry};
 use super::target::{Step, Target};
 use crate::error::Result;
@@ -13,13 +14,10 @@ use crate::error::Result;
 const MAX_ROUTES: usize = 1_000_000;
 
 pub(super) fn link(entries: &[Entry]) -> Result<Vec<Route>> {
-    let mut linker = Linker { sets: HashMap::new(), place_lists: HashMap::new(), routes: Vec::new() };
+    let mut linker = Linker { sets: Names::new("set"), place_lists: HashMap::new(), routes: Vec::new() };
     for entry in entries {
         let Some(name) = &entry.defines else { continue };
-        if let Some(first) = linker.sets.insert((name, entry.layer), entry) {
-            let Location { file, line } = &first.location;
-            return Err(entry.location.error(format!("the set `{name}` is already defined in {file}, line {line}")));
-        }
+        linker.sets.define(name, entry.layer, entry, &entry.location)?;
     }
     for entry in entries {
         linker.link_entry(entry)?;
@@ -28,8 +26,7 @@ pub(super) fn link(entries: &[Entry]) -> Result<Vec<Route>> {
 }
 
 struct Linker<'a> {
-    /// A set hides an earlier layer's of its name, but not from that layer, so a new built-in set breaks nothing.
-    sets: HashMap<(&'a str, Layer), &'a Entry>,
+    sets: Names<&'a Entry>,
     place_lists: HashMap<(&'a [String], Layer), PlaceList>,
     routes: Vec<Route>,
 }
@@ -87,10 +84,7 @@ impl<'a> Linker<'a> {
         }
         for used in &entry.uses {
             let name = used.set.as_str();
-            let Some(set) = entry.layer.and_earlier().find_map(|layer| self.sets.get(&(name, layer))).copied() else {
-                let hint = crate::suggest::hint(name, self.sets.keys().map(|(name, _)| *name));
-                return Err(used.location.error(format!("no entry defines the set `{name}`{hint}")));
-            };
+            let set = *self.sets.get(name, entry.layer).map_err(|cause| used.location.error(cause))?;
             if site.sets.contains(&name) || site.sets.len() > 32 {
                 return Err(used
                     .location

@@ -1,13 +1,13 @@
 //! Finds overlay entries that match nothing, and keywords that do not fit their fields.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::item::{Effect, Location, Route, RouteId, in_order};
 use super::loaded::Overlays;
 use super::syntax::Keywords;
 use super::target::{Aim, Step, path_text};
-use crate::cel::{Expr, Loop, unescape_field};
+use crate::cel::{Expr, Expression, Loop, unescape_field};
 use crate::error::Error;
 use crate::model::schema::Schema;
 use crate::model::types::Types;
@@ -123,6 +123,7 @@ impl Lint {
                 .extend(everywhere.map(|(field, hint)| (location, format!("there is no field `{field}` here{hint}"))));
         }
         faults.extend(repeated_ids(overlays));
+        faults.extend(parts_without_a_whole(overlays, is_wanted));
         in_order(faults)
     }
 
@@ -167,6 +168,37 @@ fn repeated_ids(overlays: &Overlays) -> Vec<(&Location, String)> {
         earlier.push(route);
     }
     faults
+}
+
+fn parts_without_a_whole(overlays: &Overlays, is_wanted: impl Fn(&Route) -> bool) -> Vec<(&Location, String)> {
+    let ids: HashSet<String> = overlays.routes.iter().filter(|route| route.rule().is_some()).map(Route::id).collect();
+    let mut faults = Vec::new();
+    for route in overlays.routes.iter().filter(|route| is_wanted(route)) {
+        if let Some(whole) = route.part_of().filter(|whole| !ids.contains(*whole)) {
+            let hint = hint(whole, ids.iter().map(String::as_str));
+            faults.push((&route.location, format!("`partOf` names `{whole}`, which is no rule's id{hint}")));
+        }
+    }
+    faults
+}
+
+/// The variables and functions that the user's CEL names and nothing defines. Such a rule would check nothing.
+/// A built-in rule may name a function for what the server does in Go.
+pub(crate) fn unknown_names(overlays: &Overlays) -> Vec<Error> {
+    let mut expressions: Vec<(&Location, &Expression)> = Vec::new();
+    for route in overlays.routes.iter().filter(|route| !route.layer.is_builtin()) {
+        let of_rule = route.rule().map(|rule| &rule.expression);
+        let of_field = route.keywords().and_then(|keywords| keywords.unchecked_if.as_deref());
+        expressions.extend(of_rule.or(of_field).map(|expression| (&route.location, expression)));
+    }
+    for (_, format) in overlays.formats().into_iter().filter(|(_, format)| !format.layer.is_builtin()) {
+        expressions.extend(format.rule.as_ref().map(|rule| (&format.location, rule)));
+    }
+    let mut faults = Vec::new();
+    for (location, expression) in expressions {
+        faults.extend(expression.unknown_names().into_iter().map(|complaint| (location, complaint)));
+    }
+    in_order(faults)
 }
 
 fn field_hint(field: &str, schema: &Schema) -> String {

@@ -1,14 +1,13 @@
 //! The overlays of every layer, ready to be applied.
 
-use std::collections::HashMap;
-
 use rayon::prelude::*;
-use wildmatch::WildMatch;
 
 use super::index::Index;
-use super::item::{Effect, Format, Location, Route, RouteId};
+use super::item::{Effect, Format, Route, RouteId};
 use super::layer::Layer;
-use super::{builtin, link, parse};
+use super::names::Names;
+use super::skips::Skip;
+use super::{builtin, link, parse, patterns};
 use crate::error::Result;
 use crate::model::{Kind, short_name};
 use crate::source::Document;
@@ -21,12 +20,12 @@ pub(crate) struct OverlayFile<'a> {
 
 pub(crate) struct Overlays {
     pub routes: Vec<Route>,
-    formats: HashMap<(String, Layer), Format>,
+    formats: Names<Format>,
+    patterns: Names<String>,
     index: Index,
     /// Whether the built-in entries apply. Their sets and formats are there for users either way.
     pub has_builtin: bool,
-    /// The `--skip-rule` globs.
-    skipped: Vec<WildMatch>,
+    skips: Vec<Skip>,
 }
 
 impl Overlays {
@@ -43,34 +42,35 @@ impl Overlays {
         let mut entries: Vec<parse::Entry> =
             parsed.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         entries.retain(|entry| has_builtin || !entry.layer.is_builtin() || entry.targets.is_empty());
-        let mut formats: HashMap<_, Format> = HashMap::new();
-        for (name, format) in entries.iter_mut().flat_map(|entry| entry.formats.drain(..)) {
-            let key = (name, format.layer);
-            if let Some(Format { location: Location { file, line }, .. }) = formats.get(&key) {
-                return Err(format
-                    .location
-                    .error(format!("the format `{}` is already defined in {file}, line {line}", key.0)));
+        let (mut formats, mut patterns) = (Names::new("format"), Names::new("pattern"));
+        for entry in &mut entries {
+            for (name, re2, location) in &entry.patterns {
+                let expanded = patterns::expand(re2, &patterns, entry.layer).map_err(|cause| location.error(cause))?;
+                patterns.define(name, entry.layer, expanded, location)?;
             }
-            formats.insert(key, format);
-        }
-        let routes = link::link(&entries)?;
-        let skipped = skip_rules.iter().map(|glob| WildMatch::new_case_insensitive(glob)).collect();
-        let mut overlays = Self { index: Index::new(&routes), routes, formats, has_builtin, skipped };
-        overlays.mark_skipped();
-        Ok(overlays)
-    }
-
-    fn mark_skipped(&mut self) {
-        for index in (0..self.routes.len()).filter(|_| !self.skipped.is_empty()).collect::<Vec<_>>() {
-            let is_skipped = self.skips(&self.routes[index].id());
-            if let Effect::Apply(application) = &mut self.routes[index].effect {
-                application.is_skipped = is_skipped;
+            for (name, format) in entry.formats.drain(..) {
+                let location = format.location.clone();
+                formats.define(&name, entry.layer, format, &location)?;
             }
         }
+        let mut routes = link::link(&entries)?;
+        let skips: Vec<Skip> = skip_rules.iter().map(|glob| Skip::new(glob)).collect();
+        let skipped: Vec<RouteId> = skips.iter().flat_map(|skip| skip.routes(&routes)).collect();
+        for id in skipped {
+            if let Effect::Apply(application) = &mut routes[id].effect {
+                application.is_skipped = true;
+            }
+        }
+        Ok(Self { index: Index::new(&routes), routes, formats, patterns, has_builtin, skips })
     }
 
+    /// Whether `--skip-rule` leaves out this rule of a source.
     pub(crate) fn skips(&self, id: &str) -> bool {
-        self.skipped.iter().any(|glob| glob.matches(id))
+        self.skips.iter().any(|skip| skip.matches_id(id))
+    }
+
+    pub(crate) fn has_item_for_skip(&self, glob: &str) -> bool {
+        Skip::new(glob).routes(&self.routes).next().is_some()
     }
 
     pub(crate) fn routes_from_type(&self, name: &str) -> Vec<RouteId> {
@@ -85,22 +85,44 @@ impl Overlays {
         self.index.candidates("").filter(|id| self.routes[*id].target.is_embedded()).collect()
     }
 
-    /// A format hides an earlier layer's of its name, but not from that layer.
     pub(crate) fn format(&self, name: &str, layer: Layer) -> std::result::Result<&Format, String> {
-        layer.and_earlier().find_map(|layer| self.formats.get(&(name.to_owned(), layer))).ok_or_else(|| {
-            let hint = crate::suggest::hint(name, self.formats.keys().map(|(name, _)| name.as_str()));
-            format!("there is no format `{name}`{hint}")
-        })
+        self.formats.get(name, layer)
+    }
+
+    /// A pattern with the named ones in it written out.
+    pub(crate) fn pattern(&self, re2: &str, layer: Layer) -> std::result::Result<String, String> {
+        patterns::expand(re2, &self.patterns, layer)
     }
 
     /// Sorted by name.
     pub(crate) fn formats(&self) -> Vec<(&str, &Format)> {
-        let mut formats: Vec<_> = self.formats.iter().map(|((name, _), format)| (name.as_str(), format)).collect();
-        formats.sort_by_key(|(name, format)| (*name, format.layer));
-        formats
+        self.formats.sorted()
     }
 
     pub(crate) fn has_layer(&self, layer: Layer) -> bool {
-        self.routes.iter().any(|route| route.layer == layer) || self.formats.keys().any(|(_, own)| *own == layer)
+        self.routes.iter().any(|route| route.layer == layer)
+            || self.formats().iter().any(|(_, format)| format.layer == layer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    /// Users keep ids in `skipRules`.
+    #[test]
+    fn every_released_id_still_names_an_item() {
+        let ids: HashSet<String> = Overlays::load(true, &[], &[]).unwrap().routes.iter().map(Route::id).collect();
+        let released = include_str!("../../tests/fixtures/overlays/released-ids.txt").lines();
+        assert_eq!(released.filter(|id| !ids.contains(*id)).collect::<Vec<_>>(), [""; 0]);
+    }
+
+    #[test]
+    fn every_built_in_file_names_what_it_mirrors() {
+        for (name, text) in builtin::files().unwrap() {
+            assert!(text.starts_with("# Upstream: ") || name.starts_with("overlays/generated/"), "{name}");
+        }
     }
 }

@@ -7,8 +7,11 @@ mod layer;
 mod link;
 pub(crate) mod lint;
 mod loaded;
+mod names;
 mod parse;
+mod patterns;
 pub(crate) mod ranges;
+mod skips;
 pub(crate) mod syntax;
 pub(crate) mod target;
 

@@ -37,10 +37,19 @@ pub(super) struct Entry {
     pub bounds: Bounds,
     pub items: Vec<(Arc<Item>, Bounds)>,
     pub uses: Vec<Use>,
+    pub patterns: Vec<(String, String, Location)>,
     pub formats: Vec<(String, Format)>,
+    topic: Option<Arc<str>>,
     pub setting: Arc<Setting>,
     pub location: Location,
     pub layer: Layer,
+}
+
+/// What an entry takes from the earlier ones of its file.
+#[derive(Clone, Default)]
+struct Inherited {
+    sample: Option<Value>,
+    topic: Option<Arc<str>>,
 }
 
 pub(super) fn parse_file(name: &str, text: &str, layer: Layer) -> Result<Vec<Entry>> {
@@ -49,7 +58,7 @@ pub(super) fn parse_file(name: &str, text: &str, layer: Layer) -> Result<Vec<Ent
     if chunks.is_empty() {
         return Err(Error::new("is empty; an overlay starts with `version: 1`").in_file(name));
     }
-    let mut sample = None;
+    let mut inherited = Inherited::default();
     let mut entries = Vec::new();
     for (position, chunk) in chunks.iter().enumerate() {
         let location = Location { file: Arc::clone(&file), line: chunk.first_line() };
@@ -66,8 +75,9 @@ pub(super) fn parse_file(name: &str, text: &str, layer: Layer) -> Result<Vec<Ent
         if position == 0 && version.is_none() {
             return Err(location.error("the first entry must state `version: 1`"));
         }
-        sample = written.sample.take().or(sample);
-        let entry = Entry::new(written, sample.clone(), &location, chunk.lines_before, layer);
+        inherited.sample = written.sample.take().or(inherited.sample);
+        inherited.topic = written.topic.take().map(Into::into).or(inherited.topic);
+        let entry = Entry::new(written, inherited.clone(), &location, chunk.lines_before, layer);
         entries.push(entry.map_err(|error| location.locate(error))?);
     }
     Ok(entries)
@@ -76,7 +86,7 @@ pub(super) fn parse_file(name: &str, text: &str, layer: Layer) -> Result<Vec<Ent
 impl Entry {
     fn new(
         written: syntax::Entry,
-        mut sample: Option<Value>,
+        Inherited { mut sample, topic }: Inherited,
         location: &Location,
         offset: u64,
         layer: Layer,
@@ -98,7 +108,9 @@ impl Entry {
             },
             items: Vec::new(),
             uses: Vec::new(),
+            patterns: Vec::new(),
             formats: Vec::new(),
+            topic,
             setting: Arc::new(Setting { sample, at, with: written.with }),
             location: location.clone(),
             layer,
@@ -129,6 +141,9 @@ impl Entry {
             let location = line(rule.referenced);
             entry.add_rule(rule.value, &location).map_err(|error| location.locate(error))?;
         }
+        entry
+            .patterns
+            .extend(written.patterns.0.into_iter().map(|(name, re2)| (name.value, re2, line(name.referenced))));
         for (name, mut keywords) in written.formats.0 {
             let location = line(name.referenced);
             if keywords.message.is_none() {
@@ -165,6 +180,8 @@ impl Entry {
         }
         let item = Item {
             id: keywords.id.take(),
+            part_of: keywords.part_of.take(),
+            topic: self.topic.clone(),
             location: location.clone(),
             path,
             setting: Arc::clone(&self.setting),
@@ -194,6 +211,8 @@ impl Entry {
         let rule = Rule { expression, field: written.field, message, inexpressible: written.inexpressible };
         let item = Item {
             id: Some(written.id),
+            part_of: written.part_of,
+            topic: self.topic.clone(),
             body: Body::Rule(rule),
             location: location.clone(),
             path: Vec::new(),

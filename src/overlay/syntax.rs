@@ -20,6 +20,7 @@ pub(super) const FORMAT_VERSION: u32 = 1;
 #[serde(deny_unknown_fields, default)]
 pub(super) struct Entry {
     pub version: Option<u32>,
+    pub topic: Option<String>,
     #[serde(rename = "type")]
     pub types: Many<String>,
     pub kind: Many<String>,
@@ -32,6 +33,7 @@ pub(super) struct Entry {
     pub define: Option<String>,
     #[serde(rename = "use")]
     pub uses: Many<String>,
+    pub patterns: Lines<String>,
     pub formats: Lines<Keywords>,
     pub fields: Lines<Many<Keywords>>,
     pub rules: Vec<Spanned<Rule>>,
@@ -94,6 +96,8 @@ pub(crate) struct Keywords {
     #[serde(skip)]
     pub ignore: Vec<SourceKeyword>,
     pub id: Option<String>,
+    pub part_of: Option<String>,
+    pub inexpressible: Option<String>,
     pub since: Option<Minor>,
     pub until: Option<Minor>,
     pub gate: Option<String>,
@@ -113,6 +117,7 @@ pub(super) struct Rule {
     pub field: Option<String>,
     pub message: Option<String>,
     pub inexpressible: Option<String>,
+    pub part_of: Option<String>,
     #[serde(default)]
     pub within: Many<String>,
     #[serde(default)]

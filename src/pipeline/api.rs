@@ -62,7 +62,8 @@ impl Build {
         self
     }
 
-    /// Names the release, such as `v1.34.0`, for a spec that does not.
+    /// Names the release, such as `v1.34.0`, for a spec that does not. With no source, it picks a release of the
+    /// bundled snapshot.
     pub fn kubernetes_version(mut self, version: impl Into<String>) -> Self {
         self.kubernetes_version = Some(version.into());
         self

@@ -16,8 +16,8 @@ use crate::graph::proof::Proof;
 use crate::model::release::Release;
 use crate::model::{Model, OBJECT_META, Origin, history};
 use crate::overlay::item::Route;
-use crate::overlay::lint::Lint;
-use crate::overlay::{Layer, Overlays};
+use crate::overlay::lint::{self, Lint};
+use crate::overlay::{Layer, Overlays, builtin};
 use crate::read::{self, CustomKind, snapshot};
 use crate::source::{self, Document, Source};
 
@@ -49,7 +49,7 @@ impl Builder {
 
     /// One whole build: loads the sources, or else the snapshot, and holds the overlays to account.
     pub(crate) fn run_sources(&self, sources: &[Source], release: Option<Release>) -> Result<Output> {
-        let loaded = if sources.is_empty() { snapshot::document().into() } else { source::load_all(sources)? };
+        let loaded = if sources.is_empty() { snapshot::document(release)?.into() } else { source::load_all(sources)? };
         let mut output = match (self.run(&loaded.documents, release.or(loaded.release)), loaded.failures.first()) {
             // What could not be loaded may have been a part of the release.
             (Ok(Output { release: Some(_), .. }) | Err(_), Some(failure)) => return Err(failure.clone()),
@@ -77,7 +77,7 @@ impl Builder {
                 models.for_each(|model| lint.visit(&self.overlays, model, is_users_route));
             }
             let mut output = Output::new(&self.settings);
-            (output.warnings, output.failures) = (input.warnings, input.failures);
+            (output.warnings, output.failures) = ([self.warnings(), input.warnings].concat(), input.failures);
             if let Some(spec) = input.spec {
                 self.check_has_kinds(&spec, documents)?;
                 let release = match release.map_or(input.release, Ok) {
@@ -101,6 +101,13 @@ impl Builder {
         })
     }
 
+    /// What holds for every run.
+    fn warnings(&self) -> Vec<String> {
+        let unknown =
+            lint::unknown_names(&self.overlays).into_iter().map(|fault| format!("{fault}; that part checks nothing"));
+        builtin::replacement_notice().filter(|_| self.overlays.has_builtin).into_iter().chain(unknown).collect()
+    }
+
     /// The user's entries that fit nothing in any run so far, nor in a built-in release.
     pub(crate) fn unmatched_overlays(&self) -> Vec<Error> {
         self.lint.lock().unwrap_or_else(PoisonError::into_inner).findings(&self.overlays, is_users_route)
@@ -109,11 +116,8 @@ impl Builder {
     /// The `--skip-rule` globs that match no overlay's id, and that cannot be meant for a CRD's rules.
     pub(crate) fn unused_skips(&self, output: &Output) -> Vec<&str> {
         let has_source_rules = output.units.iter().any(|unit| unit.findings.has_skipped);
-        let is_used = |glob: &str| {
-            let glob = wildmatch::WildMatch::new_case_insensitive(glob);
-            self.overlays.routes.iter().any(|route| route.application().is_some() && glob.matches(&route.id()))
-        };
-        self.settings.skip_rules.iter().map(String::as_str).filter(|glob| !has_source_rules && !is_used(glob)).collect()
+        let globs = self.settings.skip_rules.iter().map(String::as_str);
+        globs.filter(|glob| !has_source_rules && !self.overlays.has_item_for_skip(glob)).collect()
     }
 
     fn check_has_kinds(&self, spec: &Model, documents: &[Document]) -> Result<()> {

@@ -1,6 +1,6 @@
 //! One model, taken through overlays and lowering: a release, or one version of a custom kind.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use crate::emit::templates::{Template, TemplateMaker};
@@ -39,7 +39,7 @@ pub(crate) struct Unit {
     /// The kinds, and then the helper types.
     pub roots: Vec<Root>,
     pub findings: Findings,
-    pub lapsed: BTreeSet<(String, String)>,
+    pub lapsed: BTreeMap<String, String>,
     /// By whether they are structural, and then by whether they are for the kinds alone.
     definitions: [[OnceLock<Definitions>; 2]; 2],
 }
@@ -65,7 +65,7 @@ impl Unit {
             nodes.push((&kind.type_name, Some(kind), expansion.kind(kind, Purpose::Verdict)?, structure));
         }
         // A helper type is not a place in any kind, so nothing is said to lapse in one.
-        let lapsed = std::mem::take(&mut expansion.graph.lapsed);
+        let lapsed = expansion.graph.lapsed();
         for name in &request.helpers {
             let structure = wants_structure.then(|| expansion.helper(name, Purpose::Structure)).transpose()?;
             nodes.push((name, None, expansion.helper(name, Purpose::Helper)?, structure));

@@ -9,6 +9,8 @@ use super::page::{CRDS, api_version, page_path, render};
 use super::setup::{Folders, Setup};
 use crate::emit::Flavor;
 use crate::error::Result;
+use crate::model::history;
+use crate::model::release::Minor;
 use crate::store::index::{Index, KindEntry, ReleaseEntry};
 
 #[derive(Serialize)]
@@ -94,6 +96,7 @@ pub(crate) fn minor_page(section: &str, entry: &ReleaseEntry, base_url: Option<&
     let page = json!({
         "root": "../../",
         "section": section,
+        "is_unproven": Minor::parse(section).is_some_and(|minor| !history::is_proven(minor)),
         "groups": groups(section, &entry.kinds),
         "setup": Setup { base_url, built_in: alias_folders(section, entry), custom: None, file: None },
     });

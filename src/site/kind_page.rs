@@ -7,6 +7,7 @@ use super::setup::{Folders, Setup};
 use crate::account::{FieldReport, KindReport, RuleReport};
 use crate::error::Result;
 use crate::lower::notes::Enforced;
+use crate::model::history;
 use crate::model::text::without_enum_values;
 use crate::pipeline::Output;
 use crate::store::index::RuleCounts;
@@ -17,6 +18,7 @@ struct Page<'a> {
     section: &'a str,
     kind: &'a KindReport,
     api_version: String,
+    is_unproven: bool,
     schemas: Vec<String>,
     setup: Setup<'a>,
     fields: Vec<Field>,
@@ -73,6 +75,7 @@ pub(crate) fn render_kind(
         section,
         kind,
         api_version: api_version(&kind.group, &kind.version),
+        is_unproven: !kind.custom && output.release.is_some_and(|release| !history::is_proven(release.minor)),
         schemas,
         setup: Setup { base_url, built_in, custom, file: Some(&kind.file) },
         fields: rows(output.fields(kind)),

@@ -11,10 +11,11 @@ use crate::error::{Error, Result};
 pub(crate) const CRDS: &str = "crds";
 
 // Tera escapes only in templates whose names end in `.html`.
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 7] = [
     ("base.html", include_str!("templates/base.html")),
     ("groups.html", include_str!("templates/groups.html")),
     ("setup.html", include_str!("templates/setup.html")),
+    ("unproven.html", include_str!("templates/unproven.html")),
     ("front.html", include_str!("templates/front.html")),
     ("minor.html", include_str!("templates/minor.html")),
     ("kind.html", include_str!("templates/kind.html")),

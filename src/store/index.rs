@@ -79,6 +79,9 @@ pub(crate) struct RuleCounts {
     pub enforced: usize,
     pub partial: usize,
     pub unchecked: usize,
+    /// The places where the server's rules are not known.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unknown: usize,
 }
 
 /// Files that are made together: all in `folders`, and those in `files`.
@@ -167,6 +170,10 @@ impl Part {
         let files = in_folders.filter(|(path, _)| !leftovers.contains(*path)).chain(named);
         Sums { files: files.map(|(path, digest)| (path.clone(), *digest)).collect() }
     }
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Tests of the real binary, one module a topic.
 
+mod account;
 mod bad_input;
 mod build;
 mod convert;
@@ -9,4 +10,5 @@ mod overlays;
 mod publish;
 mod publish_repo;
 mod publish_safety;
+mod releases;
 mod sandbox;

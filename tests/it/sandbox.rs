@@ -10,7 +10,7 @@ pub const KITE: &str = include_str!("../fixtures/crds/kite.yaml");
 pub const TOYS: &str = include_str!("../fixtures/specs/toys.yaml");
 pub const SNAPSHOT: &str = include_str!("../../snapshot/swagger.json");
 
-pub struct Sandbox(tempfile::TempDir);
+pub struct Sandbox(tempfile::TempDir, Vec<(String, String)>);
 
 pub struct Printed {
     pub stdout: String,
@@ -23,9 +23,14 @@ pub fn yaml(text: &str) -> Value {
 
 impl Sandbox {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let sandbox = Self(tempfile::tempdir().unwrap());
+        let sandbox = Self(tempfile::tempdir().unwrap(), Vec::new());
         files.iter().for_each(|(path, text)| sandbox.write(path, text));
         sandbox
+    }
+
+    /// Sets an environment variable for every later run.
+    pub fn set(&mut self, name: &str, value: impl ToString) {
+        self.1.push((name.to_owned(), value.to_string()));
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
@@ -41,6 +46,7 @@ impl Sandbox {
     #[track_caller]
     pub fn exits(&self, status: i32, words: &str, stdin: &str) -> Printed {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_kubeschema"));
+        command.env("KUBESCHEMA_CACHE", self.path(".cache")).envs(self.1.clone());
         let output = command.current_dir(self.0.path()).args(words.split(' ')).write_stdin(stdin).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert_eq!(output.status.code(), Some(status), "{words}\n{stdout}{stderr}");

@@ -50,12 +50,19 @@ fn add_keywords<'a>(draft: &mut Draft<'_, 'a>, route: &Route, keywords: &'a Keyw
         demands.push("a match for a raw schema".into());
         draft.shape.extras.push(Extra::Patch(patch));
     }
-    let compares_items = keywords.unique.as_ref().is_some_and(|unique| !unique.0.is_empty());
-    let reason = compares_items.then(|| "compares items with each other; only identical items are caught".to_owned());
+    let reason = Formats::new(draft.overlays, route.layer).shortfall(keywords, subject);
     let message =
         if demands.is_empty() { "may be left out".to_owned() } else { format!("must be {}", demands.join("; ")) };
     let enforced = if reason.is_some() { Enforced::Partial } else { Enforced::Full };
-    RuleNote { id: route.id(), field: None, message, expression: None, enforced, reason }
+    RuleNote {
+        id: route.id(),
+        part_of: route.part_of().map(str::to_owned),
+        field: None,
+        message,
+        expression: None,
+        enforced,
+        reason,
+    }
 }
 
 fn pieces(draft: &mut Draft, route: &Route, keywords: &Keywords, subject: Subject) -> Vec<Piece> {
@@ -91,7 +98,8 @@ fn forbid_struct(draft: &mut Draft, piece: Piece) {
 fn add_rule(draft: &mut Draft, route: &Route, rule: &Rule) -> RuleNote {
     let node = draft.node;
     let Compiled { mut valid, shortfall } = compile(draft, route, rule);
-    let reason = rule.inexpressible.clone().or(shortfall);
+    let of_formats = || Formats::new(draft.overlays, route.layer).rule_shortfall(rule.expression.tree().ok()?);
+    let reason = rule.inexpressible.clone().or(shortfall).or_else(of_formats);
     let enforced = Enforced::of(&valid, reason.as_ref());
     if route.layer.is_builtin() {
         valid = Cond::any([valid, draft.waiver.clone()]);
@@ -107,6 +115,7 @@ fn add_rule(draft: &mut Draft, route: &Route, rule: &Rule) -> RuleNote {
     draft.shape.checks.add(Check { valid, message: rule.message.clone(), field: rule.field.clone() });
     RuleNote {
         id: route.id(),
+        part_of: route.part_of().map(str::to_owned),
         field: rule.field.clone(),
         message: if is_about_a_value { format!("must be {}", rule.message) } else { rule.message.clone() },
         expression: Some(rule.expression.text.clone()),
@@ -123,7 +132,11 @@ fn compile(draft: &mut Draft, route: &Route, rule: &Rule) -> Compiled {
             Compiled { valid: Cond::TRUE, shortfall: None }
         }
     };
-    if let Some(reason) = compiled.shortfall.as_ref().filter(|_| rule.inexpressible.is_none()) {
+    // A rule with an unknown name is reported for that, and a mark would not mend it.
+    let needs_mark = compiled.shortfall.is_some()
+        && rule.inexpressible.is_none()
+        && (route.layer.is_builtin() || rule.expression.unknown_names().is_empty());
+    if let Some(reason) = compiled.shortfall.as_ref().filter(|_| needs_mark) {
         let cause =
             format!("the rule {} {reason}, which JSON Schema cannot express; mark it `inexpressible`", route.id());
         draft.findings.unmarked.push((route.layer, route.location.error(cause)));

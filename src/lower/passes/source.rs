@@ -47,6 +47,7 @@ fn add_limits(draft: &mut Draft, schema: &Schema) {
         let enforced = if left_out.is_partly_enforced { Enforced::Partial } else { Enforced::No };
         draft.shape.notes.rules.push(Arc::new(RuleNote {
             id,
+            part_of: None,
             field: None,
             message: format!("must be {}", left_out.demand),
             expression: None,
@@ -76,6 +77,7 @@ fn add_rule(draft: &mut Draft, index: usize, validation: &Validation) {
     let (message, field) = (message_of(validation), field_of(validation));
     draft.shape.notes.rules.push(Arc::new(RuleNote {
         id,
+        part_of: None,
         field: field.clone(),
         message: message.clone(),
         expression: Some(validation.rule.clone()),

@@ -6,10 +6,11 @@ use serde_json::{Value, json};
 
 use super::derived;
 use super::placing::Spot;
-use super::trial::{Example, Trial, Unplaced};
+use super::reading::{has_source_constraints, surely_passes};
+use super::trial::{Example, Expected, Trial, Unplaced};
 use crate::emit::check::Validator;
 use crate::graph::node::{Depth, Graph, NodeId};
-use crate::lower::breaks_rule;
+use crate::lower::{breaks_rule, falls_short};
 use crate::model::release::Minor;
 use crate::overlay::Overlays;
 use crate::overlay::item::{Effect, Item, Route, RouteId, Setting};
@@ -125,55 +126,72 @@ impl Bench<'_> {
     }
 
     fn examples(&self, item: &Item, stage: &Stage, applies: bool) -> Result<Vec<Example>, Unplaced> {
-        let Stage { object: base, spot, route, validator } = stage;
-        let is_expressible = route.rule().is_none_or(|rule| rule.inexpressible.is_none());
-        let make = |change: &Value, is_valid: bool, is_derived: bool| {
-            let mut object = base.clone();
-            if route.rule().is_some() {
-                spot.merge_into(&mut object, change)
-            } else {
-                *spot.reach(&mut object) = change.clone()
-            }
-            let schema_error = validator.first_error(&object);
-            let tests_its_rule =
-                match spot.get(&object).filter(|value| route.rule().is_some() && !value.is_null() && !is_valid) {
-                    Some(value) => breaks_rule(self.graph, self.overlays, spot.node, route, value),
-                    None => true,
-                };
-            let repeats_a_key = route
-                .keywords()
-                .is_some_and(|keywords| keywords.unique.as_ref().is_some_and(|unique| !unique.0.is_empty()));
-            let is_expressible = is_expressible && (is_derived || !repeats_a_key);
-            Example {
-                object,
-                change: change.clone(),
-                is_valid,
-                is_derived,
-                is_expressible,
-                schema_error,
-                tests_its_rule,
-            }
-        };
-        let typed =
-            item.accept.iter().map(|change| (change, true)).chain(item.reject.iter().map(|change| (change, false)));
-        let mut examples: Vec<Example> = typed.map(|(change, is_valid)| make(change, is_valid, false)).collect();
-        let Some(keywords) = route.keywords() else {
+        let accepted = item.accept.iter().map(|change| self.example(stage, change, Expected::Valid));
+        let rejected = item.reject.iter().map(|change| self.typed_reject(stage, change));
+        let mut examples: Vec<Example> = accepted.chain(rejected).collect();
+        let Some(keywords) = stage.route.keywords() else {
             return if examples.is_empty() { Err("the rule has no examples".into()) } else { Ok(examples) };
         };
-        let values = derived::for_field(self.overlays, route.layer, keywords, &self.graph[spot.node], spot.get(base));
-        examples.extend(values.refused.iter().map(|value| make(value, false, true)));
-        // Another constraint may refuse a value that this one passes. Then the server must refuse it too.
-        let passing = values.passing.iter().chain(spot.get(base)).filter(|_| item.accept.is_empty() && applies);
-        examples.extend(
-            passing
-                .map(|value| make(value, true, true))
-                .map(|example| Example { is_valid: example.schema_error.is_none(), ..example }),
-        );
-        match validator.first_error(base) {
-            Some(error) if applies && examples.iter().all(|example| !example.is_valid) => {
+        let present = stage.spot.get(&stage.object);
+        let values =
+            derived::for_field(self.overlays, stage.route.layer, keywords, &self.graph[stage.spot.node], present);
+        let mut derived: Vec<Example> =
+            values.refused.iter().map(|value| self.example(stage, value, Expected::Invalid)).collect();
+        if item.accept.is_empty() && applies {
+            derived.extend(values.passing.iter().chain(present).map(|value| self.derived_pass(stage, value)));
+        }
+        examples.extend(derived.into_iter().map(|example| Example { is_derived: true, ..example }));
+        match stage.validator.first_error(&stage.object) {
+            Some(error) if applies && !examples.iter().any(Example::is_for_acceptance) => {
                 Err(Unplaced::Fault(format!("no example is valid; the sample is refused at {error}")))
             }
             _ => Ok(examples),
         }
+    }
+
+    fn example(&self, stage: &Stage, change: &Value, expected: Expected) -> Example {
+        let mut object = stage.object.clone();
+        match stage.route.rule() {
+            Some(_) => stage.spot.merge_into(&mut object, change),
+            None => *stage.spot.reach(&mut object) = change.clone(),
+        }
+        Example {
+            schema_error: stage.validator.first_error(&object),
+            object,
+            change: change.clone(),
+            expected,
+            is_derived: false,
+            is_expressible: true,
+            tests_its_rule: true,
+        }
+    }
+
+    fn typed_reject(&self, stage: &Stage, change: &Value) -> Example {
+        let (mut example, route, node) = (self.example(stage, change, Expected::Invalid), stage.route, stage.spot.node);
+        if let Some(rule) = route.rule() {
+            // A built-in rule that compiles whole is marked for what the server checks besides, and no example shows.
+            let is_whole = || route.layer.is_builtin() && !falls_short(self.graph, self.overlays, node, route);
+            example.is_expressible = rule.inexpressible.is_none() || is_whole();
+            let value = stage.spot.get(&example.object).filter(|value| !value.is_null());
+            example.tests_its_rule =
+                value.is_none_or(|value| breaks_rule(self.graph, self.overlays, node, route, value));
+        } else if let Some(unique) = route.keywords().and_then(|keywords| keywords.unique.as_ref()) {
+            example.is_expressible = unique.0.is_empty();
+        }
+        example
+    }
+
+    /// A value that the item passes must pass the schema, unless something else has a say in it.
+    fn derived_pass(&self, stage: &Stage, value: &Value) -> Example {
+        let example = self.example(stage, value, Expected::Undecided);
+        let may_object = |above: Spot| {
+            let (node, value) = (&self.graph[above.node], above.get(&example.object).unwrap_or(&Value::Null));
+            let is_broken = |route: &&Route| breaks_rule(self.graph, self.overlays, above.node, route, value);
+            has_source_constraints(node) || node.in_force.iter().any(is_broken)
+        };
+        let is_sure = surely_passes(self.overlays, &self.graph[stage.spot.node], value)
+            && stage.validator.first_error(&stage.object).is_none()
+            && !(1..).map_while(|count| stage.spot.above(count)).any(may_object);
+        if is_sure { Example { expected: Expected::Valid, ..example } } else { example }
     }
 }

@@ -3,6 +3,7 @@
 mod bench;
 mod derived;
 mod placing;
+mod reading;
 mod trial;
 
 use std::collections::HashSet;
@@ -26,7 +27,7 @@ use crate::model::release::Minor;
 use crate::model::{Kind, Model, history};
 use crate::overlay::Overlays;
 use crate::overlay::item::{Item, Route, RouteId};
-use crate::overlay::lint::Lint;
+use crate::overlay::lint::{self, Lint};
 use crate::read::{Input, snapshot};
 
 impl Builder {
@@ -85,7 +86,7 @@ impl Builder {
         faults.extend(best.iter().flat_map(Trial::faults));
         let mut seen = HashSet::new();
         faults.retain(|fault| seen.insert(fault.to_string()));
-        Ok((faults, best.iter().flat_map(|trial| trial.examples.iter().flatten()).count()))
+        Ok((faults, best.iter().map(Trial::decided).sum()))
     }
 
     fn lint_all(&self, models: &[(&Model, Minor)]) -> Vec<Error> {
@@ -93,7 +94,12 @@ impl Builder {
         for model in models.iter().map(|(model, _)| *model).chain([&all_releases]) {
             lint.visit(&self.overlays, model, |_| true);
         }
-        [unusable_parts(&self.overlays, |_| true), lint.findings(&self.overlays, |_| true)].concat()
+        [
+            unusable_parts(&self.overlays, |_| true),
+            lint::unknown_names(&self.overlays),
+            lint.findings(&self.overlays, |_| true),
+        ]
+        .concat()
     }
 }
 
@@ -125,4 +131,32 @@ fn validator(unit: &Unit, root: usize) -> Result<Validator> {
     let schema = serde_json::from_slice(&unit.verdict_schema(root)).map_err(|error| error.to_string());
     let failed = |cause| Error::new(format!("the schema of {} does not compile: {cause}", unit.roots[root].type_name));
     schema.and_then(|schema| Validator::new(&schema)).map_err(failed)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::overlay::{Layer, OverlayFile};
+
+    #[test]
+    fn a_derived_valid_example_fails_a_schema_that_is_too_strict() {
+        let text =
+            "version: 1\nkind: Service\nsample: {apiVersion: v1, kind: Service}\nfields: {spec.type: {maxLength: 3}}";
+        let overlays =
+            Overlays::from_files(&[OverlayFile { name: "a", text, layer: Layer::User }], false, &[]).unwrap();
+        let (model, release) = (snapshot::newest(), history::newest_release());
+        let mut expansion = Expansion::new(model, &overlays, Proof::of(release));
+        let service = model.kinds.iter().find(|kind| kind.name.kind == "Service").unwrap();
+        let root = expansion.kind(service, Purpose::Verdict).unwrap();
+        let faults = |longest: usize| {
+            let schema = json!({"properties": {"spec": {"properties": {"type": {"maxLength": longest}}}}});
+            let kinds = [(("v1".into(), "Service".into()), (root, Validator::new(&schema).unwrap()))].into();
+            let (item, ids) = &items_with_examples(&overlays, |_| true)[0];
+            Bench { overlays: &overlays, graph: &expansion.graph, release, kinds }.trial(item, ids).faults()
+        };
+        assert_eq!(faults(3), []);
+        assert!(faults(2)[0].to_string().contains(r#"the valid example "aaa" is refused"#));
+    }
 }

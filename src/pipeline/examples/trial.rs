@@ -18,11 +18,19 @@ pub(crate) struct Trial {
     pub examples: Result<Vec<Example>, Unplaced>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Expected {
+    Valid,
+    Invalid,
+    /// The item passes it, but another constraint may not. Only a real server can judge the schema's verdict.
+    Undecided,
+}
+
 pub(crate) struct Example {
     pub object: Value,
     /// The part that was written or derived.
     pub change: Value,
-    pub is_valid: bool,
+    pub expected: Expected,
     pub is_derived: bool,
     pub is_expressible: bool,
     pub schema_error: Option<String>,
@@ -52,15 +60,27 @@ impl From<&str> for Unplaced {
     }
 }
 
+impl Example {
+    /// The verdict that a real server must give.
+    pub(crate) fn is_for_acceptance(&self) -> bool {
+        self.expected == Expected::Valid || (self.expected == Expected::Undecided && self.schema_error.is_none())
+    }
+}
+
 impl Trial {
+    /// The examples that can fail without a server.
+    pub(super) fn decided(&self) -> usize {
+        self.examples.iter().flatten().filter(|example| example.expected != Expected::Undecided).count()
+    }
+
     pub(super) fn faults(&self) -> Vec<Error> {
         let fault = |example: &Example| {
             let change = example.change.to_string().chars().take(200).collect::<String>();
-            Some(match (example.is_valid, &example.schema_error) {
-                (true, Some(error)) => format!("the valid example {change} is refused at {error}"),
-                (false, _) if !example.is_expressible => return None,
-                (false, None) => format!("the invalid example {change} passes"),
-                (false, Some(error)) if !example.tests_its_rule => {
+            Some(match (example.expected, &example.schema_error) {
+                (Expected::Valid, Some(error)) => format!("the valid example {change} is refused at {error}"),
+                (Expected::Invalid, _) if !example.is_expressible => return None,
+                (Expected::Invalid, None) => format!("the invalid example {change} passes"),
+                (Expected::Invalid, Some(error)) if !example.tests_its_rule => {
                     format!("the invalid example {change} passes this rule, and is refused at {error}")
                 }
                 _ => return None,

@@ -1,0 +1,100 @@
+//! `rules`, and the other places that say what is checked, claim no more than is so.
+
+use serde_json::Value;
+
+use crate::sandbox::{SNAPSHOT, Sandbox};
+
+fn account(sandbox: &Sandbox, arguments: &str) -> Value {
+    serde_json::from_str(&sandbox.run(&format!("rules --json {arguments}")).stdout).unwrap()
+}
+
+fn rule<'a>(account: &'a Value, id: &str) -> Option<&'a Value> {
+    account["kinds"][0]["rules"].as_array().unwrap().iter().find(|rule| rule["id"] == id)
+}
+
+#[test]
+fn an_approximation_is_part_of_its_rule_and_is_skipped_with_it() {
+    const PART: &str = "resources/memory-plainly-within-limit";
+    let sandbox = Sandbox::with(&[]);
+    let pod = account(&sandbox, "Pod");
+    let whole = rule(&pod, "resources/request-within-limit").unwrap();
+    assert!(whole["enforced"] == "partial" && whole["parts"].to_string().contains(PART), "{whole}");
+    assert_eq!(rule(&pod, PART), None);
+
+    let too_much =
+        "spec: {containers: [{name: a, image: a, resources: {requests: {memory: 1Gi}, limits: {memory: 1Mi}}}]}";
+    sandbox.run("build --only core.v1.Pod");
+    sandbox.schema("out/*-standalone/pod-v1.json").refuses(too_much, "no greater than the limit");
+    for id in [PART, "resources/request-within-limit"] {
+        assert_eq!(sandbox.run(&format!("build --only core.v1.Pod --skip-rule {id}")).stderr, "");
+        sandbox.schema("out/*-standalone/pod-v1.json").passes(too_much);
+    }
+}
+
+#[test]
+fn a_bound_on_a_quantity_and_a_loose_format_are_enforced_in_part() {
+    let overlay = "version: 1\n\
+        formats: {loose: {pattern: a, message: a word, inexpressible: any a will do}}\n\
+        kind: ResourceQuota\n\
+        fields:\n  spec.hard: [{id: mine/most, values: {maximum: 8}}, {id: mine/sign, values: {minimum: 0}}]\n  \
+        metadata.name: {id: mine/name, format: loose}\n\
+        rules: [{id: mine/rule, rule: \"self.metadata.namespace.is('loose')\", message: a word}]";
+    let quota = account(&Sandbox::with(&[("a.yaml", overlay)]), "ResourceQuota --overlay a.yaml");
+    let levels = ["most", "sign", "name", "rule"].map(|id| &rule(&quota, &format!("mine/{id}")).unwrap()["enforced"]);
+    assert_eq!(levels, ["partial", "full", "partial", "partial"]);
+}
+
+#[test]
+fn new_kinds_and_fields_of_an_unproven_release_are_said_to_be_unknown() {
+    let later = SNAPSHOT.replace("apps.v1.DeploymentSpec", "apps.v1.NewSpec").replace("minReadySeconds", "newSeconds");
+    let sandbox = Sandbox::with(&[("later.json", &later)]);
+    let unknown = |kind: &str| {
+        let account = account(&sandbox, &format!("{kind} --spec later.json --kubernetes-version 1.99"));
+        assert_eq!(account["proven"], false);
+        account["kinds"][0]["unknown"].to_string()
+    };
+    assert!(unknown("Deployment").contains(r#""spec.replicas""#));
+    assert!(unknown("DaemonSet").contains(r#""spec.newSeconds""#));
+    assert_eq!(unknown("ConfigMap"), "[]");
+    assert!(sandbox.run("rules Scale").stdout.contains("no rule is known for its fields"));
+}
+
+#[test]
+fn the_editor_flavour_offers_no_overlay_rule_as_a_servers() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.run("build --only core.v1.Pod --flavor editor");
+    let pod = sandbox.json("out/*-editor/pod-v1.json").to_string();
+    assert!(!pod.contains("x-kubernetes-validations") && pod.contains("resources/request-within-limit"));
+}
+
+#[test]
+fn an_unknown_name_fails_the_check_and_makes_a_build_warn_even_if_marked() {
+    for (rule, complaint) in
+        [("has(object.metadata.name)", "no variable `object`"), ("isNice(self)", "no function `isNice`")]
+    {
+        for mark in ["", ", inexpressible: too hard"] {
+            let overlay = format!("version: 1\nkind: Secret\nrules: [{{id: a/b, rule: '{rule}', message: m{mark}}}]");
+            let sandbox = Sandbox::with(&[("a.yaml", &overlay)]);
+            sandbox.fails("overlay check a.yaml", &["a.yaml: line 3", complaint]);
+            let warnings = sandbox.run("build --only core.v1.Secret --overlay a.yaml").stderr;
+            assert!(warnings.contains(complaint) && !warnings.contains("mark it"), "{warnings}");
+        }
+    }
+}
+
+#[test]
+fn a_topic_reaches_derived_ids() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.run("build --only Service --skip-rule service/*");
+    let service = sandbox.schema("out/*-standalone/service-v1.json");
+    service.passes("spec: {type: Nodeport, ports: [{port: 1, protocol: tcp}]}").refuses("metadata: {name: A_}", "name");
+}
+
+#[test]
+fn a_build_says_when_the_built_in_rules_are_replaced() {
+    let mut sandbox = Sandbox::with(&[("mine/a.yaml", "version: 1")]);
+    sandbox.set("KUBESCHEMA_BUILTIN_OVERLAYS", "mine");
+    assert!(
+        sandbox.run("build --only Service").stderr.contains("KUBESCHEMA_BUILTIN_OVERLAYS is set, so mine replaces")
+    );
+}
