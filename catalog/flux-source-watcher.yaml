@@ -1,0 +1,4 @@
+git: https://github.com/fluxcd/source-watcher
+tags: v*
+paths: [config/crd/bases]
+groups: [source.extensions.fluxcd.io]

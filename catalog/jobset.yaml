@@ -1,0 +1,4 @@
+git: https://github.com/kubernetes-sigs/jobset
+tags: v*
+paths: [config/components/crd/bases]
+groups: [jobset.x-k8s.io]

@@ -1,0 +1,4 @@
+git: https://github.com/kubernetes-sigs/karpenter
+tags: v*
+paths: [pkg/apis/crds/karpenter.sh_*.yaml]
+groups: [karpenter.sh]

@@ -1,0 +1,4 @@
+git: https://github.com/kedacore/keda
+tags: v*
+paths: [config/crd/bases]
+groups: [eventing.keda.sh, keda.sh]

@@ -1,0 +1,4 @@
+git: https://github.com/longhorn/longhorn
+tags: v*
+paths: [deploy/longhorn.yaml]
+groups: [longhorn.io]

@@ -1,0 +1,4 @@
+git: https://github.com/metallb/metallb
+tags: v*
+paths: [config/crd/bases]
+groups: [metallb.io]

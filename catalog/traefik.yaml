@@ -1,0 +1,4 @@
+git: https://github.com/traefik/traefik
+tags: v*
+paths: [docs/content/reference/dynamic-configuration/kubernetes-crd-definition-v1.yml]
+groups: [traefik.io]
