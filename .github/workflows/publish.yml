@@ -32,8 +32,11 @@ jobs:
       contents: write
     outputs:
       outcome: ${{ steps.publish.outcome }}
+      artifact: ${{ steps.upload.outputs.artifact_id }}
+      commit: ${{ steps.commit.outputs.commit }}
+      index: ${{ steps.commit.outputs.index }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
 
       - name: Install kubeschema
         run: |
@@ -52,19 +55,39 @@ jobs:
             git worktree add --orphan -b "$BRANCH" out
           fi
 
+      - name: Restore the downloads
+        id: downloads
+        uses: actions/cache/restore@v6
+        with:
+          path: .downloads
+          key: downloads-
+          restore-keys: downloads-
+
       # One failing source must not hold back the others. The job `report` fails the run afterwards.
       - name: Publish
         id: publish
         continue-on-error: true
         env:
           GITHUB_TOKEN: ${{ github.token }}
+          KUBESCHEMA_CACHE: .downloads
           PRUNE: ${{ inputs.prune && '--prune' || '' }}
         run: kubeschema publish ${PRUNE:+"$PRUNE"} | tee "$RUNNER_TEMP/summary" "$GITHUB_STEP_SUMMARY"
+
+      # After a failure too, so that a run which met a rate limit is not repeated from its start.
+      - name: Save the downloads, if there are new ones
+        if: >-
+          always() && hashFiles('.downloads/*') != '' &&
+          steps.downloads.outputs.cache-matched-key != format('downloads-{0}', hashFiles('.downloads/*'))
+        uses: actions/cache/save@v6
+        with:
+          path: .downloads
+          key: downloads-${{ hashFiles('.downloads/*') }}
 
       - name: Verify
         run: kubeschema verify out
 
       - name: Commit what changed
+        id: commit
         working-directory: out
         run: |
           git add --all -- . ':(exclude,glob).kubeschema-*/**'
@@ -74,6 +97,8 @@ jobs:
             git commit --quiet --file "$RUNNER_TEMP/summary"
             git push origin "$BRANCH"
           fi
+          echo "commit=$(git rev-parse HEAD)" >> "$GITHUB_OUTPUT"
+          echo "index=$(sha256sum index.json | cut -d ' ' -f 1)" >> "$GITHUB_OUTPUT"
 
       # Pages holds 1 GB, so the folders of single patches are served only from the branch.
       - name: Gather the site, the aliases and the CRDs
@@ -86,7 +111,8 @@ jobs:
             exit 1
           fi
 
-      - uses: actions/upload-pages-artifact@v3
+      - id: upload
+        uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/pages
 
@@ -94,6 +120,7 @@ jobs:
   deploy:
     needs: publish
     runs-on: ubuntu-latest
+    timeout-minutes: 30
     permissions:
       pages: write
       id-token: write
@@ -101,8 +128,37 @@ jobs:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
-      - id: deployment
-        uses: actions/deploy-pages@v4
+      # Pages drops a second deployment of one commit, and actions/deploy-pages can name only main's, which stands still
+      # between scheduled runs: https://github.com/actions/deploy-pages/issues/383
+      - name: Deploy under the tree's own commit
+        id: deployment
+        uses: actions/github-script@v9
+        env:
+          ARTIFACT: ${{ needs.publish.outputs.artifact }}
+          COMMIT: ${{ needs.publish.outputs.commit }}
+        with:
+          script: |
+            const {data} = await github.request("POST /repos/{owner}/{repo}/pages/deployments", {
+              ...context.repo,
+              artifact_id: Number(process.env.ARTIFACT),
+              pages_build_version: process.env.COMMIT,
+              oidc_token: await core.getIDToken(),
+            });
+            core.setOutput("page_url", data.page_url);
+
+      # A deployment may take ten minutes, and Pages may serve an old copy for ten more.
+      - name: Wait until the new index.json is served
+        env:
+          SITE: ${{ steps.deployment.outputs.page_url }}
+          INDEX: ${{ needs.publish.outputs.index }}
+        run: |
+          for _ in $(seq 40); do
+            served=$(curl --fail --silent --show-error --location --max-time 60 "${SITE%/}/index.json" | sha256sum) || true
+            if [ "${served%% *}" = "$INDEX" ]; then exit 0; fi
+            sleep 30
+          done
+          echo "::error::${SITE%/}/index.json is not the one that was published. The deployment failed or was dropped."
+          exit 1
 
   report:
     needs: publish

@@ -12,8 +12,8 @@ jobs:
     strategy:
       matrix:
         include:
-          - {runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu}
-          - {runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu}
+          - {runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu}
+          - {runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu}
           - {runner: macos-latest, target: aarch64-apple-darwin}
           - {runner: macos-latest, target: x86_64-apple-darwin}
           - {runner: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe}
@@ -25,7 +25,7 @@ jobs:
       TARGET: ${{ matrix.target }}
       BINARY: target/${{ matrix.target }}/release/kubeschema${{ matrix.suffix }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable && rustup target add "$TARGET"
       - run: cargo build --release --locked --package kubeschema --target "$TARGET"
       - name: Do the main job
@@ -36,7 +36,7 @@ jobs:
           mkdir "$name"
           cp "$BINARY" LICENSE README.md "$name"
           if [ "$RUNNER_OS" = Windows ]; then 7z a "$name.zip" "$name"; else tar -czf "$name.tar.gz" "$name"; fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: |
@@ -49,7 +49,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum kubeschema-* > SHA256SUMS
