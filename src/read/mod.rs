@@ -4,6 +4,7 @@ mod crd;
 mod endpoints;
 mod json;
 mod openapi;
+mod renamed;
 mod schema;
 pub(crate) mod snapshot;
 mod version;

@@ -88,6 +88,7 @@ pub(super) fn merge(specs: &[Spec]) -> Result<Model> {
         let found = Type { schema: Arc::new(schema?), file: spec.file.into(), semantics: Semantics::Go };
         model.types.insert((*name).to_owned(), found);
     }
+    super::renamed::fold_copies(&mut model);
     let endpoints = Endpoints::new(&endpoints);
     for (name, (spec, _)) in &chosen {
         let locate = |error: Error| error.in_file(spec.file).at(spec.envelope.pointer_to(name));

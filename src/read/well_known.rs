@@ -1,5 +1,6 @@
 //! Types with a decoder of their own, which the spec describes wrongly or not at all.
 
+use super::renamed::original_name;
 use crate::model::schema::{Encoding, Schema, Treatment};
 use crate::model::types::Types;
 use crate::model::{is_builtin_type, short_name};
@@ -10,7 +11,7 @@ pub(super) fn correct(name: &str, schema: &mut Schema) {
     }
     let in_apimachinery = name.starts_with("io.k8s.apimachinery.");
     let scalar = |types, encoding| Schema { types, encoding: Some(encoding), ..Schema::default() };
-    let corrected = match short_name(name) {
+    let corrected = match short_name(original_name(name)) {
         "Quantity" if in_apimachinery => scalar(Types::STRING | Types::NUMBER, Encoding::Quantity),
         "IntOrString" if in_apimachinery => scalar(Types::STRING | Types::INTEGER, Encoding::IntOrString),
         "Time" if in_apimachinery => scalar(Types::STRING, Encoding::Time),
@@ -28,8 +29,9 @@ fn nest_schemas(schema: &mut Schema) {
     for field in schema.properties.values_mut() {
         let Some(reference) = &mut field.reference else { continue };
         for (suffix, types) in [("OrArray", Types::ANY), ("OrBool", Types::OBJECT | Types::BOOLEAN)] {
-            if reference.strip_suffix(suffix).is_some_and(|stem| stem.ends_with(".JSONSchemaProps")) {
-                reference.truncate(reference.len() - suffix.len());
+            let stem = original_name(reference).strip_suffix(suffix);
+            if let Some(stem) = stem.filter(|stem| stem.ends_with(".JSONSchemaProps")) {
+                *reference = stem.to_owned();
                 field.treatment = Treatment::Loose(types);
             }
         }
