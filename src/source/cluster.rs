@@ -1,23 +1,40 @@
 //! A cluster's spec and CRDs, read through kubectl, so that authentication is whatever the user's kubectl does.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsStr;
-use std::io::{self, IsTerminal, Read};
-use std::process::{Command, Stdio};
+use std::io::{self, IsTerminal};
+use std::process::Command;
 
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::document::Document;
 use super::environment::note;
-use super::text;
+use super::program::Program;
+use super::text::printable;
 use crate::error::{Error, Result};
-use crate::model::release::Release;
+use crate::model::release::{Minor, Release};
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Version {
-    #[serde(rename = "gitVersion")]
     git_version: String,
+    emulation_major: Option<String>,
+    emulation_minor: Option<String>,
+}
+
+impl Version {
+    /// A server that emulates an older minor follows its rules, and is none of its patches in particular.
+    fn release(&self) -> Option<Release> {
+        let binary = Release::parse(&self.git_version)?;
+        let emulated = self.emulated().filter(|minor| *minor != binary.minor);
+        Some(emulated.map_or(binary, |minor| Release { minor, patch: 0 }))
+    }
+
+    fn emulated(&self) -> Option<Minor> {
+        // Vendors write a minor as `33+`.
+        let number = |text: &Option<String>| text.as_ref()?.trim_end_matches('+').parse().ok();
+        Some(Minor { major: number(&self.emulation_major)?, minor: number(&self.emulation_minor)? })
+    }
 }
 
 #[derive(Deserialize)]
@@ -42,20 +59,20 @@ struct CrdSpec {
 
 /// The cluster's release, its spec (v3, and v2 to fill the gaps) and its list of CRDs.
 pub(super) fn load(context: Option<&str>) -> Result<(Release, Vec<Document>)> {
-    gather(&|arguments| kubectl(OsStr::new("kubectl"), context, arguments))
+    gather(&|arguments| kubectl(context, arguments))
 }
 
 fn gather(kubectl: &(dyn Fn(&[&str]) -> Result<Vec<u8>> + Sync)) -> Result<(Release, Vec<Document>)> {
     let get = |name: &str, arguments: &[&str]| {
-        let name = format!("cluster:{name}");
+        let name = format!("cluster:{}", printable(name));
         Document::named(&name, kubectl(arguments).map_err(|error| error.in_file(&name))?)
     };
     let raw = |path: &str| get(path, &["get", "--raw", path]);
 
-    let version = raw("/version")?;
-    let text = version.json::<Version>("a Kubernetes version")?.git_version;
-    let unknown = || Error::new(format!("{text:?} is not a Kubernetes version")).in_file(&version.name);
-    let release = Release::parse(&text).ok_or_else(unknown)?;
+    let answer = raw("/version")?;
+    let version: Version = answer.json("a Kubernetes version")?;
+    let unknown = || Error::new(format!("`{}` is not a Kubernetes version", printable(&version.git_version)));
+    let release = version.release().ok_or_else(|| unknown().in_file(&answer.name))?;
     let mut documents = vec![raw("/openapi/v2")?];
 
     // Any user may read the spec, but not every user may list CRDs.
@@ -90,36 +107,12 @@ fn or_warn(result: Result<Document>, consequence: &str) -> Option<Document> {
     result.map_err(|error| note(format_args!("{error}; {consequence}"))).ok()
 }
 
-fn kubectl(program: &OsStr, context: Option<&str>, arguments: &[&str]) -> Result<Vec<u8>> {
+fn kubectl(context: Option<&str>, arguments: &[&str]) -> Result<Vec<u8>> {
+    let mut command = Command::new("kubectl");
+    command.args(context.map(|name| format!("--context={name}"))).args(arguments);
     // The first call may log in, and a login plugin talks to the user on standard error.
     let may_prompt = arguments.ends_with(&["/version"]) && io::stderr().is_terminal();
-    let mut command = Command::new(program);
-    command.args(context.map(|name| format!("--context={name}"))).args(arguments);
-    command.stdout(Stdio::piped()).stderr(if may_prompt { Stdio::inherit() } else { Stdio::piped() });
-    let mut child = command.spawn().map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => Error::new("reading a cluster needs kubectl, which is not on PATH"),
-        _ => Error::new(format!("kubectl cannot be run: {error}")),
-    })?;
-    let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
-    let (output, complaint) = std::thread::scope(|scope| {
-        let complaint = scope.spawn(|| {
-            let mut bytes = Vec::new();
-            stderr.map(|mut stderr| stderr.read_to_end(&mut bytes));
-            bytes
-        });
-        // Past the size limit the pipe closes, which ends kubectl.
-        let output = stdout.map_or(Ok(Vec::new()), |stdout| text::read(stdout, None));
-        (output, complaint.join().unwrap_or_default())
-    });
-    let status = child.wait().map_err(Error::new)?;
-    let output = output.map_err(Error::new)?;
-    if status.success() {
-        return Ok(output);
-    }
-    // kubectl logs its retries first, and gives the reason last.
-    let complaint = String::from_utf8_lossy(&complaint);
-    let reason = complaint.lines().rfind(|line| !line.trim().is_empty()).map_or(status.to_string(), Into::into);
-    Err(Error::new(format!("kubectl failed: {reason}")))
+    Program { may_prompt, ..Program::new(command, "reading a cluster") }.output()
 }
 
 #[cfg(test)]
@@ -155,20 +148,5 @@ mod tests {
         assert_eq!(names(&["/openapi/v3", "-o"]).unwrap(), ["v2"]);
         assert!(!names(&["/openapi/v3/apis/apps/v1"]).unwrap().contains(&"v3/apis/apps/v1".into()));
         assert_eq!(names(&["/openapi/v2"]).unwrap_err().to_string(), "cluster:/openapi/v2: refused");
-    }
-
-    #[test]
-    fn a_missing_kubectl_is_reported_plainly() {
-        let error = kubectl(OsStr::new("no-such-kubectl"), None, &[]).unwrap_err();
-        assert_eq!(error.to_string(), "reading a cluster needs kubectl, which is not on PATH");
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn a_context_stays_one_argument_and_a_failure_gives_its_last_line() {
-        let echoed = kubectl(OsStr::new("echo"), Some("-x; $(a)  b"), &["get"]).unwrap();
-        assert_eq!(echoed, b"--context=-x; $(a)  b get\n");
-        let error = kubectl(OsStr::new("sh"), None, &["-c", "echo retrying >&2; echo no route >&2; exit 1"]);
-        assert_eq!(error.unwrap_err().to_string(), "kubectl failed: no route");
     }
 }

@@ -1,5 +1,7 @@
 //! The text that a source gives.
 
+use std::fmt::Display;
+
 use serde::de::DeserializeOwned;
 
 use super::text;
@@ -27,8 +29,8 @@ pub(crate) struct Loaded {
 }
 
 impl Document {
-    pub(super) fn named(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self> {
-        let name = name.into();
+    pub(super) fn named(name: impl Display, bytes: Vec<u8>) -> Result<Self> {
+        let name = text::printable(name);
         match text::decode(bytes) {
             Ok(text) if text.trim().is_empty() => Err(Error::new("it is empty").in_file(name)),
             Ok(text) => Ok(Self { name, text, named: true }),

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use super::text::printable;
+
 /// An environment variable. An empty one counts as unset.
 pub(super) fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
@@ -11,5 +13,5 @@ pub(super) fn variable(name: &str) -> Option<String> {
 /// Warns at once, since the wait that follows may be long.
 pub(super) fn note(text: impl Display) {
     // A closed standard error is no reason to fail.
-    let _ = writeln!(io::stderr(), "warning: {text}");
+    let _ = writeln!(io::stderr(), "warning: {}", printable(text));
 }

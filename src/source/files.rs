@@ -7,7 +7,8 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use super::document::{Document, Loaded};
-use super::text;
+use super::environment::note;
+use super::text::{self, printable};
 use crate::error::{Error, Result};
 
 const EXTENSIONS: [&str; 3] = ["json", "yaml", "yml"];
@@ -15,15 +16,23 @@ const EXTENSIONS: [&str; 3] = ["json", "yaml", "yml"];
 /// Loads a file of any name, or the JSON and YAML files under a folder, sorted and without hidden entries.
 pub(crate) fn load_path(path: &Path) -> Result<Loaded> {
     if !path.is_dir() {
-        return Document::named(path.display().to_string(), read(path)?).map(Loaded::from);
+        return Document::named(path.display(), read(path)?).map(Loaded::from);
     }
     let mut loaded = Loaded::default();
     let walk = WalkDir::new(path).follow_links(true).min_depth(1).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+    for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry.path())) {
         let found = match entry {
             Ok(entry) if entry.file_type().is_file() && has_known_extension(entry.path()) => found(entry.path()),
             Ok(_) => continue,
-            Err(error) => Err(Error::new(error).in_file(path.display())),
+            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
+                Some(dangling) => {
+                    if has_known_extension(dangling) && !is_hidden(dangling) {
+                        note(format_args!("{}: it is a link to nothing, and is left out", dangling.display()));
+                    }
+                    continue;
+                }
+                None => Err(Error::new(printable(error)).in_file(printable(path.display()))),
+            },
         };
         match found {
             Ok(document) => loaded.documents.push(document),
@@ -31,9 +40,14 @@ pub(crate) fn load_path(path: &Path) -> Result<Loaded> {
         }
     }
     if loaded.documents.is_empty() && loaded.failures.is_empty() {
-        return Err(Error::new("this folder holds no .json, .yaml or .yml file").in_file(path.display()));
+        let cause = "this folder holds no .json, .yaml or .yml file; an archive must be unpacked first";
+        return Err(Error::new(cause).in_file(printable(path.display())));
     }
     Ok(loaded)
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 fn has_known_extension(path: &Path) -> bool {
@@ -41,7 +55,7 @@ fn has_known_extension(path: &Path) -> bool {
 }
 
 fn found(path: &Path) -> Result<Document> {
-    Ok(Document { named: false, ..Document::named(path.display().to_string(), read(path)?)? })
+    Ok(Document { named: false, ..Document::named(path.display(), read(path)?)? })
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
@@ -54,7 +68,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
             io::ErrorKind::NotFound => Error::new("there is no such file or folder"),
             _ => Error::new(error),
         }
-        .in_file(path.display())
+        .in_file(printable(path.display()))
     })
 }
 
@@ -104,6 +118,7 @@ mod tests {
         File::create(folder.path().join("huge.json")).unwrap().set_len(513 << 20).unwrap();
         for (name, cause) in [
             ("absent.json", "absent.json: there is no such file"),
+            ("a\x1b[2J.json", r"a\x1b[2J.json: there is no such file"),
             ("empty.json", "empty.json: it is empty"),
             ("none", "none: this folder holds no"),
             ("huge.json", "huge.json: it is larger than the limit of 512 MB"),
@@ -111,6 +126,17 @@ mod tests {
             let error = load_path(&folder.path().join(name)).unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");
         }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_dangling_link_is_left_out() {
+        let folder = folder(&[("a.yaml", "1")]);
+        for (link, target) in [("b.yaml", "gone"), ("bazel-out", "gone"), (".#a.yaml", "gone"), ("c", "c")] {
+            std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
+        }
+        let loaded = load_path(folder.path()).unwrap();
+        assert_eq!((loaded.documents.len(), loaded.failures), (1, vec![]));
     }
 
     #[cfg(unix)]

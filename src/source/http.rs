@@ -1,28 +1,34 @@
-//! Downloads, with time-outs, retries, proxies and a progress bar.
+//! Downloads, with time-outs, retries and a progress bar.
 
-use std::io::ErrorKind;
-use std::sync::Arc;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use ureq::http::{HeaderMap, Response, StatusCode};
-use ureq::tls::{PemItem, RootCerts, TlsConfig};
-use ureq::{Agent, Body, Proxy};
-use url::Host;
+use reqwest::blocking::{self, Response};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, LOCATION};
+use reqwest::redirect::Policy;
+use reqwest::{Proxy, StatusCode};
+use url::Url;
 
 use super::address::Address;
 use super::document::Document;
 use super::environment::{note, variable};
-use super::text;
+use super::failure::{Failure, answered};
+use super::holds::Holds;
+use super::text::{self, printable};
+use super::{proxy, tls};
 use crate::error::{Error, Result};
 
 /// A server that asks for a longer pause is reported, not waited for.
 const MAX_PAUSE: Duration = Duration::from_secs(90);
 /// Ends a download that trickles for ever.
 const MAX_DOWNLOAD: Duration = Duration::from_secs(30 * 60);
+const MAX_REDIRECTS: usize = 10;
 
+#[derive(Clone)]
 pub(super) struct Client {
-    agent: Agent,
+    http: blocking::Client,
+    holds: Arc<Holds>,
     retries: u32,
     /// The first pause; each later one is twice as long.
     back_off: Duration,
@@ -33,17 +39,29 @@ pub(super) struct Download {
     pub headers: HeaderMap,
 }
 
-/// Why an attempt failed, and whether another may succeed.
-enum Failure {
-    Final(String),
-    Passing { cause: String, pause: Option<Duration> },
-}
-
 impl Client {
+    /// The process has one, so every source shares its connections and knows who has said to wait.
     pub(super) fn from_env() -> Result<Self> {
-        let timeout = Duration::from_secs(number("KUBESCHEMA_HTTP_TIMEOUT", 30)?.max(1).into());
-        let agent = agent(timeout, Proxy::try_from_env(), root_certificates()?);
-        Ok(Self { agent, retries: number("KUBESCHEMA_HTTP_RETRIES", 3)?, back_off: Duration::from_millis(500) })
+        static SHARED: LazyLock<Result<Client>> = LazyLock::new(|| {
+            let timeout = Duration::from_secs(number("KUBESCHEMA_HTTP_TIMEOUT", 30)?.max(1).into());
+            let retries = number("KUBESCHEMA_HTTP_RETRIES", 3)?;
+            Client::new(timeout, retries, proxy::from_env()?, tls::config_from_env()?)
+        });
+        SHARED.clone()
+    }
+
+    fn new(timeout: Duration, retries: u32, proxies: Vec<Proxy>, tls: rustls::ClientConfig) -> Result<Self> {
+        let builder = reqwest::Client::builder()
+            .user_agent(concat!("kubeschema/", env!("CARGO_PKG_VERSION")))
+            .tls_backend_preconfigured(tls)
+            .redirect(Policy::none())
+            .timeout(MAX_DOWNLOAD)
+            .no_proxy();
+        let builder = proxies.into_iter().fold(builder, reqwest::ClientBuilder::proxy);
+        // The blocking client's time-out starts again with each read.
+        let http = blocking::ClientBuilder::from(builder).timeout(timeout).build();
+        let http = http.map_err(|error| Error::new(format!("no download can be made: {}", error.without_url())))?;
+        Ok(Self { http, holds: Arc::default(), retries, back_off: Duration::from_millis(500) })
     }
 
     pub(super) fn get(&self, url: &Address, token: Option<&str>) -> Result<Download> {
@@ -52,30 +70,41 @@ impl Client {
 
     /// Like `get`, but a 404 is `None`.
     pub(super) fn find(&self, url: &Address, token: Option<&str>) -> Result<Option<Download>> {
-        let name = url.to_string();
         let mut attempts = 0;
         loop {
             attempts += 1;
-            let cause = match self.attempt(url, token) {
+            let failure = match self.attempt(url, token) {
                 Ok(None) => return Ok(None),
                 Ok(Some((bytes, headers))) => {
-                    return Ok(Some(Download { document: Document::named(name, bytes)?, headers }));
+                    return Ok(Some(Download { document: Document::named(url.name(), bytes)?, headers }));
                 }
-                Err(Failure::Final(cause)) => cause,
-                Err(Failure::Passing { cause, pause: Some(pause) }) if pause > MAX_PAUSE => {
-                    format!("{cause}; try again in {} minutes", pause.as_secs().div_ceil(60))
-                }
-                Err(Failure::Passing { cause, pause }) if attempts <= self.retries => {
-                    let back_off = (self.back_off * (1 << (attempts - 1).min(10))).min(MAX_PAUSE);
-                    let pause = pause.unwrap_or_default().max(back_off);
-                    note(format_args!("{name}: {cause}; trying again in {:.1} s", pause.as_secs_f32()));
-                    std::thread::sleep(pause);
-                    continue;
-                }
-                Err(Failure::Passing { cause, .. }) => format!("{cause} (attempt {attempts} of {attempts})"),
+                Err(failure) => failure,
             };
-            return Err(Error::new(cause).in_file(name));
+            let (cause, pause) = self.plan_retry(failure, attempts).map_err(|error| error.in_file(url))?;
+            note(format_args!("{url}: {cause}; trying again in {:.1} s", pause.as_secs_f32()));
+            std::thread::sleep(pause);
         }
+    }
+
+    /// The cause and the pause before the next attempt, or the error if there is to be none.
+    fn plan_retry(&self, failure: Failure, attempts: u32) -> Result<(String, Duration)> {
+        let back_off = (self.back_off * (1 << (attempts - 1).min(10))).min(MAX_PAUSE);
+        let is_last = attempts > self.retries;
+        let last = |cause| format!("{cause} (attempt {attempts} of {attempts})");
+        let cause = match failure {
+            Failure::Final(cause) => cause,
+            Failure::Passing(cause) if is_last => last(cause),
+            Failure::Passing(cause) => return Ok((cause, back_off)),
+            Failure::Wait { cause, url, pause } if pause > MAX_PAUSE => {
+                self.holds.close(&url, &format!("{cause}; try again in {} minutes", pause.as_secs().div_ceil(60)))
+            }
+            Failure::Wait { cause, url, .. } if is_last => self.holds.close(&url, &last(cause)),
+            Failure::Wait { cause, url, pause } => {
+                self.holds.pause(&url, pause.max(back_off));
+                return Ok((cause, pause.max(back_off)));
+            }
+        };
+        Err(Error::new(cause))
     }
 
     fn attempt(
@@ -83,115 +112,49 @@ impl Client {
         url: &Address,
         token: Option<&str>,
     ) -> std::result::Result<Option<(Vec<u8>, HeaderMap)>, Failure> {
-        let mut request = self.agent.get(url.with_secrets().as_str());
-        if is_loopback(url) {
-            request = request.config().proxy(None).build();
-        }
-        // ureq drops this header when it follows a redirect.
-        if let Some(token) = token {
-            request = request.header("Authorization", format!("Bearer {token}"));
-        }
-        let response = request.call()?;
+        let response = self.follow(url.with_secrets(), token)?;
         match response.status() {
             StatusCode::OK => {}
             StatusCode::NOT_FOUND => return Ok(None),
-            _ => return Err(refusal(&response)),
+            _ => return Err(Failure::of_answer(&response)),
         }
-        let (head, body) = response.into_parts();
-        if body.mime_type() == Some("text/html") {
+        let (headers, length) = (response.headers().clone(), response.content_length());
+        if headers.get(CONTENT_TYPE).is_some_and(|value| value.as_bytes().starts_with(b"text/html")) {
             return Err(Failure::Final("it is a web page, not JSON or YAML; give the address of the raw file".into()));
         }
-        let length = body.content_length();
         let bar = progress_bar(url, length);
-        let bytes = text::read(bar.wrap_read(body.into_reader()), length);
+        let bytes = text::read(bar.wrap_read(response), length);
         bar.finish_and_clear();
-        Ok(Some((bytes.map_err(ureq::Error::from)?, head.headers)))
+        Ok(Some((bytes.map_err(|error| Failure::of_error(&error))?, headers)))
     }
-}
 
-impl From<ureq::Error> for Failure {
-    fn from(error: ureq::Error) -> Self {
-        use ureq::Error::*;
-        let passing = |cause: String| Self::Passing { cause, pause: None };
-        match error {
-            Io(error) if error.kind() == ErrorKind::FileTooLarge => Self::Final(error.to_string()),
-            // This is how rustls reports a certificate that it does not trust.
-            Io(error) if error.kind() == ErrorKind::InvalidData => Self::Final(format!("the download failed: {error}")),
-            Io(error) => passing(format!("the download failed: {error}")),
-            Timeout(_) => passing("the server did not answer in time".into()),
-            HostNotFound | ConnectionFailed | ConnectProxyFailed(_) | Protocol(_) | Decompress(..) => {
-                passing(format!("the download failed: {error}"))
+    /// reqwest's own redirects would pass by the holds, and give the token to a host that redirects to itself.
+    fn follow(&self, first: &Url, token: Option<&str>) -> std::result::Result<Response, Failure> {
+        let mut url = first.clone();
+        for _ in 0..=MAX_REDIRECTS {
+            self.holds.wait_for(&url).map_err(Failure::Final)?;
+            let mut request = self.http.get(url.clone());
+            if let Some(token) = token.filter(|_| url.origin() == first.origin()) {
+                request = request.bearer_auth(token);
             }
-            Http(_) | BadUri(_) => Self::Final("it is not a valid URL".into()),
-            _ => Self::Final(format!("the download failed: {error}")),
+            let response = request.send().map_err(|error| Failure::of_error(&error))?;
+            match redirect_target(&response, &url) {
+                Some(next) => url = next,
+                None => return Ok(response),
+            }
         }
+        Err(Failure::Final("there are too many redirects".into()))
     }
 }
 
-fn answered(status: StatusCode) -> String {
-    format!("the server answered {status}")
-}
-
-/// GitHub reports a rate limit as 403 or 429, with `Retry-After` or with the time at which the quota is reset.
-fn refusal(response: &Response<Body>) -> Failure {
-    let status = response.status();
-    let header = |name: &str| response.headers().get(name)?.to_str().ok()?.trim().parse::<u64>().ok();
-    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
-    let reset = header("x-ratelimit-reset").filter(|_| header("x-ratelimit-remaining") == Some(0));
-    let pause = header("retry-after").or(reset.map(|reset| reset.saturating_sub(now))).map(Duration::from_secs);
-    match status.as_u16() {
-        403 | 429 if reset.is_some() => {
-            Failure::Passing { cause: "the rate limit is used up (GITHUB_TOKEN raises GitHub's)".into(), pause }
-        }
-        403 if pause.is_some() => Failure::Passing { cause: answered(status), pause },
-        408 | 429 | 500 | 502..=504 => Failure::Passing { cause: answered(status), pause },
-        _ => Failure::Final(answered(status)),
-    }
-}
-
-fn agent(timeout: Duration, proxy: Option<Proxy>, roots: RootCerts) -> Agent {
-    #[allow(deprecated, reason = "ring has no post-quantum key exchange, but the alternative compiles AWS-LC")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    Agent::config_builder()
-        .http_status_as_error(false)
-        .user_agent(concat!("kubeschema/", env!("CARGO_PKG_VERSION")))
-        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).root_certs(roots).build())
-        .proxy(proxy)
-        .timeout_resolve(Some(timeout))
-        .timeout_connect(Some(timeout))
-        .timeout_per_read(Some(timeout))
-        .timeout_per_write(Some(timeout))
-        .timeout_global(Some(MAX_DOWNLOAD))
-        .build()
-        .new_agent()
-}
-
-/// A mirror, or a proxy that inspects TLS, needs the certificates of its own authority.
-fn root_certificates() -> Result<RootCerts> {
-    let Some(path) = variable("SSL_CERT_FILE") else { return Ok(RootCerts::WebPki) };
-    let failed = |cause: String| Error::new(format!("SSL_CERT_FILE names it, but {cause}")).in_file(&path);
-    let pem = std::fs::read(&path).map_err(|error| failed(format!("it cannot be read: {error}")))?;
-    let certificates: Vec<_> = ureq::tls::parse_pem(&pem)
-        .filter_map(|item| if let Ok(PemItem::Certificate(certificate)) = item { Some(certificate) } else { None })
-        .collect();
-    if certificates.is_empty() {
-        return Err(failed("it holds no PEM certificate".into()));
-    }
-    Ok(RootCerts::new_with_certs(&certificates))
+fn redirect_target(response: &Response, from: &Url) -> Option<Url> {
+    let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection())?;
+    from.join(str::from_utf8(location.as_bytes()).ok()?).ok()
 }
 
 fn number(name: &str, default: u32) -> Result<u32> {
     let Some(text) = variable(name) else { return Ok(default) };
-    text.parse().map_err(|_| Error::new(format!("{name} must be a whole number, not {text:?}")))
-}
-
-fn is_loopback(url: &Address) -> bool {
-    match url.with_secrets().host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
+    text.parse().map_err(|_| Error::new(format!("{name} must be a whole number, not `{}`", printable(&text))))
 }
 
 /// It draws only where standard error is a terminal.
@@ -208,8 +171,12 @@ fn progress_bar(url: &Address, length: Option<u64>) -> ProgressBar {
 impl Client {
     /// Two retries without a noticeable pause, and nothing from the environment.
     pub(super) fn for_tests() -> Self {
-        let agent = agent(Duration::from_secs(30), None, RootCerts::WebPki);
-        Self { agent, retries: 2, back_off: Duration::from_millis(1) }
+        Self::with_timeout(Duration::from_secs(30))
+    }
+
+    fn with_timeout(timeout: Duration) -> Self {
+        let tls = tls::config(rustls::RootCertStore::empty()).unwrap();
+        Self { back_off: Duration::from_millis(1), ..Self::new(timeout, 2, Vec::new(), tls).unwrap() }
     }
 }
 
@@ -265,7 +232,7 @@ mod tests {
     #[test]
     fn a_silent_server_times_out() {
         let silent = TcpListener::bind("127.0.0.1:0").unwrap();
-        let client = Client { agent: agent(Duration::from_millis(50), None, RootCerts::WebPki), ..Client::for_tests() };
+        let client = Client::with_timeout(Duration::from_millis(50));
         let error =
             client.get(&format!("http://{}", silent.local_addr().unwrap()).parse().unwrap(), None).err().unwrap();
         assert!(error.to_string().contains("did not answer in time"), "{error}");
@@ -273,24 +240,45 @@ mod tests {
 
     #[test]
     fn a_redirect_is_followed_without_the_token() {
-        let other = Mock::start(|_| reply(200, "", "moved"));
+        let other = Mock::in_turn(vec![reply(302, "Location: /c\r\n", ""), reply(200, "", "moved")]);
         let location = format!("Location: {}/b\r\n", other.url);
         let first = Mock::start(move |_| reply(302, &location, ""));
-        assert_eq!(
-            Client::for_tests().get(&first.url.parse().unwrap(), Some("secret")).unwrap().document.text,
-            "moved"
-        );
-        assert!(first.requests()[0].contains("Bearer secret") && !other.requests()[0].contains("secret"));
+        let url = format!("{}/a?token=secret", first.url).parse().unwrap();
+        assert_eq!(Client::for_tests().get(&url, Some("secret")).unwrap().document.text, "moved");
+        assert!(first.requests()[0].contains("Bearer secret") && !other.requests().concat().contains("secret"));
     }
 
     #[test]
-    fn a_proxy_is_used_except_for_loopback() {
-        let (proxy, direct) = (Mock::start(|_| reply(407, "", "")), Mock::start(|_| reply(200, "", "direct")));
-        let agent = agent(Duration::from_secs(30), Some(Proxy::new(&proxy.url).unwrap()), RootCerts::WebPki);
-        let client = Client { agent, ..Client::for_tests() };
-        assert_eq!(client.get(&direct.url.parse().unwrap(), None).unwrap().document.text, "direct");
-        assert!(client.get(&"https://mirror.invalid/a".parse().unwrap(), None).is_err());
-        assert!(proxy.requests()[0].starts_with("CONNECT mirror.invalid:443"));
+    fn a_host_that_said_to_wait_is_not_asked_again_even_through_a_redirect() {
+        for (answer, requests) in [
+            (reply(429, "Retry-After: 1800\r\n", ""), 1),
+            (reply(503, "Retry-After: Fri, 01 Jan 2500 00:00:00 GMT\r\n", ""), 1),
+            (reply(403, "X-RateLimit-Remaining: 0\r\nX-RateLimit-Reset: 99999999999\r\n", ""), 1),
+            (reply(403, "Retry-After: 0\r\n", ""), 3),
+            (reply(429, "", ""), 3),
+        ] {
+            let busy = Mock::start(move |_| answer.clone());
+            let location = format!("Location: {}/b\r\n", busy.url);
+            let (front, client) = (Mock::start(move |_| reply(302, &location, "")), Client::for_tests());
+            let cause = |url: &str| {
+                let error = client.get(&url.parse().unwrap(), None).err().unwrap().to_string();
+                error.split_once(": ").unwrap().1.to_owned()
+            };
+            let first = cause(&front.url);
+            assert!(first.contains("nothing more is asked of 127.0.0.1"), "{first}");
+            assert_eq!([cause(&busy.url), cause(&front.url)], [first.clone(), first]);
+            assert_eq!(busy.requests().len(), requests);
+        }
+    }
+
+    #[test]
+    fn a_failed_redirect_shows_no_query() {
+        for (location, cause) in [("/?token=secret", "too many redirects"), ("ftp://127.0.0.1/?token=secret", "scheme")]
+        {
+            let mock = Mock::start(move |_| reply(302, &format!("Location: {location}\r\n"), ""));
+            let error = get(&format!("{}/?token=secret", mock.url)).unwrap_err();
+            assert!(error.contains(cause) && !error.contains("secret"), "{error}");
+        }
     }
 
     #[test]

@@ -5,11 +5,16 @@ mod cache;
 mod cluster;
 mod document;
 mod environment;
+mod failure;
 mod files;
+mod holds;
 mod http;
 #[cfg(test)]
 mod mock;
+mod program;
+mod proxy;
 mod text;
+mod tls;
 pub(crate) mod upstream;
 
 use std::io;
@@ -74,6 +79,11 @@ impl FromStr for Source {
         match (text, scheme.as_deref()) {
             ("-", _) => Ok(Self::StandardInput),
             (_, Some("http" | "https")) => text.parse().map(Self::Url),
+            // As a path, it would be shown with its password.
+            (_, Some(scheme)) if scheme.len() > 1 && !scheme.contains(['/', '.']) => {
+                let cause = "only URLs that start with http:// or https:// can be read";
+                Err(Error::new(cause).in_file(text.parse::<Address>()?))
+            }
             _ => Ok(Self::Path(text.into())),
         }
     }

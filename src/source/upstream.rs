@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
+use reqwest::header::HeaderMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use ureq::http::HeaderMap;
 
 use super::address::Address;
 use super::cache::Cache;
 use super::document::Document;
-use super::environment::variable;
+use super::environment::{note, variable};
 use super::http::Client;
+use super::text::printable;
 use crate::error::{Error, Result};
 use crate::model::release::{Minor, Release};
 
@@ -20,6 +21,10 @@ const FILES: &str = "https://raw.githubusercontent.com/kubernetes/kubernetes";
 /// One request lists every tag, where the list of releases takes a request for each hundred.
 const TAGS: &str = "/repos/kubernetes/kubernetes/git/matching-refs/tags/v";
 const MAX_PAGES: usize = 200;
+const FIRST_WITH_V3: Minor = Minor { major: 1, minor: 23 };
+const CORE_V3: &str = "api__v1_openapi.json";
+/// All that OpenAPI 3 adds to the output is defaults. Outside the core group, these types have them.
+const TYPES_WITH_DEFAULTS: [&str; 2] = ["DeviceToleration", "PodCertificateRequestSpec"];
 
 pub(crate) struct Upstream {
     /// A bad setting is reported by the first download, so that it does not stop work that needs none.
@@ -46,7 +51,7 @@ impl FromStr for ReleaseChoice {
             (Some(release), _) => Ok(Self::Exact(release)),
             (_, Some(minor)) => Ok(Self::NewestPatch(minor)),
             _ if text == "latest" => Ok(Self::Latest),
-            _ => Err(Error::new(format!("`{text}` is not a final release; write 1.34.3, 1.34 or latest"))),
+            _ => Err(Error::new(format!("`{}` is not a final release; write 1.34.3, 1.34 or latest", printable(text)))),
         }
     }
 }
@@ -60,6 +65,27 @@ struct Tag {
 #[derive(Deserialize)]
 struct Spec {
     paths: BTreeMap<String, IgnoredAny>,
+    #[serde(default)]
+    definitions: BTreeMap<String, IgnoredAny>,
+    #[serde(default)]
+    components: BTreeMap<String, IgnoredAny>,
+}
+
+impl Spec {
+    fn of(document: &Document) -> Result<Self> {
+        let spec: Self = document.json("an OpenAPI document")?;
+        if spec.definitions.is_empty() && !spec.components.contains_key("schemas") {
+            return Err(Error::new("it is not an OpenAPI document: it defines no type").in_file(&document.name));
+        }
+        Ok(spec)
+    }
+
+    /// The OpenAPI 3 files that add to this Swagger 2 spec, the core group's first.
+    fn useful_v3_files(&self) -> BTreeSet<String> {
+        let with_defaults: Vec<String> = self.definitions.keys().filter_map(|name| file_with_defaults(name)).collect();
+        let files = self.paths.keys().filter_map(|path| v3_file(path));
+        files.filter(|file| file == CORE_V3 || with_defaults.contains(file)).collect()
+    }
 }
 
 impl Upstream {
@@ -113,37 +139,54 @@ impl Upstream {
         found.ok_or_else(|| Error::new(format!("upstream has no release of {wanted}; its newest is {newest}")))
     }
 
-    /// The release's `swagger.json`, and its OpenAPI 3 documents if it has them. A tag never moves, so they are cached.
+    /// The release's `swagger.json`, and those of its OpenAPI 3 documents that change the output.
     pub(super) fn spec(&self, release: Release) -> Result<Vec<Document>> {
-        let (label, folder) = (release.to_string(), format!("{}/{release}/api/openapi-spec", self.files));
-        let origin = folder.parse::<Address>()?.to_string();
-        if let Some(documents) = self.cache.get(&label, &origin) {
-            return Ok(documents);
-        }
-        let documents = self.download(release, &folder)?;
-        self.cache.put(&label, &origin, &documents);
-        Ok(documents)
-    }
-
-    fn download(&self, release: Release, folder: &str) -> Result<Vec<Document>> {
-        let url: Address = format!("{folder}/swagger.json").parse()?;
+        let url = self.address(release, "swagger.json")?;
         let missing = || Error::new(format!("upstream has no spec for {release}")).in_file(&url);
-        let swagger = self.client()?.find(&url, None)?.ok_or_else(missing)?.document;
-        let spec: Spec = swagger.json("an OpenAPI document")?;
+        let (swagger, spec) = self.file(release, &url)?.ok_or_else(missing)?;
         let mut documents = vec![swagger];
-        // The names follow from the v2 paths, which spares the rate-limited API a listing for each release.
-        for name in spec.paths.keys().filter_map(|path| v3_file(path)).collect::<BTreeSet<_>>() {
-            match self.client()?.find(&format!("{folder}/v3/{name}").parse()?, None)? {
-                Some(download) => {
-                    download.document.json::<Spec>("an OpenAPI document")?;
-                    documents.push(download.document);
-                }
-                // The core group sorts first, and a release without it has no v3 at all.
-                None if name.starts_with("api__") => break,
-                None => {}
+        let v3_files = if release.minor < FIRST_WITH_V3 { BTreeSet::new() } else { spec.useful_v3_files() };
+        for name in v3_files {
+            let url = self.address(release, &format!("v3/{name}"))?;
+            if let Some((document, _)) = self.file(release, &url)? {
+                documents.push(document);
+                continue;
+            }
+            note(format_args!("{url}: it is missing, so the schemas of {release} show fewer defaults"));
+            // A mirror without the core group has no OpenAPI 3 at all.
+            if name == CORE_V3 {
+                break;
             }
         }
         Ok(documents)
+    }
+
+    fn address(&self, release: Release, path: &str) -> Result<Address> {
+        format!("{}/{release}/api/openapi-spec/{path}", self.files).parse()
+    }
+
+    /// A tag never moves, so a spec is cached as soon as it has come. A 404 or any other answer may pass, and is not.
+    fn file(&self, release: Release, url: &Address) -> Result<Option<(Document, Spec)>> {
+        let label = release.to_string();
+        if let Some(document) = self.cache.get(&label, url)
+            && let Ok(spec) = Spec::of(&document)
+        {
+            return Ok(Some((document, spec)));
+        }
+        let Some(download) = self.client()?.find(url, None)? else { return Ok(None) };
+        let spec = Spec::of(&download.document)?;
+        self.cache.put(&label, url, &download.document);
+        Ok(Some((download.document, spec)))
+    }
+}
+
+/// `io.k8s.api.resource.v1.DeviceToleration` has its defaults in `apis__resource.k8s.io__v1_openapi.json`.
+fn file_with_defaults(type_name: &str) -> Option<String> {
+    match type_name.strip_prefix("io.k8s.api.")?.split('.').collect::<Vec<_>>()[..] {
+        [group, version, name] if TYPES_WITH_DEFAULTS.contains(&name) => {
+            v3_file(&format!("/apis/{group}.k8s.io/{version}"))
+        }
+        _ => None,
     }
 }
 
@@ -175,8 +218,10 @@ mod tests {
     use super::super::mock::{Mock, reply};
     use super::*;
 
-    const SWAGGER: &str = r#"{"paths": {"/api/": {}, "/api/v1/pods": {}, "/apis/apps/": {}, "/apis/apps/v1/": {},
-        "/apis/batch/v1/jobs": {}, "/logs/{path}": {}}}"#;
+    const SWAGGER: &str = r#"{"paths": {"/api/": {}, "/api/v1/pods": {}, "/apis/apps/v1/": {}, "/logs/{path}": {},
+        "/apis/resource.k8s.io/v1/": {}, "/apis/resource.k8s.io/v1alpha3/": {}},
+        "definitions": {"io.k8s.api.resource.v1.DeviceToleration": {}}}"#;
+    const V3: &str = r#"{"paths": {}, "components": {"schemas": {}}}"#;
 
     fn upstream(mock: &Mock, cache: Option<&Path>) -> Upstream {
         let (api, files, cache) = (mock.url.clone(), mock.url.clone(), Cache { folder: cache.map(Into::into) });
@@ -196,8 +241,7 @@ mod tests {
                 reply(200, "", SWAGGER)
             }
             "/v1.34.10/api/openapi-spec/swagger.json" => reply(200, "", &SWAGGER[..20]),
-            "/v1.34.2/api/openapi-spec/v3/api__v1_openapi.json"
-            | "/v1.34.2/api/openapi-spec/v3/apis__batch__v1_openapi.json" => reply(200, "", r#"{"paths": {}}"#),
+            _ if path.starts_with("/v1.34.2/api/openapi-spec/v3/") => reply(200, "", V3),
             _ => reply(404, "", ""),
         })
     }
@@ -248,15 +292,28 @@ mod tests {
     }
 
     #[test]
-    fn a_spec_has_v3_where_upstream_does_and_is_fetched_without_the_token() {
+    fn only_v3_with_defaults_is_fetched_and_without_the_token() {
         let mock = repository();
         let upstream = upstream(&mock, None);
         assert_eq!(files(&upstream, "1.9.0").unwrap(), ["swagger.json"]);
-        assert_eq!(mock.requests().len(), 2);
-        let expected = ["swagger.json", "api__v1_openapi.json", "apis__batch__v1_openapi.json"];
+        assert_eq!(mock.requests().len(), 1);
+        let expected = ["swagger.json", "api__v1_openapi.json", "apis__resource.k8s.io__v1_openapi.json"];
         assert_eq!(files(&upstream, "1.34.2").unwrap(), expected);
         assert!(files(&upstream, "1.2.3").unwrap_err().to_string().ends_with("upstream has no spec for v1.2.3"));
         assert!(mock.requests().iter().all(|request| !request.contains("secret")));
+    }
+
+    #[test]
+    fn an_answer_that_is_no_spec_is_asked_for_again_and_what_came_before_it_is_not() {
+        let bodies = [r#"{"message": "API rate limit exceeded"}"#, "[]", "<html>", r#"{"paths": {}}"#];
+        for bad in bodies.map(|body| reply(200, "", body)).into_iter().chain([reply(404, "", "")]) {
+            let answers = vec![bad.clone(), reply(200, "", SWAGGER), reply(200, "", V3), bad, reply(200, "", V3)];
+            let (mock, cache) = (Mock::in_turn(answers), tempfile::tempdir().unwrap());
+            let upstream = upstream(&mock, Some(cache.path()));
+            let is_whole = || files(&upstream, "1.34.2").is_ok_and(|files| files.len() == 3);
+            assert_eq!([is_whole(), is_whole(), is_whole()], [false, false, true]);
+            assert_eq!(mock.requests().len(), 5);
+        }
     }
 
     #[test]
@@ -269,8 +326,8 @@ mod tests {
         assert_eq!((upstream.spec(release).unwrap(), mock.requests().len()), (fetched.clone(), requests));
 
         let entries: Vec<_> = fs::read_dir(cache.path()).unwrap().map(|entry| entry.unwrap().path()).collect();
-        assert_eq!(entries.len(), 1);
-        fs::write(&entries[0], &fs::read(&entries[0]).unwrap()[..300]).unwrap();
+        assert_eq!(entries.len(), 3);
+        fs::write(&entries[0], &fs::read(&entries[0]).unwrap()[..40]).unwrap();
         assert_eq!(upstream.spec(release).unwrap(), fetched);
         // The entry is a file, so nothing can be cached under it.
         assert_eq!(self::upstream(&mock, Some(&entries[0])).spec(release).unwrap(), fetched);

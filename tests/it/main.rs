@@ -2,9 +2,11 @@
 
 mod bad_input;
 mod build;
+mod cluster;
 mod convert;
 mod crds;
 mod layout;
+mod network;
 mod overlays;
 mod publish;
 mod publish_repo;

@@ -32,9 +32,10 @@ impl Server {
     }
 
     fn get(&self, path: &str) -> Value {
-        let agent = ureq::Agent::from(ureq::Agent::config_builder().proxy(None).build());
-        let mut response = agent.get(format!("{}/{path}", self.url)).call().unwrap();
-        serde_json::from_str(&response.body_mut().read_to_string().unwrap()).unwrap()
+        #[allow(deprecated, reason = "the alternative to ring compiles AWS-LC")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let client = reqwest::blocking::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        serde_json::from_reader(client.get(format!("{}/{path}", self.url)).send().unwrap()).unwrap()
     }
 }
 

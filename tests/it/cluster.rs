@@ -1,0 +1,71 @@
+//! `--cluster`, against a script in kubectl's place.
+#![cfg(unix)]
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use assert_cmd::assert::Assert;
+use serde_json::{Value, json};
+
+use crate::sandbox::{SNAPSHOT, Sandbox};
+
+/// A cluster that has only OpenAPI 2.
+const KUBECTL: &str = r#"case $3 in /version) cat version.json ;; /openapi/v2) cat v2.json ;; *) exit 1 ;; esac"#;
+
+fn build(sandbox: &Sandbox, kubectl: &str, arguments: &[&str]) -> Assert {
+    sandbox.write("bin/kubectl", format!("#!/bin/sh\n{kubectl}\n"));
+    fs::set_permissions(sandbox.path("bin/kubectl"), fs::Permissions::from_mode(0o755)).unwrap();
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_kubeschema"));
+    let path = format!("{}:/usr/bin:/bin", sandbox.path("bin").display());
+    command.current_dir(sandbox.path("")).env("PATH", path).args(["build", "--cluster"]).args(arguments).assert()
+}
+
+#[test]
+fn a_context_stays_one_argument_and_a_login_plugins_reason_is_kept() {
+    let kubectl = r#"printf '%s\n' "$1" 'token has expired' 'token has expired' 'Unable to connect' >&2; exit 1"#;
+    let failed = build(&Sandbox::with(&[]), kubectl, &["--context", "a; $(b)  c"]).code(1);
+    let stderr = String::from_utf8_lossy(&failed.get_output().stderr);
+    assert!(stderr.contains("kubectl failed: --context=a; $(b)  c; token has expired; Unable to connect"), "{stderr}");
+}
+
+#[test]
+fn an_emulated_version_names_the_release() {
+    for (minor, release) in [("33", "v1.33.0"), ("33+", "v1.33.0"), ("34", "v1.34.3"), ("", "v1.34.3")] {
+        let version = json!({"gitVersion": "v1.34.3", "emulationMajor": "1", "emulationMinor": minor});
+        let sandbox = Sandbox::with(&[("version.json", &version.to_string()), ("v2.json", SNAPSHOT)]);
+        build(&sandbox, KUBECTL, &["--only", "ConfigMap"]).success();
+        assert!(sandbox.path(&format!("out/{release}-standalone/configmap-v1.json")).exists(), "{minor}");
+    }
+}
+
+/// The schemas from a spec with an aggregated kind, whose copies of shared types have this suffix.
+fn with_copies(suffix: &str) -> Sandbox {
+    let mut spec: Value = serde_json::from_str(SNAPSHOT).unwrap();
+    let mut copy = |name: &str| {
+        let name = format!("io.k8s.apimachinery.pkg.{name}");
+        let is_scalar = name.ends_with("Quantity") || name.ends_with("Time");
+        let schema = if is_scalar { json!({"type": "string"}) } else { spec["definitions"][&name].clone() };
+        spec["definitions"][format!("{name}{suffix}")] = schema;
+        json!({"$ref": format!("#/definitions/{name}{suffix}")})
+    };
+    let properties = json!({
+        "apiVersion": {"type": "string"}, "kind": {"type": "string"}, "metadata": copy("apis.meta.v1.ObjectMeta"),
+        "usage": {"type": "object", "additionalProperties": copy("api.resource.Quantity")},
+        "since": copy("apis.meta.v1.Time"), "outcome": copy("apis.meta.v1.Status"),
+    });
+    spec["definitions"]["com.example.meters.pkg.apis.v1.Meter"] = json!({
+        "type": "object", "properties": properties,
+        "x-kubernetes-group-version-kind": [{"group": "meters.example.com", "version": "v1", "kind": "Meter"}],
+    });
+    let sandbox = Sandbox::with(&[("version.json", r#"{"gitVersion": "v1.34.3"}"#), ("v2.json", &spec.to_string())]);
+    build(&sandbox, KUBECTL, &["--only", "Meter", "--only", "Status"]).success();
+    sandbox
+}
+
+#[test]
+fn types_that_the_aggregator_renamed_mean_what_the_originals_do() {
+    let renamed = with_copies("_v12");
+    let meter = renamed.schema("out/v1.34.3-standalone-strict/meter-meters-v1.json");
+    meter.passes("usage: {cpu: 0.5}").refuses("usage: {cpu: lots}", "lots");
+    assert!(renamed.tree("out") == with_copies("").tree("out"));
+}
