@@ -3,9 +3,11 @@
 mod account;
 mod bad_input;
 mod build;
+mod cluster;
 mod convert;
 mod crds;
 mod layout;
+mod network;
 mod overlays;
 mod publish;
 mod publish_repo;
