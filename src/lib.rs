@@ -26,6 +26,9 @@ mod digest;
 mod emit;
 mod error;
 mod graph;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
 mod lower;
 mod merge;
 mod model;

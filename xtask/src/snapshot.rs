@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use kubeschema::internals::description_digest;
 use serde_json::{Map, Value, json};
-use sha2::{Digest, Sha256};
 
 use crate::lab::{Gates, NEWEST, PROVEN, Release, Server};
 use crate::spec::{KIND_KEY, members};
@@ -114,19 +114,13 @@ fn history(specs: &[(Release, Value)]) -> Table {
             for (field, schema) in members(&schema["properties"]) {
                 let mut record = vec![fields[field].get(0).unwrap_or(&release).clone(), release.clone()];
                 if schema["type"] == "string" || schema["items"]["type"] == "string" {
-                    record.push(digest(schema["description"].as_str().unwrap_or_default()).into());
+                    record.push(description_digest(schema["description"].as_str().unwrap_or_default()).into());
                 }
                 fields[field] = record.into();
             }
         }
     }
     types
-}
-
-/// A server appends the enum's values to a description and the published spec does not, so they are cut off.
-fn digest(description: &str) -> String {
-    let text = description.split("\n\nPossible enum values:").next().unwrap_or_default().trim();
-    Sha256::digest(text).iter().take(4).map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// One entry a line, with sorted keys, so that a new release gives a readable diff.

@@ -190,11 +190,7 @@ impl Schemas {
 
 pub(crate) fn file_name(object: &Value) -> String {
     let [kind, api_version] = ["kind", "apiVersion"].map(|key| object[key].as_str().unwrap_or_default());
-    let name = match api_version.split_once('/') {
-        Some((group, version)) => format!("{kind}-{}-{version}.json", group.split('.').next().unwrap_or(group)),
-        None => format!("{kind}-{api_version}.json"),
-    };
-    name.to_lowercase()
+    kubeschema::internals::kind_file_name(api_version, kind)
 }
 
 #[cfg(test)]

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use self::inputs::TIMES;
@@ -157,9 +156,8 @@ impl Bench<'_> {
     }
 
     fn run_peer(&self) -> Result<(PathBuf, Cost)> {
-        let digest: String =
-            Sha256::digest(fs::read(&self.args.spec)?)[..6].iter().map(|byte| format!("{byte:02x}")).collect();
-        let tree = workspace::root()?.join("target/bench").join(digest);
+        let digest = kubeschema::internals::digest(&fs::read(&self.args.spec)?);
+        let tree = workspace::root()?.join("target/bench").join(&digest[..12]);
         let record = tree.join("cost.json");
         if self.args.reuse_peer && record.exists() {
             return Ok((tree, serde_json::from_slice(&fs::read(record)?)?));

@@ -9,8 +9,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use kubeschema::internals::digest;
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -136,7 +136,7 @@ impl Job {
             .collect();
         all.sort_by_key(|path| !path.to_string_lossy().contains("-standalone-strict"));
         for path in all.into_iter().filter(|path| path.extension().is_some_and(|extension| extension == "json")) {
-            files.extend(seen.insert(Sha256::digest(fs::read(&path)?)).then_some(path));
+            files.extend(seen.insert(digest(&fs::read(&path)?)).then_some(path));
         }
         let strict = files[0].parent().context("the build wrote no file")?.to_owned();
         let version = strict.file_name().unwrap_or_default().to_string_lossy().replace("-standalone-strict", "");

@@ -51,7 +51,7 @@ pub(super) struct Dictionary {
 
 impl Dictionary {
     pub(super) fn new() -> Result<Self> {
-        let groups: Vec<Group> = serde_saphyr::from_str(include_str!("dictionary.yaml"))?;
+        let groups: Vec<Group> = kubeschema::internals::strict_document(include_str!("dictionary.yaml"))?;
         let groups = groups.into_iter().map(|group| Ok((Regex::new(&group.fields)?, group.strings)));
         Ok(Self { groups: groups.collect::<Result<_>>()? })
     }

@@ -58,7 +58,7 @@ fn parse(text: &str) -> Result<Vec<Leniency>> {
         ensure!(!regex.is_match(""), "the pattern {pattern:?} would excuse every miss");
         Ok(Leniency { pattern: regex, kinds: kinds.iter().map(|glob| WildMatch::new(glob)).collect(), reason })
     };
-    serde_saphyr::from_str::<Vec<Written>>(text)?.into_iter().map(compile).collect()
+    kubeschema::internals::strict_document::<Vec<Written>>(text)?.into_iter().map(compile).collect()
 }
 
 #[cfg(test)]

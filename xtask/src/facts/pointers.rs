@@ -38,7 +38,7 @@ impl Recorded {
 
     fn parse(text: &str) -> Result<Self> {
         let mut facts = HashMap::new();
-        for entry in serde_saphyr::from_str_multiple::<Entry, Vec<_>>(text)? {
+        for entry in kubeschema::internals::strict_documents::<Entry>(text)? {
             for (field, variants) in members(&entry.fields) {
                 let variants = variants.as_array().cloned().unwrap_or_else(|| vec![variants.clone()]);
                 facts.insert((entry.r#type.clone(), field.clone()), variants);

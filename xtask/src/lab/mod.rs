@@ -5,6 +5,7 @@ mod programs;
 mod release;
 
 use anyhow::{Context, Result};
+use kubeschema::internals::is_builtin_type;
 use serde_json::Value;
 
 use crate::oracle::Oracle;
@@ -75,13 +76,7 @@ impl Server {
     pub(crate) fn swagger(&self) -> Result<Value> {
         let mut swagger = self.oracle.get("/openapi/v2")?;
         let definitions = swagger["definitions"].as_object_mut().context("the server's spec has no definitions")?;
-        definitions.retain(|name, _| is_built_in(name));
+        definitions.retain(|name, _| is_builtin_type(name));
         Ok(swagger)
     }
-}
-
-fn is_built_in(type_name: &str) -> bool {
-    ["api", "apimachinery", "apiextensions-apiserver", "kube-aggregator"]
-        .iter()
-        .any(|module| type_name.starts_with(&format!("io.k8s.{module}.")))
 }

@@ -42,8 +42,8 @@ impl FromStr for Release {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> anyhow::Result<Self> {
-        let minor = text.trim_start_matches('v').split('.').take(2).collect::<Vec<_>>().join(".");
-        PROVEN.into_iter().find(|release| release.to_string() == minor).ok_or_else(|| {
+        let minor = kubeschema::internals::minor_of(text);
+        PROVEN.into_iter().find(|release| Some(release.to_string()) == minor).ok_or_else(|| {
             let known = PROVEN.map(|release| release.to_string()).join(", ");
             anyhow::anyhow!("{text} is not a proven release ({known}); add it in xtask/src/lab/release.rs")
         })

@@ -1,0 +1,55 @@
+//! What `xtask` shares with the library, so that each convention has one copy.
+//!
+//! This is no part of the promised API: anything here may change or go in any release.
+
+use serde::de::DeserializeOwned;
+
+use crate::digest::Digest;
+use crate::emit::names;
+use crate::error::Error;
+use crate::model::{self, KindName, history, release};
+use crate::read::yaml::{self, Dialect};
+
+/// SHA-256, in hex.
+pub fn digest(bytes: &[u8]) -> String {
+    Digest::of(bytes).to_string()
+}
+
+/// What `snapshot/history.json` keeps of a description.
+pub fn description_digest(description: &str) -> String {
+    history::description_digest(description)
+}
+
+pub fn is_builtin_type(name: &str) -> bool {
+    model::is_builtin_type(name)
+}
+
+/// The name of a kind's schema in a release's folder.
+pub fn kind_file_name(api_version: &str, kind: &str) -> String {
+    let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+    names::of_kind(&KindName { group: group.to_owned(), version: version.to_owned(), kind: kind.to_owned() })
+}
+
+/// `1.34`, for `1.34`, `v1.34.3` or `v1.34.1-gke.100`.
+pub fn minor_of(version: &str) -> Option<String> {
+    release::parse_version(version).map(|(minor, _)| minor.to_string())
+}
+
+/// One YAML document, read as an overlay is.
+pub fn strict_document<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
+    yaml::from_str(text, Dialect::Strict)
+}
+
+/// All documents of a YAML stream, read as overlays are.
+pub fn strict_documents<T: DeserializeOwned>(stream: &str) -> Result<Vec<T>, Error> {
+    documents(stream, Dialect::Strict)
+}
+
+/// All documents of a YAML stream, as kubectl reads them.
+pub fn kubectl_documents(stream: &str) -> Result<Vec<serde_json::Value>, Error> {
+    documents(stream, Dialect::Kubectl)
+}
+
+fn documents<T: DeserializeOwned>(stream: &str, dialect: Dialect) -> Result<Vec<T>, Error> {
+    yaml::split(stream).iter().map(|chunk| chunk.parse(dialect)).collect()
+}
