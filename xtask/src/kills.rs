@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The kubeschema binary to test
-    #[arg(long, default_value = "target/release/kubeschema")]
+    #[arg(long, env = "KUBESCHEMA_BIN", default_value = "target/release/kubeschema")]
     binary: PathBuf,
 
     /// A spec with its release in the path; repeatable

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::tool::output_of;
 use crate::workspace;
@@ -50,7 +50,8 @@ pub(crate) fn from_conda(program: &str, package: &str) -> Result<PathBuf> {
     Ok(folder.join("bin").join(program))
 }
 
-/// kubeconform is in none of those registries, so it is used only where it is installed.
-pub(crate) fn kubeconform() -> Option<&'static str> {
-    Command::new("kubeconform").arg("-v").output().is_ok().then_some("kubeconform")
+/// kubeconform is in none of those registries, so it must be installed already.
+pub(crate) fn kubeconform() -> Result<&'static str> {
+    Command::new("kubeconform").arg("-v").output().context("kubeconform is not on PATH")?;
+    Ok("kubeconform")
 }

@@ -1,12 +1,12 @@
 //! Makes the files in `snapshot/` from the specs of the proven releases, leaving out upstream's prose.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use kubeschema::internals::description_digest;
 use serde_json::{Map, Value, json};
 
-use crate::lab::{Gates, NEWEST, PROVEN, Release, Server};
+use crate::lab::{Gates, NEWEST, Release, Server};
 use crate::spec::{KIND_KEY, members};
 use crate::workspace::{self, Mode};
 
@@ -27,14 +27,21 @@ struct Document {
 pub(crate) fn run(args: &Args) -> Result<bool> {
     let folder = workspace::root()?.join("snapshot");
     let mut specs = Vec::new();
-    for release in PROVEN {
+    for &release in args.mode.releases() {
         specs.push((release, Server::start(release, Gates::All)?.swagger()?));
     }
     let mut documents: Vec<Document> = specs.iter().map(|(_, swagger)| Document::of(swagger)).collect();
     let newest = documents.pop().unwrap_or_default();
     let mut current = args.mode.update(&folder.join("swagger.json"), &newest.print())?;
+    let history_path = folder.join("history.json");
+    if args.mode.newest {
+        let recorded: Value = serde_json::from_str(&workspace::read(&history_path)?)
+            .with_context(|| history_path.display().to_string())?;
+        let (recorded, found) = (newest_fields(&recorded["types"]), newest_fields(&json!(history(&specs))));
+        return Ok(workspace::agrees_on_newest(&history_path, &recorded, &found) && current);
+    }
     current &= args.mode.update(&folder.join("retired.json"), &retired(documents, &newest).print())?;
-    current &= args.mode.update(&folder.join("history.json"), &print_history(&specs))?;
+    current &= args.mode.update(&history_path, &print_history(&specs))?;
     Ok(current)
 }
 
@@ -123,6 +130,16 @@ fn history(specs: &[(Release, Value)]) -> Table {
     types
 }
 
+/// The fields that a history gives to the newest release, each with its digest.
+fn newest_fields(types: &Value) -> BTreeSet<String> {
+    let mut lines = BTreeSet::new();
+    for (name, fields) in members(types) {
+        let surviving = members(fields).filter(|(_, record)| record[1] == NEWEST.to_string());
+        lines.extend(surviving.map(|(field, record)| format!("{name}.{field} {}", record[2].as_str().unwrap_or(""))));
+    }
+    lines
+}
+
 /// One entry a line, with sorted keys, so that a new release gives a readable diff.
 fn print_table(table: &Table) -> String {
     let line = |(key, value): (&String, &Value)| {
@@ -136,6 +153,7 @@ fn print_table(table: &Table) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lab::PROVEN;
 
     fn swagger(definitions: Value) -> Value {
         json!({"definitions": definitions})
@@ -168,6 +186,13 @@ mod tests {
         let expected =
             json!({"Gone": {"properties": {"a": {}, "b": {}}}, "Kept": {"type": "object", "properties": {"old": {}}}});
         assert_eq!(json!(retired(vec![first, second], &newest).definitions), expected);
+    }
+
+    #[test]
+    fn the_newest_fields_ignore_older_releases_but_not_digests() {
+        let newest = NEWEST.to_string();
+        let types = json!({"T": {"kept": ["1.25", newest, "ab"], "gone": ["1.25", "1.29"]}});
+        assert_eq!(Vec::from_iter(newest_fields(&types)), ["T.kept ab"]);
     }
 
     #[test]

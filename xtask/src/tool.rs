@@ -102,6 +102,21 @@ pub(crate) struct Examples {
     pub unplaced: Vec<(Item, String)>,
 }
 
+impl Examples {
+    /// Reads the output of `overlay examples`.
+    pub(crate) fn parse(printed: &[u8]) -> Result<Self> {
+        let mut examples = Self::default();
+        for line in serde_json::Deserializer::from_slice(printed).into_iter::<Value>() {
+            let line = line.context("`overlay examples` printed something other than JSON lines")?;
+            match line["unplaced"].as_str() {
+                Some(reason) => examples.unplaced.push((Item::deserialize(&line)?, reason.to_owned())),
+                None => examples.placed.push(serde_json::from_value(line)?),
+            }
+        }
+        Ok(examples)
+    }
+}
+
 /// The tool at work on one server's spec.
 pub(crate) struct Subject<'t> {
     tool: &'t Tool,
@@ -114,15 +129,7 @@ impl Subject<'_> {
     /// The examples of every item, those for other releases included.
     pub(crate) fn examples(&self) -> Result<Examples> {
         let printed = output_of(self.command(&["overlay", "examples"]).arg("--all-ranges"))?;
-        let mut examples = Examples::default();
-        for line in serde_json::Deserializer::from_slice(&printed).into_iter::<Value>() {
-            let line = line.context("`overlay examples` printed something other than JSON lines")?;
-            match line["unplaced"].as_str() {
-                Some(reason) => examples.unplaced.push((Item::deserialize(&line)?, reason.to_owned())),
-                None => examples.placed.push(serde_json::from_value(line)?),
-            }
-        }
-        Ok(examples)
+        Examples::parse(&printed)
     }
 
     pub(crate) fn schemas(&self) -> Result<Schemas> {

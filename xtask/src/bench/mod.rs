@@ -55,6 +55,7 @@ fn memory(cost: Cost) -> String {
 }
 
 pub(crate) fn run(args: &Args) -> Result<bool> {
+    let kubeconform = args.manifests.as_ref().map(|_| peers::kubeconform()).transpose()?;
     let bench = Bench { args, tool: Tool::find()?, scratch: TempDir::with_prefix("kubeschema-bench-")? };
     let (peer_tree, peer) = bench.run_peer()?;
     say!("| Measure | kubeschema | Against | Ratio | Goal |\n|---|---|---|---|---|");
@@ -72,7 +73,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
             "at most 10",
         );
     }
-    if let Some((manifests, program)) = args.manifests.as_ref().zip(peers::kubeconform()) {
+    if let Some((manifests, program)) = args.manifests.as_ref().zip(kubeconform) {
         bench.validation(program, manifests, &peer_tree)?;
     }
     Ok(true)

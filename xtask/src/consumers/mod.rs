@@ -8,22 +8,23 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 use kubeschema::internals::digest;
 use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::tool::{Example, Expect, Tool, output_of};
+use crate::tool::{Example, Examples, Expect, Tool, output_of};
 use crate::{peers, workspace};
 
 const NPM_PACKAGES: [&str; 2] = ["ajv@8.20.0", "yaml-language-server@1.25.0"];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Only the consumers whose names hold this text; repeatable
-    #[arg(long)]
-    only: Vec<String>,
+    /// A consumer to run; repeatable [default: all]
+    #[arg(long, value_name = "CONSUMER", value_delimiter = ',', ignore_case = true)]
+    only: Vec<Consumer>,
     /// The spec to build from [default: the bundled snapshot]
     #[arg(long)]
     spec: Option<PathBuf>,
@@ -63,27 +64,37 @@ struct Outcome {
     left_out: Vec<usize>,
 }
 
-type Consumer = fn(&Job) -> Result<Outcome>;
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Consumer {
+    Ajv,
+    CheckJsonschema,
+    Helm,
+    Kubeconform,
+    YamlLanguageServer,
+    /// The language server's completion, hover and messages
+    Editor,
+}
+
+type Judge = fn(&Job) -> Result<Outcome>;
+
+const JUDGES: [(Consumer, &str, Judge); 5] = [
+    (Consumer::Ajv, "ajv", validators::ajv),
+    (Consumer::CheckJsonschema, "check-jsonschema", validators::check_jsonschema),
+    (Consumer::Helm, "Helm", validators::helm),
+    (Consumer::Kubeconform, "kubeconform", validators::kubeconform),
+    (Consumer::YamlLanguageServer, "yaml-language-server", editor::judge),
+];
 
 pub(crate) fn run(args: &Args) -> Result<bool> {
-    let job = Job::new(args)?;
-    let mut consumers: Vec<(&str, Consumer)> = vec![
-        ("ajv", validators::ajv),
-        ("check-jsonschema", validators::check_jsonschema),
-        ("Helm", validators::helm),
-        ("yaml-language-server", editor::judge),
-    ];
-    match peers::kubeconform() {
-        Some(name) => consumers.push((name, validators::kubeconform)),
-        None => eprintln!("kubeconform is not on PATH, so it is left out"),
+    let is_wanted = |consumer: Consumer| args.only.is_empty() || args.only.contains(&consumer);
+    if is_wanted(Consumer::Kubeconform) {
+        peers::kubeconform().context("install kubeconform, or name the other consumers with --only")?;
     }
-    let is_wanted = |name: &str| {
-        args.only.is_empty() || args.only.iter().any(|part| name.to_lowercase().contains(&part.to_lowercase()))
-    };
+    let job = Job::new(args)?;
     let mut faults = Vec::new();
     say!("| Consumer | Files that load | Examples judged rightly |\n|---|---|---|");
-    for (name, consumer) in consumers.into_iter().filter(|(name, _)| is_wanted(name)) {
-        let outcome = consumer(&job).with_context(|| format!("running {name}"))?;
+    for (_, name, judge) in JUDGES.into_iter().filter(|(consumer, ..)| is_wanted(*consumer)) {
+        let outcome = judge(&job).with_context(|| format!("running {name}"))?;
         let is_right = |index: usize| {
             outcome.verdicts.get(index) == Some(&Some(job.cases[index].example.expect == Expect::Accept))
         };
@@ -104,7 +115,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
             }),
         );
     }
-    if is_wanted("editor") {
+    if is_wanted(Consumer::Editor) {
         let checks = editor::what_people_see(&job)?;
         say!(
             "\nIn the editor, {} of {} checks of completion, hover and messages hold.",
@@ -141,15 +152,15 @@ impl Job {
         let strict = files[0].parent().context("the build wrote no file")?.to_owned();
         let version = strict.file_name().unwrap_or_default().to_string_lossy().replace("-standalone-strict", "");
         let printed = output_of(tool.command().args(["overlay", "examples"]).arg(&spec))?;
-        let lines = serde_json::Deserializer::from_slice(&printed).into_iter::<Value>().flatten();
-        let examples = lines.filter_map(|line| serde_json::from_value::<Example>(line).ok());
+        let examples = Examples::parse(&printed)?.placed.into_iter();
         let mut objects = HashSet::new();
         let decided = examples.filter(|example| {
             (example.expressible || example.expect == Expect::Accept) && objects.insert(example.object.to_string())
         });
-        let cases = decided
+        let cases: Vec<Case> = decided
             .map(|example| Case { schema: strict.join(crate::tool::file_name(&example.object)), example })
             .collect();
+        ensure!(!cases.is_empty(), "no example fits {}", spec.display());
         Ok(Self { tree, version, files, cases })
     }
 

@@ -5,15 +5,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::pointers::Recorded;
 use super::probe::{Prober, Setting};
-use super::{Args, Field, Timeline, path_of, print_field, print_file};
-use crate::lab::PROVEN;
+use super::recorded::Recorded;
+use super::{Args, Field, Timeline, path_of, pointers, print_field, print_file};
+use crate::lab::NEWEST;
 use crate::oracle::{Cause, Verdict};
 use crate::spec::{Kind, Place, Shape, Step, path_text};
 use crate::tool::Tool;
+use crate::workspace;
 
 const TASK: &str = "enums";
 const WRONG: &str = "Unlisted";
@@ -40,10 +42,10 @@ struct Enum {
 }
 
 pub(crate) fn run(args: &Args) -> Result<bool> {
-    let (tool, pointers) = (Tool::find()?, Recorded::load()?);
+    let (tool, pointers) = (Tool::find()?, Recorded::load(pointers::TASK)?);
     let mut enums: BTreeMap<Field, Enum> = BTreeMap::new();
     // Newer specs list more enums, which older servers may enforce all the same.
-    for release in PROVEN.into_iter().rev() {
+    for &release in args.mode.releases().iter().rev() {
         let server = args.lab.server(release)?;
         let subject = tool.on(&server)?;
         let prober = Prober::new(&server.oracle, &subject)?;
@@ -51,7 +53,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
             places.retain(|(_, place)| matches!(place.shape, Shape::Text(_)));
             let Some((_, Place { shape: Shape::Text(listed), steps, .. })) = places.first() else { continue };
             let (field, is_item) = ((slot.0.to_owned(), slot.1.to_owned()), steps.last() == Some(&Step::Each));
-            let empty_is_a_value = is_item || pointers.get(&field, release) == Some(true);
+            let empty_is_a_value = is_item || pointers.pointer(&field, release) == Some(true);
             let found = enums.entry((field.0, if is_item { field.1 + "[]" } else { field.1 })).or_default();
             found.listed.extend(listed.iter().filter(|value| !value.is_empty()).cloned());
             found.timeline.insert(release, probe(&prober, &places, &found.listed, empty_is_a_value)?);
@@ -59,7 +61,24 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
         let closed = enums.values().filter(|found| matches!(found.timeline.get(&release), Some(Some(_))));
         eprintln!("{release}: {} enums are enforced", closed.count());
     }
+    if args.mode.newest {
+        let recorded = newest_facts(&Recorded::load(TASK)?, enums.keys())?;
+        let found = newest_facts(&Recorded::parse(&print(&enums))?, enums.keys())?;
+        return Ok(workspace::agrees_on_newest(&path_of(TASK)?, &recorded, &found));
+    }
     args.mode.update(&path_of(TASK)?, &print(&enums))
+}
+
+/// What a file says of these fields in the newest release.
+fn newest_facts<'f>(file: &Recorded, fields: impl Iterator<Item = &'f Field>) -> Result<BTreeSet<String>> {
+    let mut lines = BTreeSet::new();
+    for field @ (type_name, path) in fields {
+        for fact in file.facts(field, NEWEST) {
+            let values = Values::deserialize(&fact.keywords["enum"])?;
+            lines.insert(format!("{type_name}.{path}: {} except {}", print_list(&values), print_list(fact.except)));
+        }
+    }
+    Ok(lines)
 }
 
 /// `except` belongs to an entry, so a type has one entry for each set of exceptions.
@@ -215,6 +234,15 @@ mod tests {
             ("g/C", &["spec"]),
         ]);
         assert_eq!(print_list(&exceptions(&open, &enforced)), r#"["g/A:spec.b", "g/A:status", "g/B", "g/C:spec"]"#);
+    }
+
+    #[test]
+    fn the_newest_facts_hold_values_and_exceptions_but_no_older_range() {
+        let text =
+            "type: T\nexcept: [g/A]\nfields:\n  f: [{enum: [A], until: \"1.29\"}, {enum: [A, B], since: \"1.30\"}]";
+        let fields = [("T".to_owned(), "f".to_owned()), ("T".to_owned(), "open".to_owned())];
+        let facts = newest_facts(&Recorded::parse(text).unwrap(), fields.iter()).unwrap();
+        assert_eq!(Vec::from_iter(facts), [r#"T.f: [A, B] except ["g/A"]"#]);
     }
 
     #[test]

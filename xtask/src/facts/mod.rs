@@ -3,6 +3,7 @@
 pub(crate) mod enums;
 pub(crate) mod pointers;
 mod probe;
+mod recorded;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::probe::Prober;
+use super::recorded::Recorded;
 use super::{Args, Field, Timeline, path_of, print_field, print_file};
 use crate::corpus::remove;
 use crate::lab::{NEWEST, PROVEN, Release};
@@ -18,47 +19,12 @@ use crate::spec::{Place, Shape, Step, members};
 use crate::tool::Tool;
 use crate::workspace;
 
-const TASK: &str = "pointers";
-
 /// The file lists only exceptions: scalars that are pointers, and structs that are not.
-pub(super) struct Recorded(HashMap<Field, Vec<Value>>);
-
-#[derive(Deserialize)]
-struct Entry {
-    r#type: String,
-    fields: Value,
-}
-
-impl Recorded {
-    pub(super) fn load() -> Result<Self> {
-        let path = path_of(TASK)?;
-        let text = fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        Self::parse(&text).with_context(|| path.display().to_string())
-    }
-
-    fn parse(text: &str) -> Result<Self> {
-        let mut facts = HashMap::new();
-        for entry in kubeschema::internals::strict_documents::<Entry>(text)? {
-            for (field, variants) in members(&entry.fields) {
-                let variants = variants.as_array().cloned().unwrap_or_else(|| vec![variants.clone()]);
-                facts.insert((entry.r#type.clone(), field.clone()), variants);
-            }
-        }
-        Ok(Self(facts))
-    }
-
-    pub(super) fn get(&self, field: &Field, release: Release) -> Option<bool> {
-        let covers = |variant: &&Value| {
-            let bound = |key: &str| variant[key].as_str().and_then(|minor| minor.parse().ok()).unwrap_or(release);
-            (bound("since")..=bound("until")).contains(&release)
-        };
-        self.0.get(field)?.iter().find(covers)?["pointer"].as_bool()
-    }
-}
+pub(super) const TASK: &str = "pointers";
 
 pub(crate) fn run(args: &Args) -> Result<bool> {
-    let (tool, mut timelines) = (Tool::find()?, recorded_timelines(&Recorded::load()?)?);
-    for release in PROVEN {
+    let (tool, mut timelines) = (Tool::find()?, recorded_timelines(&Recorded::load(TASK)?)?);
+    for &release in args.mode.releases() {
         let server = args.lab.server(release)?;
         let subject = tool.on(&server)?;
         let (prober, marks) = (Prober::new(&server.oracle, &subject)?, marks(&server.oracle)?);
@@ -110,7 +76,8 @@ fn recorded_timelines(recorded: &Recorded) -> Result<BTreeMap<Field, Timeline<bo
             let [first, last, ..] = &record[..] else { anyhow::bail!("{}: {name} has no releases", path.display()) };
             let (field, span) = ((type_name.clone(), name), first.parse::<Release>()?..=last.parse()?);
             let releases = PROVEN.into_iter().filter(|release| span.contains(release));
-            timelines.insert(field.clone(), releases.map(|release| (release, recorded.get(&field, release))).collect());
+            timelines
+                .insert(field.clone(), releases.map(|release| (release, recorded.pointer(&field, release))).collect());
         }
     }
     Ok(timelines)
@@ -205,16 +172,5 @@ mod tests {
         };
         assert_eq!(conclude(&json!(0), &["too small", "missing", "x"].map(refused)), Some(true));
         assert_eq!(conclude(&json!(0), &["missing", "missing", "x"].map(refused)), None);
-    }
-
-    #[test]
-    fn recorded_facts_keep_their_ranges() {
-        let text = "version: 1\ntype: T\nfields:\n  a: {pointer: false}\n---\ntype: U\nfields:\n  b: [{pointer: true, since: \"1.29\"}]";
-        let recorded = Recorded::parse(text).unwrap();
-        let get = |type_name: &str, field: &str, release| recorded.get(&(type_name.into(), field.into()), release);
-        assert_eq!(
-            [get("T", "a", PROVEN[0]), get("U", "b", PROVEN[0]), get("U", "b", PROVEN[2])],
-            [Some(false), None, Some(true)]
-        );
     }
 }
