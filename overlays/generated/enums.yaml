@@ -17,7 +17,7 @@ fields:
 ---
 type: io.k8s.api.admissionregistration.v1.RuleWithOperations
 fields:
-  operations[]: {enum: ["*", CONNECT, CREATE, DELETE, UPDATE]}
+  operations[]: {enum: ["*", CONNECT, CREATE, DELETE, UPDATE], since: "1.29"}
 ---
 type: io.k8s.api.admissionregistration.v1.ValidatingAdmissionPolicyBindingSpec
 fields:
@@ -136,15 +136,10 @@ fields:
   type: {enum: [Localhost, RuntimeDefault, Unconfined], until: "1.33"}
 ---
 type: io.k8s.api.core.v1.AzureDiskVolumeSource
-fields:
-  cachingMode: {enum: [None, ReadOnly, ReadWrite], since: "1.34"}
-  kind: {enum: [Dedicated, Managed, Shared], since: "1.34"}
----
-type: io.k8s.api.core.v1.AzureDiskVolumeSource
 except: ["apps/StatefulSet"]
 fields:
-  cachingMode: {enum: [None, ReadOnly, ReadWrite], until: "1.33"}
-  kind: {enum: [Dedicated, Managed, Shared], until: "1.33"}
+  cachingMode: {enum: [None, ReadOnly, ReadWrite]}
+  kind: {enum: [Dedicated, Managed, Shared]}
 ---
 type: io.k8s.api.core.v1.Container
 fields:
@@ -191,13 +186,9 @@ fields:
   scheme: {enum: [HTTP, HTTPS], until: "1.33"}
 ---
 type: io.k8s.api.core.v1.HostPathVolumeSource
-fields:
-  type: {enum: ["", BlockDevice, CharDevice, Directory, DirectoryOrCreate, File, FileOrCreate, Socket], since: "1.34"}
----
-type: io.k8s.api.core.v1.HostPathVolumeSource
 except: ["apps/StatefulSet"]
 fields:
-  type: {enum: ["", BlockDevice, CharDevice, Directory, DirectoryOrCreate, File, FileOrCreate, Socket], until: "1.33"}
+  type: {enum: ["", BlockDevice, CharDevice, Directory, DirectoryOrCreate, File, FileOrCreate, Socket]}
 ---
 type: io.k8s.api.core.v1.NodeSelectorRequirement
 except: ["apps/StatefulSet", "resource.k8s.io/DeviceClass", "resource.k8s.io/ResourceClaim"]
@@ -225,15 +216,16 @@ fields:
   operator: {enum: [DoesNotExist, Exists, Gt, In, Lt, NotIn], since: "1.34"}
 ---
 type: io.k8s.api.core.v1.PersistentVolumeClaimSpec
-fields:
-  accessModes[]: {enum: [ReadOnlyMany, ReadWriteMany, ReadWriteOnce, ReadWriteOncePod], since: "1.34"}
-  volumeMode: {enum: [Block, Filesystem], since: "1.34"}
----
-type: io.k8s.api.core.v1.PersistentVolumeClaimSpec
 except: ["apps/StatefulSet"]
 fields:
   accessModes[]: [{enum: [ReadOnlyMany, ReadWriteMany, ReadWriteOnce], until: "1.25"}, {enum: [ReadOnlyMany, ReadWriteMany, ReadWriteOnce, ReadWriteOncePod], since: "1.29", until: "1.33"}]
   volumeMode: {enum: [Block, Filesystem], until: "1.33"}
+---
+type: io.k8s.api.core.v1.PersistentVolumeClaimSpec
+except: ["apps/StatefulSet:spec.template"]
+fields:
+  accessModes[]: {enum: [ReadOnlyMany, ReadWriteMany, ReadWriteOnce, ReadWriteOncePod], since: "1.34"}
+  volumeMode: {enum: [Block, Filesystem], since: "1.34"}
 ---
 type: io.k8s.api.core.v1.PersistentVolumeSpec
 fields:
