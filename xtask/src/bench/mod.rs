@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
 use self::inputs::TIMES;
@@ -56,6 +55,7 @@ fn memory(cost: Cost) -> String {
 }
 
 pub(crate) fn run(args: &Args) -> Result<bool> {
+    let kubeconform = args.manifests.as_ref().map(|_| peers::kubeconform()).transpose()?;
     let bench = Bench { args, tool: Tool::find()?, scratch: TempDir::with_prefix("kubeschema-bench-")? };
     let (peer_tree, peer) = bench.run_peer()?;
     say!("| Measure | kubeschema | Against | Ratio | Goal |\n|---|---|---|---|---|");
@@ -73,7 +73,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
             "at most 10",
         );
     }
-    if let Some((manifests, program)) = args.manifests.as_ref().zip(peers::kubeconform()) {
+    if let Some((manifests, program)) = args.manifests.as_ref().zip(kubeconform) {
         bench.validation(program, manifests, &peer_tree)?;
     }
     Ok(true)
@@ -157,9 +157,8 @@ impl Bench<'_> {
     }
 
     fn run_peer(&self) -> Result<(PathBuf, Cost)> {
-        let digest: String =
-            Sha256::digest(fs::read(&self.args.spec)?)[..6].iter().map(|byte| format!("{byte:02x}")).collect();
-        let tree = workspace::root()?.join("target/bench").join(digest);
+        let digest = kubeschema::internals::digest(&fs::read(&self.args.spec)?);
+        let tree = workspace::root()?.join("target/bench").join(&digest[..12]);
         let record = tree.join("cost.json");
         if self.args.reuse_peer && record.exists() {
             return Ok((tree, serde_json::from_slice(&fs::read(record)?)?));
