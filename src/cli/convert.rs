@@ -52,7 +52,7 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
     let flat = Flat { is_strict: args.strict, is_expanded: args.expanded, prefix: args.prefix.clone() };
     let (written, failures) = match args.kubernetes {
         true => convert_kubernetes(&args, flat)?,
-        false => (on_large_stacks(|| convert_any(&args, &flat))?, Vec::new()),
+        false => on_large_stacks(|| convert_any(&args, &flat))?,
     };
     say!("Wrote {written} files to {}", args.output.display());
     Ok(conclude(&failures))
@@ -67,13 +67,14 @@ fn convert_kubernetes(args: &Args, flat: Flat) -> Result<(usize, Vec<Error>)> {
     Ok((output.files.len(), output.failures))
 }
 
-fn convert_any(args: &Args, flat: &Flat) -> Result<usize> {
+fn convert_any(args: &Args, flat: &Flat) -> Result<(usize, Vec<Error>)> {
     let [document] = &args.spec.parse::<Source>()?.load()?.documents[..] else {
         return Err(Error::new("expected one OpenAPI document, not a folder of them").in_file(&args.spec));
     };
-    let conversion = Conversion::new(document, flat, args.stand_alone)?;
+    let mut conversion = Conversion::new(document, flat, args.stand_alone)?;
+    let failures = conversion.leave_out_broken_types()?;
     conversion.warnings.iter().for_each(warn);
     let paths = conversion.paths();
     write_files(&args.output, &paths, |index, bytes| conversion.render(index, bytes))?;
-    Ok(paths.len())
+    Ok((paths.len(), failures))
 }

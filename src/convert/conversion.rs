@@ -6,6 +6,7 @@ use serde_json::Value;
 use crate::emit::{fragment, names};
 use crate::error::{Error, Result};
 use crate::model::short_name;
+use crate::model::text::visible;
 use crate::pipeline::Flat;
 use crate::source::Document;
 
@@ -33,7 +34,7 @@ pub(crate) struct Conversion<'a> {
 
 impl<'a> Conversion<'a> {
     pub(crate) fn new(source: &'a Document, options: &'a Flat, is_stand_alone: bool) -> Result<Self> {
-        let document = crate::read::whole_value(source)?;
+        let document = crate::read::manifests::whole_value(source)?;
         let fail = |cause: String| Error::new(cause).in_file(&source.name);
         let container = match (document.get("swagger"), document.get("openapi")) {
             (Some(_), _) => "/definitions",
@@ -49,7 +50,7 @@ impl<'a> Conversion<'a> {
             if name.contains(|letter: char| letter.is_control() || "/\\:".contains(letter))
                 || short_name(name).is_empty()
             {
-                return Err(fail(format!("the name {name:?} cannot be part of a file name")).at(container));
+                return Err(fail(format!("the name \"{}\" cannot be part of a file name", visible(name))).at(container));
             }
             let wanted = format!("{}.json", short_name(name).to_lowercase());
             let whole = name.trim_start_matches('.').to_lowercase();
@@ -73,6 +74,9 @@ impl<'a> Conversion<'a> {
     }
 
     pub(crate) fn paths(&self) -> Vec<&str> {
+        if self.files.is_empty() {
+            return Vec::new();
+        }
         let definitions = self.is_v2().then_some(names::DEFINITIONS);
         self.files.values().map(String::as_str).chain([names::ALL]).chain(definitions).collect()
     }

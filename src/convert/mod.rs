@@ -1,6 +1,7 @@
 //! Any OpenAPI document in openapi2jsonschema's layout. Unlike `build`, this knows nothing of Kubernetes' rules, and
 //! keeps every keyword that it need not change.
 
+mod broken;
 mod conversion;
 mod render;
 mod translate;

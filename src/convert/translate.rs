@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::conversion::{Conversion, References};
 use crate::error::{Error, Result};
+use crate::model::text::visible;
 
 const MAX_NESTING: usize = 400;
 /// The most schemas that one file may hold once references are inlined.
@@ -17,6 +18,8 @@ pub(super) struct Translator<'a> {
     references: References<'a>,
     /// The recursive types that the file refers to.
     needed: IndexSet<&'a str>,
+    /// Why references could not be followed.
+    dangling: Vec<String>,
     is_recursive: HashMap<&'a str, bool>,
     schemas: usize,
     nesting: usize,
@@ -24,7 +27,15 @@ pub(super) struct Translator<'a> {
 
 impl<'a> Translator<'a> {
     pub(super) fn new(conversion: &'a Conversion, references: References<'a>) -> Self {
-        Self { conversion, references, needed: IndexSet::new(), is_recursive: HashMap::new(), schemas: 0, nesting: 0 }
+        Self {
+            conversion,
+            references,
+            needed: IndexSet::new(),
+            dangling: Vec::new(),
+            is_recursive: HashMap::new(),
+            schemas: 0,
+            nesting: 0,
+        }
     }
 
     fn source(&self, name: &str) -> &'a Value {
@@ -37,6 +48,12 @@ impl<'a> Translator<'a> {
             .map_err(|error| error.at(format!("{}/{name}", self.conversion.container)))?;
         // Draft-07 ignores whatever stands beside a reference, `definitions` included.
         Ok(if schema.get("$ref").is_some() || !schema.is_object() { json!({"allOf": [schema]}) } else { schema })
+    }
+
+    /// The types that this one refers to, and the faults of its other references.
+    pub(super) fn survey(mut self, name: &str) -> Result<(IndexSet<&'a str>, Vec<String>)> {
+        self.named(name)?;
+        Ok((self.needed, self.dangling))
     }
 
     pub(super) fn stand_alone(&mut self, name: &str) -> Result<Value> {
@@ -107,14 +124,16 @@ impl<'a> Translator<'a> {
     }
 
     fn reference(&mut self, reference: &str, is_part: bool) -> Result<Value> {
-        if !reference.starts_with('#') && self.references != References::Inlined {
+        if !reference.starts_with('#') && !self.conversion.is_stand_alone {
             return Ok(json!({"$ref": reference}));
         }
-        let (name, target) = self.resolve(reference)?;
-        let aliases = std::iter::successors(Some(target), |alias| Some(self.resolve(alias["$ref"].as_str()?).ok()?.1));
-        if aliases.take(MAX_NESTING).count() == MAX_NESTING {
-            return Err(Error::new(format!("{reference} is a cycle of references that reaches no schema")));
-        }
+        let (name, target) = match self.follow(reference) {
+            Ok(found) => found,
+            Err(error) => {
+                self.dangling.push(visible(&error.to_string()));
+                return Ok(json!({"$ref": reference}));
+            }
+        };
         let Some(name) = name else { return self.schema(target, is_part) };
         // The type's own schema is closed, and would refuse the other parts' fields.
         let must_be_open = is_part && self.conversion.options.is_strict && !self.is_part_of_itself(name);
@@ -123,6 +142,15 @@ impl<'a> Translator<'a> {
         }
         self.needed.insert(name);
         Ok(json!({"$ref": self.conversion.address(name, self.references)}))
+    }
+
+    fn follow(&self, reference: &str) -> Result<(Option<&'a str>, &'a Value)> {
+        let (name, target) = self.resolve(reference)?;
+        let aliases = std::iter::successors(Some(target), |alias| Some(self.resolve(alias["$ref"].as_str()?).ok()?.1));
+        if aliases.take(MAX_NESTING).count() == MAX_NESTING {
+            return Err(Error::new(format!("{reference} is a cycle of references that reaches no schema")));
+        }
+        Ok((name, target))
     }
 
     /// Whether inlining the type as a part has already gone on for too long to be anything but a cycle.

@@ -7,7 +7,7 @@ use super::proof::Proof;
 use super::under_way::Progress;
 use crate::model::schema::{Schema, Treatment};
 use crate::model::types::Types;
-use crate::model::{history, is_builtin_type};
+use crate::model::{Semantics, history, is_builtin_type};
 use crate::overlay::item::Route;
 use crate::overlay::syntax::{Keywords, SourceKeyword};
 use crate::overlay::{Layer, Overlays};
@@ -131,6 +131,10 @@ impl<'a> Effects<'_, 'a> {
                 node.lapsed.push((route, reason));
             }
         });
+        if let Some(choices) = node.choices.as_mut().filter(|_| node.semantics != Semantics::Go) {
+            // An enum does not lift the field's type.
+            choices.retain(|value| value.is_null() || node.types.contains(Types::of(value)));
+        }
         self.settle_need(node, context.slot.source_requires);
     }
 

@@ -1,6 +1,6 @@
 //! Walks a model from its kinds, carrying the overlays' routes along, and makes a node for each distinct context.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::context::{Context, Inherited, Purpose, Slot};
 use super::effects::{Effects, NamedField};
@@ -17,7 +17,8 @@ use crate::overlay::{Layer, Overlays};
 
 /// Fields within fields. Real kinds reach about 25.
 const MAX_NESTING: usize = 100;
-const MAX_NODES: usize = 5_000_000;
+/// In one custom kind, or in all the kinds of a release. This many fit into 2 GB beside the rest of an input.
+const MAX_NODES: usize = 250_000;
 
 /// The field that a node sits in.
 #[derive(Clone, Copy, Default)]
@@ -97,7 +98,7 @@ impl<'a> Expansion<'a> {
             return Err(Error::new(format!("its fields nest deeper than the limit of {MAX_NESTING} levels")));
         }
         if self.graph.nodes.len() > MAX_NODES {
-            return Err(Error::new(format!("the input has more than the limit of {MAX_NODES} fields")));
+            return Err(Error::new(format!("it has more than the limit of {MAX_NODES} fields")));
         }
         let context = key.1.clone();
         self.made.insert(key, self.graph.nodes.len());
@@ -172,8 +173,9 @@ impl<'a> Expansion<'a> {
             kind.is_some_and(|kind| kind.role == Role::List) || (outer.is_list_kind && type_name.is_none());
         let owner = Owner { is_list_kind, nesting: outer.nesting + 1, ..outer };
         let mut fields = Vec::with_capacity(schema.properties.len());
+        let required: HashSet<&String> = schema.required.iter().collect();
         for (name, declared) in &schema.properties {
-            let context = self.field_context(&self.graph[id], name, context);
+            let context = self.field_context(&self.graph[id], name, required.contains(name), context);
             let field = type_name.map(|type_name| NamedField { type_name, name, declared });
             fields.push((name.as_str(), self.child(declared, context, Owner { field, ..owner })?));
         }
@@ -189,7 +191,7 @@ impl<'a> Expansion<'a> {
         Ok(())
     }
 
-    fn field_context(&self, parent: &Node<'a>, name: &str, context: &Context) -> Context {
+    fn field_context(&self, parent: &Node<'a>, name: &str, is_required: bool, context: &Context) -> Context {
         let (routes, mut inherited) = (&self.overlays.routes, context.inherited);
         let mut under_way = context.under_way.step(routes, |step| matches!(step, Step::Field(field) if field == name));
         let trusts_required = inherited.depth == Depth::Everything
@@ -197,7 +199,7 @@ impl<'a> Expansion<'a> {
             && inherited.semantics != Semantics::CustomWithoutDefaults;
         let slot = Slot {
             position: Position::Field,
-            source_requires: trusts_required && parent.schema.required.iter().any(|required| required == name),
+            source_requires: trusts_required && is_required,
             is_uncertain: self.is_uncertain(parent, name),
         };
         if slot.is_uncertain {

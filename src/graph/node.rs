@@ -146,7 +146,8 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn field(&self, name: &str) -> Option<NodeId> {
-        self.fields.iter().find(|(field, _)| *field == name).map(|(_, id)| *id)
+        // The fields are in the order of the schema's.
+        self.fields.get(self.schema.properties.get_index_of(name)?).map(|(_, id)| *id)
     }
 
     pub(crate) fn is_go(&self) -> bool {

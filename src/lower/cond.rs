@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use serde_json::{Number, Value};
@@ -9,7 +10,7 @@ use serde_json::{Number, Value};
 use crate::model::types::Types;
 
 /// Like its keyword, each test passes values of a type that it is not about: `Pattern` holds for a number.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub(crate) enum Cond {
     Const(bool),
     All(Vec<Cond>),
@@ -31,7 +32,7 @@ pub(crate) enum Cond {
 
 pub(crate) type Variable = usize;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub(crate) enum Selector {
     Field(Arc<str>),
     ItemAt(usize),
@@ -42,7 +43,7 @@ pub(crate) enum Selector {
     ValuesExcept(Vec<Arc<str>>),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Limit {
     Minimum,
     Maximum,
@@ -86,6 +87,11 @@ impl Limit {
 
     pub(super) fn is_lower(self) -> bool {
         matches!(self, Self::Minimum | Self::ExclusiveMinimum | Self::MinLength | Self::MinItems | Self::MinProperties)
+    }
+
+    /// For a limit on size, the one at the other end.
+    pub(super) fn opposite(self) -> Self {
+        Self::KEYWORDS[if self.is_lower() { self as usize + 1 } else { self as usize - 1 }].0
     }
 
     pub(super) fn of(self, bound: impl Into<Number>) -> Cond {
@@ -143,7 +149,7 @@ impl Cond {
 
     /// `neutral` is the constant that leaves the result as it is: true for "all", false for "any".
     fn join(parts: impl IntoIterator<Item = Self>, neutral: bool) -> Self {
-        let mut kept: Vec<Self> = Vec::new();
+        let mut kept = Operands::default();
         for part in parts {
             let is_open = match part {
                 Self::All(inner) if neutral => inner.into_iter().all(|part| Self::add(&mut kept, part, neutral)),
@@ -154,6 +160,8 @@ impl Cond {
                 return Self::Const(!neutral);
             }
         }
+        let mut kept = kept.parts;
+        kept.retain(|part| *part != Self::Const(neutral));
         match kept.len() {
             0 => Self::Const(neutral),
             1 => kept.swap_remove(0),
@@ -163,20 +171,22 @@ impl Cond {
     }
 
     /// Adds one operand, folding it into a like one. Returns false where it decides the whole.
-    fn add(kept: &mut Vec<Self>, part: Self, neutral: bool) -> bool {
+    fn add(operands: &mut Operands, part: Self, neutral: bool) -> bool {
         if let Self::Const(value) = part {
             return value == neutral;
         }
         let is_opposite = |a: &Self, b: &Self| matches!(a, Self::Not(inner) if **inner == *b);
-        if kept.iter().any(|other| is_opposite(other, &part) || is_opposite(&part, other)) {
+        let (mut near, kept) = operands.near(&part);
+        if near.clone().any(|at| is_opposite(&kept[at], &part) || is_opposite(&part, &kept[at])) {
             return false;
         }
-        let like = kept.iter().position(|other| match (other, &part) {
+        let like = near.find(|at| match (&kept[*at], &part) {
             (Self::On(a, _), Self::On(b, _)) => a == b,
             (Self::Each(a, _), Self::Each(b, _)) => a == b && (neutral || matches!(a, Selector::Field(_))),
             (Self::In(_), Self::In(_)) => !neutral,
-            _ => *other == part,
+            (other, _) => *other == part,
         });
+        drop(near);
         let Some(position) = like else {
             kept.push(part);
             return true;
@@ -192,10 +202,7 @@ impl Cond {
             }
             (same, _) => same,
         };
-        match kept[position] {
-            Self::Const(_) => kept.remove(position) == Self::Const(neutral),
-            _ => true,
-        }
+        kept[position] != Self::Const(!neutral)
     }
 
     pub(super) fn exactly_one(mut parts: Vec<Self>) -> Self {
@@ -306,6 +313,39 @@ impl Cond {
             Self::Each(selector, inner) => selector.all(value, |part| inner.holds(part)),
             Self::On(_, inner) => inner.holds(value),
         }
+    }
+}
+
+/// The operands of one `all` or `any`. A long run of them is indexed, or joining it would take quadratic time.
+#[derive(Default)]
+struct Operands {
+    parts: Vec<Cond>,
+    positions: HashMap<u64, Vec<usize>>,
+    indexed: usize,
+}
+
+impl Operands {
+    /// The positions of all that may fold with this part or contradict it, and the operands themselves.
+    fn near(&mut self, part: &Cond) -> (impl Iterator<Item = usize> + Clone, &mut Vec<Cond>) {
+        const UNINDEXED: usize = 32;
+        for at in self.indexed.max(UNINDEXED)..self.parts.len() {
+            self.positions.entry(Self::family(&self.parts[at])).or_default().push(at);
+        }
+        self.indexed = self.parts.len();
+        let later = (self.indexed > UNINDEXED).then(|| self.positions.get(&Self::family(part))).flatten();
+        ((0..self.indexed.min(UNINDEXED)).chain(later.into_iter().flatten().copied()), &mut self.parts)
+    }
+
+    fn family(part: &Cond) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        match part {
+            Cond::Not(inner) => return Self::family(inner),
+            Cond::On(variable, _) => variable.hash(&mut hasher),
+            Cond::Each(selector, _) => selector.hash(&mut hasher),
+            Cond::In(_) => {}
+            other => other.hash(&mut hasher),
+        }
+        hasher.finish()
     }
 }
 

@@ -6,7 +6,7 @@ use super::cond::{Cond, Limit, Selector};
 use super::piece::{Piece, limit_in_words};
 use super::truth::Truth;
 use super::unset::View;
-use super::{formats, pattern};
+use super::{formats, pattern, whole};
 use crate::graph::node::{Node, NodeId};
 use crate::model::types::Types;
 
@@ -125,7 +125,9 @@ impl Limits<'_, '_> {
                 let (yes, no) = (self.view.element(item, yes, None), self.view.element(item, no, None));
                 Truth { yes: every(yes), no: !every(!no), never_fails: true }
             }),
-            ("enum", _) if !list.is_empty() => Truth::exactly(Cond::In(list.to_vec())),
+            ("enum", _) if !list.is_empty() => {
+                whole::is_one_of(self.view.graph, id, list).map_or_else(unknown, Truth::exactly)
+            }
             ("type", Value::String(name)) => {
                 Types::named(name).map_or_else(unknown, |types| Truth::exactly(Cond::Type(types)))
             }
@@ -164,6 +166,17 @@ impl Limits<'_, '_> {
             }
             ("maximum", Value::Number(bound)) if is_exclusive("exclusiveMaximum") => {
                 Truth::exactly(Limit::ExclusiveMaximum.of(bound.clone()))
+            }
+            // The server installs these, and then finds no value of that type to fit.
+            ("multipleOf", _) if value.as_f64().is_some_and(|step| step <= 0.0) => {
+                Truth::exactly(!Cond::Type(Types::NUMBER))
+            }
+            (_, Value::Number(bound))
+                if let Some(limit) = Limit::named(keyword).filter(|limit| limit.is_size())
+                    && bound.as_i64().is_some_and(|bound| bound < 0) =>
+            {
+                let fits_none = Cond::all([limit.of(0), limit.opposite().of(1)]);
+                Truth::exactly(if limit.is_lower() { Cond::TRUE } else { fits_none })
             }
             // Validators differ from the server, and from each other, on multiples of a fraction.
             ("multipleOf", _) if value.as_f64().is_none_or(|step| step < 1.0 || step.fract() != 0.0) => {

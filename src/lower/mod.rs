@@ -19,6 +19,7 @@ pub(crate) mod shape;
 mod truth;
 mod unset;
 mod usable;
+mod whole;
 
 pub(crate) use self::rule::{breaks_rule, falls_short};
 pub(crate) use self::usable::unusable_parts;

@@ -4,6 +4,7 @@
 use serde_json::Value;
 
 use super::cond::{Cond, Limit, Selector};
+use super::truth::Truth;
 use crate::graph::node::{Graph, Need, Node, NodeId, Position};
 use crate::model::Semantics;
 use crate::model::types::Types;
@@ -155,6 +156,21 @@ impl<'g, 'a> View<'g, 'a> {
             return cond;
         }
         Cond::any([!Cond::each(Selector::VALUES, !Cond::Type(Types::NULL)), cond])
+    }
+
+    /// A built-in kind's map keeps a null in a create, and loses it in `kubectl apply`, so both must pass.
+    pub(super) fn unless_applied_away(&self, name: &str, field: NodeId, is_set: Cond) -> Truth {
+        let node = &self.graph[field];
+        if !node.is_go() || node.position != Position::MapValue {
+            return Truth::exactly(is_set);
+        }
+        Truth { yes: is_set, no: field_holds(name, Cond::Type(Types::NULL), true), never_fails: true }
+    }
+
+    /// For the same reason, a condition on such a map's values that a null passes too, unless this one does.
+    pub(super) fn sparing_nulls(&self, value: NodeId, cond: &Cond) -> Option<Cond> {
+        let node = &self.graph[value];
+        (node.is_go() && !cond.holds(&Value::Null)).then(|| admit(node, cond.clone(), &Value::Null))
     }
 
     /// CEL's `has`, as a condition on the object that holds the field.

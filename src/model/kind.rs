@@ -1,5 +1,6 @@
 //! A kind: a type that the server serves under a group, a version and a name.
 
+use super::text::visible;
 use super::type_names::is_safe_file_name;
 use crate::error::{Error, Result};
 
@@ -60,7 +61,8 @@ impl KindName {
             let is_core_group = what == "group" && text.is_empty();
             if !is_core_group && !is_safe_file_name(text) {
                 return Err(Error::new(format!(
-                    "the {what} {text:?} cannot be part of a file name: use letters, digits, and inner dashes and dots"
+                    "the {what} \"{}\" cannot be part of a file name: use letters, digits, and inner dashes and dots",
+                    visible(text)
                 )));
             }
         }

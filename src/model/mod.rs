@@ -15,7 +15,7 @@ use indexmap::IndexMap;
 use self::schema::Schema;
 
 pub(crate) use self::kind::{Kind, KindName, Origin, Role, Scope};
-pub(crate) use self::type_names::{OBJECT_META, is_builtin_type, is_safe_file_name, short_name};
+pub(crate) use self::type_names::{OBJECT_META, is_builtin_type, is_safe_file_name, short_name, usual_name};
 
 #[derive(Default, Clone)]
 pub(crate) struct Model {
@@ -42,7 +42,7 @@ pub(crate) enum Semantics {
 }
 
 impl Model {
-    /// Follows references to the type that has a body. The reader has refused dangling and circular ones.
+    /// Follows references to the type that has a body. The reader has left out the types with dangling or circular ones.
     pub(crate) fn resolve<'a>(&'a self, schema: &'a Schema) -> Option<(&'a str, &'a Type)> {
         let mut found = self.types.get_key_value(schema.reference.as_deref()?)?;
         while let Some(next) = &found.1.schema.reference {

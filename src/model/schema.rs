@@ -87,6 +87,10 @@ impl Schema {
         self.items.as_deref().or(self.values.as_deref())
     }
 
+    pub(crate) fn field_count(&self) -> usize {
+        self.children().map(|child| 1 + child.field_count()).sum()
+    }
+
     pub(crate) fn each_reference<'a>(&'a self, visit: &mut impl FnMut(&'a str)) {
         if let Some(reference) = &self.reference {
             visit(reference);

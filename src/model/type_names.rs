@@ -1,5 +1,7 @@
 //! What the name of a type tells.
 
+use std::borrow::Cow;
+
 pub(crate) const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
 
 pub(crate) fn is_safe_file_name(text: &str) -> bool {
@@ -13,6 +15,12 @@ pub(crate) fn is_builtin_type(name: &str) -> bool {
     const PACKAGES: [&str; 5] =
         ["api.", "apimachinery.", "apiextensions-apiserver.", "kube-aggregator.", "kubernetes.pkg."];
     name.strip_prefix("io.k8s.").is_some_and(|rest| PACKAGES.iter().any(|package| rest.starts_with(package)))
+}
+
+/// Some generators write the names of Kubernetes' types backwards, as `Probe.v1.core.api.k8s.io`.
+pub(crate) fn usual_name(name: &str) -> Cow<'_, str> {
+    let reversed = name.ends_with(".k8s.io").then(|| name.rsplit('.').collect::<Vec<_>>().join("."));
+    reversed.filter(|reversed| is_builtin_type(reversed)).map_or(name.into(), Cow::Owned)
 }
 
 /// `Probe`, for `io.k8s.api.core.v1.Probe`.

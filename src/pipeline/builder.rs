@@ -68,7 +68,15 @@ impl Builder {
     /// Without a `release`, the spec or its path must name one.
     pub(crate) fn run(&self, documents: &[Document], release: Option<Release>) -> Result<Output> {
         on_large_stacks(|| {
-            let input = read::read(documents)?;
+            let mut input = read::read(documents)?;
+            let names_release = release.is_some() || input.release.is_ok();
+            if self.settings.all_types || (names_release && !self.settings.only.is_empty()) {
+                input.spec = input.spec.or(input.bare_types);
+            }
+            if self.settings.flat.is_some() {
+                // Each has its file as a type already.
+                input.custom_kinds.retain(|custom| custom.kind().origin != Origin::Aggregated);
+            }
             let selection = Selection::new(&self.settings.only);
             let models = input.spec.iter().chain(input.custom_kinds.iter().map(|custom| &custom.model));
             selection.check(models.clone())?;

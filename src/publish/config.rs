@@ -69,7 +69,7 @@ impl Config {
 
     fn parse(text: &str, file: &Path) -> Result<Self> {
         let parsed: Result<Option<Written>> = yaml::from_str(text, Dialect::Strict);
-        let written: Written = parsed.map_err(|error| with_hint(error, text))?.unwrap_or_default();
+        let written: Written = parsed?.unwrap_or_default();
         let folder = file.parent().unwrap_or(Path::new(""));
         let locations = |sources: Vec<Parsed<NamedSource>>| -> Vec<NamedSource> {
             sources.into_iter().map(|Parsed(source)| source.relative_to(folder)).collect()
@@ -107,23 +107,6 @@ impl Config {
     pub(super) fn names_no_source(&self) -> bool {
         self.releases.is_empty() && self.specs.is_empty() && self.crds.is_empty()
     }
-}
-
-/// Explains the YAML parser's words for the mistakes that are easy to make in this file.
-fn with_hint(error: Error, text: &str) -> Error {
-    if let Some(number) = text.lines().position(|line| line.contains('\u{a0}')) {
-        return Error::new(format!("{error}; line {} has a no-break space, which YAML reads as a letter", number + 1));
-    }
-    const QUOTES: &str = "a range needs quotes, as in \">=1.28\"";
-    let hints = [
-        ("block scalar", QUOTES),
-        ("`>'", QUOTES),
-        ("expected sequence", "write a list, as in [a, b], even for one item"),
-        ("expected mapping", "write `name: value` pairs"),
-    ];
-    let message = error.to_string();
-    let hint = hints.into_iter().find(|(words, _)| message.contains(words));
-    hint.map_or(error, |(_, hint)| Error::new(format!("{message}; {hint}")))
 }
 
 fn values<T>(list: Option<Vec<Parsed<T>>>) -> impl Iterator<Item = T> {

@@ -1,100 +1,37 @@
 //! CustomResourceDefinitions, each served version as a model of its own.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::snapshot;
+use super::custom_kind::{CustomKind, discard_status};
+use super::limits::Budget;
+use super::manifests::{Object, TEMPLATE};
+use super::{scale, stored};
 use crate::error::{Error, Result};
-use crate::model::schema::{Schema, Treatment};
-use crate::model::types::Types;
-use crate::model::{Kind, KindName, Model, OBJECT_META, Origin, Role, Scope, Semantics, Type};
+use crate::model::schema::Schema;
+use crate::model::text::visible;
+use crate::model::{Kind, KindName, Origin, Role, Scope, Semantics, Type};
+use crate::source::Document;
 
-/// One version of one custom kind.
-pub(crate) struct CustomKind {
-    /// Holds that kind alone.
-    pub model: Model,
-    /// The file and line that define it.
-    pub location: String,
-}
+pub(super) const DEFINITION_KIND: &str = "CustomResourceDefinition";
 
 #[derive(Default)]
 pub(super) struct Found {
     pub kinds: Vec<CustomKind>,
     pub warnings: Vec<String>,
     pub failures: Vec<Error>,
-    pub definitions: usize,
+    /// The name of each CRD that is more than a fragment.
+    pub definitions: Vec<String>,
+    pub fragments: Vec<Fragment>,
 }
 
-impl CustomKind {
-    pub(crate) fn kind(&self) -> &Kind {
-        &self.model.kinds[0]
-    }
-
-    fn new(kind: Kind, mut root: Type, location: String) -> Self {
-        let schema = Arc::make_mut(&mut root.schema);
-        schema.types = Types::OBJECT;
-        schema.nullable = false;
-        schema.is_embedded_resource = false;
-        schema.children_mut().for_each(complete_embedded_resources);
-        add_resource_fields(schema);
-        let mut model = Model::default();
-        model.types.insert(kind.type_name.clone(), root);
-        model.adopt(snapshot::object_meta(), OBJECT_META);
-        model.kinds.push(kind);
-        Self { model, location }
-    }
-
-    /// A kind that a cluster's spec serves for a CRD.
-    pub(super) fn from_spec(kind: &Kind, spec: &Model) -> Self {
-        let mut root = spec.types[&kind.type_name].clone();
-        let schema = Arc::make_mut(&mut root.schema);
-        schema.preserves_unknown_fields |= schema.properties.keys().all(|field| RESOURCE_FIELDS.contains(&&**field));
-        // The spec does not say whether the status is a subresource, and nearly every one is.
-        discard_status(schema);
-        let location = root.file.to_string();
-        let mut custom = Self::new(kind.clone(), root, location);
-        spec.types[&kind.type_name].schema.each_reference(&mut |name| custom.model.adopt(spec, name));
-        custom
-    }
-}
-
-const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
-
-/// The server gives every resource these fields, whether or not the CRD declares them.
-fn add_resource_fields(schema: &mut Schema) {
-    for (position, name) in RESOURCE_FIELDS.into_iter().enumerate() {
-        if !schema.properties.contains_key(name) {
-            let position = position.min(schema.properties.len());
-            schema.properties.shift_insert(position, name.to_owned(), Schema::of(Types::STRING));
-        }
-    }
-    let declared = &mut schema.properties["metadata"];
-    // What the CRD says of the name stays beside the reference, and applies on top of ObjectMeta.
-    *declared = Schema {
-        description: declared.description.take(),
-        properties: std::mem::take(&mut declared.properties),
-        validations: std::mem::take(&mut declared.validations),
-        ..Schema::referring_to(OBJECT_META)
-    };
-}
-
-fn complete_embedded_resources(schema: &mut Schema) {
-    schema.children_mut().for_each(complete_embedded_resources);
-    if schema.is_embedded_resource {
-        add_resource_fields(schema);
-        for name in ["apiVersion", "kind"] {
-            schema.properties[name].limits.entry("minLength").or_insert(1.into());
-            schema.required.push(name.to_owned());
-        }
-    }
-}
-
-fn discard_status(root: &mut Schema) {
-    root.required.retain(|field| field != "status");
-    if let Some(status) = root.properties.get_mut("status") {
-        status.treatment = Treatment::Discarded;
-    }
+/// A CRD that says too little to be one, as a Kustomize patch does.
+pub(super) struct Fragment {
+    name: String,
+    error: Error,
+    is_in_named_file: bool,
 }
 
 fn preserve_unknown_fields(schema: &mut Schema) {
@@ -103,31 +40,29 @@ fn preserve_unknown_fields(schema: &mut Schema) {
 }
 
 impl Found {
-    /// Takes the CRDs of a document, which may be a list of objects or something else altogether.
-    pub(super) fn read(&mut self, mut document: Value, file: &str, place: &str) {
-        let kind = document["kind"].as_str().unwrap_or_default();
-        if kind == "CustomResourceDefinition" {
-            return self.read_definition(document, file, place);
+    /// What an object defines, unless it is of another kind.
+    pub(super) fn read(object: Object, document: &Document, budget: &Budget) -> Option<Self> {
+        let Object { value, place, warnings } = object;
+        if value["kind"] != DEFINITION_KIND {
+            return None;
         }
-        let is_typed_list = kind == "CustomResourceDefinitionList";
-        let api_version = document["apiVersion"].clone();
-        let items = if kind.ends_with("List") { document.get_mut("items") } else { Some(&mut document) };
-        let Some(Value::Array(items)) = items.map(Value::take) else { return };
-        for (index, mut item) in items.into_iter().enumerate() {
-            // The server leaves these two out of the items of a typed list.
-            if let Some(item) = item.as_object_mut().filter(|_| is_typed_list) {
-                item.entry("kind").or_insert("CustomResourceDefinition".into());
-                item.entry("apiVersion").or_insert(api_version.clone());
-            }
-            self.read(item, file, &format!("{place}, items[{index}]"));
+        let mut found = Self { warnings, ..Self::default() };
+        if is_fragment(&value["spec"]) {
+            let name = name_of(&value);
+            let cause = format!("CRD {name}: its spec lacks a group, names or versions, as a patch's would");
+            let error = Error::new(cause).in_file(&document.name).at(place);
+            found.fragments.push(Fragment { name, error, is_in_named_file: document.named });
+        } else {
+            found.read_definition(value, &document.name, &place.to_string(), budget);
         }
+        Some(found)
     }
 
-    fn read_definition(&mut self, mut definition: Value, file: &str, place: &str) {
-        self.definitions += 1;
-        let name = definition["metadata"]["name"].as_str().unwrap_or("without a name").to_owned();
+    fn read_definition(&mut self, mut definition: Value, file: &str, place: &str, budget: &Budget) {
+        let name = name_of(&definition);
         let is_v1beta1 = definition["apiVersion"] == "apiextensions.k8s.io/v1beta1";
-        let mut reader = Definition { spec: definition["spec"].take(), is_v1beta1, file, place, warnings: Vec::new() };
+        let spec = definition["spec"].take();
+        let mut reader = Definition { spec, is_v1beta1, file, place, budget, warnings: Vec::new() };
         match reader.versions() {
             Ok(kinds) => {
                 self.kinds.extend(kinds);
@@ -135,7 +70,42 @@ impl Found {
             }
             Err(error) => self.failures.push(Error::new(format!("CRD {name}: {error}")).in_file(file).at(place)),
         }
+        self.definitions.push(name);
     }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.definitions.is_empty() && self.failures.is_empty()
+    }
+
+    pub(super) fn append(&mut self, other: Self) {
+        self.kinds.extend(other.kinds);
+        self.warnings.extend(other.warnings);
+        self.failures.extend(other.failures);
+        self.definitions.extend(other.definitions);
+        self.fragments.extend(other.fragments);
+    }
+
+    /// A patch for a CRD that has been read is passed over. Any other fragment may be a broken CRD.
+    pub(super) fn settle_fragments(&mut self) {
+        let defined: HashSet<&String> = self.definitions.iter().collect();
+        for fragment in self.fragments.drain(..).filter(|fragment| !defined.contains(&fragment.name)) {
+            if fragment.is_in_named_file || defined.is_empty() {
+                self.failures.push(fragment.error);
+            } else {
+                self.warnings.push(format!("{}; it is skipped", fragment.error));
+            }
+        }
+    }
+}
+
+fn name_of(definition: &Value) -> String {
+    visible(definition["metadata"]["name"].as_str().unwrap_or("without a name"))
+}
+
+/// A CRD that lacks only one of these is more likely broken than a patch.
+fn is_fragment(spec: &Value) -> bool {
+    let versions = spec.get("versions").unwrap_or(&spec["version"]);
+    [&spec["group"], &spec["names"]["kind"], versions].iter().filter(|part| !part.is_null()).count() < 2
 }
 
 struct Definition<'a> {
@@ -143,6 +113,7 @@ struct Definition<'a> {
     is_v1beta1: bool,
     file: &'a str,
     place: &'a str,
+    budget: &'a Budget,
     warnings: Vec<String>,
 }
 
@@ -150,7 +121,7 @@ impl Definition<'_> {
     fn versions(&mut self) -> Result<Vec<CustomKind>> {
         let versions = match (self.spec.get_mut("versions").map(Value::take), self.spec["version"].as_str()) {
             (Some(Value::Array(versions)), _) if !versions.is_empty() => versions,
-            (_, Some(only)) => vec![serde_json::json!({"name": only})],
+            (_, Some(only)) => vec![serde_json::json!({"name": only, "served": true})],
             _ => return Err(Error::new("spec.versions must list at least one version")),
         };
         let mut kinds = Vec::new();
@@ -161,10 +132,13 @@ impl Definition<'_> {
                 kind: text(&self.spec["names"]["kind"], "spec.names.kind")?,
             };
             name.check()?;
-            if version["served"] == false {
-                self.warnings.push(format!("{} {} is not served, so it gets no schema", name.kind, name.version));
-            } else {
-                kinds.push(self.version(name, version, index)?);
+            let mut skip =
+                |why| self.warnings.push(format!("{} {} {why}, so it gets no schema", name.kind, name.version));
+            match version["served"] {
+                Value::Bool(true) => kinds.push(self.version(name, version, index)?),
+                Value::Bool(false) => skip("is not served"),
+                Value::Null => skip("lacks `served: true` and is not served"),
+                _ => return Err(Error::new(format!("spec.versions[{index}].served must be true or false"))),
             }
         }
         Ok(kinds)
@@ -173,10 +147,19 @@ impl Definition<'_> {
     fn version(&mut self, name: KindName, mut version: Value, index: usize) -> Result<CustomKind> {
         let own = version.pointer_mut("/schema/openAPIV3Schema").map(Value::take).filter(|body| !body.is_null());
         let own = own.map(|body| (body, format!("/spec/versions/{index}/schema")));
-        let shared = || Some((self.spec.pointer("/validation/openAPIV3Schema")?.clone(), "/spec/validation".into()));
+        let shared = || {
+            let body = self.spec.pointer("/validation/openAPIV3Schema").filter(|body| !body.is_null())?;
+            Some((body.clone(), "/spec/validation".into()))
+        };
+        self.budget.spend_on_kind()?;
         let mut schema = match own.or_else(shared) {
-            Some((body, pointer)) => Schema::parse(body)
-                .map_err(|fault| Error::new(fault.cause).at(format!("{pointer}/openAPIV3Schema{}", fault.pointer)))?,
+            Some((mut body, pointer)) => {
+                stored::normalize(&mut body);
+                self.budget.spend_on_schema(&body)?;
+                Schema::parse(body).map_err(|fault| {
+                    Error::new(fault.cause).at(format!("{pointer}/openAPIV3Schema{}", fault.pointer))
+                })?
+            }
             None => {
                 self.warnings.push(format!("{} {} has no schema, so any field passes", name.kind, name.version));
                 Schema { preserves_unknown_fields: true, ..Schema::default() }
@@ -184,7 +167,7 @@ impl Definition<'_> {
         };
         let mut reference = None;
         schema.each_reference(&mut |name| reference = Some(name));
-        if let Some(reference) = reference {
+        if let Some(reference) = reference.map(visible) {
             return Err(Error::new(format!("its schema refers to {reference}, but a CRD cannot use $ref")));
         }
         if self.spec["preserveUnknownFields"].as_bool().unwrap_or(self.is_v1beta1) {
@@ -192,6 +175,9 @@ impl Definition<'_> {
         }
         if [&version, &self.spec].iter().any(|owner| owner["subresources"]["status"].is_object()) {
             discard_status(&mut schema);
+        }
+        for owner in [&version, &self.spec] {
+            scale::constrain(&mut schema, &owner["subresources"]["scale"]);
         }
         if version["deprecated"] == true {
             let fallback = || format!("{} {} is deprecated", name.api_version(), name.kind);
@@ -207,5 +193,8 @@ impl Definition<'_> {
 
 fn text(value: &Value, place: &str) -> Result<String> {
     let text = value.as_str().filter(|text| !text.is_empty());
+    if text.is_some_and(|text| text.contains("{{")) {
+        return Err(Error::new(TEMPLATE).at(place));
+    }
     text.map(str::to_owned).ok_or_else(|| Error::new(format!("{place} is missing, or is not text")))
 }

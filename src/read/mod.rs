@@ -1,11 +1,20 @@
 //! Swagger 2, OpenAPI 3 and CRDs, told apart by content, into one model.
 
+pub(crate) mod broken;
+mod contents;
 mod crd;
+mod custom_kind;
 mod endpoints;
 mod json;
+mod limits;
+pub(crate) mod manifests;
 mod openapi;
+mod parsed;
+mod scale;
 mod schema;
 pub(crate) mod snapshot;
+mod stored;
+mod unmarked;
 mod version;
 mod well_known;
 pub(crate) mod yaml;
@@ -14,164 +23,144 @@ use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use serde_json::Value;
 
-use self::json::{json_cause, json_failure};
-use self::openapi::{Envelope, Spec};
+use self::crd::Found;
+use self::limits::{Budget, map_by_size};
+use self::openapi::{Merged, Spec};
 use crate::error::{Error, Result};
 use crate::model::release::Release;
-use crate::model::{Kind, Model, Origin, Role, Semantics};
+use crate::model::{Kind, KindName, Model, Origin, Role, Semantics};
 use crate::source::Document;
 
-pub(crate) use self::crd::CustomKind;
+pub(crate) use self::custom_kind::CustomKind;
 
 /// All that a set of documents defines.
 pub(crate) struct Input {
     /// The types and kinds of the specs, apart from custom resources.
     pub spec: Option<Model>,
+    /// Stands in for `spec` where that has no kind left, for a caller who wants a file for each type.
+    pub bare_types: Option<Model>,
     pub release: Result<Release>,
     pub custom_kinds: Vec<CustomKind>,
     pub warnings: Vec<String>,
-    /// Documents that could not be read, where the others can still be built.
+    /// Documents and types that could not be read, where the others can still be built.
     pub failures: Vec<Error>,
 }
 
-#[derive(Default)]
-struct Contents<'a> {
-    spec: Option<Spec<'a>>,
-    crds: Vec<crd::Found>,
+pub(crate) fn read(documents: &[Document]) -> Result<Input> {
+    let budget = Budget::default();
+    let input = read_within(documents, &budget);
+    budget.check().map_err(|error| error.in_file(documents.first().map_or("the input", |first| &first.name)))?;
+    input
 }
 
-pub(crate) fn read(documents: &[Document]) -> Result<Input> {
-    let as_json: Vec<OnceLock<String>> = documents.iter().map(|_| OnceLock::new()).collect();
-    let contents: Vec<Contents> = documents.par_iter().zip(&as_json).map(|(doc, json)| contents(doc, json)).collect();
-    let (mut specs, mut found) = (Vec::new(), crd::Found::default());
-    for (document, contents) in documents.iter().zip(contents) {
-        let is_empty = contents.crds.iter().all(|part| part.definitions == 0 && part.failures.is_empty());
-        if is_empty && contents.spec.is_none() && document.named {
-            found.warnings.push(format!("{}: holds no OpenAPI document and no CRD", document.name));
-        }
-        specs.extend(contents.spec);
-        for part in contents.crds {
-            found.kinds.extend(part.kinds);
-            found.warnings.extend(part.warnings);
-            found.failures.extend(part.failures);
-            found.definitions += part.definitions;
+fn read_within(documents: &[Document], budget: &Budget) -> Result<Input> {
+    let files: Vec<_> = documents.iter().map(|document| (document, OnceLock::new())).collect();
+    let (specs, mut found) = gather(&files, budget)?;
+    let (mut spec, mut bare_types) = (None, None);
+    if !specs.is_empty() {
+        let Merged { model, unmarked_kinds, failures } = openapi::merge(&specs, budget)?;
+        let has_lost_its_kinds = model.kinds.is_empty() && !(unmarked_kinds.is_empty() && failures.is_empty());
+        found.failures.extend(failures);
+        add_unmarked_kinds(&model, &unmarked_kinds, &mut found, budget)?;
+        if has_lost_its_kinds {
+            bare_types = Some(model).filter(|model| !model.types.is_empty());
+        } else {
+            spec = separate_custom_kinds(model, &mut found);
         }
     }
-    if specs.is_empty() && found.definitions == 0 && found.failures.is_empty() {
-        return Err(nothing_found(documents));
+    let release = version::release_of(&specs);
+    Ok(Input {
+        spec,
+        bare_types,
+        release,
+        custom_kinds: found.kinds,
+        warnings: found.warnings,
+        failures: found.failures,
+    })
+}
+
+/// The specs and the CRDs of all the files, without what only happens to lie beside them in a folder.
+fn gather<'a>(files: &'a [(&Document, OnceLock<String>)], budget: &Budget) -> Result<(Vec<Spec<'a>>, Found)> {
+    let read_file = |(document, as_json): &'a (&Document, _)| contents::read(document, as_json, budget);
+    let all_contents = map_by_size(files, |(document, _)| document.text.len(), read_file);
+    let (mut specs, mut other_apis, mut stray_faults) = (Vec::new(), Vec::new(), Vec::new());
+    let mut found = Found::default();
+    for ((document, _), mut contents) in files.iter().zip(all_contents) {
+        match contents.spec {
+            Some(spec) if document.named || spec.is_about_kubernetes() => specs.push(spec),
+            Some(spec) => other_apis.push(spec),
+            None if document.named && contents.found.is_empty() && contents.found.fragments.is_empty() => {
+                contents.found.warnings.push(format!("{}: holds no OpenAPI document and no CRD", document.name));
+            }
+            None => {}
+        }
+        found.append(contents.found);
+        stray_faults.extend(contents.stray_fault);
+    }
+    found.settle_fragments();
+    let documents: Vec<&Document> = files.iter().map(|(document, _)| *document).collect();
+    if specs.is_empty() && found.is_empty() {
+        if other_apis.is_empty() {
+            return Err(nothing_found(&documents, &stray_faults));
+        }
+        specs = other_apis;
     }
     // An unreadable file may have been a part of the spec, and half a release must not replace a whole one.
-    if let Some(failure) =
-        found.failures.iter().find(|failure| !specs.is_empty() && is_part_of_spec(failure, documents))
-    {
-        return Err(failure.clone());
+    let mut faults = found.failures.iter().chain(&stray_faults).filter(|_| !specs.is_empty());
+    match faults.find(|fault| is_part_of_spec(fault, &documents)) {
+        Some(fault) => Err(fault.clone()),
+        None => Ok((specs, found)),
     }
-    let spec = if specs.is_empty() { None } else { separate_custom_kinds(openapi::merge(&specs)?, &mut found) };
-    let release = version::release_of(&specs);
-    Ok(Input { spec, release, custom_kinds: found.kinds, warnings: found.warnings, failures: found.failures })
 }
 
-/// One JSON or YAML document as it is written.
-pub(crate) fn whole_value(document: &Document) -> Result<Value> {
-    let value = match serde_json::from_str(&document.text) {
-        Ok(value) => Ok(value),
-        Err(error) if document.text.trim_start().starts_with('{') => {
-            yaml::from_str(&document.text, yaml::Dialect::Kubectl).map_err(|_| json_failure(&error))
-        }
-        Err(_) => yaml::from_str(&document.text, yaml::Dialect::Kubectl),
-    };
-    value.map_err(|error| error.in_file(&document.name))
+fn is_part_of_spec(failure: &Error, documents: &[&Document]) -> bool {
+    let is_json = |text: &str| text.trim_start().strip_prefix('{').is_some_and(|rest| !rest.starts_with('{'));
+    let mut failed = documents.iter().filter(|document| failure.file() == Some(&document.name));
+    failed.any(|document| is_json(&document.text) && !document.text.contains("\"CustomResourceDefinition"))
 }
 
-fn is_part_of_spec(failure: &Error, documents: &[Document]) -> bool {
-    let is_json = |document: &&Document| document.text.trim_start().starts_with('{');
-    let mut json = documents.iter().filter(is_json);
-    json.any(|document| failure.file() == Some(&document.name) && !document.text.contains("\"CustomResourceDefinition"))
-}
-
-fn nothing_found(documents: &[Document]) -> Error {
+fn nothing_found(documents: &[&Document], stray_faults: &[Error]) -> Error {
     const WANTED: &str = "an OpenAPI document (with a `swagger` or `openapi` key) or a CustomResourceDefinition";
+    let hint = stray_faults.first().map(|fault| format!("; one file cannot be read: {fault}")).unwrap_or_default();
     match documents {
         [] => Error::new(format!("there is no file to read; expected {WANTED}")),
-        [only] => Error::new(format!("expected {WANTED}, and found neither")).in_file(&only.name),
+        [only] => Error::new(format!("expected {WANTED}, and found neither{hint}")).in_file(&only.name),
         [first, rest @ ..] => {
-            Error::new(format!("expected {WANTED} here or in {} more files", rest.len())).in_file(&first.name)
+            Error::new(format!("expected {WANTED} here or in {} more files{hint}", rest.len())).in_file(&first.name)
         }
     }
 }
 
-fn contents<'a>(document: &'a Document, as_json: &'a OnceLock<String>) -> Contents<'a> {
-    let file = document.name.as_str();
-    let failed = |error: Error| crd::Found { failures: vec![error.in_file(file)], ..Default::default() };
-    let definitions = |value: Value, line: u64| {
-        let mut found = crd::Found::default();
-        found.read(value, file, &format!("line {line}"));
-        found
-    };
-    let mut json_error = None;
-    if document.text.trim_start().starts_with('{') {
-        if let Some(envelope) = serde_json::from_str::<Envelope>(&document.text).ok().filter(Envelope::is_spec) {
-            return Contents { spec: Some(Spec { file, envelope }), crds: Vec::new() };
-        }
-        match json_documents(&document.text) {
-            Ok(values) => {
-                let crds = values.into_iter().map(|(value, line)| definitions(value, line)).collect();
-                return Contents { spec: None, crds };
-            }
-            Err(error) if error.is_eof() => return Contents { spec: None, crds: vec![failed(json_failure(&error))] },
-            // YAML's flow style starts with a brace too.
-            Err(error) => json_error = Some(json_failure(&error)),
-        }
-    }
-    let chunks = yaml::split(&document.text);
-    let read_chunk = |chunk: &yaml::Chunk| match chunk.parse::<Value>(yaml::Dialect::Kubectl) {
-        Ok(value) if is_spec(&value) => match as_json.set(value.to_string()) {
-            Ok(()) => crd::Found::default(),
-            Err(_) => failed(Error::new("a stream can hold only one OpenAPI document; give each a file of its own")),
-        },
-        Ok(value) => definitions(value, chunk.first_line()),
-        Err(error) => failed(json_error.clone().filter(|_| chunks.len() == 1).unwrap_or(error)),
-    };
-    let mut contents = Contents { spec: None, crds: chunks.par_iter().map(read_chunk).collect() };
-    match as_json.get().map(|json| serde_json::from_str::<Envelope>(json)) {
-        Some(Ok(envelope)) => contents.spec = Some(Spec { file, envelope }),
-        Some(Err(error)) => contents.crds.push(failed(Error::new(json_cause(&error)))),
-        None => {}
-    }
-    contents
+/// A CRD says more than a spec, so it wins.
+fn defined_kinds(found: &Found) -> HashSet<KindName> {
+    found.kinds.iter().map(|custom| custom.kind().name.clone()).collect()
 }
 
-fn is_spec(value: &Value) -> bool {
-    value.get("kind").is_none() && (value.get("swagger").is_some() || value.get("openapi").is_some())
-}
-
-/// The values of a JSON stream, as `jq` prints one, each with its line.
-fn json_documents(text: &str) -> serde_json::Result<Vec<(Value, u64)>> {
-    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Value>();
-    let (mut values, mut counted, mut line) = (Vec::new(), 0, 1);
-    loop {
-        let start = text.len() - text[stream.byte_offset()..].trim_start().len();
-        line += text[counted..start].matches('\n').count() as u64;
-        counted = start;
-        let Some(value) = stream.next().transpose()? else { return Ok(values) };
-        if is_spec(&value) {
-            // It is malformed, or it would have been read as a spec: this names the fault.
-            serde_json::from_str::<Envelope>(text)?;
-        }
-        values.push((value, line));
+fn add_unmarked_kinds(spec: &Model, kinds: &[Kind], found: &mut Found, budget: &Budget) -> Result<()> {
+    let Some(first) = kinds.first() else { return Ok(()) };
+    found.warnings.push(format!(
+        "{}: no type is marked as a kind, so groups follow from the types' names, as {} does from {}",
+        spec.types[&first.type_name].file, first.name.group, first.type_name
+    ));
+    let (defined, lenient) = (defined_kinds(found), unmarked::without_doubtful_demands(spec));
+    for kind in kinds.iter().filter(|kind| !defined.contains(&kind.name)) {
+        let custom = CustomKind::from_go_type(kind, &lenient);
+        // Each kind is converted apart from the others, with all the types that it reaches.
+        budget.spend_on_fields(custom.model.types.values().map(|found| found.schema.field_count()).sum())?;
+        found.kinds.push(custom);
     }
+    Ok(())
 }
 
-/// Moves the kinds that a cluster serves for its CRDs out of the spec. A CRD itself says more, so it wins.
-fn separate_custom_kinds(mut spec: Model, found: &mut crd::Found) -> Option<Model> {
+/// Moves the kinds that a cluster serves for its CRDs out of the spec.
+fn separate_custom_kinds(mut spec: Model, found: &mut Found) -> Option<Model> {
     let (custom, others): (Vec<_>, Vec<_>) = spec.kinds.drain(..).partition(|kind| kind.origin == Origin::Custom);
     spec.kinds = others;
     if custom.is_empty() {
         return Some(spec);
     }
-    let defined: HashSet<_> = found.kinds.iter().map(|custom| custom.kind().name.clone()).collect();
+    let defined = defined_kinds(found);
     let served: Vec<_> =
         custom.iter().filter(|kind| kind.role == Role::Object && !defined.contains(&kind.name)).collect();
     let is_lossy = |kind: &&&Kind| spec.types[&kind.type_name].semantics == Semantics::CustomWithoutDefaults;

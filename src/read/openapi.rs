@@ -1,5 +1,6 @@
 //! Swagger 2 and OpenAPI 3 documents, merged into one model.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -9,14 +10,21 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::broken::Breakage;
 use super::endpoints::{self, Endpoint};
-use super::json::json_cause;
-use super::well_known;
+use super::json::{self, json_cause};
+use super::limits::{Budget, map_by_size};
+use super::manifests::is_spec_version;
+use super::yaml::Chunk;
+use super::{unmarked, well_known};
 use crate::error::{Error, Result};
 use crate::model::schema::{Schema, Treatment};
+use crate::model::text::visible;
 use crate::model::{
-    Kind, KindName, Model, OBJECT_META, Origin, Role, Scope, Semantics, Type, is_builtin_type, short_name,
+    Kind, KindName, Model, OBJECT_META, Origin, Role, Scope, Semantics, Type, is_builtin_type, short_name, usual_name,
 };
+
+pub(super) const KIND_MARK: &str = "x-kubernetes-group-version-kind";
 
 /// The top level of a JSON document, with the schemas left unparsed: documents of one release repeat many.
 #[derive(Deserialize)]
@@ -42,11 +50,41 @@ struct Components<'a> {
 pub(super) struct Spec<'a> {
     pub file: &'a str,
     pub envelope: Envelope<'a>,
+    /// Whether only the names and fields of its types tell which are kinds.
+    has_unmarked_kinds: bool,
+}
+
+pub(super) struct Merged {
+    pub model: Model,
+    /// Their types are in the model, but they belong to no release.
+    pub unmarked_kinds: Vec<Kind>,
+    /// One for each type that is left out for a fault of its own.
+    pub failures: Vec<Error>,
+}
+
+impl<'a> Spec<'a> {
+    pub(super) fn new(file: &'a str, envelope: Envelope<'a>) -> Self {
+        let may_be_kind = |(name, raw): (&String, &&RawValue)| {
+            unmarked::name_of(&usual_name(name)).is_some() && raw.get().contains("\"apiVersion\"")
+        };
+        let has_unmarked_kinds =
+            !envelope.has_marks() && envelope.schemas().any(may_be_kind) && envelope.endpoints().is_empty();
+        Self { file, envelope, has_unmarked_kinds }
+    }
+
+    /// Any application may serve `/api/v1/pets`, so that alone does not count.
+    pub(super) fn is_about_kubernetes(&self) -> bool {
+        let is_of_a_group = |endpoint: &Endpoint| endpoint.kind.is_some() || endpoint.api.0.contains('.');
+        self.has_unmarked_kinds
+            || self.envelope.info["title"] == "Kubernetes"
+            || self.envelope.has_marks()
+            || self.envelope.endpoints().iter().any(is_of_a_group)
+    }
 }
 
 impl<'a> Envelope<'a> {
     pub(super) fn is_spec(&self) -> bool {
-        self.swagger.is_some() || self.openapi.is_some()
+        self.swagger.iter().chain(&self.openapi).any(is_spec_version)
     }
 
     pub(super) fn is_v3(&self) -> bool {
@@ -62,50 +100,94 @@ impl<'a> Envelope<'a> {
         self.definitions.iter().chain(components).flatten()
     }
 
+    fn has_marks(&self) -> bool {
+        self.schemas().any(|(_, raw)| raw.get().contains(KIND_MARK))
+    }
+
+    fn endpoints(&self) -> Vec<Endpoint> {
+        self.paths.as_ref().map(|paths| endpoints::read(paths, self.is_v3())).unwrap_or_default()
+    }
+
     fn pointer_to(&self, name: &str) -> String {
-        format!("{}/{name}", if self.definitions.is_some() { "/definitions" } else { "/components/schemas" })
+        let container = if self.definitions.is_some() { "/definitions" } else { "/components/schemas" };
+        format!("{container}/{}", visible(name))
     }
 }
 
 /// Where several documents define a type, OpenAPI 3 wins, since Swagger 2 cannot say all of it, and then the first.
-pub(super) fn merge(specs: &[Spec]) -> Result<Model> {
+/// One that marks no kind comes last, or its copies of Kubernetes' types would hide theirs.
+pub(super) fn merge(specs: &[Spec], budget: &Budget) -> Result<Merged> {
     let mut ordered: Vec<&Spec> = specs.iter().collect();
-    ordered.sort_by_key(|spec| !spec.envelope.is_v3());
-    let mut chosen: IndexMap<&str, (&Spec, &RawValue)> = IndexMap::new();
+    ordered.sort_by_key(|spec| (spec.has_unmarked_kinds, !spec.envelope.is_v3()));
+    let mut chosen: IndexMap<Cow<str>, (&Spec, &RawValue)> = IndexMap::new();
     for spec in &ordered {
         for (name, raw) in spec.envelope.schemas() {
-            chosen.entry(name).or_insert((spec, raw));
+            chosen.entry(usual_name(name)).or_insert((spec, raw));
         }
     }
     chosen.sort_unstable_keys();
-    let chosen: Vec<_> = chosen.into_iter().collect();
+    let listed: Vec<_> = chosen.iter().collect();
     let (schemas, endpoints) = rayon::join(
-        || chosen.par_iter().map(|(name, (spec, raw))| parse_type(name, spec, raw)).collect::<Vec<_>>(),
-        || ordered.par_iter().flat_map_iter(|spec| read_endpoints(spec)).collect::<Vec<_>>(),
+        || {
+            map_by_size(
+                &listed,
+                |(_, (_, raw))| raw.get().len(),
+                |(name, (spec, raw))| parse_type(name, spec, raw, budget),
+            )
+        },
+        || ordered.par_iter().flat_map_iter(|spec| spec.envelope.endpoints()).collect::<Vec<_>>(),
     );
     let mut model = Model::default();
     for ((name, (spec, _)), schema) in chosen.iter().zip(schemas) {
         let found = Type { schema: Arc::new(schema?), file: spec.file.into(), semantics: Semantics::Go };
-        model.types.insert((*name).to_owned(), found);
+        model.types.insert(name.to_string(), found);
     }
     let endpoints = Endpoints::new(&endpoints);
+    let locate =
+        |error: Error, name: &str| error.in_file(chosen[name].0.file).at(chosen[name].0.envelope.pointer_to(name));
+    let mut unmarked_kinds = Vec::new();
     for (name, (spec, _)) in &chosen {
-        let locate = |error: Error| error.in_file(spec.file).at(spec.envelope.pointer_to(name));
-        check_references(&model, name).map_err(locate)?;
-        add_kinds(&mut model, name, &endpoints, spec.envelope.is_v3()).map_err(locate)?;
+        add_kinds(&mut model, name, &endpoints, spec.envelope.is_v3()).map_err(|error| locate(error, name))?;
+        if spec.has_unmarked_kinds {
+            let (type_name, origin) = (name.to_string(), Origin::Aggregated);
+            let found = unmarked::kind_of(name, &model.types[&type_name].schema);
+            unmarked_kinds.extend(found.map(|name| Kind { name, type_name, origin, role: Role::Object, scope: None }));
+        }
     }
-    Ok(model)
+    let mut merged = Merged { model, unmarked_kinds, failures: Vec::new() };
+    merged.leave_out_broken_types(locate);
+    Ok(merged)
 }
 
-fn read_endpoints(spec: &Spec) -> Vec<Endpoint> {
-    spec.envelope.paths.as_ref().map(|paths| endpoints::read(paths, spec.envelope.is_v3())).unwrap_or_default()
+impl Merged {
+    fn leave_out_broken_types(&mut self, locate: impl Fn(Error, &str) -> Error) {
+        let broken = check_references(&self.model).spread();
+        let mut kinds_of: HashMap<&str, Vec<String>> = HashMap::new();
+        for kind in self.model.kinds.iter().chain(&self.unmarked_kinds).filter(|_| !broken.is_empty()) {
+            kinds_of.entry(&kind.type_name).or_default().push(format!(
+                "{} {}",
+                kind.name.api_version(),
+                kind.name.kind
+            ));
+        }
+        for found in &broken {
+            let missed: Vec<String> = found.lost.iter().filter_map(|name| kinds_of.remove(&**name)).flatten().collect();
+            self.failures.push(locate(Error::new(found.explain(&missed)), &found.name));
+        }
+        let lost: HashSet<&String> = broken.iter().flat_map(|found| &found.lost).collect();
+        self.model.types.retain(|name, _| !lost.contains(name));
+        self.model.kinds.retain(|kind| !lost.contains(&kind.type_name));
+        self.unmarked_kinds.retain(|kind| !lost.contains(&kind.type_name));
+    }
 }
 
-fn parse_type(name: &str, spec: &Spec, raw: &RawValue) -> Result<Schema> {
+fn parse_type(name: &str, spec: &Spec, raw: &RawValue, budget: &Budget) -> Result<Schema> {
     let fail = |pointer: &str, cause: String| {
         Error::new(cause).in_file(spec.file).at(format!("{}{pointer}", spec.envelope.pointer_to(name)))
     };
-    let value = serde_json::from_str(raw.get()).map_err(|error| fail("", json_cause(&error)))?;
+    let parsed = json::parse(Chunk { text: raw.get(), lines_before: 0 });
+    let value = parsed.map_err(|error| fail("", json_cause(&error)))?.value;
+    budget.spend_on_schema(&value)?;
     let mut schema = Schema::parse(value).map_err(|fault| fail(&fault.pointer, fault.cause))?;
     well_known::correct(name, &mut schema);
     if schema.properties.contains_key("apiVersion") && schema.properties.contains_key("kind") {
@@ -115,23 +197,21 @@ fn parse_type(name: &str, spec: &Spec, raw: &RawValue) -> Result<Schema> {
     Ok(schema)
 }
 
-fn check_references(model: &Model, name: &str) -> Result<()> {
-    let schema = &model.types[name].schema;
-    let mut dangling = None;
-    schema.each_reference(&mut |reference| {
-        if !model.types.contains_key(reference) {
-            dangling.get_or_insert(reference);
-        }
-    });
-    if let Some(reference) = dangling {
-        return Err(Error::new(format!("refers to {reference}, which is not defined")));
-    }
+fn check_references(model: &Model) -> Breakage<'_> {
     const MAX_ALIASES: usize = 32;
-    let target = |alias: &&String| model.types.get(*alias).and_then(|found| found.schema.reference.as_ref());
-    match std::iter::successors(schema.reference.as_ref(), target).nth(MAX_ALIASES) {
-        Some(alias) => Err(Error::new(format!("is a cycle of references, through {alias}, that reaches no schema"))),
-        None => Ok(()),
+    let mut breakage = Breakage::default();
+    for (name, found) in &model.types {
+        found.schema.each_reference(&mut |reference| match model.types.contains_key(reference) {
+            true => breakage.add_reference(name, reference),
+            false => breakage.add_fault(name, format!("refers to {}, which is not defined", visible(reference))),
+        });
+        let target = |alias: &&String| model.types.get(*alias).and_then(|found| found.schema.reference.as_ref());
+        if let Some(alias) = std::iter::successors(found.schema.reference.as_ref(), target).nth(MAX_ALIASES) {
+            let cause = format!("is a cycle of references, through {}, that reaches no schema", visible(alias));
+            breakage.add_fault(name, cause);
+        }
     }
+    breakage
 }
 
 struct Endpoints<'a> {
@@ -161,7 +241,7 @@ impl<'a> Endpoints<'a> {
 
 fn add_kinds(model: &mut Model, type_name: &str, endpoints: &Endpoints, from_v3: bool) -> Result<()> {
     let schema = Arc::clone(&model.types[type_name].schema);
-    let mut names: Vec<KindName> = match schema.extensions.get("x-kubernetes-group-version-kind") {
+    let mut names: Vec<KindName> = match schema.extensions.get(KIND_MARK) {
         Some(Value::Array(names)) => names.iter().map(KindName::deserialize).collect::<std::result::Result<_, _>>(),
         Some(name) => KindName::deserialize(name).map(|name| vec![name]),
         None => Ok(endpoints.kind_of(type_name).into_iter().collect()),

@@ -2,9 +2,11 @@
 
 use serde_json::Value;
 
+use super::manifests::whole_number;
 use crate::model::schema::{Encoding, Schema};
-use crate::model::text::Text;
+use crate::model::text::{Text, visible};
 use crate::model::types::Types;
+use crate::model::usual_name;
 
 /// A malformed schema: the JSON pointer to the fault, from where reading began, and its cause.
 #[derive(Debug)]
@@ -21,7 +23,7 @@ impl Fault {
     }
 
     fn beneath(mut self, key: &str) -> Self {
-        self.pointer = format!("/{key}{}", self.pointer);
+        self.pointer = format!("/{}{}", visible(key), self.pointer);
         self
     }
 }
@@ -42,6 +44,12 @@ impl Schema {
             schema.types = Types::STRING | Types::INTEGER;
         }
         schema.preserves_unknown_fields |= schema.flag("x-kubernetes-preserve-unknown-fields");
+        // On a list it reaches the items, and theirs.
+        let mut items = schema.items.as_deref_mut().filter(|_| schema.preserves_unknown_fields);
+        while let Some(item) = items {
+            item.preserves_unknown_fields = true;
+            items = item.items.as_deref_mut();
+        }
         schema.is_embedded_resource = schema.flag("x-kubernetes-embedded-resource");
         Ok(schema)
     }
@@ -49,7 +57,7 @@ impl Schema {
     fn read_keyword(&mut self, keyword: &str, value: Value) -> Outcome<()> {
         match keyword {
             "description" => self.description = Some(Text::new(&typed::<String>(value, "text")?)),
-            "$ref" => self.reference = Some(referenced_name(&typed::<String>(value, "text")?)?),
+            "$ref" => self.reference = Some(referenced_name(&typed::<String>(value, "text")?)),
             "type" => self.read_types(value)?,
             "format" => self.format = Some(typed(value, "text")?),
             "properties" => {
@@ -70,7 +78,7 @@ impl Schema {
             "enum" => self.enum_values = typed(value, "a list")?,
             "nullable" | "x-nullable" => self.nullable = typed(value, "true or false")?,
             "allOf" if value.as_array().is_some_and(|all| all.len() == 1) && value[0]["$ref"].is_string() => {
-                self.reference = Some(referenced_name(value[0]["$ref"].as_str().unwrap_or_default())?);
+                self.reference = Some(referenced_name(value[0]["$ref"].as_str().unwrap_or_default()));
             }
             "x-kubernetes-validations" => {
                 self.validations = typed(value.clone(), "a list of rules, each with a `rule`")?;
@@ -90,7 +98,7 @@ impl Schema {
         };
         self.types = Types::NONE;
         for name in names {
-            match Types::named(&name).ok_or_else(|| Fault::new(format!("{name:?} is not a JSON type")))? {
+            match Types::named(&name).ok_or_else(|| Fault::new(format!("\"{}\" is not a JSON type", visible(&name))))? {
                 Types::NULL => self.nullable = true,
                 types => self.types = self.types | types,
             }
@@ -101,13 +109,13 @@ impl Schema {
         Ok(())
     }
 
-    fn read_limit(&mut self, keyword: &str, value: Value) -> Outcome<()> {
+    fn read_limit(&mut self, keyword: &str, mut value: Value) -> Outcome<()> {
         let (fits, wanted) = match keyword {
-            "minimum" | "maximum" => (value.is_number(), "a number"),
-            "multipleOf" => (value.as_f64().is_some_and(|step| step > 0.0), "a number above 0"),
+            "minimum" | "maximum" | "multipleOf" => (value.is_number(), "a number"),
             "exclusiveMinimum" | "exclusiveMaximum" => (value.is_boolean() || value.is_number(), "true or false"),
             "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties" | "maxProperties" => {
-                (value.is_u64(), "a whole number, 0 or more")
+                value = whole_number(&value).map_or(value, Value::from);
+                (value.is_u64() || value.is_i64(), "a whole number")
             }
             "uniqueItems" => (value.is_boolean(), "true or false"),
             "pattern" => (value.is_string(), "text"),
@@ -127,10 +135,10 @@ impl Schema {
     }
 }
 
-fn referenced_name(reference: &str) -> Outcome<String> {
+/// A reference to anything but a type of this document stays as it is, and is found to dangle.
+fn referenced_name(reference: &str) -> String {
     let name = reference.strip_prefix("#/definitions/").or_else(|| reference.strip_prefix("#/components/schemas/"));
-    let name = name.ok_or_else(|| Fault::new(format!("the reference {reference:?} names no type of this document")))?;
-    Ok(name.replace("~1", "/").replace("~0", "~"))
+    name.map_or(reference.to_owned(), |name| usual_name(&name.replace("~1", "/").replace("~0", "~")).into_owned())
 }
 
 fn typed<T: serde::de::DeserializeOwned>(value: Value, wanted: &str) -> Outcome<T> {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Map, Value};
 
+use super::limits::Budget;
 use super::openapi::{self, Spec};
 use crate::error::{Error, Result};
 use crate::model::history::{field_history, knows_type, newest_release, proven_releases};
@@ -72,7 +73,9 @@ fn drop_envelopes_of_absent_versions(types: &mut Map<String, Value>) {
 
 fn read(text: &str) -> Model {
     let envelope = serde_json::from_str(text).expect("the bundled snapshot is JSON");
-    openapi::merge(&[Spec { file: NAME, envelope }]).expect("the bundled snapshot is a valid spec")
+    openapi::merge(&[Spec::new(NAME, envelope)], &Budget::default())
+        .expect("the bundled snapshot is a valid spec")
+        .model
 }
 
 /// Runs on one thread: a rayon worker that waited inside a `LazyLock` could be handed a job that needs the same lock.

@@ -48,9 +48,8 @@ fn a_kubernetes_spec_needs_no_version_and_gets_the_rules() {
 #[test]
 fn faults_are_named_and_nothing_is_written() {
     let faults = [
-        (SHOP.replace("schemas/Shelf\"}\n    Item", "schemas/Absent\"}\n    Item"), "Absent, which is not defined"),
         (SHOP.replace("    Item:", "    ../Item:"), "cannot be part of a file name"),
-        (format!("{SHOP}    Loop: {{$ref: '#/components/schemas/Loop'}}"), "cycle"),
+        ("{swagger: '2.0', definitions: {Loop: {$ref: '#/definitions/Loop'}}}".to_owned(), "cycle"),
         (chain(20, &["a", "b", "c", "d", "e", "f", "g", "h"]), "limit"),
         ("a: b".to_owned(), "expected an OpenAPI document"),
     ];

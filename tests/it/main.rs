@@ -1,11 +1,13 @@
 //! Tests of the real binary, one module a topic.
 
 mod account;
+mod as_installed;
 mod bad_input;
 mod build;
 mod convert;
 mod crds;
 mod layout;
+mod mixed_input;
 mod overlays;
 mod publish;
 mod publish_repo;

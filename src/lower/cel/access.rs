@@ -54,7 +54,7 @@ impl Compiler<'_, '_> {
                 (Some((name, node)), Some(parent)) => {
                     let is_set = self.view.is_set(&name, node);
                     let truth = match (self.view.is_vague(parent, &name, node), self.view.graph[node].is_uncertain) {
-                        (false, _) => Truth::exactly(is_set),
+                        (false, _) => self.view.unless_applied_away(&name, node, is_set),
                         (true, true) => Truth { yes: is_set, no: Cond::TRUE, never_fails: true },
                         (true, false) => Truth { yes: Cond::TRUE, no: !is_set, never_fails: true },
                     };

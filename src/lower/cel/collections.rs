@@ -173,7 +173,11 @@ impl<'c, 'a> Compiler<'c, 'a> {
         let mut parts = Vec::new();
         for (keys, values) in cases {
             let values = if values == Cond::FALSE && reads_keys { values } else { element(self, values) };
-            let (cond, is_exact) = maps::values_under(&keys, values, is_lenient);
+            let as_applied = self.view.sparing_nulls(sequence.element_node, &values).filter(|_| is_lenient);
+            let (mut cond, is_exact) = maps::values_under(&keys, values, is_lenient);
+            if let Some(values) = as_applied {
+                cond = Cond::any([cond, maps::values_under(&keys, values, false).0]);
+            }
             if !is_exact && is_lenient {
                 self.fall_short("ties a map's values to more of their keys than one pattern can say");
             }

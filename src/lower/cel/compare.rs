@@ -10,8 +10,8 @@ use super::term::{Derivation, Place, Term, literal_of, type_named};
 use super::{numerals, string_patterns};
 use crate::graph::node::Node;
 use crate::lower::cond::{Cond, Limit};
-use crate::lower::scalars;
 use crate::lower::truth::Truth;
+use crate::lower::{scalars, whole};
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
 
@@ -65,14 +65,7 @@ impl Compiler<'_, '_> {
 
     fn test_value(&mut self, place: &Place, test: &Test) -> Truth {
         let Some(node) = self.node(place) else { return self.truth_at(place, test.on_value(Types::NONE)) };
-        let compares_whole = |value: &Value| match value {
-            Value::Array(items) => {
-                node.is_go()
-                    || items.is_empty()
-                    || !node.schema.extensions.get("x-kubernetes-list-type").is_some_and(|kind| kind != "atomic")
-            }
-            other => !other.is_null(),
-        };
+        let compares_whole = |value: &Value| !value.is_null() && self.keeps_order(node, value);
         let truth = match test {
             Test::In(values) if values[..] == [Value::Null] && !node.is_go() && !node.schema.nullable => {
                 Truth::constant(false)
@@ -90,6 +83,15 @@ impl Compiler<'_, '_> {
             Test::In(values) if !values.iter().all(compares_whole) => {
                 return self.give_up("compares with null or a set", &[]);
             }
+            Test::In(values)
+                if let Some(id) =
+                    place.node().filter(|id| whole::differs_from_written(self.view.graph, *id, values)) =>
+            {
+                match whole::is_one_of(self.view.graph, id, values) {
+                    Some(cond) => Truth::exactly(cond),
+                    None => return self.give_up("compares a whole value whose defaults are not known", &[]),
+                }
+            }
             Test::Order(comparison, bound) if node.schema.encoding == Some(Encoding::Quantity) => {
                 let truth = scalars::quantity_within(comparison.limit(), bound);
                 if !truth.is_two_valued() {
@@ -105,6 +107,13 @@ impl Compiler<'_, '_> {
             _ => test.on_value(node.types),
         };
         self.truth_at(place, truth)
+    }
+
+    /// CEL ignores the order of a set or a keyed list, at any depth.
+    fn keeps_order(&self, node: &Node, value: &Value) -> bool {
+        let Some(items) = value.as_array().filter(|items| !items.is_empty() && !node.is_go()) else { return true };
+        let is_atomic = node.schema.extensions.get("x-kubernetes-list-type").is_none_or(|kind| kind == "atomic");
+        is_atomic && node.element.is_none_or(|id| items.iter().all(|item| self.keeps_order(&self.view.graph[id], item)))
     }
 
     fn test_size(&mut self, operand: &Term, test: &Test) -> Truth {

@@ -1,14 +1,16 @@
 //! Which fields must be there, where null passes, and how an enum lets "unset" through.
 
+use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use crate::graph::node::{Depth, Need, Node, Position};
 use crate::lower::checks::Check;
 use crate::lower::cond::{Cond, Limit, Selector};
 use crate::lower::draft::{Draft, ZeroFault};
-use crate::lower::scalars;
+use crate::lower::piece::{Piece, choices_in_words};
 use crate::lower::shape::{Allowed, Extra};
 use crate::lower::unset::differs_from;
+use crate::lower::{scalars, whole};
 use crate::model::Semantics;
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
@@ -29,12 +31,12 @@ pub(super) fn require_fields(draft: &mut Draft) {
     let node = draft.node;
     let is_pinned = node.root_kind().is_some() && node.depth >= Depth::Decoding;
     let pinned: &[&str] = if is_pinned { &["apiVersion", "kind"] } else { &[] };
-    let (mut needed, mut fault) = (Vec::new(), None);
+    let (mut needed, mut fault) = (IndexSet::new(), None);
     for (name, id) in node.fields.iter().filter(|(name, _)| !pinned.contains(name)) {
         let field = &draft.graph[*id];
         let inner_fault = draft.zero_faults[*id].as_ref().filter(|_| !field.is_pointer && field.default.is_none());
         if field.need != Need::Optional {
-            needed.push(*name);
+            needed.insert(*name);
             fault.get_or_insert_with(|| ZeroFault { path: Some((*name).to_owned()), message: "needed".into() });
         } else if let Some(inner) = inner_fault {
             require_struct(draft, name, inner);
@@ -43,21 +45,18 @@ pub(super) fn require_fields(draft: &mut Draft) {
     }
     // A CRD can require a key of a map, or a field that it keeps without declaring.
     if node.semantics == Semantics::Custom && node.depth == Depth::Everything {
-        for name in node.schema.required.iter().filter(|name| node.field(name).is_none()) {
-            if !needed.contains(&name.as_str()) && !pinned.contains(&name.as_str()) {
-                needed.push(name);
-            }
-        }
+        let names = node.schema.required.iter().map(String::as_str);
+        needed.extend(names.filter(|name| node.field(name).is_none() && !pinned.contains(name)));
     }
     let shape = &mut draft.shape;
     for field in &mut shape.children.fields {
-        field.is_required = pinned.iter().chain(&needed).any(|name| *name == field.name);
+        field.is_required = pinned.contains(&&*field.name) || needed.contains(&*field.name);
     }
     shape.required = pinned.to_vec();
     if draft.waiver == Cond::FALSE {
         shape.required.extend(needed);
     } else if !needed.is_empty() {
-        shape.extras.push(Extra::RequiredUnless { waiver: draft.waiver.clone(), fields: needed });
+        shape.extras.push(Extra::RequiredUnless { waiver: draft.waiver.clone(), fields: Vec::from_iter(needed) });
     }
     if node.is_go() && node.is_struct() {
         let as_fault = |check: &Check| ZeroFault { path: check.field.clone(), message: check.message.clone() };
@@ -93,7 +92,7 @@ pub(super) fn refuse_zero(draft: &mut Draft) {
 pub(super) fn state_types(draft: &mut Draft) {
     let (node, takes_null) = (draft.node, takes_null(draft));
     let types = if scalars::takes_list(node) { node.types | Types::ARRAY } else { node.types };
-    draft.shape.allowed = match node.choices.clone() {
+    draft.shape.allowed = match plain_choices(draft) {
         _ if node.depth == Depth::FieldNames => Allowed::Anything,
         Some(choices) if choices.is_empty() => {
             draft.shape.checks.explained(is_unset(node, takes_null), "left out here");
@@ -107,12 +106,29 @@ pub(super) fn state_types(draft: &mut Draft) {
     };
 }
 
+/// The enum, unless the server changes a value before it looks it up there. That takes a check.
+fn plain_choices(draft: &mut Draft) -> Option<Vec<Value>> {
+    let choices = draft.node.choices.as_ref()?;
+    if !whole::differs_from_written(draft.graph, draft.id, choices) {
+        return Some(choices.clone());
+    }
+    match whole::is_one_of(draft.graph, draft.id, choices) {
+        Some(valid) => draft.add(Piece { valid, message: choices_in_words(choices), is_plain: false }),
+        None => {
+            draft.findings.warnings.push(format!("{} is not enforced: {}", draft.source_id("enum"), whole::UNKNOWN))
+        }
+    }
+    None
+}
+
 fn takes_null(draft: &Draft) -> bool {
     let node = draft.node;
     match node.position {
         Position::Root => node.kind.is_none() && node.is_go(),
         _ if node.schema.nullable || node.declared.nullable => true,
         Position::Field => node.need == Need::Optional,
+        // It is dropped from a custom resource, and `kubectl apply` drops it from any kind.
+        Position::MapValue => true,
         // The zero time is written as null, and in no other way.
         _ if matches!(node.schema.encoding, Some(Encoding::Time | Encoding::MicroTime)) => true,
         _ if node.is_go() => {
@@ -120,7 +136,6 @@ fn takes_null(draft: &Draft) -> bool {
             let is_listed = node.choices.as_ref().is_none_or(|choices| choices.contains(&zero));
             zero.is_null() || draft.zero_fault.is_none() && is_listed && !draft.shape.checks.refuses(&zero)
         }
-        Position::MapValue => true,
         Position::Item => node.default.is_some() || node.types == Types::ANY || node.semantics != Semantics::Custom,
     }
 }

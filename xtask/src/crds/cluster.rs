@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::install::Installed;
+use super::kubectl::kubeconfig;
 use crate::lab::{Lab, NEWEST, Release, Server};
-use crate::oracle::{TOKEN, Verdict};
+use crate::oracle::Verdict;
 use crate::tool::{Tool, output_of};
 
 /// A name that a shell, or a careless flag, would take apart.
@@ -30,7 +31,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     let _installed = Installed::new(&server.oracle, &definition)?.map_err(anyhow::Error::msg)?;
     let folder = TempDir::with_prefix("kubeschema-cluster-")?;
     let (config, out) = (folder.path().join("kubeconfig"), folder.path().join("out"));
-    fs::write(&config, kubeconfig(&server)?.to_string())?;
+    fs::write(&config, kubeconfig(&server, CONTEXT)?.to_string())?;
     let build = |context: &str| {
         let mut command = tool.command();
         command.env("KUBECONFIG", &config).env("KUBECACHEDIR", folder.path());
@@ -64,20 +65,6 @@ fn agrees(server: &Server, file: &Path, api_version: &str, kind: &str, spec: &Va
     let verdict = server.oracle.ask(&object)?;
     let is_same = if is_valid { verdict == Verdict::Accept } else { matches!(verdict, Verdict::Reject(_)) };
     Ok(check(&format!("{kind} {spec} is {}", if is_valid { "accepted" } else { "rejected" }), is_same))
-}
-
-/// It has no current context, so only `--context` can reach the server.
-fn kubeconfig(server: &Server) -> Result<Value> {
-    let discovery = server.oracle.get("/api")?;
-    let address = discovery["serverAddressByClientCIDRs"][0]["serverAddress"].as_str();
-    let (_, port) = address.and_then(|address| address.rsplit_once(':')).context("the server gives no address")?;
-    let cluster = json!({"server": format!("https://127.0.0.1:{port}"), "insecure-skip-tls-verify": true});
-    Ok(json!({
-        "apiVersion": "v1", "kind": "Config",
-        "clusters": [{"name": "lab", "cluster": cluster}],
-        "users": [{"name": "lab", "user": {"token": TOKEN}}],
-        "contexts": [{"name": CONTEXT, "context": {"cluster": "lab", "user": "lab"}}],
-    }))
 }
 
 /// Its default is lost in Swagger 2, so the verdicts are right only if the CRD itself is read.

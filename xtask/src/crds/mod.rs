@@ -2,11 +2,14 @@
 
 pub(crate) mod cluster;
 mod install;
+mod kubectl;
 mod rules;
 mod schemas;
 mod search;
+mod spellings;
 mod tally;
 mod values;
+mod yaml;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,6 +37,9 @@ pub(crate) struct Args {
     /// How many random CRDs to try [default: 40, or none if there are sources]
     #[arg(long, value_name = "COUNT")]
     generated: Option<usize>,
+    /// Instead, give this many oddly spelled YAML files to kubectl, which must be on PATH
+    #[arg(long, value_name = "COUNT", conflicts_with_all = ["sources", "generated"])]
+    yaml: Option<usize>,
     /// How many resources to try for each CEL rule, and ten times as many for each kind
     #[arg(long, value_name = "COUNT", default_value_t = 40)]
     effort: usize,
@@ -54,6 +60,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<bool> {
+    if let Some(count) = args.yaml {
+        let (tool, server) = (&Tool::find()?, &args.lab.server(args.release)?);
+        return yaml::Trial { tool, server, is_verbose: args.verbose, keep: args.keep.as_deref() }
+            .run(args.seed, count);
+    }
     let mut rng = Rng::with_seed(args.seed);
     let (mut definitions, samples): (Vec<Value>, Vec<Value>) =
         documents(&args.sources)?.into_iter().partition(|document| document["kind"] == "CustomResourceDefinition");

@@ -102,7 +102,13 @@ impl<'a> Findings<'a> {
     }
 
     fn judge(&self, object: &Value, server: &Verdict) -> Result<Outcome> {
-        Ok(outcome(kind_of(object), server, self.schemas.objection(object)?.as_ref(), self.leniencies))
+        let outcome = outcome(kind_of(object), server, self.schemas.objection(object)?.as_ref(), self.leniencies);
+        if let (Outcome::Disagreement(Key::Miss(_), _), Some(leniency)) = (&outcome, self.leniencies.covering_nulls())
+            && self.oracle.ask(&without_nulls(object))? == Verdict::Accept
+        {
+            return Ok(Outcome::Excused(leniency));
+        }
+        Ok(outcome)
     }
 
     /// The shrunk object, and what the side that rejects it says.
@@ -161,6 +167,18 @@ impl<'a> Findings<'a> {
             let count = self.excused.get(&position).unwrap_or(&0);
             say!("excused x{count}: {}  ({})", leniency.pattern, leniency.reason.trim());
         }
+    }
+}
+
+/// What `kubectl apply` sends.
+fn without_nulls(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(without_nulls).collect(),
+        Value::Object(entries) => {
+            let kept = entries.iter().filter(|(_, value)| !value.is_null());
+            kept.map(|(key, value)| (key.clone(), without_nulls(value))).collect()
+        }
+        scalar => scalar.clone(),
     }
 }
 

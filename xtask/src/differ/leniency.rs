@@ -16,12 +16,16 @@ struct Written {
     pattern: String,
     #[serde(default)]
     kinds: Vec<String>,
+    /// Covers only objects that the server takes once their null entries are gone.
+    #[serde(default)]
+    nulls: bool,
     reason: String,
 }
 
 pub(super) struct Leniency {
     pub pattern: Regex,
     kinds: Vec<WildMatch>,
+    is_for_nulls: bool,
     pub reason: String,
 }
 
@@ -45,18 +49,28 @@ impl Leniencies {
     pub(super) fn covering(&self, kind: &str, cause: &Cause) -> Option<usize> {
         let (general, literal) = (cause.general(), cause.to_string());
         self.0.iter().position(|leniency| {
-            (leniency.kinds.is_empty() || leniency.kinds.iter().any(|glob| glob.matches(kind)))
+            !leniency.is_for_nulls
+                && (leniency.kinds.is_empty() || leniency.kinds.iter().any(|glob| glob.matches(kind)))
                 && (leniency.pattern.is_match(&general) || leniency.pattern.is_match(&literal))
         })
+    }
+
+    pub(super) fn covering_nulls(&self) -> Option<usize> {
+        self.0.iter().position(|leniency| leniency.is_for_nulls)
     }
 }
 
 fn parse(text: &str) -> Result<Vec<Leniency>> {
-    let compile = |Written { pattern, kinds, reason }| {
+    let compile = |Written { pattern, kinds, nulls, reason }| {
         ensure!(!reason.trim().is_empty(), "the pattern {pattern} has no reason");
         let regex = Regex::new(&pattern).with_context(|| format!("the pattern {pattern}"))?;
         ensure!(!regex.is_match(""), "the pattern {pattern:?} would excuse every miss");
-        Ok(Leniency { pattern: regex, kinds: kinds.iter().map(|glob| WildMatch::new(glob)).collect(), reason })
+        Ok(Leniency {
+            pattern: regex,
+            kinds: kinds.iter().map(|glob| WildMatch::new(glob)).collect(),
+            is_for_nulls: nulls,
+            reason,
+        })
     };
     serde_saphyr::from_str::<Vec<Written>>(text)?.into_iter().map(compile).collect()
 }

@@ -1,0 +1,100 @@
+//! A kind that belongs to no release, as a model of its own.
+
+use std::sync::Arc;
+
+use super::snapshot;
+use crate::model::schema::{Schema, Treatment};
+use crate::model::types::Types;
+use crate::model::{Kind, Model, OBJECT_META, Type};
+
+/// One version of one custom kind.
+pub(crate) struct CustomKind {
+    /// Holds that kind alone.
+    pub model: Model,
+    /// The file and line that define it.
+    pub location: String,
+}
+
+impl CustomKind {
+    pub(crate) fn kind(&self) -> &Kind {
+        &self.model.kinds[0]
+    }
+
+    pub(super) fn new(kind: Kind, mut root: Type, location: String) -> Self {
+        let schema = Arc::make_mut(&mut root.schema);
+        schema.types = Types::OBJECT;
+        schema.nullable = false;
+        schema.is_embedded_resource = false;
+        schema.children_mut().for_each(complete_embedded_resources);
+        add_resource_fields(schema);
+        let mut model = Model::default();
+        model.types.insert(kind.type_name.clone(), root);
+        model.adopt(snapshot::object_meta(), OBJECT_META);
+        model.kinds.push(kind);
+        Self { model, location }
+    }
+
+    /// A kind that a cluster's spec serves for a CRD.
+    pub(super) fn from_spec(kind: &Kind, spec: &Model) -> Self {
+        let mut root = spec.types[&kind.type_name].clone();
+        let schema = Arc::make_mut(&mut root.schema);
+        schema.preserves_unknown_fields |= schema.properties.keys().all(|field| RESOURCE_FIELDS.contains(&&**field));
+        // The spec does not say whether the status is a subresource, and nearly every one is.
+        discard_status(schema);
+        Self::with_references(kind, root, spec)
+    }
+
+    /// A kind of an aggregated API, whose server decodes the status and then resets it.
+    pub(super) fn from_go_type(kind: &Kind, spec: &Model) -> Self {
+        let mut root = spec.types[&kind.type_name].clone();
+        if let Some(status) = Arc::make_mut(&mut root.schema).properties.get_mut("status") {
+            status.treatment = Treatment::Unchecked;
+        }
+        Self::with_references(kind, root, spec)
+    }
+
+    fn with_references(kind: &Kind, root: Type, spec: &Model) -> Self {
+        let location = root.file.to_string();
+        let mut custom = Self::new(kind.clone(), root, location);
+        spec.types[&kind.type_name].schema.each_reference(&mut |name| custom.model.adopt(spec, name));
+        custom
+    }
+}
+
+const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
+/// The server gives every resource these fields, whether or not the CRD declares them.
+fn add_resource_fields(schema: &mut Schema) {
+    for (position, name) in RESOURCE_FIELDS.into_iter().enumerate() {
+        if !schema.properties.contains_key(name) {
+            let position = position.min(schema.properties.len());
+            schema.properties.shift_insert(position, name.to_owned(), Schema::of(Types::STRING));
+        }
+    }
+    let declared = &mut schema.properties["metadata"];
+    // What the CRD says of the name stays beside the reference, and applies on top of ObjectMeta.
+    *declared = Schema {
+        description: declared.description.take(),
+        properties: std::mem::take(&mut declared.properties),
+        validations: std::mem::take(&mut declared.validations),
+        ..Schema::referring_to(OBJECT_META)
+    };
+}
+
+fn complete_embedded_resources(schema: &mut Schema) {
+    schema.children_mut().for_each(complete_embedded_resources);
+    if schema.is_embedded_resource {
+        add_resource_fields(schema);
+        for name in ["apiVersion", "kind"] {
+            schema.properties[name].limits.entry("minLength").or_insert(1.into());
+            schema.required.push(name.to_owned());
+        }
+    }
+}
+
+pub(super) fn discard_status(root: &mut Schema) {
+    root.required.retain(|field| field != "status");
+    if let Some(status) = root.properties.get_mut("status") {
+        status.treatment = Treatment::Discarded;
+    }
+}

@@ -1,0 +1,53 @@
+//! One document as JSON, with what its author may not have meant.
+
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::model::text::{quoted, visible};
+
+const MAX_WARNINGS: usize = 20;
+
+#[derive(Default)]
+pub(crate) struct Parsed {
+    pub value: Value,
+    /// Each starts with its place.
+    pub warnings: Vec<String>,
+    /// Says where a whole part of the text is lost, as it is to kubectl.
+    pub loss: Option<Error>,
+    /// The first place at which `apiVersion` or `kind` comes again.
+    second_start: Option<String>,
+    replaces_a_top_key: bool,
+}
+
+impl Parsed {
+    pub(super) fn whole(self) -> Result<Value> {
+        self.loss.map_or(Ok(self.value), Err)
+    }
+
+    pub(super) fn warn(&mut self, place: String, cause: &str) {
+        match self.warnings.len() {
+            ..MAX_WARNINGS => self.warnings.push(format!("{place}: {}", visible(cause))),
+            MAX_WARNINGS => self.warnings.push(format!("{place}: more keys from here on are repeated or misread")),
+            _ => {}
+        }
+    }
+
+    pub(super) fn note_repeated_key(&mut self, key: &str, depth: usize, is_change: bool, place: String) {
+        let starts_object = depth == 0 && ["apiVersion", "kind"].contains(&key);
+        if starts_object {
+            self.second_start.get_or_insert_with(|| place.clone());
+        }
+        self.replaces_a_top_key |= depth == 0 && is_change;
+        if let Some(start) = self.second_start.as_ref().filter(|_| self.replaces_a_top_key) {
+            let cause = "a second object starts here, so a `---` line is missing; kubectl reads only the last object";
+            self.loss.get_or_insert_with(|| Error::new(cause).at(start));
+            self.warnings.retain(|warning| !warning.starts_with(start));
+        } else {
+            let hint = if starts_object { "; a `---` line may be missing" } else { "" };
+            self.warn(
+                place,
+                &format!("the key {} is repeated, and the last one wins, as in kubectl{hint}", quoted(key)),
+            );
+        }
+    }
+}

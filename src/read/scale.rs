@@ -1,0 +1,40 @@
+//! What a scale subresource demands of the fields that it names.
+
+use serde_json::Value;
+
+use crate::model::schema::{Schema, Treatment};
+use crate::model::types::Types;
+
+pub(super) fn constrain(root: &mut Schema, scale: &Value) {
+    for path in ["specReplicasPath", "statusReplicasPath"] {
+        if let Some(replicas) = narrow(root, &scale[path], Types::INTEGER) {
+            tighten(replicas, "minimum", "exclusiveMinimum", 0, |stated| stated < 0.0);
+            tighten(replicas, "maximum", "exclusiveMaximum", i32::MAX, |stated| stated > i32::MAX.into());
+        }
+    }
+    narrow(root, &scale["labelSelectorPath"], Types::STRING);
+}
+
+/// Gives the field at a path such as `.spec.replicas` these types, and declares it where an open object keeps it.
+fn narrow<'s>(root: &'s mut Schema, path: &Value, types: Types) -> Option<&'s mut Schema> {
+    let mut schema = root;
+    for step in path.as_str()?.strip_prefix('.')?.split('.') {
+        if schema.preserves_unknown_fields && schema.values.is_none() && schema.types.contains(Types::OBJECT) {
+            schema.types = Types::OBJECT;
+            let open = || Schema { preserves_unknown_fields: true, ..Schema::default() };
+            schema.properties.entry(step.to_owned()).or_insert_with(open);
+        }
+        schema = schema.properties.get_mut(step).filter(|field| field.treatment != Treatment::Discarded)?;
+    }
+    schema.types.contains(types).then(|| {
+        (schema.types, schema.encoding) = (types, None);
+        schema
+    })
+}
+
+fn tighten(schema: &mut Schema, keyword: &str, exclusive: &str, bound: i32, is_looser: fn(f64) -> bool) {
+    if schema.limits.get(keyword).and_then(Value::as_f64).is_none_or(is_looser) {
+        schema.limits.insert(keyword.to_owned(), bound.into());
+        schema.limits.shift_remove(exclusive);
+    }
+}

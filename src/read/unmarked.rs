@@ -1,0 +1,90 @@
+//! The kinds of a spec that is made from Go types alone, as OpenShift's is: it has no paths and marks no kind.
+
+use std::sync::Arc;
+
+use crate::model::schema::Schema;
+use crate::model::{KindName, Model, is_builtin_type};
+
+/// OpenShift's Go packages whose group is not the package's name, from each one's `register.go`.
+const OPENSHIFT_GROUPS: [(&str, &str); 12] = [
+    ("cloudnetwork", "cloud.network"),
+    ("imageregistry", "imageregistry.operator"),
+    ("kubecontrolplane", "kubecontrolplane.config"),
+    ("legacyconfig", "legacy.config"),
+    ("networkoperator", "network.operator"),
+    ("openshiftcontrolplane", "openshiftcontrolplane.config"),
+    ("operatorcontrolplane", "controlplane.operator"),
+    ("operatoringress", "ingress.operator"),
+    ("osin", "osin.config"),
+    ("samples", "samples.operator"),
+    ("securityinternal", "security.internal"),
+    ("servicecertsigner", "servicecertsigner.config"),
+];
+
+pub(super) fn kind_of(type_name: &str, schema: &Schema) -> Option<KindName> {
+    let has = |field: &str| schema.properties.contains_key(field);
+    let is_list = type_name.ends_with("List") && has("items");
+    let is_kind = has("apiVersion") && has("kind") && (has("metadata") || has("spec")) && !is_list;
+    name_of(type_name).filter(|_| is_kind)
+}
+
+/// What the type would be called as a kind, if its name is a Go package's with a version.
+pub(super) fn name_of(type_name: &str) -> Option<KindName> {
+    let parts: Vec<&str> = type_name.split('.').collect();
+    let [package @ .., version, kind] = &parts[..] else { return None };
+    let is_version = version.strip_prefix('v')?.starts_with(|first: char| first.is_ascii_digit());
+    let name = KindName { group: group_of(package)?, version: (*version).to_owned(), kind: (*kind).to_owned() };
+    (is_version && !is_builtin_type(type_name) && name.check().is_ok()).then_some(name)
+}
+
+fn group_of(package: &[&str]) -> Option<String> {
+    match *package {
+        ["com", "github", owner, "api", name] => {
+            let known = OPENSHIFT_GROUPS.iter().find(|(known, _)| owner == "openshift" && *known == name);
+            Some(format!("{}.{owner}.io", known.map_or(name, |(_, group)| group)))
+        }
+        // The path of any other repository says too little.
+        ["com", "github", ..] => None,
+        [top, domain, .., "api" | "apis", name] => Some(format!("{name}.{domain}.{top}")),
+        [top, domain, .., "api" | "apis"] => Some(format!("{domain}.{top}")),
+        [_, _, ..] => Some(package.iter().rev().copied().collect::<Vec<_>>().join(".")),
+        _ => None,
+    }
+}
+
+/// The generator calls every field without `omitempty` required, and takes enums and unions from comments. The server
+/// fills in defaults that the spec lacks, and validates with code of its own.
+pub(super) fn without_doubtful_demands(spec: &Model) -> Model {
+    fn relax(schema: &mut Schema, keeps_enums: bool) {
+        schema.required.clear();
+        schema.extensions.shift_remove("x-kubernetes-unions");
+        schema.enum_values.retain(|_| keeps_enums);
+        schema.children_mut().for_each(|child| relax(child, keeps_enums));
+    }
+    let mut lenient = spec.clone();
+    for (name, found) in &mut lenient.types {
+        relax(Arc::make_mut(&mut found.schema), is_builtin_type(name));
+    }
+    lenient
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn groups_follow_from_package_names() {
+        for (type_name, api_version) in [
+            ("com.github.openshift.api.apps.v1.DeploymentConfig", Some("apps.openshift.io/v1")),
+            ("com.github.openshift.api.operatoringress.v1.DNSRecord", Some("ingress.operator.openshift.io/v1")),
+            ("com.example.api.toys.v1beta1.Kite", Some("toys.example.com/v1beta1")),
+            ("com.example.toys.v2.Kite", Some("toys.example.com/v2")),
+            ("com.github.someone.toys.pkg.v1.Kite", None),
+            ("io.k8s.api.core.v1.Pod", None),
+            ("com.example.values.Kite", None),
+            ("v1.Kite", None),
+        ] {
+            assert_eq!(name_of(type_name).map(|name| name.api_version()).as_deref(), api_version, "{type_name}");
+        }
+    }
+}

@@ -1,0 +1,270 @@
+//! The parser's events, made into the JSON that kubectl would send.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use serde_json::{Map, Value};
+use serde_saphyr::granit_parser::{Event, Marker, Options, Parser, ScalarStyle, ScanError, StrInput};
+
+use super::dialect::Dialect;
+use super::hints::{no_break_space, syntax_hint, with_hint};
+use super::repair::repaired;
+use super::scalars::Scalar;
+use super::stream::Chunk;
+use crate::error::{Error, Result};
+use crate::model::text::quoted;
+use crate::read::limits::{MAX_ALIASED_VALUES, MAX_DEPTH, Size, too_deep};
+use crate::read::parsed::Parsed;
+
+/// Each repair parses the document again, so their number falls as it grows.
+const MAX_REPARSED_BYTES: usize = 256 << 20;
+
+enum Stop {
+    Syntax(ScanError),
+    Other(Error),
+}
+
+type Outcome<T> = std::result::Result<T, Stop>;
+
+struct Anchored {
+    value: Value,
+    size: Size,
+    depth: usize,
+}
+
+struct Builder<'a> {
+    parser: Parser<'a, StrInput<'a>>,
+    chunk: Chunk<'a>,
+    dialect: Dialect,
+    /// Where the latest event starts.
+    at: Marker,
+    anchors: HashMap<usize, Anchored>,
+    size: Size,
+    copied_values: usize,
+    parsed: Parsed,
+}
+
+impl Chunk<'_> {
+    pub(crate) fn to_json(self, dialect: Dialect) -> Result<Parsed> {
+        let mut text = Cow::Borrowed(self.text);
+        let mut parsed_bytes = 0;
+        loop {
+            let error = match Builder::new(Chunk { text: &text, ..self }, dialect).document() {
+                Ok(parsed) => return Ok(parsed),
+                Err(Stop::Other(error)) => return Err(error),
+                Err(Stop::Syntax(error)) => error,
+            };
+            parsed_bytes += text.len();
+            match repaired(&text, &error).filter(|_| parsed_bytes < MAX_REPARSED_BYTES) {
+                Some(mended) => text = Cow::Owned(mended),
+                None => {
+                    let hint = no_break_space(&self, error.marker().line() as u64).or(syntax_hint(error.kind()));
+                    return Err(with_hint(error.info(), hint).at(place(&self, error.marker())));
+                }
+            }
+        }
+    }
+}
+
+fn place(chunk: &Chunk, at: &Marker) -> String {
+    chunk.place(at.line() as u64, at.col() as u64 + 1)
+}
+
+impl<'a> Builder<'a> {
+    fn new(chunk: Chunk<'a>, dialect: Dialect) -> Self {
+        let mut options = Options::default();
+        options.set_emit_comments(false);
+        options.bom_inside_document_as_content = true;
+        Self {
+            parser: Parser::new_from_str_with_options(chunk.text, options),
+            chunk,
+            dialect,
+            at: Marker::default(),
+            anchors: HashMap::new(),
+            size: Size::default(),
+            copied_values: 0,
+            parsed: Parsed::default(),
+        }
+    }
+
+    fn fault(&self, cause: impl std::fmt::Display) -> Stop {
+        Stop::Other(Error::new(cause).at(place(&self.chunk, &self.at)))
+    }
+
+    fn next(&mut self) -> Outcome<Event<'a>> {
+        let next = self.parser.next_event().ok_or_else(|| self.fault("the document ends too early"))?;
+        let (mut event, span) = next.map_err(Stop::Syntax)?;
+        // The parser writes a value that is left out as `~`, which a tag would turn into text.
+        if let Event::Scalar { value, style: ScalarStyle::Plain { implicit: true, .. }, .. } = &mut event {
+            *value = Cow::Borrowed("");
+        }
+        self.at = span.start;
+        Ok(event)
+    }
+
+    fn document(mut self) -> Outcome<Parsed> {
+        let mut event = self.next()?;
+        while !event.is_node() {
+            if matches!(event, Event::StreamEnd { .. }) {
+                return Ok(self.parsed);
+            }
+            event = self.next()?;
+        }
+        self.parsed.value = self.node(event, 0)?;
+        let is_over =
+            matches!(self.next(), Ok(Event::DocumentEnd { .. })) && matches!(self.next(), Ok(Event::StreamEnd { .. }));
+        if !is_over {
+            let cause = "the document ends here, and kubectl ignores what follows; mend the indentation, or add `---`";
+            self.parsed.loss = Some(Error::new(cause).at(place(&self.chunk, &self.at)));
+        }
+        Ok(self.parsed)
+    }
+
+    fn node(&mut self, event: Event<'a>, depth: usize) -> Outcome<Value> {
+        if depth > MAX_DEPTH {
+            return Err(self.fault(too_deep()));
+        }
+        let (anchor, before) = (event.anchor_id(), self.size);
+        let value = match event {
+            Event::Alias { anchor_id, .. } => return self.alias(anchor_id, depth),
+            Event::Scalar { value, style, tag, .. } => {
+                self.size.text += value.len();
+                let scalar = Scalar::read(&value, is_plain(style), tag.as_deref());
+                scalar.and_then(|scalar| scalar.into_value(value.into_owned())).map_err(|cause| self.fault(cause))?
+            }
+            Event::SequenceStart { .. } => self.sequence(depth)?,
+            _ => self.mapping(depth)?,
+        };
+        self.grow(Size::ONE_VALUE)?;
+        if let Some(anchor) = anchor {
+            self.remember(anchor, value.clone(), self.size.since(before))?;
+        }
+        Ok(value)
+    }
+
+    fn grow(&mut self, by: Size) -> Outcome<()> {
+        self.size.grow(by).map_err(|cause| self.fault(cause))
+    }
+
+    /// Anchors and aliases both make copies, which a short text can multiply.
+    fn count_copy(&mut self, size: Size) -> Outcome<()> {
+        self.copied_values += size.values;
+        if self.copied_values > MAX_ALIASED_VALUES {
+            return Err(self.fault(format!("its aliases copy more than the limit of {MAX_ALIASED_VALUES} values")));
+        }
+        self.grow(size)
+    }
+
+    fn remember(&mut self, anchor: usize, value: Value, size: Size) -> Outcome<()> {
+        self.count_copy(size)?;
+        self.anchors.insert(anchor, Anchored { depth: depth_of(&value), value, size });
+        Ok(())
+    }
+
+    fn alias(&mut self, anchor: usize, depth: usize) -> Outcome<Value> {
+        let anchored = self.anchors.get(&anchor).ok_or_else(|| self.fault("this alias is inside its own anchor"))?;
+        if depth + anchored.depth > MAX_DEPTH {
+            return Err(self.fault(too_deep()));
+        }
+        self.count_copy(anchored.size)?;
+        Ok(self.anchors[&anchor].value.clone())
+    }
+
+    fn sequence(&mut self, depth: usize) -> Outcome<Value> {
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                Event::SequenceEnd { .. } => return Ok(items.into()),
+                event => items.push(self.node(event, depth + 1)?),
+            }
+        }
+    }
+
+    /// The last entry for a key wins, even one that a merge brings in.
+    fn mapping(&mut self, depth: usize) -> Outcome<Value> {
+        let (mut entries, mut merged) = (Map::new(), HashSet::new());
+        loop {
+            let event = self.next()?;
+            let at = self.at;
+            if matches!(event, Event::MappingEnd { .. }) {
+                return Ok(entries.into());
+            }
+            if is_merge_key(&event) {
+                for (key, value) in self.merged_entries(depth)? {
+                    merged.insert(key.clone());
+                    entries.insert(key, value);
+                }
+                continue;
+            }
+            let key = self.key(event, depth)?;
+            let overrides_merge = !merged.is_empty() && merged.remove(&key);
+            let event = self.next()?;
+            let value = self.node(event, depth + 1)?;
+            match entries.entry(key) {
+                serde_json::map::Entry::Vacant(entry) => _ = entry.insert(value),
+                serde_json::map::Entry::Occupied(mut entry) => {
+                    if !overrides_merge {
+                        let is_change = *entry.get() != value;
+                        self.parsed.note_repeated_key(entry.key(), depth, is_change, place(&self.chunk, &at));
+                    }
+                    entry.insert(value);
+                }
+            }
+        }
+    }
+
+    /// In a list of maps to merge, the first to have a key wins.
+    fn merged_entries(&mut self, depth: usize) -> Outcome<Map<String, Value>> {
+        let event = self.next()?;
+        let sources = match self.node(event, depth + 1)? {
+            Value::Array(sources) => sources,
+            source => vec![source],
+        };
+        let mut entries = Map::new();
+        for source in sources {
+            let Value::Object(source) = source else { return Err(self.fault("`<<` takes a map or a list of maps")) };
+            source.into_iter().for_each(|(key, value)| _ = entries.entry(key).or_insert(value));
+        }
+        Ok(entries)
+    }
+
+    fn key(&mut self, event: Event<'a>, depth: usize) -> Outcome<String> {
+        let (text, is_bare, tag) = match event {
+            Event::Scalar { value, style, tag, anchor_id: 0, .. } => (value, is_plain(style), tag),
+            other => match self.node(other, depth + 1)? {
+                Value::String(text) => (text.into(), false, None),
+                Value::Array(_) | Value::Object(_) => return Err(self.fault("a key cannot be a list or a map")),
+                scalar => (scalar.to_string().into(), true, None),
+            },
+        };
+        self.size.text += text.len();
+        if self.dialect != Dialect::Kubectl {
+            return Ok(text.into_owned());
+        }
+        let read = Scalar::read(&text, is_bare, tag.as_deref()).and_then(Scalar::into_key);
+        let Some(key) = read.map_err(|cause| self.fault(cause))? else { return Ok(text.into_owned()) };
+        if key != text {
+            let cause = format!("kubectl reads the key {text} as {}; put it in quotes to keep it", quoted(&key));
+            self.parsed.warn(place(&self.chunk, &self.at), &cause);
+        }
+        Ok(key)
+    }
+}
+
+fn is_plain(style: ScalarStyle) -> bool {
+    matches!(style, ScalarStyle::Plain { .. })
+}
+
+fn is_merge_key(event: &Event) -> bool {
+    match (event.scalar(), event.tag()) {
+        (Some(("<<", style)), None) => is_plain(style),
+        (Some(("<<", _)), Some(tag)) => tag.suffix() == "merge",
+        _ => false,
+    }
+}
+
+fn depth_of(value: &Value) -> usize {
+    let items = value.as_array().into_iter().flatten();
+    let children = items.chain(value.as_object().into_iter().flat_map(Map::values));
+    children.map(|child| 1 + depth_of(child)).max().unwrap_or(0)
+}

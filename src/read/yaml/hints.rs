@@ -1,0 +1,66 @@
+//! The parser's errors, with a word on the mistakes that are easy to make.
+
+use serde_saphyr::granit_parser::ErrorKind;
+use serde_saphyr::{Error as Fault, ExternalMessageSource};
+
+use super::stream::Chunk;
+use crate::error::Error;
+
+pub(super) fn explain(chunk: &Chunk, fault: &Fault) -> Error {
+    let fault = fault.without_snippet();
+    let cause = own_words(fault).unwrap_or_else(|| {
+        let message = fault.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+        message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause).to_owned()
+    });
+    let place = match fault.location() {
+        Some(at) => chunk.place(at.line(), at.column()),
+        None => format!("line {}", chunk.first_line()),
+    };
+    let hint = fault.location().and_then(|at| no_break_space(chunk, at.line())).or(hint(fault));
+    with_hint(cause, hint).at(place)
+}
+
+pub(super) fn with_hint(cause: String, hint: Option<&str>) -> Error {
+    Error::new(hint.map(|hint| format!("{cause}; {hint}")).unwrap_or(cause))
+}
+
+/// The parser may notice only on the next line that such a space has joined a key to its value.
+pub(super) fn no_break_space(chunk: &Chunk, line: u64) -> Option<&'static str> {
+    let mut near = chunk.text.lines().take(line as usize).skip((line as usize).saturating_sub(2));
+    near.any(|line| line.contains('\u{a0}')).then_some("there is a no-break space here, which YAML reads as a letter")
+}
+
+pub(super) fn syntax_hint(kind: &ErrorKind) -> Option<&'static str> {
+    match kind {
+        ErrorKind::InvalidBlockScalarHeader | ErrorKind::UnexpectedCharacter { character: '>' | '|' } => {
+            Some("text that starts with > or | needs quotes, as in \">=1.28\"")
+        }
+        ErrorKind::UnknownQuotedScalarEscape => Some("a backslash stands for itself only in single quotes"),
+        _ => None,
+    }
+}
+
+fn hint(fault: &Fault) -> Option<&'static str> {
+    match fault {
+        Fault::ExternalMessage { source, .. } => match &**source {
+            ExternalMessageSource::Parser(error) => syntax_hint(error.kind()),
+            _ => None,
+        },
+        // The parser names what it expected in no other way.
+        Fault::Unexpected { expected: "sequence start", .. } => Some("write a list, as in [a, b], even for one item"),
+        Fault::Unexpected { expected: "mapping start", .. } => Some("write `name: value` pairs"),
+        _ => None,
+    }
+}
+
+fn own_words(fault: &Fault) -> Option<String> {
+    match fault {
+        Fault::SerdeUnknownField { field, expected, .. } => {
+            let hint = crate::suggest::hint(field, expected.iter().copied());
+            let hint = if hint.is_empty() { format!(", expected one of {}", expected.join(", ")) } else { hint };
+            Some(format!("unknown key `{}`{hint}", crate::model::text::visible(field)))
+        }
+        Fault::InvalidScalar { ty: "u32" | "u64", .. } => Some("expected a whole number, without quotes".to_owned()),
+        _ => None,
+    }
+}

@@ -1,0 +1,141 @@
+//! What a scalar means to kubectl, whose parser follows YAML 1.1 and Go's syntax for numbers.
+
+use serde_json::{Number, Value};
+use serde_saphyr::granit_parser::Tag;
+
+use crate::model::text::quoted;
+
+pub(super) enum Scalar {
+    Null,
+    Boolean(bool),
+    Integer(Number),
+    Float(f64),
+    /// The scalar as it is written.
+    Text,
+    Decoded(String),
+}
+
+impl Scalar {
+    pub(super) fn read(text: &str, is_plain: bool, tag: Option<&Tag>) -> Result<Self, String> {
+        let Some(tag) = tag else { return Ok(if is_plain { Self::of_plain(text) } else { Self::Text }) };
+        let name = tag.suffix_in_namespace("tag:yaml.org,2002:").unwrap_or_default();
+        let misfit = || format!("{} does not fit its tag !!{name}", quoted(text));
+        match (&*name, Self::of_plain(text)) {
+            ("null", fitting @ Self::Null)
+            | ("bool", fitting @ Self::Boolean(_))
+            | ("int", fitting @ Self::Integer(_))
+            | ("float", fitting @ Self::Float(_)) => Ok(fitting),
+            ("float", Self::Integer(whole)) => whole.as_f64().map(Self::Float).ok_or_else(misfit),
+            ("null" | "bool" | "int" | "float", _) => Err(misfit()),
+            ("binary", _) => from_base64(text).map(Self::Decoded).ok_or_else(misfit),
+            ("timestamp", _) => Ok(Self::Decoded(timestamp(text))),
+            _ => Ok(Self::Text),
+        }
+    }
+
+    fn of_plain(text: &str) -> Self {
+        match text {
+            "" | "~" | "null" | "Null" | "NULL" => Self::Null,
+            "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Self::Boolean(true),
+            "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
+                Self::Boolean(false)
+            }
+            ".nan" | ".NaN" | ".NAN" => Self::Float(f64::NAN),
+            ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => Self::Float(f64::INFINITY),
+            "-.inf" | "-.Inf" | "-.INF" => Self::Float(f64::NEG_INFINITY),
+            _ => number(text).unwrap_or(Self::Text),
+        }
+    }
+
+    pub(super) fn into_value(self, text: String) -> Result<Value, String> {
+        Ok(match self {
+            Self::Null => Value::Null,
+            Self::Boolean(truth) => truth.into(),
+            Self::Integer(whole) => whole.into(),
+            Self::Float(float) => Number::from_f64(float)
+                .ok_or_else(|| format!("JSON has no number {text}; put it in quotes if it is text"))?
+                .into(),
+            Self::Text => text.into(),
+            Self::Decoded(decoded) => decoded.into(),
+        })
+    }
+
+    /// JSON's keys are text, so kubectl prints the others. `None` stands for the text as it is written.
+    pub(super) fn into_key(self) -> Result<Option<String>, String> {
+        Ok(Some(match self {
+            Self::Null => return Err("kubectl takes no null as a key; put it in quotes".to_owned()),
+            Self::Text => return Ok(None),
+            Self::Boolean(truth) => truth.to_string(),
+            Self::Integer(whole) => whole.to_string(),
+            Self::Float(float) => float_key(float as f32),
+            Self::Decoded(decoded) => decoded,
+        }))
+    }
+}
+
+fn number(text: &str) -> Option<Scalar> {
+    let is_between_digits = |(at, _): (usize, &str)| {
+        text[..at].ends_with(|before: char| before.is_ascii_digit())
+            && text[at + 1..].starts_with(|after: char| after.is_ascii_digit())
+    };
+    let may_be_one = match text.as_bytes().first()? {
+        b'0'..=b'9' | b'+' | b'-' => true,
+        b'.' => text.match_indices('_').all(is_between_digits),
+        _ => false,
+    };
+    let digits = may_be_one.then(|| text.replace('_', ""))?;
+    // Words such as `-inf` parse too, but are not finite.
+    let float = || digits.parse().ok().filter(|float: &f64| float.is_finite());
+    integer(&digits).map(Scalar::Integer).or_else(|| float().map(Scalar::Float))
+}
+
+fn integer(text: &str) -> Option<Number> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (radix, digits) = match unsigned.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &unsigned[2..]),
+        [b'0', b'o' | b'O', ..] => (8, &unsigned[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &unsigned[2..]),
+        [b'0', ..] => (8, unsigned),
+        _ => (10, unsigned),
+    };
+    let size = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
+    if text.starts_with('-') { 0_i64.checked_sub_unsigned(size).map(Number::from) } else { Some(size.into()) }
+}
+
+/// The shortest digits, with an exponent of at least two digits where the number is large or small.
+fn float_key(float: f32) -> String {
+    let scientific = format!("{float:e}");
+    let parts = scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?)));
+    match parts {
+        Some((_, -4..6)) => float.to_string(),
+        Some((digits, power)) => format!("{digits}e{power:+03}"),
+        None if float.is_nan() => ".nan".to_owned(),
+        None if float > 0.0 => ".inf".to_owned(),
+        None => "-.inf".to_owned(),
+    }
+}
+
+fn from_base64(text: &str) -> Option<String> {
+    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let (mut bytes, mut bits, mut count) = (Vec::new(), 0_u32, 0);
+    for letter in text.bytes().filter(|letter| !b"\r\n=".contains(letter)) {
+        bits = bits << 6 | DIGITS.iter().position(|digit| *digit == letter)? as u32;
+        count += 6;
+        if count >= 8 {
+            count -= 8;
+            bytes.push((bits >> count) as u8);
+        }
+    }
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Only a tagged time is parsed, and it is printed again as RFC 3339 has it.
+fn timestamp(text: &str) -> String {
+    let (date, time) = text.split_once(['T', 't', ' ']).unwrap_or((text, "00:00:00"));
+    let (clock, zone) = time.split_at(time.find(['Z', '+', '-']).unwrap_or(time.len()));
+    let (clock, fraction) = clock.split_at(clock.find('.').unwrap_or(clock.len()));
+    let padded = |parts: &str, mark| parts.split(mark).map(|part| format!("{part:0>2}")).collect::<Vec<_>>().join(mark);
+    let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
+    let zone = if ["", "+00:00", "-00:00"].contains(&zone) { "Z" } else { zone };
+    format!("{}T{}{fraction}{zone}", padded(date, "-"), padded(clock.trim_start(), ":"))
+}
