@@ -22,5 +22,6 @@ fn main() -> io::Result<()> {
     println!("cargo::rustc-env=KUBESCHEMA_SOURCE_DIGEST={:016x}", hasher.finish());
     println!("cargo::rerun-if-changed=src");
     println!("cargo::rerun-if-changed=overlays");
+    println!("cargo::rerun-if-changed=catalog");
     Ok(())
 }

@@ -16,6 +16,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod account;
+mod catalog;
 mod cel;
 /// The program behind the binary. It is no part of the library's API.
 #[cfg(feature = "cli")]

@@ -1,15 +1,19 @@
 //! `kubeschema build`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
 
+use super::hints;
 use super::options::{OverlayArgs, SourceArgs};
-use super::terminal::{conclude, say, warn};
+use super::terminal::{conclude, printable, say, warn};
+use crate::catalog::builtin;
+use crate::catalog::needs::Needs;
 use crate::emit::Flavor;
 use crate::error::Result;
-use crate::pipeline::{Output, Settings};
+use crate::pipeline::{BuiltTree, Settings};
+use crate::words::count;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,8 +21,11 @@ Examples:
   kubeschema build --release 1.34                   the newest 1.34 from upstream, with descriptions
   kubeschema build swagger.json --kubernetes-version v1.34.0
   kubeschema build crds/ -o schemas                 every CRD in a folder
+  kubeschema build --crds cert-manager@1.18         a project of the catalog too
+  kubeschema build --for manifests/                 whatever these manifests need
   kubeschema build --cluster --context staging      a cluster's spec and CRDs
-  kubeschema build --only core.v1.Probe --flavor local -o chart/schemas";
+  kubeschema build --only core.v1.Probe --flavor standalone-strict -o types
+                                                    types/*/_definitions.json, to merge into a chart's schema";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -71,70 +78,58 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         base_url: args.base_url,
         ..args.overlays.settings()?
     };
-    let output = args.from.build(settings, &args.sources)?;
-    output.warnings.iter().for_each(warn);
-    if !output.files.is_empty() {
-        output.write(&args.out)?;
-        summarize(&output, &args.out);
+    let is_whole = settings.only.is_empty();
+    let (mut tree, mut source_rules) = (BuiltTree::new(&args.out), [0; 3]);
+    let gathered = args.from.build(settings, &args.sources, &mut |output| {
+        output.warnings.iter().for_each(warn);
+        source_rules.iter_mut().zip(output.source_rules).for_each(|(all, more)| *all += more);
+        tree.add(&output)
+    })?;
+    tree.stale_files().filter(|_| is_whole).into_iter().for_each(warn);
+    if !tree.written.is_empty() {
+        let has_all_kinds = tree.write_all_kinds()?;
+        summarize(&tree, &gathered.projects, source_rules);
+        if let Some((objects, left)) = &gathered.needs {
+            report_needs(*objects, left)?;
+        }
+        hints::print(&tree, has_all_kinds);
     }
-    let status = conclude(&output.failures);
-    std::mem::forget(output);
-    Ok(status)
+    Ok(conclude(&gathered.failures))
 }
 
-fn summarize(output: &Output, out: &Path) {
-    let mut folders: indexmap::IndexMap<&str, (Flavor, usize)> = indexmap::IndexMap::new();
-    for file in &output.files {
-        folders.entry(file.path.split('/').next().unwrap_or_default()).or_insert((file.flavor, 0)).1 += 1;
+fn summarize(tree: &BuiltTree, projects: &[String], [full, partial, none]: [usize; 3]) {
+    for (folder, paths) in &tree.written {
+        say!("Wrote {} to {}", count(paths.len(), "file"), tree.root.join(folder).display());
     }
-    for (folder, (_, count)) in &folders {
-        say!("Wrote {count} {} to {}", if *count == 1 { "file" } else { "files" }, out.join(folder).display());
+    if !projects.is_empty() {
+        say!("Projects: {}", projects.join(", "));
     }
-    if let [full, partial, none] = output.source_rules
-        && full + partial + none > 0
-    {
-        say!(
-            "CEL rules: {full} enforced in full, {partial} in part, {none} not at all (`kubeschema rules --spec SOURCE` says why)"
-        );
-    }
-    let of_release = |flavor| {
-        folders
-            .iter()
-            .find(|(folder, (found, _))| *found == flavor && !folder.starts_with("crds"))
-            .map(|(folder, _)| *folder)
-    };
-    let out_text = out.display().to_string();
-    let mut kubeconform = Vec::new();
-    if let Some(release) =
-        output.release.filter(|_| of_release(Flavor::StandaloneStrict).or(of_release(Flavor::Standalone)).is_some())
-    {
-        kubeconform.extend(of_release(Flavor::StandaloneStrict).map(|_| "-strict".to_owned()));
-        kubeconform.push(format!(
-            "-kubernetes-version {}.{} -schema-location {}",
-            release.minor,
-            release.patch,
-            shell_word(&out_text)
-        ));
-    }
-    if folders.contains_key("crds") {
-        kubeconform.extend(kubeconform.is_empty().then(|| "-schema-location default".to_owned()));
-        let template = "crds/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json";
-        kubeconform.push(format!("-schema-location {}", shell_word(&format!("{out_text}/{template}"))));
-    }
-    if !kubeconform.is_empty() {
-        say!("\nValidate manifests:\n  kubeconform {} manifests/", kubeconform.join(" "));
-    }
-    let for_editors = [Flavor::Editor, Flavor::StandaloneStrict, Flavor::Standalone].into_iter().find_map(of_release);
-    let all =
-        output.files.iter().find(|file| for_editors.is_some_and(|folder| file.path == format!("{folder}/all.json")));
-    if let Some(file) = all.or(output.files.iter().find(|file| file.path.starts_with("crds/"))) {
-        let path = out.join(&file.path);
-        say!("\nCheck them in an editor, with this first line:");
-        say!("  # yaml-language-server: $schema={}", std::path::absolute(&path).unwrap_or(path).display());
+    if full + partial + none > 0 {
+        say!("CEL rules: {full} enforced in full, {partial} in part, {none} not at all (`kubeschema rules` says why)");
     }
 }
 
-fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|letter| letter.is_ascii_alphanumeric() || "/._-".contains(letter));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+fn report_needs(objects: usize, left: &Needs) -> Result<()> {
+    if let Some(first) = left.unread.first() {
+        warn(format!("{} could not be read as manifests, such as {first}", count(left.unread.len(), "file")));
+    }
+    say!("{} of {} have a schema", objects - left.objects(), count(objects, "object"));
+    if left.kinds.is_empty() {
+        return Ok(());
+    }
+    say!("\nKinds without one:");
+    let catalog = builtin::all()?;
+    for ((api_version, kind), need) in &left.kinds {
+        let group = api_version.split_once('/').map_or("", |(group, _)| group);
+        let owners: Vec<&str> =
+            catalog.iter().filter(|project| project.owns(group)).map(|project| &*project.name).collect();
+        let advice = match owners[..] {
+            [] => String::new(),
+            _ => format!("; another release of {} may have it: --crds NAME@VERSION", owners.join(" or ")),
+        };
+        let line =
+            format!("  {api_version} {kind}: {}, first at {}{advice}", count(need.objects, "object"), need.example);
+        say!("{}", printable(line));
+    }
+    Ok(())
 }

@@ -1,7 +1,9 @@
 //! The command line, with a file for each command.
 
 mod build;
+mod catalog;
 mod convert;
+mod hints;
 mod options;
 mod overlay;
 mod publish;
@@ -20,6 +22,7 @@ const EXAMPLES: &str = "\
 Examples:
   kubeschema build                           schemas for the bundled release, offline
   kubeschema build --release latest          schemas for upstream's newest release
+  kubeschema build --for manifests/          schemas for every kind in a GitOps repository
   helm template app | kubeschema build -     schemas for a chart's CRDs
   kubeschema rules Deployment                what is checked, and what is not
   kubeschema publish                         bring a static schema repo up to date
@@ -38,6 +41,8 @@ struct Cli {
 enum Command {
     /// Turn Kubernetes specs and CRDs into a tree of schemas
     Build(build::Args),
+    /// List the projects whose CRDs are known by name
+    Catalog(catalog::Args),
     /// Bring the schema repo that kubeschema.yaml describes up to date
     Publish(publish::Args),
     /// Check that a tree's checksums match, its schemas compile and its references resolve
@@ -59,6 +64,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let outcome: Result<ExitCode> = match Cli::parse().command {
         Command::Build(args) => build::run(args),
+        Command::Catalog(args) => catalog::run(args),
         Command::Publish(args) => publish::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Convert(args) => convert::run(args),

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::catalog::gather::{Gathered, Order, gather};
 use crate::error::Result;
 use crate::model::release::Release;
 use crate::pipeline::{Builder, Output, Settings, load_overlays};
@@ -21,6 +22,12 @@ pub(super) struct SourceArgs {
     /// The release that the spec is for, or with no source a bundled one [default: its info.version, or a version in its path]
     #[arg(long, value_name = "VERSION", value_parser = Release::from_user)]
     kubernetes_version: Option<Release>,
+    /// A catalog project's CRDs: NAME, NAME@1.18 for a minor's newest patch, NAME@1.18.2, or all; repeatable
+    #[arg(long, value_name = "NAME[@VERSION]", value_delimiter = ',')]
+    crds: Vec<String>,
+    /// The catalog projects that the manifests under PATH need, and the CRDs among them; repeatable
+    #[arg(long = "for", value_name = "PATH")]
+    manifests: Vec<String>,
 }
 
 #[derive(clap::Args)]
@@ -49,8 +56,13 @@ impl OverlayArgs {
 }
 
 impl SourceArgs {
-    /// Builds the release or the cluster that the options name, with these further sources.
-    pub(super) fn build(&self, settings: Settings, written: &[String]) -> Result<Output> {
+    /// Builds what the options name, with these further sources, and hands on each output.
+    pub(super) fn build(
+        &self,
+        settings: Settings,
+        written: &[String],
+        receive: &mut dyn FnMut(Output) -> Result<()>,
+    ) -> Result<Gathered> {
         let builder = Builder::new(settings)?;
         let mut sources = Vec::new();
         if let Some(release) = &self.release {
@@ -60,9 +72,16 @@ impl SourceArgs {
             sources.push(Source::Cluster { context: self.context.clone() });
         }
         sources.extend(source::parse_all(written)?);
-        let output = builder.run_sources(&sources, self.kubernetes_version);
+        let projects = self.crds.iter().map(|choice| choice.parse()).collect::<Result<_>>()?;
+        let order = Order {
+            sources,
+            release: self.kubernetes_version,
+            projects,
+            manifests: source::parse_all(&self.manifests)?,
+        };
+        let gathered = gather(&builder, &order, receive);
         // The process is about to end, which frees memory faster.
         std::mem::forget(builder);
-        output
+        gathered
     }
 }

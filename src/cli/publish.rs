@@ -16,6 +16,7 @@ Examples:
 A kubeschema.yaml to start from:
   out: out
   releases: [\">=1.32\"]
+  catalog: [cert-manager, gateway-api]
   crds:
     widgets: [crds/widgets]")]
 pub(super) struct Args {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::process::ExitCode;
 
+use indexmap::IndexMap;
 use serde_json::json;
 
 use super::options::{OverlayArgs, SourceArgs};
@@ -11,7 +12,7 @@ use crate::account::{KindReport, RuleReport};
 use crate::error::{Error, Result};
 use crate::lower::notes::Enforced;
 use crate::model::history;
-use crate::pipeline::Output;
+use crate::model::release::Release;
 use crate::source::Source;
 use crate::store::index::RuleCounts;
 use crate::words::count;
@@ -52,8 +53,13 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
     };
     let wanted = args.words.first().filter(|word| !is_source(word)).cloned();
     args.spec.extend(args.words.into_iter().skip(usize::from(wanted.is_some())));
-    let output = args.from.build(args.overlays.settings()?, &args.spec)?;
-    let mut reports = output.reports();
+    let (mut release, mut reports) = (None, IndexMap::new());
+    let gathered = args.from.build(args.overlays.settings()?, &args.spec, &mut |output| {
+        release = release.or(output.release);
+        reports.extend(output.reports().into_iter().map(|report| (report.file.clone(), report)));
+        Ok(())
+    })?;
+    let mut reports: Vec<KindReport> = reports.into_values().collect();
     match &wanted {
         Some(wanted) => reports = choose(reports, wanted)?,
         None => reports.retain(|report| !report.list),
@@ -62,18 +68,18 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
     if args.json {
         let proven: Vec<String> = history::proven_releases().iter().map(ToString::to_string).collect();
         let account = json!({
-            "release": output.release,
-            "proven": output.release.map(|release| history::is_proven(release.minor)),
+            "release": release,
+            "proven": release.map(|release| history::is_proven(release.minor)),
             "provenReleases": proven,
             "kinds": reports,
         });
         say!("{account:#}");
     } else {
-        print_proof(&output);
+        release.into_iter().for_each(print_proof);
         let mut listed = wanted.is_none().then(HashSet::new);
         reports.iter().for_each(|report| print_kind(report, listed.as_mut()));
     }
-    Ok(conclude(&output.failures))
+    Ok(conclude(&gathered.failures))
 }
 
 fn choose(mut reports: Vec<KindReport>, wanted: &str) -> Result<Vec<KindReport>> {
@@ -90,14 +96,13 @@ fn choose(mut reports: Vec<KindReport>, wanted: &str) -> Result<Vec<KindReport>>
     if reports.is_empty() {
         return Err(Error::new(format!(
             "there is no kind `{wanted}`{}",
-            if hint.is_empty() { "; pass its CRD with --spec" } else { &hint }
+            if hint.is_empty() { "; pass its CRD with --spec, or its project with --crds" } else { &hint }
         )));
     }
     Ok(reports)
 }
 
-fn print_proof(output: &Output) {
-    let Some(release) = output.release else { return };
+fn print_proof(release: Release) {
     let proven = history::proven_releases();
     let listed: Vec<String> = proven.iter().map(ToString::to_string).collect();
     let caveat = if proven.contains(&release.minor) {

@@ -3,13 +3,13 @@
 use serde_json::json;
 
 use super::definitions::Definitions;
+use super::dispatch;
 use super::flavor::Flavor;
-use super::pointer::fragment;
 use super::templates::Template;
 use super::writer::{DIALECT, Placement, References, Style, Writer};
 use crate::lower::shape::Edge;
-use crate::model::KindName;
 use crate::model::text::quoted;
+use crate::model::{Kind, KindName};
 
 /// What one file holds.
 pub(crate) enum FileBody<'a> {
@@ -19,7 +19,7 @@ pub(crate) enum FileBody<'a> {
     Definitions(&'a Definitions),
     /// Picks a kind's schema by `apiVersion` and `kind`. With no address it holds the definitions itself.
     Dispatch {
-        kinds: Vec<(&'a KindName, &'a str)>,
+        kinds: Vec<&'a Kind>,
         definitions: &'a Definitions,
         address: &'a str,
     },
@@ -41,7 +41,9 @@ pub(crate) fn write(templates: &[Template], style: Style, body: &FileBody, out: 
         FileBody::Versions(versions, _) => write_versions(&mut writer, versions),
         FileBody::Definitions(definitions) => write_definitions(&mut writer, definitions),
         FileBody::Dispatch { kinds, definitions, address } => {
-            write_dispatch(&mut writer, kinds, address);
+            if !kinds.is_empty() {
+                writer.member(&format!("\"allOf\":{}", dispatch::within_release(kinds, address)));
+            }
             if address.is_empty() {
                 write_definitions(&mut writer, definitions);
             }
@@ -80,20 +82,4 @@ fn write_definitions(writer: &mut Writer, definitions: &Definitions) {
         writer.text("}");
     }
     writer.text("}");
-}
-
-/// Unlike `oneOf`, this is never ambiguous, and it passes the kinds that it does not know.
-fn write_dispatch(writer: &mut Writer, kinds: &[(&KindName, &str)], address: &str) {
-    let branch = |(name, type_name): &(&KindName, &str)| {
-        let is_kind = json!({
-            "type": "object",
-            "required": ["apiVersion", "kind"],
-            "properties": {"apiVersion": {"const": name.api_version()}, "kind": {"const": name.kind}},
-        });
-        json!({"if": is_kind, "then": {"$ref": format!("{address}{}", fragment(type_name))}})
-    };
-    if !kinds.is_empty() {
-        writer.member("\"allOf\":");
-        writer.text(&serde_json::Value::from_iter(kinds.iter().map(branch)).to_string());
-    }
 }

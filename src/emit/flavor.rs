@@ -26,6 +26,8 @@ pub enum Flavor {
 impl Flavor {
     pub(crate) const ALL: [Self; 6] =
         [Self::Standalone, Self::StandaloneStrict, Self::Local, Self::Remote, Self::Structural, Self::Editor];
+    /// The best first.
+    pub(crate) const FOR_EDITORS: [Self; 3] = [Self::Editor, Self::StandaloneStrict, Self::Standalone];
     pub(crate) const DEFAULT: [Self; 2] = [Self::Standalone, Self::StandaloneStrict];
 
     pub(crate) fn name(self) -> &'static str {
@@ -41,6 +43,11 @@ impl Flavor {
 
     pub(crate) fn folder(self, version: &str) -> String {
         if self == Self::Remote { version.to_owned() } else { format!("{version}-{self}") }
+    }
+
+    /// The folder of custom kinds, whatever the release.
+    pub(crate) fn custom_folder(self) -> String {
+        if self == Self::StandaloneStrict { "crds".to_owned() } else { format!("crds-{self}") }
     }
 
     pub(crate) fn is_strict(self) -> bool {

@@ -3,6 +3,7 @@
 pub(crate) mod check;
 mod conditions;
 mod definitions;
+pub(crate) mod dispatch;
 mod editor;
 mod file;
 mod flavor;

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{self, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::{Number, Value};
 use serde_saphyr::Spanned;
 
 use crate::cel::Expression;
 use crate::model::release::Minor;
+use crate::read::written::Many;
 
 pub(super) const FORMAT_VERSION: u32 = 1;
 
@@ -171,44 +171,6 @@ impl TryFrom<Value> for Unique {
             Value::Bool(true) => Ok(Self(Vec::new())),
             fields => serde_json::from_value(fields).map(Self).map_err(|_| "`unique` takes `true` or a list of fields"),
         }
-    }
-}
-
-/// One value, or a list of them. Unlike an untagged enum, it keeps the line of a fault.
-#[derive(Debug, Clone)]
-pub(crate) struct Many<T>(pub Vec<T>);
-
-impl<T> Default for Many<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Many<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct OneOrList<T>(PhantomData<T>);
-
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrList<T> {
-            type Value = Vec<T>;
-
-            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-                formatter.write_str("one value or a list")
-            }
-
-            fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<T>, E> {
-                T::deserialize(text.into_deserializer()).map(|one| vec![one])
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Vec<T>, A::Error> {
-                T::deserialize(MapAccessDeserializer::new(map)).map(|one| vec![one])
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Vec<T>, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(list))
-            }
-        }
-
-        deserializer.deserialize_any(OneOrList(PhantomData)).map(Self)
     }
 }
 

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
+use super::built_tree::BuiltTree;
 use super::settings::{Settings, load_overlays};
-use crate::emit::Flavor;
+use crate::emit::{Flavor, names};
 use crate::error::Error;
 use crate::model::release::Release;
 use crate::source;
@@ -83,9 +84,12 @@ impl Build {
             skip_rules: self.skip_rules.clone(),
             ..Settings::default()
         })?;
-        let output = builder.run_sources(&source::parse_all(&self.sources)?, release)?;
-        output.write(out.as_ref())?;
-        let files = output.files.iter().map(|file| PathBuf::from(&file.path)).collect();
+        let mut output = builder.run_sources(&source::parse_all(&self.sources)?, release)?;
+        let mut tree = BuiltTree::new(out.as_ref());
+        tree.add(&output)?;
+        output.warnings.extend(tree.stale_files());
+        let all_kinds = tree.write_all_kinds()?.then_some(names::ALL);
+        let files = output.files.iter().map(|file| file.path.as_str()).chain(all_kinds).map(PathBuf::from).collect();
         Ok(Summary { files, warnings: output.warnings, failures: output.failures })
     }
 }

@@ -1,7 +1,7 @@
 //! Takes documents through the stages.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
@@ -14,7 +14,7 @@ use crate::emit::names;
 use crate::error::{Error, Result};
 use crate::graph::proof::Proof;
 use crate::model::release::Release;
-use crate::model::{Model, OBJECT_META, Origin, history};
+use crate::model::{KindName, Model, OBJECT_META, Origin, history};
 use crate::overlay::item::Route;
 use crate::overlay::lint::{self, Lint};
 use crate::overlay::{Layer, Overlays, builtin};
@@ -24,8 +24,16 @@ use crate::source::{self, Document, Source};
 pub(crate) struct Builder {
     pub(super) settings: Settings,
     pub(super) overlays: Overlays,
-    /// How the user's entries have fared in the runs so far.
-    pub(super) lint: Mutex<Lint>,
+    pub(super) tally: Mutex<Tally>,
+}
+
+/// How the user's options have fared in the runs so far.
+#[derive(Default)]
+pub(super) struct Tally {
+    lint: Lint,
+    /// For each name of `--only`, why nothing has matched it.
+    unmatched_names: Option<Vec<Option<Error>>>,
+    has_skipped_source_rule: bool,
 }
 
 impl Builder {
@@ -43,12 +51,19 @@ impl Builder {
                 }
                 lint.visit(&overlays, &snapshot::all_releases(), is_users_route);
             }
-            Ok(Self { settings, overlays, lint: Mutex::new(lint) })
+            Ok(Self { settings, overlays, tally: Mutex::new(Tally { lint, ..Tally::default() }) })
         })
     }
 
-    /// One whole build: loads the sources, or else the snapshot, and holds the overlays to account.
+    /// One whole build.
     pub(crate) fn run_sources(&self, sources: &[Source], release: Option<Release>) -> Result<Output> {
+        let mut output = self.load_and_run(sources, release)?;
+        output.warnings.extend(self.conclude(output.failures.is_empty())?);
+        Ok(output)
+    }
+
+    /// With no source, the snapshot is built.
+    pub(crate) fn load_and_run(&self, sources: &[Source], release: Option<Release>) -> Result<Output> {
         let loaded = if sources.is_empty() { snapshot::document(release)?.into() } else { source::load_all(sources)? };
         let mut output = match (self.run(&loaded.documents, release.or(loaded.release)), loaded.failures.first()) {
             // What could not be loaded may have been a part of the release.
@@ -56,13 +71,56 @@ impl Builder {
             (outcome, _) => outcome?,
         };
         output.failures.splice(..0, loaded.failures);
-        if let Some(unmatched) = self.unmatched_overlays().into_iter().next().filter(|_| output.failures.is_empty()) {
-            return Err(unmatched);
-        }
-        let unused: Vec<String> =
-            self.unused_skips(&output).iter().map(|glob| format!("no rule's id matches `{glob}`")).collect();
-        output.warnings.extend(unused);
         Ok(output)
+    }
+
+    /// Holds the options to account after the last run, and gives the warnings that are about no run in particular.
+    /// Where a source has failed, what matches nothing may have been meant for it.
+    pub(crate) fn conclude(&self, has_all_sources: bool) -> Result<Vec<String>> {
+        let unmatched_name = self.tally().unmatched_names.iter().flatten().flatten().next().cloned();
+        let unmatched_overlay = || self.unmatched_overlays().into_iter().next().filter(|_| has_all_sources);
+        if let Some(fault) = unmatched_name.or_else(unmatched_overlay) {
+            return Err(fault);
+        }
+        let unused = self.unused_skips().into_iter().map(|glob| format!("no rule's id matches `{glob}`"));
+        Ok(self.warnings().into_iter().chain(unused).collect())
+    }
+
+    fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn tally_models<'m>(&self, selection: &Selection, models: impl Iterator<Item = &'m Model> + Clone) {
+        let (mut tally, unmatched) = (self.tally(), selection.unmatched(models.clone()));
+        tally.unmatched_names = Some(match tally.unmatched_names.take() {
+            Some(earlier) => earlier.into_iter().zip(unmatched).map(|(earlier, now)| now.and(earlier)).collect(),
+            None => unmatched,
+        });
+        if self.overlays.has_layer(Layer::User) {
+            models.for_each(|model| tally.lint.visit(&self.overlays, model, is_users_route));
+        }
+    }
+
+    /// The wanted custom kinds among a project's files, whatever else those hold. A kind's first definition counts.
+    pub(crate) fn run_definitions(
+        &self,
+        documents: &[Document],
+        is_wanted: impl Fn(&KindName) -> bool + Sync,
+    ) -> Output {
+        on_large_stacks(|| {
+            let (selection, mut output) = (Selection::new(&self.settings.only), Output::new(&self.settings));
+            let mut seen = HashSet::new();
+            for batch in batches(documents) {
+                let mut input = read::definitions(batch);
+                self.tally_models(&selection, input.custom_kinds.iter().map(|custom| &custom.model));
+                output.take_notes(&mut input);
+                input
+                    .custom_kinds
+                    .retain(|custom| is_wanted(&custom.kind().name) && seen.insert(custom.kind().name.clone()));
+                self.add_custom_kinds(input.custom_kinds, &selection, &mut output);
+            }
+            output
+        })
     }
 
     /// Without a `release`, the spec or its path must name one.
@@ -71,21 +129,18 @@ impl Builder {
             let mut input = read::read(documents)?;
             let names_release = release.is_some() || input.release.is_ok();
             if self.settings.all_types || (names_release && !self.settings.only.is_empty()) {
-                input.spec = input.spec.or(input.bare_types);
+                input.spec = input.spec.take().or(input.bare_types.take());
             }
             if self.settings.flat.is_some() {
                 // Each has its file as a type already.
                 input.custom_kinds.retain(|custom| custom.kind().origin != Origin::Aggregated);
             }
-            let selection = Selection::new(&self.settings.only);
-            let models = input.spec.iter().chain(input.custom_kinds.iter().map(|custom| &custom.model));
-            selection.check(models.clone())?;
-            if self.overlays.has_layer(Layer::User) {
-                let mut lint = self.lint.lock().unwrap_or_else(PoisonError::into_inner);
-                models.for_each(|model| lint.visit(&self.overlays, model, is_users_route));
-            }
-            let mut output = Output::new(&self.settings);
-            (output.warnings, output.failures) = ([self.warnings(), input.warnings].concat(), input.failures);
+            let (selection, mut output) = (Selection::new(&self.settings.only), Output::new(&self.settings));
+            self.tally_models(
+                &selection,
+                input.spec.iter().chain(input.custom_kinds.iter().map(|custom| &custom.model)),
+            );
+            output.take_notes(&mut input);
             if let Some(spec) = input.spec {
                 self.check_has_kinds(&spec, documents)?;
                 let release = match release.map_or(input.release, Ok) {
@@ -110,7 +165,7 @@ impl Builder {
     }
 
     /// What holds for every run.
-    fn warnings(&self) -> Vec<String> {
+    pub(crate) fn warnings(&self) -> Vec<String> {
         let unknown =
             lint::unknown_names(&self.overlays).into_iter().map(|fault| format!("{fault}; that part checks nothing"));
         builtin::replacement_notice().filter(|_| self.overlays.has_builtin).into_iter().chain(unknown).collect()
@@ -118,12 +173,12 @@ impl Builder {
 
     /// The user's entries that fit nothing in any run so far, nor in a built-in release.
     pub(crate) fn unmatched_overlays(&self) -> Vec<Error> {
-        self.lint.lock().unwrap_or_else(PoisonError::into_inner).findings(&self.overlays, is_users_route)
+        self.tally().lint.findings(&self.overlays, is_users_route)
     }
 
     /// The `--skip-rule` globs that match no overlay's id, and that cannot be meant for a CRD's rules.
-    pub(crate) fn unused_skips(&self, output: &Output) -> Vec<&str> {
-        let has_source_rules = output.units.iter().any(|unit| unit.findings.has_skipped);
+    pub(crate) fn unused_skips(&self) -> Vec<&str> {
+        let has_source_rules = self.tally().has_skipped_source_rule;
         let globs = self.settings.skip_rules.iter().map(String::as_str);
         globs.filter(|glob| !has_source_rules && !self.overlays.has_item_for_skip(glob)).collect()
     }
@@ -162,6 +217,7 @@ impl Builder {
         };
         let (unit, ()) = rayon::join(|| Unit::new(&spec, &self.overlays, &request), parse_rules);
         let unit = unit?;
+        self.tally().has_skipped_source_rule |= unit.findings.has_skipped;
         if self.overlays.has_builtin && !request.proof.is_proven() {
             output.warnings.extend(lapses(&unit, release));
         }
@@ -192,6 +248,7 @@ impl Builder {
                     }
                 }
                 (Ok(unit), None) => {
+                    self.tally().has_skipped_source_rule |= unit.findings.has_skipped;
                     written.insert(name.clone(), (location, output.units.len()));
                     output.add_custom_kind(unit, name, &flavors);
                 }
@@ -216,4 +273,16 @@ fn lapses(unit: &Unit, release: Release) -> Vec<String> {
 
 fn is_users_route(route: &Route) -> bool {
     route.layer == Layer::User
+}
+
+/// A model takes many times the memory of its text, so only this much is read at once.
+fn batches(documents: &[Document]) -> impl Iterator<Item = &[Document]> {
+    const BATCH_BYTES: usize = 8 << 20;
+    let mut bytes = 0;
+    documents.chunk_by(move |document, _| {
+        bytes += document.text.len();
+        let has_room = bytes < BATCH_BYTES;
+        bytes = if has_room { bytes } else { 0 };
+        has_room
+    })
 }

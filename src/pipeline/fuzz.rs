@@ -39,7 +39,8 @@ fn build(source: &str, overlay: Option<&str>) -> Result<usize> {
         crate::lower::unusable_parts(&overlays, |_| true).into_iter().next().map_or(Ok(overlays), Err)
     })?;
     // `Builder::new` would also read the built-in overlays and releases, which is too slow to do for each case.
-    let builder = Builder { settings: Settings { flavors, ..Settings::default() }, overlays, lint: Default::default() };
+    let builder =
+        Builder { settings: Settings { flavors, ..Settings::default() }, overlays, tally: Default::default() };
     let mut output = builder.run(&[document(source)], Release::parse("1.34"))?;
     for file in &output.files {
         let mut bytes = Vec::new();

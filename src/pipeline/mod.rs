@@ -2,6 +2,7 @@
 
 mod api;
 mod builder;
+mod built_tree;
 #[cfg(test)]
 mod cel_tests;
 pub(crate) mod examples;
@@ -16,6 +17,7 @@ mod unit;
 
 pub use self::api::{Build, Summary};
 pub(crate) use self::builder::Builder;
+pub(crate) use self::built_tree::BuiltTree;
 pub(crate) use self::output::Output;
 pub(crate) use self::settings::{Flat, Settings, load_overlays};
 pub(crate) use self::stacks::on_large_stacks;

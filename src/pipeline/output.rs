@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::layout::{Content, Layout};
 use super::selection::Selection;
@@ -10,9 +11,10 @@ use super::unit::{MAX_INLINED_SIZE, Root, Unit};
 use crate::emit::names::{self, TypeNames};
 use crate::emit::{self, FileBody, Flavor, Placement, Style};
 use crate::error::{Error, Result};
-use crate::model::Origin;
 use crate::model::release::Release;
+use crate::model::{KindName, Origin};
 use crate::overlay::Layer;
+use crate::read::{CustomKind, Input};
 use crate::store::batch::write_files;
 
 pub(crate) struct Output {
@@ -23,6 +25,10 @@ pub(crate) struct Output {
     pub failures: Vec<Error>,
     /// How many of the sources' CEL rules are enforced in full, in part, and not at all.
     pub source_rules: [usize; 3],
+    /// The names of the documents that define a custom kind.
+    pub defining_files: HashSet<Arc<str>>,
+    /// The versions that a CRD has and does not serve.
+    pub(super) unserved: Vec<KindName>,
     pub units: Vec<Unit>,
     /// For each kind: its unit, its root, and its file's name within a flavour's folder.
     pub kinds: Vec<(usize, usize, String)>,
@@ -48,6 +54,8 @@ impl Output {
             warnings: Vec::new(),
             failures: Vec::new(),
             source_rules: [0; 3],
+            defining_files: HashSet::new(),
+            unserved: Vec::new(),
             units: Vec::new(),
             kinds: Vec::new(),
             has_descriptions: settings.descriptions,
@@ -55,6 +63,19 @@ impl Output {
             flat: settings.flat.clone(),
             base_url: settings.base_url.as_ref().map(|url| url.trim_end_matches('/').to_owned()),
         }
+    }
+
+    /// Takes what reading has to tell, besides the models.
+    pub(super) fn take_notes(&mut self, input: &mut Input) {
+        self.warnings.append(&mut input.warnings);
+        self.failures.append(&mut input.failures);
+        self.unserved.append(&mut input.unserved);
+        let file_of = |custom: &CustomKind| Arc::clone(&custom.model.types[&custom.kind().type_name].file);
+        self.defining_files.extend(input.custom_kinds.iter().map(file_of));
+    }
+
+    pub(crate) fn kind_names(&self) -> impl Iterator<Item = &KindName> {
+        self.kinds.iter().filter_map(|(unit, root, _)| Some(&self.units[*unit].roots[*root].kind.as_ref()?.name))
     }
 
     fn add_unit(&mut self, mut unit: Unit) -> usize {
@@ -104,9 +125,7 @@ impl Output {
             }
             None => {
                 for &flavor in flavors {
-                    let folder =
-                        if flavor == Flavor::StandaloneStrict { "crds".to_owned() } else { format!("crds-{flavor}") };
-                    add(format!("{folder}/{name}"), flavor);
+                    add(format!("{}/{name}", flavor.custom_folder()), flavor);
                 }
             }
         }
@@ -160,11 +179,7 @@ impl Output {
             }
             Content::Definitions => FileBody::Definitions(unit.definitions(flavor, false)),
             Content::Dispatch => FileBody::Dispatch {
-                kinds: unit
-                    .roots
-                    .iter()
-                    .filter_map(|root| Some((&root.manifest_kind()?.name, root.type_name.as_str())))
-                    .collect(),
+                kinds: unit.roots.iter().filter_map(Root::manifest_kind).collect(),
                 definitions: unit.definitions(flavor, flavor.is_self_contained()),
                 address: &address,
             },

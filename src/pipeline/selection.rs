@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::model::{Kind, Model, Role, short_name};
 use crate::overlay::Layer;
 use crate::overlay::target::Target;
@@ -59,20 +59,19 @@ impl Selection {
         )
     }
 
-    pub(super) fn check<'a>(&self, models: impl Iterator<Item = &'a Model> + Clone) -> Result<()> {
+    /// For each name, an error unless it matches something.
+    pub(super) fn unmatched<'a>(&self, models: impl Iterator<Item = &'a Model> + Clone) -> Vec<Option<Error>> {
         let types = || models.clone().flat_map(|model| model.types.keys());
-        for (as_type, as_kind) in &self.names {
-            let is_kind = as_kind.as_ref().is_some_and(|target| {
-                models.clone().flat_map(|model| &model.kinds).any(|kind| target.matches_kind(kind))
-            });
-            if !is_kind && !types().any(|name| as_type.matches_type(name)) {
-                let hint = crate::suggest::hint(
-                    as_type.name(),
-                    types().map(|name| short_name(name)).filter(|name| *name != as_type.text),
-                );
-                return Err(Error::new(format!("no kind or type matches `{}`{hint}", as_type.text)));
+        let fault = |(as_type, as_kind): &(Target, Option<Target>)| {
+            let mut kinds = models.clone().flat_map(|model| &model.kinds);
+            let is_kind = as_kind.as_ref().is_some_and(|target| kinds.any(|kind| target.matches_kind(kind)));
+            if is_kind || types().any(|name| as_type.matches_type(name)) {
+                return None;
             }
-        }
-        Ok(())
+            let others = types().map(|name| short_name(name)).filter(|name| *name != as_type.text);
+            let hint = crate::suggest::hint(as_type.name(), others);
+            Some(Error::new(format!("no kind or type matches `{}`{hint}", as_type.text)))
+        };
+        self.names.iter().map(fault).collect()
     }
 }

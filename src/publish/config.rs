@@ -1,52 +1,47 @@
 //! `kubeschema.yaml`.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::marker::PhantomData;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use serde::{Deserialize, Deserializer, de};
+use serde::Deserialize;
 
 use super::release_range::ReleaseRange;
+use super::sources::{CrdSource, KnownProject, NamedSource, WrittenCrds, crd_sources};
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
-use crate::model::release::{Release, parse_version};
 use crate::pipeline::Settings;
+use crate::read::written::{Many, Name, Scalar};
 use crate::read::yaml::{self, Dialect};
-use crate::source::upstream::ReleaseChoice;
-use crate::source::{self, Source};
+use crate::source;
 
 pub(crate) struct Config {
     pub(super) file: PathBuf,
     pub(super) out: PathBuf,
     pub(super) releases: Vec<ReleaseRange>,
     pub(super) specs: Vec<NamedSource>,
-    pub(super) crds: BTreeMap<String, Vec<NamedSource>>,
+    /// With the catalog's projects.
+    pub(super) crds: BTreeMap<String, CrdSource>,
     pub(super) overlays: Vec<PathBuf>,
     /// Without the overlays, which are not read yet.
     pub(super) settings: Settings,
-}
-
-#[derive(Clone)]
-pub(super) struct NamedSource {
-    pub source: Source,
-    /// Its name in the index: the same on every machine, and without a URL's password or query.
-    pub public: String,
 }
 
 /// The file as it is written. A key with no value is the same as no key.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct Written {
-    out: Option<Parsed<Name>>,
-    base_url: Option<Parsed<BaseUrl>>,
-    releases: Option<Vec<Parsed<ReleaseRange>>>,
-    specs: Option<Vec<Parsed<NamedSource>>>,
-    crds: Option<BTreeMap<Parsed<Name>, Vec<Parsed<NamedSource>>>>,
-    overlays: Option<Vec<Parsed<Name>>>,
-    skip_rules: Option<Vec<Parsed<Name>>>,
-    flavors: Option<Vec<Parsed<Flavors>>>,
+    out: Option<Scalar<Name>>,
+    base_url: Option<Scalar<BaseUrl>>,
+    releases: Option<Vec<Scalar<ReleaseRange>>>,
+    specs: Option<Vec<Scalar<NamedSource>>>,
+    crds: Option<BTreeMap<Scalar<Name>, WrittenCrds>>,
+    catalog: Option<Many<Scalar<KnownProject>>>,
+    pinned_minors: Option<NonZeroUsize>,
+    overlays: Option<Vec<Scalar<Name>>>,
+    skip_rules: Option<Vec<Scalar<Name>>>,
+    flavors: Option<Vec<Scalar<Flavors>>>,
     all_types: Option<bool>,
     descriptions: Option<bool>,
     pretty: Option<bool>,
@@ -71,26 +66,23 @@ impl Config {
         let parsed: Result<Option<Written>> = yaml::from_str(text, Dialect::Strict);
         let written: Written = parsed?.unwrap_or_default();
         let folder = file.parent().unwrap_or(Path::new(""));
-        let locations = |sources: Vec<Parsed<NamedSource>>| -> Vec<NamedSource> {
-            sources.into_iter().map(|Parsed(source)| source.relative_to(folder)).collect()
-        };
         let mut flavors: Vec<Flavor> = values(written.flavors).flat_map(|Flavors(flavors)| flavors).collect();
         flavors.sort_unstable();
         flavors.dedup();
-        let base_url = written.base_url.map(|Parsed(BaseUrl(url))| url);
+        let base_url = written.base_url.map(|Scalar(BaseUrl(url))| url);
         if flavors.contains(&Flavor::Remote) && base_url.is_none() {
             return Err(
                 Error::new("the flavour `remote` refers to its definitions by URL, so set `baseUrl`").at("flavors")
             );
         }
         let defaults = Settings::default();
-        let crds = written.crds.unwrap_or_default().into_iter();
+        let crds = crd_sources(written.catalog, written.crds, written.pinned_minors, folder)?;
         Ok(Self {
             file: file.to_owned(),
-            out: folder.join(written.out.map_or("out".to_owned(), |Parsed(Name(out))| out)),
+            out: folder.join(written.out.map_or("out".to_owned(), |Scalar(Name(out))| out)),
             releases: values(written.releases).collect(),
-            specs: locations(written.specs.unwrap_or_default()),
-            crds: crds.map(|(Parsed(Name(name)), sources)| (name, locations(sources))).collect(),
+            specs: values(written.specs).map(|spec| spec.relative_to(folder)).collect(),
+            crds,
             overlays: values(written.overlays).map(|Name(path)| folder.join(path)).collect(),
             settings: Settings {
                 flavors,
@@ -109,83 +101,8 @@ impl Config {
     }
 }
 
-fn values<T>(list: Option<Vec<Parsed<T>>>) -> impl Iterator<Item = T> {
-    list.into_iter().flatten().map(|Parsed(value)| value)
-}
-
-impl NamedSource {
-    pub(super) fn upstream(release: Release) -> Self {
-        Self { source: Source::Upstream(ReleaseChoice::Exact(release)), public: release.to_string() }
-    }
-
-    fn relative_to(self, folder: &Path) -> Self {
-        Self { source: self.source.relative_to(folder), ..self }
-    }
-}
-
-impl FromStr for NamedSource {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let Name(written) = text.parse().map_err(Error::new)?;
-        let source = written.parse()?;
-        let public = match &source {
-            Source::StandardInput => return Err(Error::new("a scheduled job has no standard input; name a file")),
-            Source::Url(address) => address.to_string(),
-            _ => public_path(&written),
-        };
-        Ok(Self { source, public })
-    }
-}
-
-fn public_path(written: &str) -> String {
-    let mut parts: Vec<&str> = written.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
-    if Path::new(written).has_root() {
-        // A version in the path may be all that tells two specs apart.
-        let is_versioned = |part: &&str| part.split(['-', '_']).any(|word| parse_version(word).is_some());
-        parts.drain(..parts.iter().rposition(is_versioned).unwrap_or(parts.len().saturating_sub(1)));
-    }
-    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
-}
-
-/// A value read from a scalar's own text, so that an unquoted `1.30` keeps its zero and an error keeps its line.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Parsed<T>(T);
-
-impl<'de, T: FromStr<Err: fmt::Display>> Deserialize<'de> for Parsed<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        struct Text<T>(PhantomData<T>);
-
-        impl<T: FromStr<Err: fmt::Display>> de::Visitor<'_> for Text<T> {
-            type Value = Parsed<T>;
-
-            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str("text")
-            }
-
-            fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<Self::Value, E> {
-                text.parse().map(Parsed).map_err(E::custom)
-            }
-        }
-
-        deserializer.deserialize_string(Text(PhantomData))
-    }
-}
-
-/// A path, a URL, a glob or a source's name.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Name(String);
-
-impl FromStr for Name {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
-        match text.trim() {
-            "" => Err("this value is empty"),
-            name if name.contains(char::is_control) => Err("this value must be one line of text"),
-            name => Ok(Self(name.to_owned())),
-        }
-    }
+fn values<T>(list: Option<Vec<Scalar<T>>>) -> impl Iterator<Item = T> {
+    list.into_iter().flatten().map(|Scalar(value)| value)
 }
 
 struct BaseUrl(String);

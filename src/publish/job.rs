@@ -1,6 +1,7 @@
 //! The state that the steps of a run share.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::config::Config;
@@ -26,8 +27,8 @@ pub(super) struct Job<'a> {
     pub warn: Warn<'a>,
     /// Whether every source has been through the engine in this run.
     built_all: bool,
-    /// The globs of `skipRules` that have matched nothing so far.
-    unused_skips: Vec<String>,
+    /// The pinned folders that the config takes, by project and version.
+    pub wanted_pins: BTreeSet<(String, String)>,
 }
 
 /// The builder, which a run with nothing new never starts.
@@ -42,8 +43,8 @@ impl<'a> Job<'a> {
     pub(super) fn start(config: &'a Config, dry_run: bool, warn: Warn<'a>) -> Result<Self> {
         let engine = Engine::new(config)?;
         let (tree, index) = Tree::open(&config.out, dry_run, warn)?;
-        let (summary, unused_skips) = (Summary::default(), config.settings.skip_rules.clone());
-        Ok(Self { config, dry_run, tree, index, summary, engine, warn, built_all: true, unused_skips })
+        let (summary, wanted_pins) = (Summary::default(), BTreeSet::new());
+        Ok(Self { config, dry_run, tree, index, summary, engine, warn, built_all: true, wanted_pins })
     }
 
     /// Whether a part can be left as it is.
@@ -64,9 +65,14 @@ impl<'a> Job<'a> {
         let output = builder.run(documents, release).map_err(|error| error.in_file(&name));
         if let Ok(output) = &output {
             output.warnings.iter().for_each(|warning| (self.warn)(&format!("{name}: {warning}")));
-            let unused = builder.unused_skips(output);
-            self.unused_skips.retain(|glob| unused.contains(&glob.as_str()));
         }
+        Ok(output)
+    }
+
+    /// The same for a project's files.
+    pub(super) fn build_definitions(&mut self, name: &str, documents: &[Document]) -> Result<Output> {
+        let output = self.engine.builder()?.run_definitions(documents, |_| true);
+        output.warnings.iter().for_each(|warning| (self.warn)(&format!("{name}: {warning}")));
         Ok(output)
     }
 
@@ -88,10 +94,11 @@ impl<'a> Job<'a> {
     /// Only a run that built every source can tell that an entry matches nothing. A change to an overlay makes one.
     pub(super) fn report_unmatched_overlays(&mut self, is_wanted: impl Fn(&Release) -> bool) {
         let Some(Ok(builder)) = self.engine.builder.get() else { return };
+        builder.warnings().iter().for_each(|warning| (self.warn)(warning));
         if !self.built_all || !self.summary.errors.is_empty() {
             return;
         }
-        self.unused_skips.iter().for_each(|glob| (self.warn)(&format!("skipRules: `{glob}` matches no rule")));
+        builder.unused_skips().iter().for_each(|glob| (self.warn)(&format!("skipRules: `{glob}` matches no rule")));
         let unmatched = builder.unmatched_overlays();
         if unmatched.is_empty() {
             return;
@@ -102,18 +109,29 @@ impl<'a> Job<'a> {
         releases.for_each(|(_, entry)| entry.output.inputs = None);
         let crds = self.index.crds.iter_mut().filter(|(name, _)| self.config.crds.contains_key(*name));
         crds.for_each(|(_, entry)| entry.output.inputs = None);
+        for (name, version) in &self.wanted_pins {
+            let pinned = self.index.projects.get_mut(name).and_then(|versions| versions.get_mut(version));
+            pinned.into_iter().for_each(|entry| entry.output.inputs = None);
+        }
     }
 
     pub(super) fn settle_dropped_sources(&mut self, is_wanted: impl Fn(&Release) -> bool, prune: bool) {
         let releases = self.index.releases.keys().filter(|release| !is_wanted(release)).map(Release::to_string);
         let crds = self.index.crds.keys().filter(|name| !self.config.crds.contains_key(*name));
         let dropped: Vec<String> = releases.chain(crds.map(|name| format!("CRDs {name}"))).collect();
+        let pinned = self.index.pinned().map(|(name, version, _)| (name.to_owned(), version.to_owned()));
+        let dropped_pins: Vec<(String, String)> = pinned.filter(|pin| !self.wanted_pins.contains(pin)).collect();
         if prune {
+            for (name, version) in dropped_pins {
+                self.summary.changes.push((Change::Remove, format!("{name} {version}"), None));
+                self.index.projects.entry(name).or_default().remove(&version);
+            }
+            self.index.projects.retain(|_, versions| !versions.is_empty());
             self.index.releases.retain(|release, _| is_wanted(release));
             self.index.crds.retain(|name, _| self.config.crds.contains_key(name));
             self.summary.changes.extend(dropped.into_iter().map(|name| (Change::Remove, name, None)));
         } else if self.summary.errors.is_empty() {
-            self.summary.kept = dropped;
+            (self.summary.kept, self.summary.kept_pins) = (dropped, dropped_pins.len());
         }
     }
 

@@ -5,9 +5,12 @@ mod config;
 mod crds;
 mod job;
 mod pages;
+mod projects;
 mod release_range;
 mod releases;
 mod run;
+mod shared_folder;
+mod sources;
 mod summary;
 mod verify;
 

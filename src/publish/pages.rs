@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::config::NamedSource;
 use super::job::{Job, Outcome};
 use super::releases::{self, Wanted};
+use super::sources::NamedSource;
 use super::summary::Change;
 use crate::digest::Digest;
+use crate::emit::names;
 use crate::error::Result;
 use crate::model::release::Release;
 use crate::site::front;
@@ -75,10 +76,13 @@ fn write_front(job: &mut Job<'_>) -> Result<()> {
     let mut files: Vec<(&str, Vec<u8>)> = ASSETS.iter().map(|(path, text)| (*path, text.as_bytes().to_vec())).collect();
     files.push(("site/catalog.js", front::catalog(&job.index).into_bytes()));
     let page = front::front_page(&job.index, job.config.settings.base_url.as_deref())?;
-    if job.tree.is_foreign(FRONT_PAGE) && std::fs::read(job.config.out.join(FRONT_PAGE)).ok().as_ref() != Some(&page) {
-        (job.warn)(&format!("{FRONT_PAGE} was not written by publish, so it stays in place of the site's front page"));
-    } else {
-        files.push((FRONT_PAGE, page));
+    let all_kinds = front::all_kinds(&job.index, |path| job.tree.has(path)).map(|schema| (names::ALL, schema));
+    for (path, bytes) in [(FRONT_PAGE, page)].into_iter().chain(all_kinds) {
+        if job.tree.is_foreign(path) && std::fs::read(job.config.out.join(path)).ok().as_ref() != Some(&bytes) {
+            (job.warn)(&format!("{path} was not written by publish, so it stays in place of ours"));
+        } else {
+            files.push((path, bytes));
+        }
     }
     let inputs = Digest::combine(files.iter().map(|(_, bytes)| Digest::of(bytes)));
     if job.index.site.as_ref().is_some_and(|part| job.tree.is_current(part, inputs)) {

@@ -3,8 +3,10 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::config::NamedSource;
 use super::job::{Job, Outcome};
+use super::shared_folder::is_crd_path;
+use super::sources::NamedSource;
+use super::summary::{kinds_and_losses, lost_kinds};
 use crate::account::KindReport;
 use crate::digest::Digest;
 use crate::emit::Flavor;
@@ -150,7 +152,7 @@ fn write(job: &mut Job<'_>, release: Release, source: SourceEntry, output: Outpu
         let kinds = count(custom.len(), "custom kind");
         (job.warn)(&format!("{release}: {kinds} left out; name the source under `crds` too, to publish them"));
     }
-    let files: Vec<_> = output.files.iter().filter(|file| !super::crds::is_crd_path(&file.path)).collect();
+    let files: Vec<_> = output.files.iter().filter(|file| !is_crd_path(&file.path)).collect();
     let folders: BTreeSet<String> = files.iter().map(|file| folder_of(&file.path).to_owned()).collect();
     let flavors = Flavor::ALL.iter().filter(|flavor| folders.contains(&flavor.folder(&release.to_string())));
     let flavors = flavors.map(Flavor::to_string).collect();
@@ -162,7 +164,8 @@ fn write(job: &mut Job<'_>, release: Release, source: SourceEntry, output: Outpu
     let before = job.index.releases.get(&release).map(|entry| job.before(&entry.output));
     let plan = Plan { inputs: Some(inputs(job, &source)), folders, paths, render: &render };
     let part = job.tree.write(plan).map_err(|error| vec![error])?;
-    let detail = count(built_in.iter().filter(|report| !report.list).count(), "kind");
+    let lost = lost_kinds(job.index.releases.get(&release).map_or(&[], |entry| &entry.kinds), &built_in);
+    let detail = kinds_and_losses(built_in.iter().filter(|report| !report.list).count(), &lost);
     job.note_change(release.to_string(), detail, before, &part);
     let kinds = built_in.iter().map(KindReport::index_entry).collect();
     job.index.releases.insert(release, ReleaseEntry { source, flavors, kinds, output: part });

@@ -20,7 +20,7 @@ pub(crate) fn run(config: &Config, options: Options, warn: Warn<'_>) -> Result<S
 
 fn run_steps(config: &Config, options: Options, warn: Warn<'_>) -> Result<Summary> {
     if config.names_no_source() {
-        let cause = Error::new("names no releases, specs or crds").in_file(config.file.display());
+        let cause = Error::new("names no releases, specs, catalog or crds").in_file(config.file.display());
         if options.prune {
             return Err(Error::new(format!("{cause}, so --prune would delete everything")));
         }

@@ -1,8 +1,11 @@
 //! What a run did, in the form of a commit message.
 
+use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
+use crate::account::KindReport;
 use crate::error::Error;
+use crate::store::index::KindEntry;
 use crate::words::count;
 
 /// git's customary limit for a subject line.
@@ -23,6 +26,12 @@ pub(crate) struct Summary {
     pub(super) changes: Vec<(Change, String, Option<String>)>,
     /// Sources that the config no longer names.
     pub(super) kept: Vec<String>,
+    /// How many pinned versions are no longer among the wanted ones.
+    pub(super) kept_pins: usize,
+    /// Pinned versions whose tags have moved.
+    pub(super) moved: BTreeSet<String>,
+    /// Faulty sources that stay as they were, each with the kinds that it would have lost.
+    pub(super) spared: Vec<(String, Vec<String>)>,
     pub(super) failed: Vec<String>,
     pub(super) leftovers: usize,
     pub(super) pruned: bool,
@@ -33,7 +42,9 @@ pub(crate) struct Summary {
 
 impl Summary {
     pub(super) fn fail(&mut self, name: impl fmt::Display, errors: impl IntoIterator<Item = Error>) {
-        self.failed.push(name.to_string());
+        if !self.has_failed(&name) {
+            self.failed.push(name.to_string());
+        }
         self.errors.extend(errors);
     }
 
@@ -72,6 +83,13 @@ impl fmt::Display for Summary {
             ));
         }
         lines.extend(self.kept.iter().map(|name| format!("- Keep {name}, which the config no longer names")));
+        if self.kept_pins > 0 {
+            lines.push(format!("- Keep {} that the config no longer takes", count(self.kept_pins, "pinned version")));
+        }
+        lines.extend(self.moved.iter().map(|name| format!("- Keep {name}, whose tag has moved")));
+        lines.extend(
+            self.spared.iter().map(|(name, lost)| format!("- Keep {name}, which has lost {}", lost.join(", "))),
+        );
         match (self.leftovers, self.pruned) {
             (0, _) => {}
             (number, true) => lines.push(format!("- Delete {}", count(number, "file"))),
@@ -81,6 +99,18 @@ impl fmt::Display for Summary {
         formatter.write_str(&self.subject())?;
         if lines.is_empty() { Ok(()) } else { write!(formatter, "\n\n{}", lines.join("\n")) }
     }
+}
+
+/// The published kinds that are not defined any more.
+pub(super) fn lost_kinds(published: &[KindEntry], defined: &[KindReport]) -> Vec<String> {
+    let files: HashSet<&str> = defined.iter().map(|report| report.file.as_str()).collect();
+    let lost = published.iter().filter(|kind| !kind.list && !files.contains(&*kind.file));
+    lost.map(|kind| format!("{} {}", kind.api_version(), kind.kind)).collect()
+}
+
+pub(super) fn kinds_and_losses(kinds: usize, lost: &[String]) -> String {
+    let kinds = count(kinds, "kind");
+    if lost.is_empty() { kinds } else { format!("{kinds}; lost {}", lost.join(", ")) }
 }
 
 #[cfg(test)]

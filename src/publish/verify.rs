@@ -1,6 +1,6 @@
 //! Checks a tree: checksums match, every schema compiles, and every reference resolves.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::{fmt, fs};
 
@@ -102,8 +102,10 @@ fn check_files<'a>(
     let outcomes: Vec<Result<Vec<String>>> = paths.par_iter().map(check).collect();
     let references =
         paths.iter().zip(&outcomes).filter_map(|(path, outcome)| Some((path.as_str(), outcome.as_deref().ok()?)));
-    let read_listed = |target: &str| paths.iter().any(|path| path == target).then(|| read(target).ok()).flatten();
-    let dangling = compile::dangling(references, read_listed).into_iter();
+    let listed: HashSet<&str> = paths.iter().map(String::as_str).collect();
+    let is_listed = |target: &str| listed.contains(target);
+    let read_listed = |target: &str| is_listed(target).then(|| read(target).ok()).flatten();
+    let dangling = compile::dangling(references, is_listed, read_listed).into_iter();
     let dangling = dangling.map(|(path, error)| (path, error.in_file(root.join(path).display()))).collect();
     (outcomes.into_iter().filter_map(Result::err).collect(), dangling)
 }

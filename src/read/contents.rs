@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::crd::{DEFINITION_KIND, Found};
+use super::crd::{DEFINITION_KINDS, Found};
 use super::json::json_cause;
 use super::limits::Budget;
 use super::manifests::{Object, Unreadable, is_spec, objects};
@@ -70,13 +70,13 @@ enum Subject {
 impl Subject {
     fn of(text: &str) -> Self {
         let top_kinds: Vec<&str> = text.lines().filter_map(|line| word_after_key(line.strip_prefix("kind")?)).collect();
-        let is_other = |kind: &&str| *kind != DEFINITION_KIND && !kind.ends_with("List");
+        let is_other = |kind: &&str| !DEFINITION_KINDS.contains(kind) && !kind.ends_with("List");
         if !top_kinds.is_empty() && top_kinds.iter().all(is_other) {
             return Self::OtherKind;
         }
         let mut kinds = text.split("kind").skip(1).filter_map(word_after_key);
         let has_marks = ["openAPIV3Schema", KIND_MARK].iter().any(|mark| text.contains(mark));
-        if has_marks || kinds.any(|kind| kind == DEFINITION_KIND) { Self::Ours } else { Self::Unknown }
+        if has_marks || kinds.any(|kind| DEFINITION_KINDS.contains(&kind)) { Self::Ours } else { Self::Unknown }
     }
 }
 

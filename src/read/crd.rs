@@ -8,18 +8,19 @@ use serde_json::Value;
 use super::custom_kind::{CustomKind, discard_status};
 use super::limits::Budget;
 use super::manifests::{Object, TEMPLATE};
-use super::{scale, stored};
+use super::{composite, scale, stored};
 use crate::error::{Error, Result};
 use crate::model::schema::Schema;
 use crate::model::text::visible;
 use crate::model::{Kind, KindName, Origin, Role, Scope, Semantics, Type};
 use crate::source::Document;
 
-pub(super) const DEFINITION_KIND: &str = "CustomResourceDefinition";
+pub(super) const DEFINITION_KINDS: [&str; 2] = ["CustomResourceDefinition", composite::KIND];
 
 #[derive(Default)]
 pub(super) struct Found {
     pub kinds: Vec<CustomKind>,
+    pub unserved: Vec<KindName>,
     pub warnings: Vec<String>,
     pub failures: Vec<Error>,
     /// The name of each CRD that is more than a fragment.
@@ -43,7 +44,7 @@ impl Found {
     /// What an object defines, unless it is of another kind.
     pub(super) fn read(object: Object, document: &Document, budget: &Budget) -> Option<Self> {
         let Object { value, place, warnings } = object;
-        if value["kind"] != DEFINITION_KIND {
+        if !is_of_a_definition_kind(&value) {
             return None;
         }
         let mut found = Self { warnings, ..Self::default() };
@@ -52,6 +53,10 @@ impl Found {
             let cause = format!("CRD {name}: its spec lacks a group, names or versions, as a patch's would");
             let error = Error::new(cause).in_file(&document.name).at(place);
             found.fragments.push(Fragment { name, error, is_in_named_file: document.named });
+        } else if value["kind"] == composite::KIND {
+            for definition in composite::definitions(&value) {
+                found.read_definition(definition, &document.name, &place.to_string(), budget);
+            }
         } else {
             found.read_definition(value, &document.name, &place.to_string(), budget);
         }
@@ -62,10 +67,12 @@ impl Found {
         let name = name_of(&definition);
         let is_v1beta1 = definition["apiVersion"] == "apiextensions.k8s.io/v1beta1";
         let spec = definition["spec"].take();
-        let mut reader = Definition { spec, is_v1beta1, file, place, budget, warnings: Vec::new() };
+        let mut reader =
+            Definition { spec, is_v1beta1, file, place, budget, warnings: Vec::new(), unserved: Vec::new() };
         match reader.versions() {
             Ok(kinds) => {
                 self.kinds.extend(kinds);
+                self.unserved.append(&mut reader.unserved);
                 self.warnings.extend(reader.warnings.iter().map(|warning| format!("{file}: {place}: {warning}")));
             }
             Err(error) => self.failures.push(Error::new(format!("CRD {name}: {error}")).in_file(file).at(place)),
@@ -79,6 +86,7 @@ impl Found {
 
     pub(super) fn append(&mut self, other: Self) {
         self.kinds.extend(other.kinds);
+        self.unserved.extend(other.unserved);
         self.warnings.extend(other.warnings);
         self.failures.extend(other.failures);
         self.definitions.extend(other.definitions);
@@ -98,6 +106,15 @@ impl Found {
     }
 }
 
+fn is_of_a_definition_kind(object: &Value) -> bool {
+    DEFINITION_KINDS.iter().any(|kind| object["kind"] == *kind)
+}
+
+/// Whether an object defines custom kinds, and is no mere patch of one that does.
+pub(crate) fn is_definition(object: &Value) -> bool {
+    is_of_a_definition_kind(object) && !is_fragment(&object["spec"])
+}
+
 fn name_of(definition: &Value) -> String {
     visible(definition["metadata"]["name"].as_str().unwrap_or("without a name"))
 }
@@ -115,6 +132,7 @@ struct Definition<'a> {
     place: &'a str,
     budget: &'a Budget,
     warnings: Vec<String>,
+    unserved: Vec<KindName>,
 }
 
 impl Definition<'_> {
@@ -132,8 +150,10 @@ impl Definition<'_> {
                 kind: text(&self.spec["names"]["kind"], "spec.names.kind")?,
             };
             name.check()?;
-            let mut skip =
-                |why| self.warnings.push(format!("{} {} {why}, so it gets no schema", name.kind, name.version));
+            let mut skip = |why| {
+                self.warnings.push(format!("{} {} {why}, so it gets no schema", name.kind, name.version));
+                self.unserved.push(name.clone());
+            };
             match version["served"] {
                 Value::Bool(true) => kinds.push(self.version(name, version, index)?),
                 Value::Bool(false) => skip("is not served"),

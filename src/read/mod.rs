@@ -1,6 +1,7 @@
 //! Swagger 2, OpenAPI 3 and CRDs, told apart by content, into one model.
 
 pub(crate) mod broken;
+mod composite;
 mod contents;
 mod crd;
 mod custom_kind;
@@ -18,6 +19,7 @@ mod stored;
 mod unmarked;
 mod version;
 mod well_known;
+pub(crate) mod written;
 pub(crate) mod yaml;
 
 use std::collections::HashSet;
@@ -25,6 +27,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use self::contents::Contents;
 use self::crd::Found;
 use self::limits::{Budget, map_by_size};
 use self::openapi::{Merged, Spec};
@@ -33,6 +36,7 @@ use crate::model::release::Release;
 use crate::model::{Kind, KindName, Model, Origin, Role, Semantics};
 use crate::source::Document;
 
+pub(crate) use self::crd::is_definition;
 pub(crate) use self::custom_kind::CustomKind;
 
 /// All that a set of documents defines.
@@ -43,6 +47,8 @@ pub(crate) struct Input {
     pub bare_types: Option<Model>,
     pub release: Result<Release>,
     pub custom_kinds: Vec<CustomKind>,
+    /// The versions that a CRD has and does not serve.
+    pub unserved: Vec<KindName>,
     pub warnings: Vec<String>,
     /// Documents and types that could not be read, where the others can still be built.
     pub failures: Vec<Error>,
@@ -53,6 +59,39 @@ pub(crate) fn read(documents: &[Document]) -> Result<Input> {
     let input = read_within(documents, &budget);
     budget.check().map_err(|error| error.in_file(documents.first().map_or("the input", |first| &first.name)))?;
     input
+}
+
+/// The custom kinds among a project's files, with those of its CRDs first. It is no fault if there are none.
+pub(crate) fn definitions(documents: &[Document]) -> Input {
+    let (budget, mut found, mut specs) = (Budget::default(), Found::default(), Vec::new());
+    let files: Vec<_> = documents.iter().map(|document| (document, OnceLock::new())).collect();
+    for contents in contents_of(&files, &budget) {
+        found.append(contents.found);
+        specs.extend(contents.spec);
+    }
+    for spec in specs.chunks(1) {
+        let added = openapi::merge(spec, &budget).and_then(|Merged { model, unmarked_kinds, failures }| {
+            // A published spec cannot be mended, so its broken types must not fail every later run.
+            found.warnings.extend(failures.iter().map(ToString::to_string));
+            add_unmarked_kinds(&model, &unmarked_kinds, &mut found, &budget)
+        });
+        found.failures.extend(added.err());
+    }
+    let Found { kinds: custom_kinds, unserved, warnings, failures, .. } = found;
+    Input {
+        spec: None,
+        bare_types: None,
+        release: version::release_of(&[]),
+        custom_kinds,
+        unserved,
+        warnings,
+        failures,
+    }
+}
+
+fn contents_of<'a>(files: &'a [(&Document, OnceLock<String>)], budget: &Budget) -> Vec<Contents<'a>> {
+    let read_file = |(document, as_json): &'a (&Document, _)| contents::read(document, as_json, budget);
+    map_by_size(files, |(document, _)| document.text.len(), read_file)
 }
 
 fn read_within(documents: &[Document], budget: &Budget) -> Result<Input> {
@@ -76,6 +115,7 @@ fn read_within(documents: &[Document], budget: &Budget) -> Result<Input> {
         bare_types,
         release,
         custom_kinds: found.kinds,
+        unserved: found.unserved,
         warnings: found.warnings,
         failures: found.failures,
     })
@@ -83,11 +123,9 @@ fn read_within(documents: &[Document], budget: &Budget) -> Result<Input> {
 
 /// The specs and the CRDs of all the files, without what only happens to lie beside them in a folder.
 fn gather<'a>(files: &'a [(&Document, OnceLock<String>)], budget: &Budget) -> Result<(Vec<Spec<'a>>, Found)> {
-    let read_file = |(document, as_json): &'a (&Document, _)| contents::read(document, as_json, budget);
-    let all_contents = map_by_size(files, |(document, _)| document.text.len(), read_file);
     let (mut specs, mut other_apis, mut stray_faults) = (Vec::new(), Vec::new(), Vec::new());
     let mut found = Found::default();
-    for ((document, _), mut contents) in files.iter().zip(all_contents) {
+    for ((document, _), mut contents) in files.iter().zip(contents_of(files, budget)) {
         match contents.spec {
             Some(spec) if document.named || spec.is_about_kubernetes() => specs.push(spec),
             Some(spec) => other_apis.push(spec),

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde_json::{Map, Value};
 
 use super::limits::Budget;
-use super::openapi::{self, Spec};
+use super::openapi::{self, Envelope, Spec};
 use crate::error::{Error, Result};
 use crate::model::history::{field_history, knows_type, newest_release, proven_releases};
 use crate::model::release::{Minor, Release};
@@ -122,4 +122,10 @@ pub(crate) fn closest_release(spec: &Model) -> Minor {
         true if latest == oldest => Minor { minor: oldest.minor - 1, ..oldest },
         _ => latest,
     }
+}
+
+/// The patch release that the snapshot was taken from.
+pub(crate) fn release() -> Release {
+    let envelope: Envelope = serde_json::from_str(SWAGGER).expect("the bundled snapshot is JSON");
+    envelope.version().and_then(Release::parse).expect("the bundled snapshot names its release")
 }

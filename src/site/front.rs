@@ -1,17 +1,23 @@
 //! The pages that list things, and the catalog that search reads. All are made from the index alone.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::page::{CRDS, api_version, page_path, render};
+use super::page::{CRDS, page_path, render};
 use super::setup::{Folders, Setup};
-use crate::emit::Flavor;
+use crate::catalog::version::Version;
+use crate::emit::dispatch::{self, CustomFile};
+use crate::emit::{Flavor, names};
 use crate::error::Result;
 use crate::model::history;
 use crate::model::release::Minor;
-use crate::store::index::{Index, KindEntry, ReleaseEntry};
+use crate::store::index::{Index, KindEntry, PinnedEntry, ReleaseEntry};
+
+/// An editor downloads every file that `all.json` refers to before it checks anything.
+const MOST_KINDS_FOR_EDITORS: usize = 300;
 
 #[derive(Serialize)]
 struct Group<'a> {
@@ -71,7 +77,7 @@ fn entries(index: &Index) -> Vec<CatalogEntry<'_>> {
             let entry = entries.entry((&kind.kind, &kind.group, &kind.version, &kind.file));
             let entry = entry.or_insert_with(|| CatalogEntry {
                 kind: &kind.kind,
-                api_version: api_version(&kind.group, &kind.version),
+                api_version: kind.api_version(),
                 page: page_path(section, &kind.file).split_off(format!("site/{section}/").len()),
                 sections: Vec::new(),
             });
@@ -121,6 +127,8 @@ pub(crate) fn front_page(index: &Index, base_url: Option<&str>) -> Result<Vec<u8
     let page = json!({
         "root": "",
         "minors": minors.collect::<Vec<_>>(),
+        "projects": projects(index),
+        "is_large": index.crds.values().map(|entry| entry.kinds.len()).sum::<usize>() > MOST_KINDS_FOR_EDITORS,
         "groups": groups(CRDS, index.crds.values().flat_map(|entry| &entry.kinds)),
         "built_in": entries(index).into_iter().filter(|entry| entry.sections != [CRDS]).collect::<Vec<_>>(),
         "setup": Setup {
@@ -132,4 +140,32 @@ pub(crate) fn front_page(index: &Index, base_url: Option<&str>) -> Result<Vec<u8
     });
     let mut bytes = Vec::new();
     render("front.html", &page, &mut bytes).map(|()| bytes)
+}
+
+/// The tree's own `all.json`, if it has custom kinds.
+pub(crate) fn all_kinds(index: &Index, is_published: impl Fn(&str) -> bool) -> Option<Vec<u8>> {
+    let release =
+        index.aliases.get("master").and_then(|alias| alias_folders("master", index.releases.get(&alias.release)?));
+    let mut custom = Vec::new();
+    for entry in index.crds.values() {
+        for kind in &entry.kinds {
+            let mut paths =
+                Flavor::FOR_EDITORS.iter().map(|flavor| format!("{}/{}", flavor.custom_folder(), kind.file));
+            let file = |path| CustomFile { api_version: kind.api_version(), kind: kind.kind.clone(), path };
+            custom.extend(paths.find(|path| entry.output.files.contains(path)).map(file));
+        }
+    }
+    let release = release.map(|folders| format!("{}/{}", folders.editor, names::ALL)).filter(|path| is_published(path));
+    (!custom.is_empty()).then(|| dispatch::of_tree(release.as_deref(), custom))
+}
+
+/// Each with its pinned versions, newest first.
+fn projects(index: &Index) -> Vec<Value> {
+    let project = |(name, versions): (&String, &BTreeMap<String, PinnedEntry>)| {
+        let mut pinned: Vec<&String> =
+            versions.iter().filter(|(_, entry)| entry.kinds > 0).map(|(version, _)| version).collect();
+        pinned.sort_by_key(|version| Reverse(Version::parse(version)));
+        json!({"name": name, "versions": pinned})
+    };
+    index.projects.iter().map(project).collect()
 }

@@ -7,9 +7,12 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 
-use super::address::Address;
-use super::document::Document;
+use super::document::{Document, Loaded};
 use super::environment::{note, variable};
+use crate::error::Result;
+
+/// No document holds this character, so it can end each name and text.
+const SEPARATOR: char = '\0';
 
 pub(super) struct Cache {
     pub folder: Option<PathBuf>,
@@ -21,36 +24,53 @@ impl Cache {
         Self { folder: variable("KUBESCHEMA_CACHE").map(PathBuf::from).or_else(platform) }
     }
 
-    /// A missing or damaged entry is `None`.
-    pub(super) fn get(&self, label: &str, url: &Address) -> Option<Document> {
-        let bytes = fs::read(self.folder.as_ref()?.join(file_name(label, url))).ok()?;
-        let (digest, text) = bytes.split_at_checked(Sha256::output_size())?;
-        if Sha256::digest(text)[..] != *digest {
+    /// A missing or damaged entry is `None`. `label` starts the entry's file name, and `key` tells it from others.
+    pub(super) fn get(&self, label: &str, key: &str) -> Option<Vec<Document>> {
+        let bytes = fs::read(self.folder.as_ref()?.join(file_name(label, key))).ok()?;
+        let (digest, body) = bytes.split_at_checked(Sha256::output_size())?;
+        if Sha256::digest(body)[..] != *digest {
             return None;
         }
-        Document::named(url.name(), text.to_vec()).ok()
+        let parts: Vec<&str> = str::from_utf8(body).ok()?.split_terminator(SEPARATOR).collect();
+        let document = |[name, text]: &[&str; 2]| Document { name: (*name).into(), text: (*text).into(), named: false };
+        Some(parts.as_chunks().0.iter().map(document).collect())
     }
 
     /// A cache that cannot be written costs only time, so that is a warning.
-    pub(super) fn put(&self, label: &str, url: &Address, document: &Document) {
+    pub(super) fn put(&self, label: &str, key: &str, documents: &[Document]) {
         let Some(folder) = &self.folder else { return };
-        if let Err(error) = write(folder, &file_name(label, url), &document.text) {
+        if let Err(error) = write(folder, &file_name(label, key), documents) {
             note(format_args!("{}: the download is not cached: {error}", folder.display()));
         }
     }
+
+    /// What `load` gives is kept if none of it failed.
+    pub(super) fn get_or_load(&self, label: &str, key: &str, load: impl FnOnce() -> Result<Loaded>) -> Result<Loaded> {
+        if let Some(documents) = self.get(label, key) {
+            return Ok(Loaded { documents, ..Loaded::default() });
+        }
+        let loaded = load()?;
+        if loaded.failures.is_empty() {
+            self.put(label, key, &loaded.documents);
+        }
+        Ok(loaded)
+    }
 }
 
-/// Two mirrors do not share entries.
-fn file_name(label: &str, url: &Address) -> String {
-    let origin = crate::digest::Digest::of(url.to_string()).short(6);
-    format!("{label}-{origin}")
+fn file_name(label: &str, key: &str) -> String {
+    format!("{label}-{}", crate::digest::Digest::of(key).short(16))
 }
 
-fn write(folder: &Path, name: &str, text: &str) -> io::Result<()> {
+fn write(folder: &Path, name: &str, documents: &[Document]) -> io::Result<()> {
+    let mut body = String::new();
+    for part in documents.iter().flat_map(|document| [&document.name, &document.text]) {
+        body.push_str(part);
+        body.push(SEPARATOR);
+    }
     fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&Sha256::digest(text))?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(&Sha256::digest(&body))?;
+    file.write_all(body.as_bytes())?;
     file.persist(folder.join(name))?;
     Ok(())
 }

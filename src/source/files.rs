@@ -10,6 +10,7 @@ use super::document::{Document, Loaded};
 use super::environment::note;
 use super::text::{self, printable};
 use crate::error::{Error, Result};
+use crate::model::release::parse_version;
 
 const EXTENSIONS: [&str; 3] = ["json", "yaml", "yml"];
 
@@ -50,7 +51,7 @@ fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-fn has_known_extension(path: &Path) -> bool {
+pub(super) fn has_known_extension(path: &Path) -> bool {
     path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
@@ -70,6 +71,17 @@ fn read(path: &Path) -> Result<Vec<u8>> {
         }
         .in_file(printable(path.display()))
     })
+}
+
+/// A path as the index records it: the same on every machine.
+pub(crate) fn public_path(written: &str) -> String {
+    let mut parts: Vec<&str> = written.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    if Path::new(written).has_root() {
+        // A version in the path may be all that tells two specs apart.
+        let is_versioned = |part: &&str| part.split(['-', '_']).any(|word| parse_version(word).is_some());
+        parts.drain(..parts.iter().rposition(is_versioned).unwrap_or(parts.len().saturating_sub(1)));
+    }
+    if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
 }
 
 #[cfg(test)]

@@ -2,15 +2,18 @@
 
 mod address;
 mod cache;
+pub(crate) mod chart;
 mod cluster;
 mod document;
 mod environment;
 mod failure;
 mod files;
+pub(crate) mod git;
 mod holds;
 mod http;
 #[cfg(test)]
 mod mock;
+mod path_filter;
 mod program;
 mod proxy;
 mod text;
@@ -21,12 +24,16 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use self::cache::Cache;
+use self::chart::Chart;
+use self::git::{Commit, Repository};
 use self::upstream::{ReleaseChoice, Upstream};
 use crate::error::{Error, Result};
 
 pub(crate) use self::address::Address;
 pub(crate) use self::document::{Document, Loaded};
-pub(crate) use self::files::load_path;
+pub(crate) use self::files::{load_path, public_path};
+pub(crate) use self::path_filter::PathFilter;
 
 /// Where documents come from.
 #[derive(Debug, Clone)]
@@ -40,6 +47,24 @@ pub(crate) enum Source {
     /// A cluster's spec and CRDs. Without a context, kubectl's current one.
     Cluster {
         context: Option<String>,
+    },
+    /// Files at a commit, which the tag or branch `label` has named.
+    Git {
+        repository: Repository,
+        commit: Commit,
+        label: String,
+        filter: Box<PathFilter>,
+    },
+    /// `values` is JSON.
+    Chart {
+        chart: Chart,
+        version: String,
+        values: String,
+    },
+    /// A URL with a version in it, which is cached once `holds_content` has taken what it gave.
+    Asset {
+        address: Address,
+        holds_content: fn(&Document) -> bool,
     },
 }
 
@@ -57,6 +82,15 @@ impl Source {
             Self::Cluster { context } => {
                 let (release, documents) = cluster::load(context.as_deref())?;
                 Ok(Loaded { documents, release: Some(release), ..Loaded::default() })
+            }
+            Self::Git { repository, commit, label, filter } => repository.load(commit, label, filter),
+            Self::Chart { chart, version, values } => chart.render(version, values),
+            Self::Asset { address, holds_content } => {
+                Cache::from_env().get_or_load("asset", address.with_secrets().as_str(), || {
+                    let loaded = Self::Url(address.clone()).load()?;
+                    let has_content = loaded.documents.iter().any(holds_content);
+                    has_content.then_some(loaded).ok_or_else(|| Error::new("holds no CRD").in_file(address))
+                })
             }
         }
     }

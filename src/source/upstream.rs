@@ -168,14 +168,14 @@ impl Upstream {
     /// A tag never moves, so a spec is cached as soon as it has come. A 404 or any other answer may pass, and is not.
     fn file(&self, release: Release, url: &Address) -> Result<Option<(Document, Spec)>> {
         let label = release.to_string();
-        if let Some(document) = self.cache.get(&label, url)
+        if let Some(document) = self.cache.get(&label, &url.to_string()).and_then(|mut only| only.pop())
             && let Ok(spec) = Spec::of(&document)
         {
-            return Ok(Some((document, spec)));
+            return Ok(Some((Document { named: true, ..document }, spec)));
         }
         let Some(download) = self.client()?.find(url, None)? else { return Ok(None) };
         let spec = Spec::of(&download.document)?;
-        self.cache.put(&label, url, &download.document);
+        self.cache.put(&label, &url.to_string(), std::slice::from_ref(&download.document));
         Ok(Some((download.document, spec)))
     }
 }

@@ -118,9 +118,11 @@ fn use_every_definition(root: &mut Map<String, Value>) {
     }
 }
 
-/// Each file that holds a reference to nothing, with the first such reference. `read` gives a file of the tree.
+/// Each file that holds a reference to nothing, with the first such reference. `read` gives a file of the tree,
+/// and `exists` spares reading one that is only referred to as a whole.
 pub(crate) fn dangling<'a, 'b>(
     references: impl IntoIterator<Item = (&'a str, &'b [String])>,
+    exists: impl Fn(&str) -> bool,
     read: impl Fn(&str) -> Option<Vec<u8>>,
 ) -> BTreeMap<&'a str, Error> {
     let mut by_target: BTreeMap<Option<String>, Vec<(&str, &str, &str)>> = BTreeMap::new();
@@ -132,6 +134,9 @@ pub(crate) fn dangling<'a, 'b>(
     }
     let mut faults = BTreeMap::new();
     for (target, uses) in by_target {
+        if uses.iter().all(|(.., pointer)| pointer.is_empty()) && target.as_deref().is_some_and(&exists) {
+            continue;
+        }
         let document = target.and_then(|target| parse(&read(&target)?).ok());
         for (path, reference, pointer) in uses {
             let pointer = percent_decode_str(pointer).decode_utf8_lossy();
@@ -191,7 +196,8 @@ mod tests {
     fn references_resolve_only_to_what_the_tree_holds() {
         let read =
             |path: &str| (path == "v1/d.json").then(|| br#"{"definitions": {"a": {}, "List<a/b>": {}}}"#.to_vec());
-        let resolves = |reference: &str| dangling([("v1/pod.json", &[reference.to_owned()][..])], read).is_empty();
+        let resolves =
+            |reference: &str| dangling([("v1/pod.json", &[reference.to_owned()][..])], |_| false, read).is_empty();
         for reference in ["d.json#/definitions/a", "../v1/d.json", "https://schemas.example/v1/d.json#/definitions/a"] {
             assert!(resolves(reference), "{reference}");
         }

@@ -25,6 +25,9 @@ pub(crate) struct Index {
     pub aliases: BTreeMap<String, Derived>,
     /// By the source's name in the config.
     pub crds: BTreeMap<String, CrdEntry>,
+    /// By the project's name, and then by its version's folder, such as `v1.18.2`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub projects: BTreeMap<String, BTreeMap<String, PinnedEntry>>,
     /// The site's pages for a minor, such as `v1.34`.
     pub pages: BTreeMap<String, Derived>,
     /// The front page and its assets.
@@ -44,8 +47,30 @@ pub(crate) struct ReleaseEntry {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct CrdEntry {
     pub sources: Vec<SourceEntry>,
+    /// A project's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
     pub kinds: Vec<KindEntry>,
+    /// The files that it defines too, and that another source holds.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub yielded: BTreeSet<String>,
     pub output: Part,
+}
+
+/// One version of a project.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct PinnedEntry {
+    pub tag: String,
+    /// The tag's commit, or a digest of the CRDs in an asset or a chart.
+    pub revision: String,
+    pub kinds: usize,
+    pub output: Part,
+}
+
+impl KindEntry {
+    pub(crate) fn api_version(&self) -> String {
+        if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
+    }
 }
 
 /// Files made from one published release.
@@ -152,7 +177,15 @@ impl Index {
         let aliases = self.aliases.iter().map(|(name, alias)| (format!("alias {name}"), &alias.output));
         let crds = self.crds.iter().map(|(name, entry)| (format!("CRDs {name}"), &entry.output));
         let pages = self.pages.iter().map(|(name, pages)| (format!("pages of {name}"), &pages.output));
-        releases.chain(aliases).chain(crds).chain(pages).chain(self.site.iter().map(|part| ("site".to_owned(), part)))
+        let pinned = self.pinned().map(|(name, version, entry)| (format!("{name} {version}"), &entry.output));
+        let site = self.site.iter().map(|part| ("site".to_owned(), part));
+        releases.chain(aliases).chain(crds).chain(pinned).chain(pages).chain(site)
+    }
+
+    /// Each with its project's name and its version.
+    pub(crate) fn pinned(&self) -> impl Iterator<Item = (&str, &str, &PinnedEntry)> {
+        let projects = self.projects.iter();
+        projects.flat_map(|(name, all)| all.iter().map(move |(version, entry)| (&**name, &**version, entry)))
     }
 
     /// The newest patch of each minor, oldest first, by the name of its alias.

@@ -4,19 +4,25 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::digest::Digest;
+use crate::emit::names;
 use crate::error::{Error, Result};
 
 pub(crate) const INDEX: &str = "index.json";
 pub(crate) const SUMS: &str = "SHA256SUMS";
+pub(crate) const PROJECTS: &str = "projects";
 pub(crate) const FRONT_PAGE: &str = "index.html";
 
 /// Only such paths are ever written or deleted, whatever an index or a list of checksums says.
 pub(crate) fn check_path(path: &str) -> std::result::Result<(), String> {
     let published = match path.split_once('/') {
-        None => path == INDEX || path == FRONT_PAGE,
+        None => [INDEX, FRONT_PAGE, names::ALL].contains(&path),
         Some((top, _)) => match top.split('-').next().unwrap_or(top) {
             "crds" | "master" => true,
-            name => top == "site" || (name.starts_with('v') && crate::model::release::parse_version(name).is_some()),
+            name => {
+                top == "site"
+                    || top == PROJECTS
+                    || (name.starts_with('v') && crate::model::release::parse_version(name).is_some())
+            }
         },
     };
     let plain = |part: &str| {

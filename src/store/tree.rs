@@ -132,6 +132,10 @@ impl Tree {
         part.inputs == Some(inputs) && self.damage(part).is_none()
     }
 
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.sums.files.contains_key(path)
+    }
+
     /// Whether something that `publish` did not write is at `path`.
     pub(crate) fn is_foreign(&self, path: &str) -> bool {
         let indexed = self.indexed.contains(path) || self.indexed.contains(folder_of(path));
@@ -156,7 +160,8 @@ impl Tree {
             render(names().position(|path| path == target)?, &mut bytes).ok().map(|()| bytes)
         };
         let references = names().zip(prepared.iter().map(|file| &file.references[..]));
-        if let Some((path, fault)) = compile::dangling(references, render_target).pop_first() {
+        if let Some((path, fault)) = compile::dangling(references, |target| self.has(target), render_target).pop_first()
+        {
             return Err(fault.in_file(path));
         }
 

@@ -79,3 +79,34 @@ fn a_clusters_spec_sends_its_custom_kinds_to_the_catalog() {
     sandbox.schema(V1).passes("spec: {size: 1}").refuses("spec: {size: 0}", "/spec/size");
     assert_eq!(sandbox.tree("out").keys().filter(|name| name.contains("kite")).count(), 1);
 }
+
+#[test]
+fn a_composite_resource_definition_gives_its_kinds_with_crossplanes_fields() {
+    let xrd = |version: &str, more: &str| {
+        let spec = "{type: object, required: [size], properties: {size: {type: integer}}}";
+        let schema = format!("{{openAPIV3Schema: {{type: object, properties: {{spec: {spec}}}}}}}");
+        format!(
+            "apiVersion: apiextensions.crossplane.io/{version}\nkind: CompositeResourceDefinition\n\
+             spec: {{group: toys.example, names: {{kind: XKite}}, {more} versions: [{{name: v1, served: true, schema: {schema}}}]}}"
+        )
+    };
+    let sandbox = Sandbox::with(&[("v1.yaml", &xrd("v1", "claimNames: {kind: Kite},")), ("v2.yaml", &xrd("v2", ""))]);
+    sandbox.run("build v1.yaml");
+    sandbox
+        .schema("out/crds/toys.example/xkite_v1.json")
+        .passes("spec: {size: 1, compositionRef: {name: a}, writeConnectionSecretToRef: {name: a, namespace: b}}")
+        .refuses("spec: {size: 1, writeConnectionSecretToRef: {name: a}}", "namespace")
+        .refuses(&format!("metadata: {{name: {}}}, spec: {{size: 1}}", "a".repeat(64)), "63")
+        .refuses("", "spec");
+    sandbox
+        .schema("out/crds/toys.example/kite_v1.json")
+        .passes("spec: {size: 1, compositeDeletePolicy: Foreground, writeConnectionSecretToRef: {name: a}}")
+        .refuses("spec: {size: 1, compositionUpdatePolicy: manual}", "Manual")
+        .refuses("spec: {}", "size");
+    sandbox.run("build v2.yaml -o v2");
+    assert_eq!(sandbox.tree("v2").len(), 1);
+    sandbox
+        .schema("v2/crds/toys.example/xkite_v1.json")
+        .passes("spec: {size: 1, crossplane: {compositionSelector: {matchLabels: {a: b}}}}")
+        .refuses("spec: {size: 1, compositionRef: {name: a}}", "compositionRef");
+}

@@ -1,49 +1,13 @@
 //! What `publish` writes, and when.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::PathBuf;
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use crate::file_server::Server;
 use crate::publish_repo::{Repo, SWAGGER, WIDGET};
 
 const BOTH: &str = "{specs: [specs/v1.33.0, specs/v1.34.0], crds: {widgets: [widget.yaml]}}";
-
-/// Serves a folder on loopback until it is dropped.
-struct Server {
-    url: String,
-    server: Arc<tiny_http::Server>,
-}
-
-impl Server {
-    fn start(root: PathBuf) -> Self {
-        let server = Arc::new(tiny_http::Server::http("127.0.0.1:0").unwrap());
-        let serving = server.clone();
-        std::thread::spawn(move || {
-            for request in serving.incoming_requests() {
-                let (status, body) =
-                    fs::read(root.join(&request.url()[1..])).map_or((404, Vec::new()), |body| (200, body));
-                let _ = request.respond(tiny_http::Response::from_data(body).with_status_code(status));
-            }
-        });
-        Self { url: format!("http://{}", server.server_addr()), server }
-    }
-
-    fn get(&self, path: &str) -> Value {
-        #[allow(deprecated, reason = "the alternative to ring compiles AWS-LC")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = reqwest::blocking::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        serde_json::from_reader(client.get(format!("{}/{path}", self.url)).send().unwrap()).unwrap()
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.server.unblock();
-    }
-}
 
 const TAGS: &str = "upstream/repos/kubernetes/kubernetes/git/matching-refs/tags/v";
 

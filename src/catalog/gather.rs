@@ -1,0 +1,171 @@
+//! One build from sources and from catalog projects. Each project is built and handed on by itself, so memory follows
+//! the largest, and one that fails holds back no other.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use super::builtin;
+use super::needs::Needs;
+use super::project::{Listing, Project};
+use super::version::{ProjectChoice, VersionChoice};
+use crate::error::{Error, Result};
+use crate::model::KindName;
+use crate::model::release::Release;
+use crate::pipeline::{Builder, Output};
+use crate::source::Source;
+
+pub(crate) struct Order {
+    pub sources: Vec<Source>,
+    pub release: Option<Release>,
+    pub projects: Vec<ProjectChoice>,
+    /// Manifests, for whose kinds projects are taken.
+    pub manifests: Vec<Source>,
+}
+
+#[derive(Default)]
+pub(crate) struct Gathered {
+    /// Each with its version.
+    pub projects: Vec<String>,
+    pub failures: Vec<Error>,
+    /// For `Order::manifests`: how many objects they hold, and what is still without a schema.
+    pub needs: Option<(usize, Needs)>,
+}
+
+/// Who is believed where several define one kind. The later wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Claim {
+    /// A project that ships another's CRD.
+    Copy,
+    /// The project that owns the kind's group.
+    Owner,
+    /// Files that the user has named.
+    Own,
+}
+
+impl Project {
+    pub(crate) fn claim(&self, group: &str) -> Claim {
+        if self.owns(group) { Claim::Owner } else { Claim::Copy }
+    }
+}
+
+struct Gathering<'g> {
+    builder: &'g Builder,
+    receive: &'g mut dyn FnMut(Output) -> Result<()>,
+    claims: HashMap<KindName, Claim>,
+    needs: Needs,
+    gathered: Gathered,
+}
+
+/// A kind that `receive` gets twice has the better definition the second time.
+pub(crate) fn gather(
+    builder: &Builder,
+    order: &Order,
+    receive: &mut dyn FnMut(Output) -> Result<()>,
+) -> Result<Gathered> {
+    let chosen = chosen_projects(&order.projects)?;
+    let needs = Needs::of(&order.manifests)?;
+    let objects = needs.objects();
+    let mut own = vec![builder.load_and_run(&order.sources, order.release)?];
+    if !order.manifests.is_empty() && own[0].release.is_none() {
+        own.push(builder.load_and_run(&[], order.release)?);
+    }
+    let mut gathering = Gathering { builder, receive, claims: HashMap::new(), needs, gathered: Gathered::default() };
+    own.iter_mut().for_each(|output| gathering.record(output, |_| Claim::Own));
+    gathering.take_definitions()?;
+    for (project, choice) in &chosen {
+        gathering.take_chosen(project, choice)?;
+    }
+    if !gathering.needs.kinds.is_empty() {
+        let is_chosen = |project: &Project| chosen.iter().any(|(known, _)| known.name == project.name);
+        gathering.take_needed(builtin::all()?.iter().filter(|project| !is_chosen(project)))?;
+    }
+    // The sources come last, so that an overlay which matches nothing stops them from being written.
+    let warnings = builder.conclude(gathering.gathered.failures.is_empty())?;
+    own[0].warnings.extend(warnings);
+    let Gathering { receive, needs, gathered, .. } = gathering;
+    own.into_iter().try_for_each(receive)?;
+    Ok(Gathered { needs: (!order.manifests.is_empty()).then_some((objects, needs)), ..gathered })
+}
+
+fn chosen_projects(choices: &[ProjectChoice]) -> Result<Vec<(Project, VersionChoice)>> {
+    let mut chosen: IndexMap<String, (Project, Option<VersionChoice>)> = IndexMap::new();
+    for choice in choices {
+        for project in builtin::find(&choice.name)? {
+            let (_, version) = chosen.entry(project.name.clone()).or_insert((project, None));
+            if version.is_some() && choice.version.is_some() && *version != choice.version {
+                let cause = "is chosen in two versions, but a tree's crds/ holds one; `publish` pins several";
+                return Err(Error::new(cause).in_file(&choice.name));
+            }
+            *version = version.take().or(choice.version.clone());
+        }
+    }
+    Ok(chosen.into_values().map(|(project, version)| (project, version.unwrap_or(VersionChoice::NEWEST))).collect())
+}
+
+impl Gathering<'_> {
+    fn record(&mut self, output: &mut Output, claim: impl Fn(&KindName) -> Claim) {
+        self.gathered.failures.append(&mut output.failures);
+        for name in output.kind_names() {
+            self.needs.satisfy(name);
+            self.claims.insert(name.clone(), claim(name));
+        }
+    }
+
+    fn take_definitions(&mut self) -> Result<()> {
+        let definitions = std::mem::take(&mut self.needs.definitions);
+        let mut output = self.builder.run_definitions(&definitions, |name| !self.claims.contains_key(name));
+        self.record(&mut output, |_| Claim::Own);
+        (self.receive)(output)
+    }
+
+    fn build(&self, project: &Project, choice: &VersionChoice) -> Result<(String, Output)> {
+        let editions = project.editions(std::slice::from_ref(choice), Listing::FreshOrCached)?;
+        let (title, loaded) = (project.title(&editions[0]), project.load(&editions[0])?);
+        let claims = &self.claims;
+        let is_better = |name: &KindName| claims.get(name).is_none_or(|known| project.claim(&name.group) > *known);
+        let mut output = self.builder.run_definitions(&loaded.documents, is_better);
+        output.failures.extend(loaded.failures);
+        if output.defining_files.is_empty() && output.failures.is_empty() {
+            return Err(Error::new("has no CRD where the catalog looks for them").in_file(title));
+        }
+        Ok((title, output))
+    }
+
+    fn take(&mut self, project: &Project, title: String, mut output: Output) -> Result<()> {
+        self.record(&mut output, |name| project.claim(&name.group));
+        self.gathered.projects.push(title);
+        (self.receive)(output)
+    }
+
+    fn take_chosen(&mut self, project: &Project, choice: &VersionChoice) -> Result<()> {
+        match self.build(project, choice) {
+            Ok((title, output)) => self.take(project, title, output)?,
+            Err(failure) => self.gathered.failures.push(failure),
+        }
+        Ok(())
+    }
+
+    /// Several projects may share a group, so one is taken only if it has a needed kind, and its failure counts only
+    /// if no other has had them all.
+    fn take_needed<'p>(&mut self, projects: impl Iterator<Item = &'p Project>) -> Result<()> {
+        let is_needed = |needs: &Needs, project: &Project| needs.groups().any(|group| project.owns(group));
+        let mut failed = Vec::new();
+        for project in projects {
+            if !is_needed(&self.needs, project) {
+                continue;
+            }
+            match self.build(project, &VersionChoice::NEWEST) {
+                Err(failure) => failed.push((project, failure)),
+                Ok((title, output)) => {
+                    if output.kind_names().filter(|name| self.needs.satisfy(name)).count() > 0 {
+                        self.take(project, title, output)?;
+                    }
+                }
+            }
+        }
+        let counted = failed.into_iter().filter(|(project, _)| is_needed(&self.needs, project));
+        self.gathered.failures.extend(counted.map(|(_, failure)| failure));
+        Ok(())
+    }
+}

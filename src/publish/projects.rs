@@ -1,0 +1,138 @@
+//! Publishes a project: its newest version to `crds/`, and each wanted one to a pinned folder of its own.
+
+use std::collections::BTreeSet;
+
+use super::job::Job;
+use super::shared_folder::{self, Built, label};
+use crate::catalog::project::{Edition, Project};
+use crate::catalog::version::VersionChoice;
+use crate::digest::Digest;
+use crate::emit::Flavor;
+use crate::error::{Error, Result};
+use crate::pipeline::Output;
+use crate::source::Document;
+use crate::source::git::Commit;
+use crate::store::index::{PinnedEntry, SourceEntry};
+use crate::store::paths::{PROJECTS, folder_of};
+use crate::store::tree::Plan;
+use crate::words::count;
+
+/// One version of a project, on its way into the tree.
+struct Task<'p> {
+    project: &'p Project,
+    edition: Edition,
+    title: String,
+    /// The name of its pinned folder, if it gets one.
+    folder: Option<String>,
+    published: Option<PinnedEntry>,
+    is_newest: bool,
+    /// Whether the config names it. An older one that is only recent may be from before the project had CRDs.
+    is_named: bool,
+}
+
+/// `editions` are the chosen ones, newest first.
+pub(super) fn publish(
+    job: &mut Job<'_>,
+    project: &Project,
+    choices: &[VersionChoice],
+    editions: &[Edition],
+) -> Result<()> {
+    for (position, edition) in editions.iter().enumerate() {
+        let folder = edition.version.as_ref().filter(|_| project.can_be_pinned()).map(ToString::to_string);
+        let published = folder.as_ref().and_then(|folder| job.index.projects.get(&project.name)?.get(folder)).cloned();
+        let is_named =
+            edition.version.as_ref().is_some_and(|version| choices.iter().any(|choice| choice.names(version)));
+        job.wanted_pins.extend(folder.clone().map(|folder| (project.name.clone(), folder)));
+        let (title, is_newest) = (project.title(edition), position == 0);
+        Task { project, edition: edition.clone(), title, folder, published, is_newest, is_named }.run(job)?;
+    }
+    Ok(())
+}
+
+impl Task<'_> {
+    fn run(mut self, job: &mut Job<'_>) -> Result<()> {
+        self.keep_pinned_commit(job);
+        let (name, commit) = (&self.project.name, self.edition.commit.as_ref().map_or("", Commit::id));
+        let inputs =
+            Digest::combine([job.engine.digest, self.project.digest, Digest::of(format!("{} {commit}", self.title))]);
+        let shared = job.index.crds.get(name).map(|entry| entry.output.clone());
+        let needs_shared = self.is_newest && !job.skips(shared.as_ref(), inputs);
+        let needs_pin = self.folder.is_some() && !job.skips(self.published.as_ref().map(|entry| &entry.output), inputs);
+        if !needs_shared && !needs_pin {
+            return Ok(());
+        }
+        let documents = match self.project.load(&self.edition).and_then(|loaded| loaded.whole()) {
+            Ok(documents) => documents,
+            Err(error) => return self.fail(job, vec![error]),
+        };
+        let revision = self.edition.revision(&documents);
+        if self.published.as_ref().is_some_and(|published| published.revision != revision) {
+            self.report_moved(job);
+            return Ok(());
+        }
+        let mut output = job.build_definitions(&self.title, &documents)?;
+        let sources = vec![SourceEntry {
+            location: Some(self.project.location.clone()),
+            sha256: Document::digest_of(&documents),
+        }];
+        drop(documents);
+        let mut errors = std::mem::take(&mut output.failures);
+        let had_kinds = self.published.as_ref().map_or(0, |published| published.kinds);
+        if output.kinds.is_empty() && errors.is_empty() && (self.is_newest || self.is_named || had_kinds > 0) {
+            errors.push(Error::new("holds no CustomResourceDefinition at its paths").in_file(&self.title));
+        }
+        if needs_pin && (errors.is_empty() || output.kinds.len() >= had_kinds.max(1)) {
+            let pinned = self.pin(job, &output, revision, errors.is_empty().then_some(inputs));
+            errors.extend(pinned.err());
+        }
+        if !needs_shared {
+            return self.fail(job, errors);
+        }
+        let version = self.edition.version.as_ref().map(ToString::to_string);
+        shared_folder::publish(job, Built { name, sources, version, inputs, output: &output, errors });
+        Ok(())
+    }
+
+    fn fail(&self, job: &mut Job<'_>, errors: Vec<Error>) -> Result<()> {
+        if !errors.is_empty() {
+            job.summary.fail(if self.is_newest { label(&self.project.name) } else { self.title.clone() }, errors);
+        }
+        Ok(())
+    }
+
+    /// A version is always built from the commit that its tag had when it was first published.
+    fn keep_pinned_commit(&mut self, job: &mut Job<'_>) {
+        let pinned = self.published.as_ref().and_then(|published| Commit::parse(&published.revision));
+        if self.edition.commit.is_some() && pinned.is_some() && pinned != self.edition.commit {
+            self.report_moved(job);
+            self.edition.commit = pinned;
+        }
+    }
+
+    fn report_moved(&self, job: &mut Job<'_>) {
+        if job.summary.moved.insert(self.title.clone()) {
+            (job.warn)(&format!(
+                "{}: the tag {} has moved since it was published, and the pinned schemas are kept",
+                self.title, self.edition.label
+            ));
+        }
+    }
+
+    fn pin(&self, job: &mut Job<'_>, output: &Output, revision: String, inputs: Option<Digest>) -> Result<()> {
+        let (name, version) = (&self.project.name, self.folder.clone().unwrap_or_default());
+        let schemas: Vec<_> = output.files.iter().filter(|file| file.flavor == Flavor::StandaloneStrict).collect();
+        let (shared, pinned) = (Flavor::StandaloneStrict.custom_folder(), format!("{PROJECTS}/{name}/{version}"));
+        let paths: Vec<String> = schemas.iter().map(|file| file.path.replacen(&shared, &pinned, 1)).collect();
+        let folders: BTreeSet<String> = paths.iter().map(|path| folder_of(path).to_owned()).collect();
+        let render = |number: usize, bytes: &mut Vec<u8>| {
+            output.render(schemas[number], bytes);
+            Ok(())
+        };
+        let before = self.published.as_ref().map(|published| job.before(&published.output));
+        let part = job.tree.write(Plan { inputs, folders, paths, render: &render })?;
+        job.note_change(self.title.clone(), count(schemas.len(), "kind"), before, &part);
+        let entry = PinnedEntry { tag: self.edition.label.clone(), revision, kinds: schemas.len(), output: part };
+        job.index.projects.entry(name.clone()).or_default().insert(version, entry);
+        Ok(())
+    }
+}
