@@ -72,8 +72,16 @@ fn one_of_values(values: &[Value]) -> Members {
 
 fn all(parts: &[Cond]) -> Members {
     let (mut merged, mut rest) = (Members::new(), Vec::new());
-    for part in parts.iter().map(keywords) {
-        rest.extend(merge_into(&mut merged, part).map(Value::Object));
+    let mut plainly_required = 0;
+    for part in parts {
+        match (part, merged.get_mut("required")) {
+            // No part comes twice, so a long list need not be searched for each name.
+            (Cond::Required(name), Some(Value::Array(names))) if names.len() == plainly_required => {
+                names.push((**name).into());
+            }
+            _ => rest.extend(merge_into(&mut merged, keywords(part)).map(Value::Object)),
+        }
+        plainly_required += usize::from(matches!(part, Cond::Required(_)));
     }
     if !rest.is_empty() {
         match merged.get_mut("allOf") {

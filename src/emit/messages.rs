@@ -48,12 +48,15 @@ impl Check {
         if let Some(field) = self.field.as_ref().filter(|field| self.valid.holds_without(field)) {
             return Some(field.clone());
         }
-        let mut found = None;
+        // Each try reads the whole check, which may name thousands of fields.
+        const MOST_TRIES: usize = 64;
+        let (mut found, mut tries) = (None, 0);
         self.valid.find(&mut |test| {
             if let Cond::Required(name) | Cond::Each(Selector::Field(name), _) = test {
                 found = self.valid.holds_without(name).then(|| name.to_string());
+                tries += 1;
             }
-            found.is_some()
+            found.is_some() || tries == MOST_TRIES
         });
         found
     }

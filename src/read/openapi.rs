@@ -67,8 +67,8 @@ impl<'a> Spec<'a> {
         let may_be_kind = |(name, raw): (&String, &&RawValue)| {
             unmarked::name_of(&usual_name(name)).is_some() && raw.get().contains("\"apiVersion\"")
         };
-        let has_unmarked_kinds =
-            !envelope.has_marks() && envelope.schemas().any(may_be_kind) && envelope.endpoints().is_empty();
+        let has_paths = envelope.paths.as_ref().is_some_and(|paths| !paths.is_empty());
+        let has_unmarked_kinds = !has_paths && !envelope.has_marks() && envelope.schemas().any(may_be_kind);
         Self { file, envelope, has_unmarked_kinds }
     }
 

@@ -46,7 +46,7 @@ fn group_of(package: &[&str]) -> Option<String> {
         // The path of any other repository says too little.
         ["com", "github", ..] => None,
         [top, domain, .., "api" | "apis", name] => Some(format!("{name}.{domain}.{top}")),
-        [top, domain, .., "api" | "apis"] => Some(format!("{domain}.{top}")),
+        [ref domain @ .., "api" | "apis"] => group_of(domain),
         [_, _, ..] => Some(package.iter().rev().copied().collect::<Vec<_>>().join(".")),
         _ => None,
     }

@@ -72,7 +72,7 @@ mod tests {
             json!([true, false, null, "yEs", "=", "1:30", "1e999", "-inf"]),
         );
         assert_reads("[!!str 1, !!int '2', !own 3, !!binary aGk=]", json!(["1", 2, "3", "hi"]));
-        assert_reads("[2030-01-02, !!timestamp 2030-1-2]", json!(["2030-01-02", "2030-01-02T00:00:00Z"]));
+        assert_reads("[2030-01-02, !!timestamp 2030-1-2]", json!(["2030-01-02", "2030-1-2"]));
         assert_reads("a: !=\nb: !!str\nc:", json!({"a": "", "b": "", "c": null}));
         assert_eq!(from_str::<Value>("yes", Dialect::Strict).unwrap(), "yes");
     }
@@ -94,6 +94,7 @@ mod tests {
 
     #[test]
     fn spellings_that_only_kubectl_takes_are_read() {
+        assert_reads("a: &key b\n*key: c", json!({"a": "b", "b": "c"}));
         assert_reads(r#"["it\'s \\'", 'a\']"#, json!(["it's \\'", "a\\"]));
         assert_reads(
             "a: 'b'#c\nd: |#e\n  f\ng:\t[-, h]\ni:\tj",

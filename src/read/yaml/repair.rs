@@ -19,6 +19,11 @@ pub(super) fn repaired(text: &str, error: &ScanError) -> Option<String> {
             (!text[..at + comment].ends_with(' ')).then(|| replace(comment, 0, " "))
         }
         ErrorKind::PlainScalarStartsWithDashFlowIndicator if rest.starts_with('-') => Some(replace(0, 1, "'-'")),
+        // To kubectl a colon ends the name of an alias.
+        ErrorKind::UnknownAnchor | ErrorKind::SimpleKeyExpected if rest.starts_with('*') => {
+            let name = rest.split(char::is_whitespace).next()?.strip_suffix(':')?;
+            Some(replace(name.len(), 0, " "))
+        }
         ErrorKind::InvalidMappingValueWhitespace => {
             let tab = rest.lines().next()?.find('\t').map(|tab| replace(tab, 1, " "));
             before.strip_suffix('\t').map(|before| format!("{before} {rest}")).or(tab)

@@ -28,7 +28,6 @@ impl Scalar {
             ("float", Self::Integer(whole)) => whole.as_f64().map(Self::Float).ok_or_else(misfit),
             ("null" | "bool" | "int" | "float", _) => Err(misfit()),
             ("binary", _) => from_base64(text).map(Self::Decoded).ok_or_else(misfit),
-            ("timestamp", _) => Ok(Self::Decoded(timestamp(text))),
             _ => Ok(Self::Text),
         }
     }
@@ -127,15 +126,4 @@ fn from_base64(text: &str) -> Option<String> {
         }
     }
     Some(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// Only a tagged time is parsed, and it is printed again as RFC 3339 has it.
-fn timestamp(text: &str) -> String {
-    let (date, time) = text.split_once(['T', 't', ' ']).unwrap_or((text, "00:00:00"));
-    let (clock, zone) = time.split_at(time.find(['Z', '+', '-']).unwrap_or(time.len()));
-    let (clock, fraction) = clock.split_at(clock.find('.').unwrap_or(clock.len()));
-    let padded = |parts: &str, mark| parts.split(mark).map(|part| format!("{part:0>2}")).collect::<Vec<_>>().join(mark);
-    let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
-    let zone = if ["", "+00:00", "-00:00"].contains(&zone) { "Z" } else { zone };
-    format!("{}T{}{fraction}{zone}", padded(date, "-"), padded(clock.trim_start(), ":"))
 }

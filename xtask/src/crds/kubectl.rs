@@ -24,14 +24,15 @@ pub(super) fn kubeconfig(server: &Server, context: &str) -> Result<Value> {
     }))
 }
 
-/// The object that `kubectl apply` would leave on the server, or else its complaint. `home` takes kubectl's files.
-pub(super) fn applied(server: &Server, home: &Path, manifest: &Path) -> Result<Result<Value, String>> {
-    let config = home.join("kubeconfig");
-    if !config.exists() {
-        fs::write(&config, kubeconfig(server, "lab")?.to_string())?;
-    }
+/// Writes the configuration that `applied` uses.
+pub(super) fn configure(server: &Server, home: &Path) -> Result<()> {
+    Ok(fs::write(home.join("kubeconfig"), kubeconfig(server, "lab")?.to_string())?)
+}
+
+/// The object that `kubectl apply` would leave on the server, or else its complaint.
+pub(super) fn applied(home: &Path, manifest: &Path) -> Result<Result<Value, String>> {
     let mut kubectl = Command::new("kubectl");
-    kubectl.env("KUBECONFIG", config).env("KUBECACHEDIR", home);
+    kubectl.env("KUBECONFIG", home.join("kubeconfig")).env("KUBECACHEDIR", home);
     kubectl.args(["--context=lab", "apply", "--dry-run=server", "--output=json", "--filename"]).arg(manifest);
     let output = kubectl.output().context("cannot run kubectl; is it on PATH?")?;
     Ok(match output.status.success() {

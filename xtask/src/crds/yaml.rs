@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -17,6 +18,17 @@ use crate::text::brief;
 use crate::tool::{Tool, output_of};
 
 const FIELDS_IN_A_FILE: usize = 6;
+/// The server holds back its answers about a new kind for some seconds, so many files wait together.
+const FILES_AT_ONCE: usize = 12;
+
+enum Outcome {
+    /// With kubectl's complaint.
+    NotInstalled(String),
+    Compared {
+        resources: usize,
+        faults: Vec<String>,
+    },
+}
 
 pub(super) struct Trial<'a> {
     pub tool: &'a Tool,
@@ -28,14 +40,26 @@ pub(super) struct Trial<'a> {
 impl Trial<'_> {
     pub(super) fn run(&self, seed: u64, count: usize) -> Result<bool> {
         let (folder, mut dealer) = (TempDir::with_prefix("kubeschema-yaml-")?, Dealer::new(seed));
+        kubectl::configure(self.server, folder.path())?;
+        let names: Vec<String> = (0..count).map(|index| format!("y{index}.yaml")).collect();
+        for (index, name) in names.iter().enumerate() {
+            let text = dealer.definition(&format!("seed{seed}.yaml.example"), &format!("Y{index}"), FIELDS_IN_A_FILE);
+            fs::write(folder.path().join(name), text)?;
+        }
+        let try_file = |name: &String| match kubectl::applied(folder.path(), &folder.path().join(name))? {
+            Ok(stored) => self.compare(&folder.path().join(name), &stored),
+            Err(complaint) => Ok(Outcome::NotInstalled(complaint)),
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(FILES_AT_ONCE).build()?;
+        let outcomes = pool.install(|| names.par_iter().with_max_len(1).map(try_file).collect::<Result<Vec<_>>>())?;
         let (mut installed, mut resources, mut faulty) = (0, 0, 0);
-        for index in 0..count {
-            let (name, group) = (format!("y{index}.yaml"), format!("seed{seed}.yaml.example"));
-            let file = folder.path().join(&name);
-            fs::write(&file, dealer.definition(&group, &format!("Y{index}"), FIELDS_IN_A_FILE))?;
-            let stored = match kubectl::applied(self.server, folder.path(), &file)? {
-                Ok(stored) => stored,
-                Err(complaint) => {
+        for (name, outcome) in names.iter().zip(outcomes) {
+            let faults = match outcome {
+                Outcome::Compared { resources: compared, faults } => {
+                    resources += compared;
+                    faults
+                }
+                Outcome::NotInstalled(complaint) => {
                     if self.is_verbose {
                         say!("kubectl refuses {name}: {}", brief(&complaint, 500));
                     }
@@ -43,12 +67,11 @@ impl Trial<'_> {
                 }
             };
             installed += 1;
-            let faults = self.compare(&file, &stored, &mut resources)?;
             faults.iter().for_each(|fault| say!("{name}: {fault}"));
             faulty += usize::from(!faults.is_empty());
             if let Some(keep) = self.keep.filter(|_| !faults.is_empty()) {
                 fs::create_dir_all(keep)?;
-                fs::copy(&file, keep.join(name))?;
+                fs::copy(folder.path().join(name), keep.join(name))?;
             }
         }
         say!(
@@ -57,10 +80,11 @@ impl Trial<'_> {
         Ok(faulty == 0 && installed > 0)
     }
 
-    fn compare(&self, file: &Path, stored: &Value, resources: &mut usize) -> Result<Vec<String>> {
+    fn compare(&self, file: &Path, stored: &Value) -> Result<Outcome> {
+        let only = |fault: String| Ok(Outcome::Compared { resources: 0, faults: vec![fault] });
         let out = file.with_extension("out");
         if let Err(error) = output_of(self.tool.command().arg("build").arg(file).arg("-o").arg(&out)) {
-            return Ok(vec![format!("REFUSED: {}", brief(&error.to_string(), 400))]);
+            return only(format!("REFUSED: {}", brief(&error.to_string(), 400)));
         }
         let definition = json!({
             "apiVersion": stored["apiVersion"], "kind": stored["kind"],
@@ -69,14 +93,14 @@ impl Trial<'_> {
         let installed = Installed::new(&self.server.oracle, &definition)?.map_err(anyhow::Error::msg)?;
         let group = out.join("crds").join(stored["spec"]["group"].as_str().unwrap_or_default());
         if fs::read_dir(group)?.count() != installed.kinds().count() {
-            return Ok(vec!["the served versions differ".to_owned()]);
+            return only("the served versions differ".to_owned());
         }
-        let mut faults = Vec::new();
+        let (mut resources, mut faults) = (0, Vec::new());
         for kind in installed.kinds() {
             let schema: Value = serde_json::from_slice(&fs::read(out.join("crds").join(kind.file()))?)?;
             let validator = jsonschema::draft7::new(&schema)?;
             for resource in probes(&kind, &schema) {
-                *resources += 1;
+                resources += 1;
                 match (self.server.oracle.ask(&resource)?, validator.is_valid(&resource)) {
                     (Verdict::Accept, false) => faults.push(format!("FALSE REJECTION of {}", resource["spec"])),
                     (Verdict::Reject(causes), true) => {
@@ -86,7 +110,7 @@ impl Trial<'_> {
                 }
             }
         }
-        Ok(faults)
+        Ok(Outcome::Compared { resources, faults })
     }
 }
 
