@@ -39,10 +39,10 @@ type: core.v1.PersistentVolumeClaimSpec
 path: resources.requests
 rules:
   - id: claim/storage-positive
-    rule: "!('storage' in self) || self['storage'].is('positive-quantity')"
+    rule: self['storage'].is('positive-quantity')
     message: a storage request above zero
     accept: [{storage: 1}, {storage: 1n}]
-    reject: [{storage: 0}, {storage: 0Gi}, {storage: -1Gi}]
+    reject: [{storage: null}, {storage: 0}, {storage: 0Gi}, {storage: -1Gi}]
 ---
 # A claim discards some data sources before it is checked. A template keeps them all.
 kind: PersistentVolumeClaim

@@ -63,15 +63,24 @@ rules:
     accept: [{csi: null}, {csi: null, hostPath: {path: /a}}]
     reject: [{}]
 ---
+# A constraint on the values would pass a null, and without its one entry the map is empty.
+kind: PersistentVolume
+path: spec.capacity
+rules:
+  - id: PersistentVolume/spec.capacity[]
+    rule: self['storage'].is('positive-quantity')
+    message: a storage capacity above zero, such as 1Gi
+    accept: [{storage: 1n}]
+    reject: [{storage: null}, {storage: 0}, {storage: -1Gi}]
+---
 kind: PersistentVolume
 path: spec
 fields:
   capacity:
     required: true
     keys: {enum: [storage]}
-    values: {format: positive-quantity}
     accept: [{storage: 1n}]
-    reject: [{cpu: 1}, {storage: 0}, {storage: -1Gi}]
+    reject: [{cpu: 1}]
   persistentVolumeReclaimPolicy:
     default: Retain
     enum:

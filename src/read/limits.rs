@@ -7,18 +7,20 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 
-/// In one document, with its aliases expanded. 100 MB of CRDs hold about 2 million.
-pub(super) const MAX_VALUES: usize = 3_000_000;
+/// In one document, with its aliases expanded. A list of 100 MB of CRDs still fits.
+pub(super) const MAX_VALUES: usize = 2_000_000;
 pub(super) const MAX_TEXT: usize = 128 << 20;
 pub(super) const MAX_ALIASED_VALUES: usize = 500_000;
 pub(super) const MAX_DEPTH: usize = 127;
 
 /// In all the schemas of one input.
-const MAX_FIELDS: usize = 700_000;
+const MAX_FIELDS: usize = 1_000_000;
 /// Roughly the bytes that the later stages need for each of these.
-const FIELD_COST: usize = 1600;
+const FIELD_COST: usize = 1400;
 const VALUE_COST: usize = 100;
 const KIND_COST: usize = 50 * FIELD_COST;
+/// A kind needs twice as much while it is converted. That matters past this size, as several are converted at once.
+const LARGE_SCHEMA_COST: usize = 20_000 * FIELD_COST;
 
 /// No API server takes a request of this size, so larger documents are rare.
 const LARGE_TEXT: usize = 3 << 20;
@@ -61,7 +63,8 @@ pub(super) struct Budget(AtomicUsize);
 
 impl Budget {
     pub(super) fn spend_on_schema(&self, schema: &Value) -> Result<()> {
-        self.spend(cost_of(schema))
+        let cost = cost_of(schema);
+        self.spend(cost + cost.saturating_sub(LARGE_SCHEMA_COST))
     }
 
     pub(super) fn spend_on_kind(&self) -> Result<()> {
@@ -91,7 +94,9 @@ impl Budget {
 fn cost_of(value: &Value) -> usize {
     match value {
         Value::Object(entries) => {
-            FIELD_COST + entries.iter().map(|(key, value)| key.len() + cost_of(value)).sum::<usize>()
+            let cost = FIELD_COST + entries.iter().map(|(key, value)| key.len() + cost_of(value)).sum::<usize>();
+            // The map under `properties` is no field itself.
+            if value["properties"].is_object() { cost - FIELD_COST } else { cost }
         }
         Value::Array(items) => items.iter().map(|item| 3 * VALUE_COST + cost_of(item)).sum(),
         Value::String(text) => VALUE_COST + text.len(),

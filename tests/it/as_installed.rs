@@ -133,7 +133,7 @@ fn whole_values_are_compared_after_defaults() {
 #[test]
 fn a_null_that_apply_removes_from_a_map_passes() {
     let sandbox = Sandbox::with(&[]);
-    sandbox.run("build --only Pod");
+    sandbox.run("build --only Pod PersistentVolumeClaim");
     let pod = |resources: &str| format!("spec: {{containers: [{{name: a, image: a, resources: {resources}}}]}}");
     sandbox
         .schema("out/*-standalone-strict/pod-v1.json")
@@ -141,4 +141,6 @@ fn a_null_that_apply_removes_from_a_map_passes() {
         .passes(&pod("{requests: {example.com/gpu: null}, limits: {hugepages-2Mi: null}}"))
         .refuses(&pod("{requests: {cpu: 1}, limits: {cpu: 0, memory: null}}"), "limit for cpu")
         .refuses(&pod("{requests: {example.com/gpu: 1, cpu: null}}"), "must repeat");
+    let claim = "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: null}}}";
+    sandbox.schema("out/*-standalone-strict/persistentvolumeclaim-v1.json").refuses(claim, "above zero");
 }

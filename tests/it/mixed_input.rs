@@ -100,7 +100,7 @@ fn messages_spell_out_control_characters() {
 
 #[test]
 fn an_input_past_the_limit_on_fields_is_refused_whole() {
-    let versions = "{name: v1, served: true},".repeat(20_000);
+    let versions = "{name: v1, served: true},".repeat(21_000);
     let many =
         format!("{{kind: CustomResourceDefinition, spec: {{group: a.b, names: {{kind: A}}, versions: [{versions}]}}}}");
     let sandbox = Sandbox::with(&[("kite.yaml", KITE), ("many.yaml", &many)]);

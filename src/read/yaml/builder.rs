@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use serde_saphyr::granit_parser::{Event, Marker, Options, Parser, ScalarStyle, ScanError, StrInput};
 
 use super::dialect::Dialect;
-use super::hints::{no_break_space, syntax_hint, with_hint};
+use super::hints::{stray_text, syntax_hint, with_hint};
 use super::repair::repaired;
 use super::scalars::Scalar;
 use super::stream::Chunk;
@@ -58,7 +58,7 @@ impl Chunk<'_> {
             match repaired(&text, &error).filter(|_| parsed_bytes < MAX_REPARSED_BYTES) {
                 Some(mended) => text = Cow::Owned(mended),
                 None => {
-                    let hint = no_break_space(&self, error.marker().line() as u64).or(syntax_hint(error.kind()));
+                    let hint = stray_text(&self, error.marker().line() as u64).or(syntax_hint(error.kind()));
                     return Err(with_hint(error.info(), hint).at(place(&self, error.marker())));
                 }
             }
@@ -111,8 +111,11 @@ impl<'a> Builder<'a> {
             event = self.next()?;
         }
         self.parsed.value = self.node(event, 0)?;
-        let is_over =
-            matches!(self.next(), Ok(Event::DocumentEnd { .. })) && matches!(self.next(), Ok(Event::StreamEnd { .. }));
+        let is_over = match self.next().and_then(|_document_end| self.next()) {
+            // A first line that is no `key: value` is a whole document of text, and the next key is the fault.
+            Err(stop) if self.parsed.value.is_string() => return Err(stop),
+            next => matches!(next, Ok(Event::StreamEnd { .. })),
+        };
         if !is_over {
             let cause = "the document ends here, and kubectl ignores what follows; mend the indentation, or add `---`";
             self.parsed.loss = Some(Error::new(cause).at(place(&self.chunk, &self.at)));

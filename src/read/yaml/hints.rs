@@ -1,5 +1,6 @@
 //! The parser's errors, with a word on the mistakes that are easy to make.
 
+use serde::de::Unexpected;
 use serde_saphyr::granit_parser::ErrorKind;
 use serde_saphyr::{Error as Fault, ExternalMessageSource};
 
@@ -16,7 +17,7 @@ pub(super) fn explain(chunk: &Chunk, fault: &Fault) -> Error {
         Some(at) => chunk.place(at.line(), at.column()),
         None => format!("line {}", chunk.first_line()),
     };
-    let hint = fault.location().and_then(|at| no_break_space(chunk, at.line())).or(hint(fault));
+    let hint = fault.location().and_then(|at| stray_text(chunk, at.line())).or(hint(fault));
     with_hint(cause, hint).at(place)
 }
 
@@ -24,10 +25,17 @@ pub(super) fn with_hint(cause: String, hint: Option<&str>) -> Error {
     Error::new(hint.map(|hint| format!("{cause}; {hint}")).unwrap_or(cause))
 }
 
-/// The parser may notice only on the next line that such a space has joined a key to its value.
-pub(super) fn no_break_space(chunk: &Chunk, line: u64) -> Option<&'static str> {
+/// What text picks up from chats and web pages. The parser may notice it only some lines later.
+pub(super) fn stray_text(chunk: &Chunk, line: u64) -> Option<&'static str> {
     let mut near = chunk.text.lines().take(line as usize).skip((line as usize).saturating_sub(2));
-    near.any(|line| line.contains('\u{a0}')).then_some("there is a no-break space here, which YAML reads as a letter")
+    if chunk.text.starts_with("```") {
+        Some("remove the Markdown fence around the text")
+    } else if chunk.text.starts_with("//") {
+        Some("neither JSON nor YAML has `//` comments")
+    } else {
+        near.any(|line| line.contains('\u{a0}'))
+            .then_some("there is a no-break space here, which YAML reads as a letter")
+    }
 }
 
 pub(super) fn syntax_hint(kind: &ErrorKind) -> Option<&'static str> {
@@ -59,6 +67,9 @@ fn own_words(fault: &Fault) -> Option<String> {
             let hint = crate::suggest::hint(field, expected.iter().copied());
             let hint = if hint.is_empty() { format!(", expected one of {}", expected.join(", ")) } else { hint };
             Some(format!("unknown key `{}`{hint}", crate::model::text::visible(field)))
+        }
+        Fault::SerdeInvalidType { unexpected, expected, .. } if *unexpected == Unexpected::Unit.to_string() => {
+            Some(format!("the value is missing; expected {expected}"))
         }
         Fault::InvalidScalar { ty: "u32" | "u64", .. } => Some("expected a whole number, without quotes".to_owned()),
         _ => None,
