@@ -72,7 +72,7 @@ mod tests {
             json!([true, false, null, "yEs", "=", "1:30", "1e999", "-inf"]),
         );
         assert_reads("[!!str 1, !!int '2', !own 3, !!binary aGk=]", json!(["1", 2, "3", "hi"]));
-        assert_reads("[2030-01-02, !!timestamp 2030-1-2]", json!(["2030-01-02", "2030-01-02T00:00:00Z"]));
+        assert_reads("[2030-01-02, !!timestamp 2030-1-2]", json!(["2030-01-02", "2030-1-2"]));
         assert_reads("a: !=\nb: !!str\nc:", json!({"a": "", "b": "", "c": null}));
         assert_eq!(from_str::<Value>("yes", Dialect::Strict).unwrap(), "yes");
     }
@@ -94,6 +94,7 @@ mod tests {
 
     #[test]
     fn spellings_that_only_kubectl_takes_are_read() {
+        assert_reads("a: &key b\n*key: c", json!({"a": "b", "b": "c"}));
         assert_reads(r#"["it\'s \\'", 'a\']"#, json!(["it's \\'", "a\\"]));
         assert_reads(
             "a: 'b'#c\nd: |#e\n  f\ng:\t[-, h]\ni:\tj",
@@ -117,6 +118,9 @@ mod tests {
             ("a: 1\n~: 2", "line 2, column 1: kubectl takes no null as a key"),
             ("a: .inf", "JSON has no number .inf"),
             ("a: !!int b", "does not fit its tag"),
+            ("a:\u{a0}1\nb: 2", "no-break space"),
+            ("```yaml\na: 1\n```", "Markdown fence"),
+            ("// note\n{\"a\": 1}", "`//` comments"),
             ("<<: 1", "takes a map"),
             ("&a [*a]", "its own anchor"),
             (" a: 1\nb: 2", "ignores what follows"),
