@@ -28,6 +28,8 @@ pub(crate) struct Gathered {
     /// Each with its version.
     pub projects: Vec<String>,
     pub failures: Vec<Error>,
+    /// The needed projects that could not be built.
+    pub missing: Vec<String>,
     /// For `Order::manifests`: how many objects they hold, and what is still without a schema.
     pub needs: Option<(usize, Needs)>,
 }
@@ -164,8 +166,10 @@ impl Gathering<'_> {
                 }
             }
         }
-        let counted = failed.into_iter().filter(|(project, _)| is_needed(&self.needs, project));
-        self.gathered.failures.extend(counted.map(|(_, failure)| failure));
+        for (project, failure) in failed.into_iter().filter(|(project, _)| is_needed(&self.needs, project)) {
+            self.gathered.missing.push(project.name.clone());
+            self.gathered.failures.push(failure);
+        }
         Ok(())
     }
 }

@@ -90,7 +90,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         let has_all_kinds = tree.write_all_kinds()?;
         summarize(&tree, &gathered.projects, source_rules);
         if let Some((objects, left)) = &gathered.needs {
-            report_needs(*objects, left)?;
+            report_needs(*objects, left, &gathered.missing)?;
         }
         hints::print(&tree, has_all_kinds);
     }
@@ -109,7 +109,7 @@ fn summarize(tree: &BuiltTree, projects: &[String], [full, partial, none]: [usiz
     }
 }
 
-fn report_needs(objects: usize, left: &Needs) -> Result<()> {
+fn report_needs(objects: usize, left: &Needs, missing: &[String]) -> Result<()> {
     if let Some(first) = left.unread.first() {
         warn(format!("{} could not be read as manifests, such as {first}", count(left.unread.len(), "file")));
     }
@@ -123,9 +123,10 @@ fn report_needs(objects: usize, left: &Needs) -> Result<()> {
         let group = api_version.split_once('/').map_or("", |(group, _)| group);
         let owners: Vec<&str> =
             catalog.iter().filter(|project| project.owns(group)).map(|project| &*project.name).collect();
-        let advice = match owners[..] {
-            [] => String::new(),
-            _ => format!("; another release of {} may have it: --crds NAME@VERSION", owners.join(" or ")),
+        let advice = match missing.iter().find(|name| owners.contains(&name.as_str())) {
+            Some(name) => format!("; {name} could not be built"),
+            None if owners.is_empty() => String::new(),
+            None => format!("; another release of {} may have it: --crds NAME@VERSION", owners.join(" or ")),
         };
         let line =
             format!("  {api_version} {kind}: {}, first at {}{advice}", count(need.objects, "object"), need.example);

@@ -8,6 +8,7 @@ macro_rules! say {
 }
 
 mod bench;
+mod catalog;
 mod consumers;
 mod corpus;
 mod crds;
@@ -46,6 +47,8 @@ enum Task {
     Pointers(facts::Args),
     /// Load every emitted file, and judge the overlays' examples, in real validators and an editor
     Consumers(consumers::Args),
+    /// Build the catalog's entries from the real projects, and compile every schema with kubeconform
+    Catalog(catalog::Args),
     /// Measure the speed goals beside openapi2jsonschema, cp and kubeconform
     Bench(bench::Args),
     /// Compare the schemas of given or random CRDs with a real server
@@ -63,6 +66,7 @@ fn main() -> ExitCode {
         Task::Differ(args) => differ::run(&args),
         Task::Enums(args) => facts::enums::run(&args),
         Task::Consumers(args) => consumers::run(&args),
+        Task::Catalog(args) => catalog::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Pointers(args) => facts::pointers::run(&args),
         Task::DifferCrds(args) => crds::run(&args),

@@ -7,14 +7,14 @@ use anyhow::{Result, ensure};
 use wait4::Wait4;
 
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-pub(super) struct Cost {
+pub(crate) struct Cost {
     pub seconds: f64,
     pub processor_seconds: f64,
     pub megabytes: f64,
 }
 
 /// `statuses` are the exit statuses that mean the command did its work.
-pub(super) fn once(command: &mut Command, statuses: &[i32]) -> Result<Cost> {
+pub(crate) fn once(command: &mut Command, statuses: &[i32]) -> Result<Cost> {
     let start = Instant::now();
     let usage = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?.wait4()?;
     let seconds = start.elapsed().as_secs_f64();

@@ -1,7 +1,7 @@
 //! `cargo xtask bench`: the speed goals, measured side by side with the peers.
 
 mod inputs;
-mod measure;
+pub(crate) mod measure;
 
 use std::fs;
 use std::path::{Path, PathBuf};
