@@ -10,6 +10,7 @@ use super::starts::Starts;
 use super::under_way::UnderWay;
 use crate::error::{Error, Result};
 use crate::model::schema::Schema;
+use crate::model::text::visible;
 use crate::model::{Kind, Model, Origin, Role, Semantics, history, is_builtin_type};
 use crate::overlay::item::PlaceList;
 use crate::overlay::target::Step;
@@ -78,7 +79,7 @@ impl<'a> Expansion<'a> {
         };
         let name = self.model.resolve(&found.schema).map_or(type_name, |(name, _)| name);
         let subject = Subject { declared: &found.schema, type_name: Some(name), kind, owner: Owner::default() };
-        self.start(subject, context).map_err(|error| error.in_file(&found.file).at(type_name))
+        self.start(subject, context).map_err(|error| error.in_file(&found.file).at(visible(type_name)))
     }
 
     fn child(&mut self, declared: &'a Schema, mut context: Context, owner: Owner<'a>) -> Result<NodeId> {

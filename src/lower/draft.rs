@@ -7,6 +7,7 @@ use super::shape::Shape;
 use super::unset::{View, when_unset};
 use crate::graph::node::{Graph, Need, Node, NodeId};
 use crate::model::schema::Schema;
+use crate::model::text::visible;
 use crate::model::{history, short_name};
 use crate::overlay::Overlays;
 
@@ -53,6 +54,10 @@ impl<'d, 'a> Draft<'d, 'a> {
     pub(super) fn add(&mut self, piece: Piece) {
         let valid = self.when_set(piece.valid);
         self.shape.checks.add_piece(Piece { valid, ..piece });
+    }
+
+    pub(super) fn warn_not_enforced(&mut self, id: &str, reason: &str) {
+        self.findings.warnings.push(visible(&format!("{id} is not enforced: {reason}")));
     }
 
     /// `Kite/spec.size/pattern`, for something that the source itself says.

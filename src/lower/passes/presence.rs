@@ -114,9 +114,7 @@ fn plain_choices(draft: &mut Draft) -> Option<Vec<Value>> {
     }
     match whole::is_one_of(draft.graph, draft.id, choices) {
         Some(valid) => draft.add(Piece { valid, message: choices_in_words(choices), is_plain: false }),
-        None => {
-            draft.findings.warnings.push(format!("{} is not enforced: {}", draft.source_id("enum"), whole::UNKNOWN))
-        }
+        None => draft.warn_not_enforced(&draft.source_id("enum"), whole::UNKNOWN),
     }
     None
 }

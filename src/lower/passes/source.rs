@@ -42,7 +42,7 @@ fn add_limits(draft: &mut Draft, schema: &Schema) {
     for left_out in limits.left_out {
         let id = draft.source_id(left_out.keyword);
         if !left_out.is_partly_enforced {
-            draft.findings.warnings.push(format!("{id} is not enforced: {}", left_out.reason));
+            draft.warn_not_enforced(&id, &left_out.reason);
         }
         let enforced = if left_out.is_partly_enforced { Enforced::Partial } else { Enforced::No };
         draft.shape.notes.rules.push(Arc::new(RuleNote {
