@@ -30,6 +30,11 @@ pub fn kind_file_name(api_version: &str, kind: &str) -> String {
     names::of_kind(&KindName { group: group.to_owned(), version: version.to_owned(), kind: kind.to_owned() })
 }
 
+/// A custom kind's path under `crds/`.
+pub fn custom_kind_file_name(group: &str, version: &str, kind: &str) -> String {
+    names::of_custom_kind(&KindName { group: group.to_owned(), version: version.to_owned(), kind: kind.to_owned() })
+}
+
 /// `1.34`, for `1.34`, `v1.34.3` or `v1.34.1-gke.100`.
 pub fn minor_of(version: &str) -> Option<String> {
     release::parse_version(version).map(|(minor, _)| minor.to_string())

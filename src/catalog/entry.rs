@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::project::{Project, Refs, Supply};
+use super::varying::VaryingField;
 use super::version::{RefPattern, VersionChoice};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
@@ -28,6 +29,7 @@ pub(crate) struct ProjectEntry {
     values: Option<Map<String, Value>>,
     version: Option<Scalar<VersionChoice>>,
     groups: Option<Many<Scalar<Name>>>,
+    varies: Option<Many<Scalar<VaryingField>>>,
     unproven: Option<String>,
 }
 
@@ -42,6 +44,8 @@ impl ProjectEntry {
             return Err(Error::new("a project's name is a folder's: use letters, digits, and inner dashes and dots"));
         }
         let (groups, unproven) = (texts(self.groups.take()), self.unproven.take());
+        let varying: Vec<VaryingField> =
+            self.varies.take().unwrap_or_default().0.into_iter().map(|Scalar(field)| field).collect();
         let version = self.version.take().map(|Scalar(version)| version);
         let (location, supply) = match (self.git.take(), self.chart.take()) {
             (Some(Scalar(repository)), None) if !bundled.is_empty() => {
@@ -64,8 +68,9 @@ impl ProjectEntry {
             Supply::Chart { values, .. } => values.clone(),
             Supply::Bundled(documents) => Document::digest_of(documents).to_string(),
         };
-        let digest = Digest::of(json!([location, particulars, groups]).to_string());
-        Ok(Project { name: name.to_owned(), location, groups, version, unproven, digest, supply })
+        let places: Vec<String> = varying.iter().map(|VaryingField(place)| place.to_string()).collect();
+        let digest = Digest::of(json!([location, particulars, groups, places]).to_string());
+        Ok(Project { name: name.to_owned(), location, groups, version, unproven, digest, supply, varying })
     }
 
     fn in_git(self, repository: Repository) -> Result<Supply> {

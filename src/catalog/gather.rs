@@ -116,7 +116,8 @@ impl Gathering<'_> {
 
     fn take_definitions(&mut self) -> Result<()> {
         let definitions = std::mem::take(&mut self.needs.definitions);
-        let mut output = self.builder.run_definitions(&definitions, |name| !self.claims.contains_key(name));
+        let mut output =
+            self.builder.run_definitions(&definitions, |custom| !self.claims.contains_key(&custom.kind().name));
         self.record(&mut output, |_| Claim::Own);
         (self.receive)(output)
     }
@@ -126,7 +127,7 @@ impl Gathering<'_> {
         let (title, loaded) = (project.title(&editions[0]), project.load(&editions[0])?);
         let claims = &self.claims;
         let is_better = |name: &KindName| claims.get(name).is_none_or(|known| project.claim(&name.group) > *known);
-        let mut output = self.builder.run_definitions(&loaded.documents, is_better);
+        let mut output = project.build(self.builder, &loaded.documents, is_better);
         output.failures.extend(loaded.failures);
         if output.defining_files.is_empty() && output.failures.is_empty() {
             return Err(Error::new("has no CRD where the catalog looks for them").in_file(title));

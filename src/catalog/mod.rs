@@ -5,4 +5,5 @@ pub(crate) mod entry;
 pub(crate) mod gather;
 pub(crate) mod needs;
 pub(crate) mod project;
+mod varying;
 pub(crate) mod version;

@@ -6,9 +6,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use wildmatch::WildMatch;
 
+use super::varying::{self, VaryingField};
 use super::version::{RefPattern, Version, VersionChoice, dotted};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
+use crate::model::KindName;
+use crate::pipeline::{Builder, Output};
 use crate::read;
 use crate::read::manifests::{self, Object};
 use crate::read::yaml::{self, Dialect};
@@ -30,6 +33,7 @@ pub(crate) struct Project {
     /// Of what decides a version's CRDs.
     pub digest: Digest,
     pub(super) supply: Supply,
+    pub(super) varying: Vec<VaryingField>,
 }
 
 #[derive(Clone)]
@@ -145,6 +149,19 @@ impl Project {
             Supply::Bundled(documents) => return Ok(Loaded { documents: documents.clone(), ..Loaded::default() }),
         };
         source.load()
+    }
+
+    /// The wanted kinds that the documents of one version define.
+    pub(crate) fn build(
+        &self,
+        builder: &Builder,
+        documents: &[Document],
+        is_wanted: impl Fn(&KindName) -> bool + Sync,
+    ) -> Output {
+        builder.run_definitions(documents, |custom| {
+            varying::loosen(custom, &self.varying);
+            is_wanted(&custom.kind().name)
+        })
     }
 
     /// Such as `cert-manager v1.18.2`.

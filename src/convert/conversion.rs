@@ -6,9 +6,9 @@ use serde_json::Value;
 use crate::emit::{fragment, names};
 use crate::error::{Error, Result};
 use crate::model::short_name;
-use crate::model::text::visible;
 use crate::pipeline::Flat;
 use crate::source::Document;
+use crate::words::visible;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum References<'a> {

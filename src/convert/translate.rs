@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::conversion::{Conversion, References};
 use crate::error::{Error, Result};
-use crate::model::text::visible;
+use crate::words::visible;
 
 const MAX_NESTING: usize = 400;
 /// The most schemas that one file may hold once references are inlined.

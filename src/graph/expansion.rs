@@ -10,11 +10,11 @@ use super::starts::Starts;
 use super::under_way::UnderWay;
 use crate::error::{Error, Result};
 use crate::model::schema::Schema;
-use crate::model::text::visible;
 use crate::model::{Kind, Model, Origin, Role, Semantics, history, is_builtin_type};
 use crate::overlay::item::PlaceList;
 use crate::overlay::target::Step;
 use crate::overlay::{Layer, Overlays};
+use crate::words::visible;
 
 /// Fields within fields. Real kinds reach about 25.
 const MAX_NESTING: usize = 100;

@@ -7,9 +7,9 @@ use super::shape::Shape;
 use super::unset::{View, when_unset};
 use crate::graph::node::{Graph, Need, Node, NodeId};
 use crate::model::schema::Schema;
-use crate::model::text::visible;
 use crate::model::{history, short_name};
 use crate::overlay::Overlays;
+use crate::words::visible;
 
 pub(super) struct Draft<'d, 'a> {
     pub graph: &'d Graph<'a>,

@@ -1,8 +1,8 @@
 //! A kind: a type that the server serves under a group, a version and a name.
 
-use super::text::visible;
 use super::type_names::is_safe_file_name;
 use crate::error::{Error, Result};
+use crate::words::visible;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Origin {

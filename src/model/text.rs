@@ -30,12 +30,6 @@ pub(crate) fn quoted(plain: &str) -> String {
     serde_json::to_string(plain).unwrap_or_default()
 }
 
-/// Text from an input, fit for one line of a message: its control characters are spelled out.
-pub(crate) fn visible(text: &str) -> String {
-    let spell = |letter: char| if letter.is_control() { format!("<U+{:04X}>", letter as u32) } else { letter.into() };
-    text.chars().map(spell).collect()
-}
-
 /// A server appends an enum's values to its description, and the published spec does not.
 pub(crate) fn without_enum_values(description: &str) -> &str {
     description.split("\n\nPossible enum values:").next().unwrap_or_default()

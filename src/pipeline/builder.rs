@@ -14,7 +14,7 @@ use crate::emit::names;
 use crate::error::{Error, Result};
 use crate::graph::proof::Proof;
 use crate::model::release::Release;
-use crate::model::{KindName, Model, OBJECT_META, Origin, history};
+use crate::model::{Model, OBJECT_META, Origin, history};
 use crate::overlay::item::Route;
 use crate::overlay::lint::{self, Lint};
 use crate::overlay::{Layer, Overlays, builtin};
@@ -101,11 +101,12 @@ impl Builder {
         }
     }
 
-    /// The wanted custom kinds among a project's files, whatever else those hold. A kind's first definition counts.
+    /// The custom kinds among a project's files, whatever else those hold. A kind's first definition counts.
+    /// `admit` says whether one is wanted, and may correct it.
     pub(crate) fn run_definitions(
         &self,
         documents: &[Document],
-        is_wanted: impl Fn(&KindName) -> bool + Sync,
+        admit: impl Fn(&mut CustomKind) -> bool + Sync,
     ) -> Output {
         on_large_stacks(|| {
             let (selection, mut output) = (Selection::new(&self.settings.only), Output::new(&self.settings));
@@ -114,9 +115,7 @@ impl Builder {
                 let mut input = read::definitions(batch);
                 self.tally_models(&selection, input.custom_kinds.iter().map(|custom| &custom.model));
                 output.take_notes(&mut input);
-                input
-                    .custom_kinds
-                    .retain(|custom| is_wanted(&custom.kind().name) && seen.insert(custom.kind().name.clone()));
+                input.custom_kinds.retain_mut(|custom| admit(custom) && seen.insert(custom.kind().name.clone()));
                 self.add_custom_kinds(input.custom_kinds, &selection, &mut output);
             }
             output

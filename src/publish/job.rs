@@ -69,13 +69,6 @@ impl<'a> Job<'a> {
         Ok(output)
     }
 
-    /// The same for a project's files.
-    pub(super) fn build_definitions(&mut self, name: &str, documents: &[Document]) -> Result<Output> {
-        let output = self.engine.builder()?.run_definitions(documents, |_| true);
-        output.warnings.iter().for_each(|warning| (self.warn)(&format!("{name}: {warning}")));
-        Ok(output)
-    }
-
     /// Adds a line to the summary if `new` differs from `old`, or if `old` was damaged.
     pub(super) fn note_change(&mut self, name: String, detail: String, old: Option<Before>, new: &Part) {
         let change = match old {

@@ -70,7 +70,8 @@ impl Task<'_> {
             self.report_moved(job);
             return Ok(());
         }
-        let mut output = job.build_definitions(&self.title, &documents)?;
+        let mut output = self.project.build(job.engine.builder()?, &documents, |_| true);
+        output.warnings.iter().for_each(|warning| (job.warn)(&format!("{}: {warning}", self.title)));
         let sources = vec![SourceEntry {
             location: Some(self.project.location.clone()),
             sha256: Document::digest_of(&documents),

@@ -20,6 +20,17 @@ pub(super) enum Change {
     Mend,
 }
 
+impl fmt::Display for Change {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Add => "Add",
+            Self::Remove => "Remove",
+            Self::Update => "Update",
+            Self::Mend => "Mend",
+        })
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Summary {
     /// Each with its subject, and a detail.
@@ -66,8 +77,8 @@ impl Summary {
         let alike = self.changes.iter().filter(|(change, ..)| *change == weightiest);
         let names: Vec<&str> = alike.map(|(_, name, _)| name.as_str()).collect();
         let naming = |count: usize| match names.len() - count {
-            0 => format!("{weightiest:?} {}", names.join(", ")),
-            more => format!("{weightiest:?} {} and {more} more", names[..count].join(", ")),
+            0 => format!("{weightiest} {}", names.join(", ")),
+            more => format!("{weightiest} {} and {more} more", names[..count].join(", ")),
         };
         (1..=names.len()).rev().map(naming).find(|subject| subject.len() <= SUBJECT_WIDTH).unwrap_or_else(|| naming(1))
     }
@@ -78,7 +89,7 @@ impl fmt::Display for Summary {
         let mut lines = Vec::new();
         for (change, name, detail) in &self.changes {
             lines.push(format!(
-                "- {change:?} {name}{}",
+                "- {change} {name}{}",
                 detail.as_ref().map_or(String::new(), |text| format!(": {text}"))
             ));
         }

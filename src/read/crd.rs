@@ -11,9 +11,9 @@ use super::manifests::{Object, TEMPLATE};
 use super::{composite, scale, stored};
 use crate::error::{Error, Result};
 use crate::model::schema::Schema;
-use crate::model::text::visible;
 use crate::model::{Kind, KindName, Origin, Role, Scope, Semantics, Type};
 use crate::source::Document;
+use crate::words::visible;
 
 pub(super) const DEFINITION_KINDS: [&str; 2] = ["CustomResourceDefinition", composite::KIND];
 

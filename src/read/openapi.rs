@@ -19,10 +19,10 @@ use super::yaml::Chunk;
 use super::{unmarked, well_known};
 use crate::error::{Error, Result};
 use crate::model::schema::{Schema, Treatment};
-use crate::model::text::visible;
 use crate::model::{
     Kind, KindName, Model, OBJECT_META, Origin, Role, Scope, Semantics, Type, is_builtin_type, short_name, usual_name,
 };
+use crate::words::visible;
 
 pub(super) const KIND_MARK: &str = "x-kubernetes-group-version-kind";
 

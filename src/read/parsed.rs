@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::model::text::{quoted, visible};
+use crate::model::text::quoted;
+use crate::words::visible;
 
 const MAX_WARNINGS: usize = 20;
 

@@ -4,9 +4,10 @@ use serde_json::Value;
 
 use super::manifests::whole_number;
 use crate::model::schema::{Encoding, Schema};
-use crate::model::text::{Text, visible};
+use crate::model::text::Text;
 use crate::model::types::Types;
 use crate::model::usual_name;
+use crate::words::visible;
 
 /// A malformed schema: the JSON pointer to the fault, from where reading began, and its cause.
 #[derive(Debug)]

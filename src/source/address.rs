@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use url::Url;
 
-use super::text::printable;
 use crate::error::{Error, Result};
 use crate::model::release::parse_version;
+use crate::words::visible;
 
 /// A URL that prints without its user, password and query, since names end up in logs and in the published index.
 #[derive(Clone, PartialEq, Eq)]
@@ -50,7 +50,7 @@ impl FromStr for Address {
 fn safe_part(text: &str) -> String {
     let start = text.rfind('@').map_or(0, |at| at + 1);
     let end = text.find(['?', '#']).unwrap_or(text.len());
-    printable(text.get(start..end).unwrap_or("a URL"))
+    visible(text.get(start..end).unwrap_or("a URL"))
 }
 
 impl fmt::Display for Address {

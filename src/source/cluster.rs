@@ -10,9 +10,9 @@ use serde::Deserialize;
 use super::document::Document;
 use super::environment::note;
 use super::program::Program;
-use super::text::printable;
 use crate::error::{Error, Result};
 use crate::model::release::{Minor, Release};
+use crate::words::visible;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -64,14 +64,14 @@ pub(super) fn load(context: Option<&str>) -> Result<(Release, Vec<Document>)> {
 
 fn gather(kubectl: &(dyn Fn(&[&str]) -> Result<Vec<u8>> + Sync)) -> Result<(Release, Vec<Document>)> {
     let get = |name: &str, arguments: &[&str]| {
-        let name = format!("cluster:{}", printable(name));
+        let name = format!("cluster:{}", visible(name));
         Document::named(&name, kubectl(arguments).map_err(|error| error.in_file(&name))?)
     };
     let raw = |path: &str| get(path, &["get", "--raw", path]);
 
     let answer = raw("/version")?;
     let version: Version = answer.json("a Kubernetes version")?;
-    let unknown = || Error::new(format!("`{}` is not a Kubernetes version", printable(&version.git_version)));
+    let unknown = || Error::new(format!("`{}` is not a Kubernetes version", visible(&version.git_version)));
     let release = version.release().ok_or_else(|| unknown().in_file(&answer.name))?;
     let mut documents = vec![raw("/openapi/v2")?];
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use super::text::printable;
+use crate::words::visible;
 
 /// An environment variable. An empty one counts as unset.
 pub(super) fn variable(name: &str) -> Option<String> {
@@ -13,5 +13,5 @@ pub(super) fn variable(name: &str) -> Option<String> {
 /// Warns at once, since the wait that follows may be long.
 pub(super) fn note(text: impl Display) {
     // A closed standard error is no reason to fail.
-    let _ = writeln!(io::stderr(), "warning: {}", printable(text));
+    let _ = writeln!(io::stderr(), "warning: {}", visible(text));
 }

@@ -10,8 +10,8 @@ use reqwest::blocking::Response;
 use reqwest::header::HeaderMap;
 use url::Url;
 
-use super::text::printable;
 use super::tls;
+use crate::words::visible;
 
 pub(super) enum Failure {
     Final(String),
@@ -61,7 +61,7 @@ impl Failure {
         let is_wrapper = |error: &(dyn Error + 'static)| {
             error.is::<reqwest::Error>() || error.downcast_ref::<io::Error>().is_some_and(|io| io.get_ref().is_some())
         };
-        let causes = chain().filter(|error| !is_wrapper(*error)).map(printable);
+        let causes = chain().filter(|error| !is_wrapper(*error)).map(visible);
         let causes: IndexSet<String> = causes.filter(|cause| !cause.starts_with("client error (")).collect();
         let cause = Vec::from_iter(causes).join(": ");
         match request {

@@ -8,9 +8,10 @@ use walkdir::WalkDir;
 
 use super::document::{Document, Loaded};
 use super::environment::note;
-use super::text::{self, printable};
+use super::text;
 use crate::error::{Error, Result};
 use crate::model::release::parse_version;
+use crate::words::visible;
 
 const EXTENSIONS: [&str; 3] = ["json", "yaml", "yml"];
 
@@ -32,17 +33,17 @@ pub(crate) fn load_path(path: &Path) -> Result<Loaded> {
                     }
                     continue;
                 }
-                None => Err(Error::new(printable(error)).in_file(printable(path.display()))),
+                None => Err(Error::new(visible(error)).in_file(visible(path.display()))),
             },
         };
         match found {
-            Ok(document) => loaded.documents.push(document),
+            Ok(document) => loaded.documents.extend(document),
             Err(error) => loaded.failures.push(error),
         }
     }
     if loaded.documents.is_empty() && loaded.failures.is_empty() {
         let cause = "this folder holds no .json, .yaml or .yml file; an archive must be unpacked first";
-        return Err(Error::new(cause).in_file(printable(path.display())));
+        return Err(Error::new(cause).in_file(visible(path.display())));
     }
     Ok(loaded)
 }
@@ -55,8 +56,14 @@ pub(super) fn has_known_extension(path: &Path) -> bool {
     path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
-fn found(path: &Path) -> Result<Document> {
-    Ok(Document { named: false, ..Document::named(path.display(), read(path)?)? })
+/// To kubectl an empty YAML file holds no object, and a chart's values often are one. Empty JSON was cut short.
+fn found(path: &Path) -> Result<Option<Document>> {
+    let bytes = read(path)?;
+    if bytes.trim_ascii().is_empty() && !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
+        note(format_args!("{}: it is empty, and is left out", path.display()));
+        return Ok(None);
+    }
+    Ok(Some(Document { named: false, ..Document::named(path.display(), bytes)? }))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
@@ -69,7 +76,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
             io::ErrorKind::NotFound => Error::new("there is no such file or folder"),
             _ => Error::new(error),
         }
-        .in_file(printable(path.display()))
+        .in_file(visible(path.display()))
     })
 }
 
@@ -118,7 +125,7 @@ mod tests {
 
     #[test]
     fn one_bad_file_in_a_folder_is_named_and_the_rest_load() {
-        let folder = folder(&[("a.json", "\0"), ("b.json", "{}")]);
+        let folder = folder(&[("a.json", "\0"), ("b.json", "{}"), ("values.yaml", "\n")]);
         let loaded = load_path(folder.path()).unwrap();
         assert_eq!((loaded.documents.len(), loaded.failures.len()), (1, 1));
         assert!(loaded.failures[0].to_string().contains("a.json: it is binary"));

@@ -15,9 +15,9 @@ use super::document::Document;
 use super::environment::{note, variable};
 use super::failure::{Failure, answered};
 use super::holds::Holds;
-use super::text::{self, printable};
-use super::{proxy, tls};
+use super::{proxy, text, tls};
 use crate::error::{Error, Result};
+use crate::words::visible;
 
 /// A server that asks for a longer pause is reported, not waited for.
 const MAX_PAUSE: Duration = Duration::from_secs(90);
@@ -154,7 +154,7 @@ fn redirect_target(response: &Response, from: &Url) -> Option<Url> {
 
 fn number(name: &str, default: u32) -> Result<u32> {
     let Some(text) = variable(name) else { return Ok(default) };
-    text.parse().map_err(|_| Error::new(format!("{name} must be a whole number, not `{}`", printable(&text))))
+    text.parse().map_err(|_| Error::new(format!("{name} must be a whole number, not `{}`", visible(&text))))
 }
 
 /// It draws only where standard error is a terminal.

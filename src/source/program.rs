@@ -8,8 +8,9 @@ use std::thread;
 use indexmap::IndexSet;
 use regex_lite::Regex;
 
-use super::text::{self, printable};
+use super::text;
 use crate::error::{Error, Result};
+use crate::words::visible;
 
 const MAX_COMPLAINT_BYTES: u64 = 1 << 20;
 /// Of a long complaint, this many lines are kept from each end: a reason comes before its advice or after its trace.
@@ -33,7 +34,7 @@ impl<'a> Program<'a> {
 
     /// Runs it to its end. Any status but success is an error, for the caller to name the file of.
     pub(super) fn output(mut self) -> Result<Vec<u8>> {
-        let name = printable(self.command.get_program().display());
+        let name = visible(self.command.get_program().display());
         let mut child = self.spawn().map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Error::new(format!("{} needs {name}, which is not on PATH", self.purpose)),
             _ => Error::new(format!("{name} cannot be run: {error}")),
@@ -96,7 +97,7 @@ fn tidy(line: &str) -> String {
         LazyLock::new(|| Regex::new(&[COLOUR, LOG_STAMP, URL].join("|")).expect("the pattern is valid"));
     // Only the groups stay, which leaves a URL without its password and query.
     let line = NOISE.replace_all(line, "$1$2").replace('\t', " ");
-    printable(line.trim().chars().take(MAX_LINE_LENGTH).collect::<String>())
+    visible(line.trim().chars().take(MAX_LINE_LENGTH).collect::<String>())
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! Bytes to text, within the size limit.
 
-use std::fmt::Display;
 use std::io::{self, Read};
 
 use encoding_rs::{Encoding, UTF_8};
@@ -84,13 +83,6 @@ fn without_marks_between_files(mut text: &str) -> String {
     }
     clean.extend(text.split_inclusive('\n').map(|line| line.trim_start_matches(BYTE_ORDER_MARK)));
     clean
-}
-
-/// Outside text for a message, with each control character spelled out, since a terminal would obey it.
-pub(super) fn printable(text: impl Display) -> String {
-    let spell =
-        |letter: char| if letter.is_control() { format!("\\x{:02x}", u32::from(letter)) } else { letter.into() };
-    text.to_string().chars().map(spell).collect()
 }
 
 #[cfg(test)]

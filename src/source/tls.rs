@@ -6,15 +6,15 @@ use std::sync::Arc;
 use rustls::{CertificateError, ClientConfig, RootCertStore};
 
 use super::environment::variable;
-use super::text::printable;
 use crate::error::{Error, Result};
+use crate::words::visible;
 
 const ADVICE: &str = "add its authority to the system's store, or name the authority's PEM file in SSL_CERT_FILE";
 
 /// Trusts what `SSL_CERT_FILE` and `SSL_CERT_DIR` name, or else the system's store.
 pub(super) fn config_from_env() -> Result<ClientConfig> {
     if let Some(path) = variable("SSL_CERT_FILE") {
-        check_file(&path).map_err(|error| error.in_file(printable(&path)))?;
+        check_file(&path).map_err(|error| error.in_file(visible(&path)))?;
     }
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);

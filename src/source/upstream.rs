@@ -12,9 +12,9 @@ use super::cache::Cache;
 use super::document::Document;
 use super::environment::{note, variable};
 use super::http::Client;
-use super::text::printable;
 use crate::error::{Error, Result};
 use crate::model::release::{Minor, Release};
+use crate::words::visible;
 
 const API: &str = "https://api.github.com";
 const FILES: &str = "https://raw.githubusercontent.com/kubernetes/kubernetes";
@@ -51,7 +51,7 @@ impl FromStr for ReleaseChoice {
             (Some(release), _) => Ok(Self::Exact(release)),
             (_, Some(minor)) => Ok(Self::NewestPatch(minor)),
             _ if text == "latest" => Ok(Self::Latest),
-            _ => Err(Error::new(format!("`{}` is not a final release; write 1.34.3, 1.34 or latest", printable(text)))),
+            _ => Err(Error::new(format!("`{}` is not a final release; write 1.34.3, 1.34 or latest", visible(text)))),
         }
     }
 }

@@ -206,3 +206,15 @@ fn mistakes_in_an_entry_are_placed_and_explained() {
         Sandbox::with(&[("kubeschema.yaml", config)]).fails("publish", &[&["kubeschema.yaml"], &said[..]].concat());
     }
 }
+
+#[test]
+fn a_field_that_varies_between_installations_keeps_only_its_type() {
+    let config = "crds: {kites: {git: hub/a/kites, paths: [.], varies: ['Kite:*.size']}}";
+    let Some(sandbox) = Sandbox::with_git(&[("kubeschema.yaml", config)]) else { return };
+    let [kite, yoyo] = ["Kite", "Yoyo"]
+        .map(|kind| crd("toys.example", kind, "size").replace(r#""integer""#, r#""integer","enum":[1]"#));
+    sandbox.release("a/kites", "v1.0.0", &[("kite.yaml", &kite), ("yoyo.yaml", &yoyo)]);
+    sandbox.run("publish");
+    sandbox.schema(NEWEST).passes("spec: {size: 2}").refuses("spec: {size: a}", "integer");
+    sandbox.schema("out/crds/toys.example/yoyo_v1.json").refuses("spec: {size: 2}", "size");
+}

@@ -58,11 +58,17 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     let published = kubeschema(&["publish"]).output()?;
     let complaints = String::from_utf8_lossy(&published.stderr);
     complaints.lines().filter(|line| line.starts_with("error:")).for_each(|line| say!("{line}"));
-    let index: Value = serde_json::from_slice(&fs::read(folder.join("out/index.json")).context("nothing was published")?)?;
-    let kinds: Vec<&Value> = members(&index["crds"]).flat_map(|(_, entry)| entry["kinds"].as_array()).flatten().collect();
+    let index: Value =
+        serde_json::from_slice(&fs::read(folder.join("out/index.json")).context("nothing was published")?)?;
+    let kinds: Vec<&Value> =
+        members(&index["crds"]).flat_map(|(_, entry)| entry["kinds"].as_array()).flatten().collect();
     let versions: usize = members(&index["projects"]).map(|(_, versions)| members(versions).count()).sum();
     let built = members(&index["crds"]).count();
-    say!("{built} of {} projects built: {} kinds by API version, and {versions} pinned versions", names.len(), kinds.len());
+    say!(
+        "{built} of {} projects built: {} kinds by API version, and {versions} pinned versions",
+        names.len(),
+        kinds.len()
+    );
     let mut passed = published.status.success() && built == names.len();
     if !args.no_kubeconform {
         passed &= all_compile(folder, &kinds)?;
@@ -98,7 +104,8 @@ fn all_compile(folder: &Path, kinds: &[&Value]) -> Result<bool> {
         let mut command = Command::new(peers::kubeconform()?);
         command.current_dir(folder).args(["-output", "json", "-verbose", "-schema-location"]);
         command.args(["out/crds/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json", "objects.yaml"]);
-        let results: Value = serde_json::from_slice(&command.output()?.stdout).context("kubeconform printed no JSON")?;
+        let results: Value =
+            serde_json::from_slice(&command.output()?.stdout).context("kubeconform printed no JSON")?;
         for result in results["resources"].as_array().into_iter().flatten() {
             match result["status"].as_str() {
                 Some("statusValid" | "statusInvalid") => judged += 1,

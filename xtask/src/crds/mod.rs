@@ -126,10 +126,9 @@ fn documents(sources: &[PathBuf]) -> Result<Vec<Value>> {
 /// Reads as kubectl does, and unwraps a `List`.
 fn read(path: &Path) -> Result<Vec<Value>> {
     let text = fs::read_to_string(path)?;
-    let options = serde_saphyr::options! { budget: None, legacy_octal_numbers: true, reject_unsupported_tags: true };
     let documents: Vec<Value> = match serde_json::from_str(&text) {
         Ok(document) => vec![document],
-        Err(_) => serde_saphyr::from_multiple_with_options(&text, options)?,
+        Err(_) => kubeschema::internals::kubectl_documents(&text)?,
     };
     let unwrapped = |document: Value| Vec::deserialize(&document["items"]).unwrap_or_else(|_| vec![document]);
     Ok(documents.into_iter().flat_map(unwrapped).collect())

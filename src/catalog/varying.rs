@@ -1,0 +1,49 @@
+//! Fields whose `enum` or `pattern` differs between installations of one release, as when an installer patches a CRD.
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use wildmatch::WildMatch;
+
+use crate::error::{Error, Result};
+use crate::model::schema::Schema;
+use crate::read::CustomKind;
+
+/// `Kind:path`, where `*` is a wildcard in both.
+#[derive(Clone)]
+pub(crate) struct VaryingField(pub(super) WildMatch);
+
+impl FromStr for VaryingField {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.contains(':') {
+            true => Ok(Self(WildMatch::new(text))),
+            false => Err(Error::new("write a kind and a path, as in `Alert:spec.eventSources[].kind`")),
+        }
+    }
+}
+
+/// Leaves those fields with their types and their other limits.
+pub(super) fn loosen(custom: &mut CustomKind, fields: &[VaryingField]) {
+    if fields.is_empty() {
+        return;
+    }
+    let (kind, type_name) = (custom.kind().name.kind.clone(), custom.kind().type_name.clone());
+    for (name, field) in &mut Arc::make_mut(&mut custom.model.types[&type_name].schema).properties {
+        visit(field, &format!("{kind}:{name}"), fields);
+    }
+}
+
+fn visit(schema: &mut Schema, place: &str, fields: &[VaryingField]) {
+    if fields.iter().any(|VaryingField(pattern)| pattern.matches(place)) {
+        schema.enum_values.clear();
+        schema.limits.shift_remove("pattern");
+    }
+    for (name, field) in &mut schema.properties {
+        visit(field, &format!("{place}.{name}"), fields);
+    }
+    for element in schema.items.iter_mut().chain(&mut schema.values) {
+        visit(element, &format!("{place}[]"), fields);
+    }
+}
