@@ -28,6 +28,8 @@ pub(crate) struct Schema {
     pub extensions: Map<String, Value>,
     pub nullable: bool,
     pub preserves_unknown_fields: bool,
+    /// Whether the decoder takes a field's name in any letter case, and refuses every other key.
+    pub ignores_key_case: bool,
     pub is_embedded_resource: bool,
     pub deprecated: Option<String>,
     pub treatment: Treatment,

@@ -30,7 +30,7 @@ use rayon::prelude::*;
 use self::contents::Contents;
 use self::crd::Found;
 use self::limits::{Budget, map_by_size};
-use self::openapi::{Merged, Spec};
+use self::openapi::{KIND_MARK, Merged, Spec};
 use crate::error::{Error, Result};
 use crate::model::release::Release;
 use crate::model::{Kind, KindName, Model, Origin, Role, Semantics};
@@ -70,10 +70,18 @@ pub(crate) fn definitions(documents: &[Document]) -> Input {
         specs.extend(contents.spec);
     }
     for spec in specs.chunks(1) {
-        let added = openapi::merge(spec, &budget).and_then(|Merged { model, unmarked_kinds, failures }| {
+        let added = openapi::merge(spec, &budget).and_then(|Merged { model, mut unmarked_kinds, failures }| {
             // A published spec cannot be mended, so its broken types must not fail every later run.
             found.warnings.extend(failures.iter().map(ToString::to_string));
-            add_unmarked_kinds(&model, &unmarked_kinds, &mut found, &budget)
+            unmarked_kinds.retain(|kind| unmarked::may_be_served_without_crd(&kind.name));
+            let guessed = unmarked_kinds.iter().find(|kind| !unmarked::is_of_openshift(&kind.name));
+            found.warnings.extend(guessed.map(|kind| guessed_groups(&model, kind)));
+            let is_own = |kind: &&Kind| kind.origin == Origin::Aggregated && kind.role == Role::Object;
+            let is_marked = |kind: &Kind| model.types[&kind.type_name].schema.extensions.contains_key(KIND_MARK);
+            let (marked, from_paths): (Vec<_>, Vec<_>) =
+                model.kinds.iter().filter(is_own).cloned().partition(is_marked);
+            found.kinds.extend(marked.into_iter().map(|kind| as_written(kind, &model)));
+            add_unmarked_kinds(&model, &[unmarked_kinds, from_paths].concat(), &mut found, &budget)
         });
         found.failures.extend(added.err());
     }
@@ -89,6 +97,14 @@ pub(crate) fn definitions(documents: &[Document]) -> Input {
     }
 }
 
+/// Even its metadata is what the spec says, since it need not be a resource of any server.
+fn as_written(kind: Kind, spec: &Model) -> CustomKind {
+    let (mut model, location) = (Model::default(), spec.types[&kind.type_name].file.to_string());
+    model.adopt(spec, &kind.type_name);
+    model.kinds.push(kind);
+    CustomKind { model, location }
+}
+
 fn contents_of<'a>(files: &'a [(&Document, OnceLock<String>)], budget: &Budget) -> Vec<Contents<'a>> {
     let read_file = |(document, as_json): &'a (&Document, _)| contents::read(document, as_json, budget);
     map_by_size(files, |(document, _)| document.text.len(), read_file)
@@ -102,6 +118,7 @@ fn read_within(documents: &[Document], budget: &Budget) -> Result<Input> {
         let Merged { model, unmarked_kinds, failures } = openapi::merge(&specs, budget)?;
         let has_lost_its_kinds = model.kinds.is_empty() && !(unmarked_kinds.is_empty() && failures.is_empty());
         found.failures.extend(failures);
+        found.warnings.extend(unmarked_kinds.first().map(|kind| guessed_groups(&model, kind)));
         add_unmarked_kinds(&model, &unmarked_kinds, &mut found, budget)?;
         if has_lost_its_kinds {
             bare_types = Some(model).filter(|model| !model.types.is_empty());
@@ -176,12 +193,17 @@ fn defined_kinds(found: &Found) -> HashSet<KindName> {
     found.kinds.iter().map(|custom| custom.kind().name.clone()).collect()
 }
 
-fn add_unmarked_kinds(spec: &Model, kinds: &[Kind], found: &mut Found, budget: &Budget) -> Result<()> {
-    let Some(first) = kinds.first() else { return Ok(()) };
-    found.warnings.push(format!(
+fn guessed_groups(spec: &Model, example: &Kind) -> String {
+    format!(
         "{}: no type is marked as a kind, so groups follow from the types' names, as {} does from {}",
-        spec.types[&first.type_name].file, first.name.group, first.type_name
-    ));
+        spec.types[&example.type_name].file, example.name.group, example.type_name
+    )
+}
+
+fn add_unmarked_kinds(spec: &Model, kinds: &[Kind], found: &mut Found, budget: &Budget) -> Result<()> {
+    if kinds.is_empty() {
+        return Ok(());
+    }
     let (defined, lenient) = (defined_kinds(found), unmarked::without_doubtful_demands(spec));
     for kind in kinds.iter().filter(|kind| !defined.contains(&kind.name)) {
         let custom = CustomKind::from_go_type(kind, &lenient);

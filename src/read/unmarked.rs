@@ -21,6 +21,24 @@ const OPENSHIFT_GROUPS: [(&str, &str); 12] = [
     ("servicecertsigner", "servicecertsigner.config"),
 ];
 
+/// The groups of OpenShift's own API servers. In its other groups, a type without a CRD is a file format or a part of
+/// another kind, or is behind a feature gate.
+const OPENSHIFT_AGGREGATED: [&str; 11] =
+    ["apps", "authorization", "build", "image", "oauth", "project", "quota", "route", "security", "template", "user"];
+
+/// Types in those groups that stand for a query or an annotation.
+const OPENSHIFT_NON_RESOURCES: [&str; 2] = ["BinaryBuildRequestOptions", "OAuthRedirectReference"];
+
+pub(super) fn is_of_openshift(name: &KindName) -> bool {
+    name.group.ends_with(".openshift.io")
+}
+
+pub(super) fn may_be_served_without_crd(name: &KindName) -> bool {
+    name.group.strip_suffix(".openshift.io").is_none_or(|group| {
+        OPENSHIFT_AGGREGATED.contains(&group) && !OPENSHIFT_NON_RESOURCES.contains(&name.kind.as_str())
+    })
+}
+
 pub(super) fn kind_of(type_name: &str, schema: &Schema) -> Option<KindName> {
     let has = |field: &str| schema.properties.contains_key(field);
     let is_list = type_name.ends_with("List") && has("items");
@@ -71,6 +89,18 @@ pub(super) fn without_doubtful_demands(spec: &Model) -> Model {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_openshifts_own_servers_have_kinds_without_a_crd() {
+        for (type_name, is_served) in [
+            ("com.github.openshift.api.apps.v1.DeploymentConfig", true),
+            ("com.github.openshift.api.oauth.v1.OAuthRedirectReference", false),
+            ("com.github.openshift.api.machine.v1beta1.AWSMachineProviderConfig", false),
+            ("com.example.toys.v2.Kite", true),
+        ] {
+            assert_eq!(may_be_served_without_crd(&name_of(type_name).unwrap()), is_served, "{type_name}");
+        }
+    }
 
     #[test]
     fn groups_follow_from_package_names() {

@@ -5,11 +5,26 @@ use crate::model::schema::{Encoding, Schema, Treatment};
 use crate::model::types::Types;
 use crate::model::{is_builtin_type, short_name};
 
+/// What the specs of KubeVirt and CDI call such types of apimachinery.
+const OTHER_NAMES: [&str; 4] = [
+    "k8s.io.apimachinery.pkg.api.resource.Quantity",
+    "k8s.io.apimachinery.pkg.runtime.RawExtension",
+    "resource.Quantity",
+    "runtime.RawExtension",
+];
+
+/// KubeVirt's CRDs keep unknown fields in these, and its spec does not say so.
+const OPEN_IN_KUBEVIRT: [&str; 2] = ["k8s.io.apimachinery.pkg.apis.meta.v1.ObjectMeta", "v1.Clock"];
+
 pub(super) fn correct(name: &str, schema: &mut Schema) {
-    if !is_builtin_type(name) {
+    if name.starts_with("io.k8s.sigs.kustomize.") {
+        return ignore_key_case(schema);
+    }
+    schema.preserves_unknown_fields |= OPEN_IN_KUBEVIRT.contains(&name);
+    let in_apimachinery = name.starts_with("io.k8s.apimachinery.") || OTHER_NAMES.contains(&name);
+    if !is_builtin_type(name) && !in_apimachinery {
         return;
     }
-    let in_apimachinery = name.starts_with("io.k8s.apimachinery.");
     let scalar = |types, encoding| Schema { types, encoding: Some(encoding), ..Schema::default() };
     let corrected = match short_name(original_name(name)) {
         "Quantity" if in_apimachinery => scalar(Types::STRING | Types::NUMBER, Encoding::Quantity),
@@ -22,6 +37,15 @@ pub(super) fn correct(name: &str, schema: &mut Schema) {
         _ => return nest_schemas(schema),
     };
     *schema = Schema { description: schema.description.take(), ..corrected };
+}
+
+/// kustomize decodes with Go's own JSON package, which the API server does not.
+fn ignore_key_case(schema: &mut Schema) {
+    if !schema.properties.is_empty() {
+        schema.ignores_key_case = true;
+        schema.preserves_unknown_fields = true;
+    }
+    schema.children_mut().for_each(ignore_key_case);
 }
 
 /// The spec leaves the "schema or something else" types of a CRD empty, which would hide every nested schema.

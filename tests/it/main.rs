@@ -11,6 +11,7 @@ mod convert;
 mod crds;
 mod file_server;
 mod hints;
+mod kustomize;
 mod layout;
 mod mixed_input;
 mod network;

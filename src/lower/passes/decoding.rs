@@ -1,4 +1,4 @@
-//! What a decoder checks: integer ranges, quantities, times and base64.
+//! What a decoder checks: integer ranges, quantities, times, base64, and keys in any letter case.
 
 use crate::graph::node::Depth;
 use crate::lower::cond::{Cond, Limit};
@@ -12,6 +12,12 @@ pub(super) fn check_syntax(draft: &mut Draft) {
     let (node, checks) = (draft.node, &mut draft.shape.checks);
     if node.depth < Depth::Decoding {
         return;
+    }
+    if node.schema.ignores_key_case {
+        let names: Vec<&str> = node.schema.properties.keys().map(String::as_str).collect();
+        let spellings: Vec<String> = names.iter().map(|name| name.chars().map(in_any_case).collect()).collect();
+        let is_field = Cond::pattern(format!("^({})$", spellings.join("|")));
+        draft.shape.key_checks.explained(is_field, &format!("one of the fields {}", names.join(", ")));
     }
     draft.shape.encoding = node.schema.encoding;
     let mut within = |least: i64, most: i64| {
@@ -36,5 +42,14 @@ pub(super) fn check_syntax(draft: &mut Draft) {
             draft.shape.takes_byte_list = true;
         }
         _ => {}
+    }
+}
+
+/// A pattern for a letter or a digit. Go also folds the Kelvin sign and the long s.
+fn in_any_case(letter: char) -> String {
+    match letter.to_ascii_lowercase() {
+        'k' => "[kK\u{212A}]".to_owned(),
+        's' => "[sS\u{17F}]".to_owned(),
+        lower => format!("[{lower}{}]", lower.to_ascii_uppercase()),
     }
 }
