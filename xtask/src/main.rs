@@ -14,6 +14,7 @@ mod crds;
 mod differ;
 mod facts;
 mod kills;
+mod kustomize;
 mod lab;
 mod oracle;
 mod peers;
@@ -52,6 +53,8 @@ enum Task {
     DifferCrds(crds::Args),
     /// Run `build --cluster` against a real server; needs kubectl on PATH
     Cluster(crds::cluster::Args),
+    /// Compare the schemas of Kustomization and Component with the kustomize on PATH
+    Kustomize(kustomize::Args),
 }
 
 fn main() -> ExitCode {
@@ -67,6 +70,7 @@ fn main() -> ExitCode {
         Task::Pointers(args) => facts::pointers::run(&args),
         Task::DifferCrds(args) => crds::run(&args),
         Task::Cluster(args) => crds::cluster::run(&args),
+        Task::Kustomize(args) => kustomize::run(&args),
     };
     match passed {
         Ok(true) => ExitCode::SUCCESS,
