@@ -1,6 +1,5 @@
-# Only the CDI kind: the operator creates DataVolume and the other CRDs at run time.
+# The operator creates the CRDs at run time, so the kinds come from the spec.
 git: https://github.com/kubevirt/containerized-data-importer
 tags: v*
-asset: https://github.com/kubevirt/containerized-data-importer/releases/download/{tag}/cdi-operator.yaml
-groups: [cdi.kubevirt.io]
-unproven: the release's asset was not downloaded
+paths: [api/openapi-spec/swagger.json]
+groups: [cdi.kubevirt.io, upload.cdi.kubevirt.io]
