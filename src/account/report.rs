@@ -150,7 +150,7 @@ impl Walk<'_> {
 fn unknown_kind(kind: &Kind, rules: &[RuleReport]) -> Option<Unknown> {
     let has_own_rules = rules.iter().any(|rule| !rule.place.starts_with("metadata"));
     let reason = match kind.origin {
-        Origin::Aggregated => "another API server checks this kind, and its spec may not state all its rules",
+        Origin::Aggregated => "another program checks this kind, and its spec may not state all its rules",
         Origin::BuiltIn if !has_own_rules && kind.role == Role::Object => {
             "no rule is known for its fields, so only their names and types are checked"
         }

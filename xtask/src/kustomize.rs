@@ -51,7 +51,7 @@ enum Outcome<'p> {
 }
 
 pub(crate) fn run(args: &Args) -> Result<bool> {
-    let plan: Plan = serde_saphyr::from_str(include_str!("kustomize.yaml"))?;
+    let plan: Plan = kubeschema::internals::strict_document(include_str!("kustomize.yaml"))?;
     let version = output_of(Command::new("kustomize").arg("version"))?;
     let judge = Judge::new(&plan)?;
     let mut random = fastrand::Rng::with_seed(args.seed);
