@@ -100,12 +100,14 @@ jobs:
           echo "commit=$(git rev-parse HEAD)" >> "$GITHUB_OUTPUT"
           echo "index=$(sha256sum index.json | cut -d ' ' -f 1)" >> "$GITHUB_OUTPUT"
 
-      # Pages holds 1 GB, so the folders of single patches are served only from the branch.
-      - name: Gather the site, the aliases and the CRDs
+      # Pages holds 1 GB, so single patches, pinned projects and the lenient flavour are served only from the branch.
+      - name: Gather the site, the strict aliases and the CRDs
         run: |
-          rsync --archive --exclude '/.*' --exclude '/v*.*.*/' out/ "$RUNNER_TEMP/pages/"
-          grep -Ev '^[0-9a-f]{64}  v[0-9]+\.[0-9]+\.[0-9]+' out/SHA256SUMS > "$RUNNER_TEMP/pages/SHA256SUMS"
-          megabytes=$(du -sm "$RUNNER_TEMP/pages" | cut -f 1)
+          rsync --archive --exclude '/.*' --exclude '/v*.*.*/' --exclude '/v*-standalone/' --exclude '/projects/' \
+            out/ "$RUNNER_TEMP/pages/"
+          grep -Ev '^[0-9a-f]{64}  (v[0-9]+\.[0-9]+\.[0-9]+|v[0-9.]+-standalone/|projects/)' out/SHA256SUMS \
+            > "$RUNNER_TEMP/pages/SHA256SUMS"
+          megabytes=$(du -sm --apparent-size "$RUNNER_TEMP/pages" | cut -f 1)
           if [ "$megabytes" -gt 1000 ]; then
             echo "::error::$megabytes MB is more than Pages holds. Publish fewer minors or flavours, and prune."
             exit 1

@@ -17,6 +17,7 @@ pub(crate) struct KindReport {
     pub group: String,
     pub version: String,
     pub kind: String,
+    /// Whether it belongs to no release, and so goes to `crds/`.
     pub custom: bool,
     pub list: bool,
     /// Within a flavour's folder.
@@ -73,6 +74,7 @@ impl KindReport {
             kind: self.kind.clone(),
             file: self.file.clone(),
             list: self.list,
+            pageless: false,
             rules: self.rule_counts(),
         }
     }
@@ -95,7 +97,7 @@ impl Output {
                 group: kind.name.group.clone(),
                 version: kind.name.version.clone(),
                 kind: kind.name.kind.clone(),
-                custom: kind.origin == Origin::Custom,
+                custom: self.units[*unit].is_custom,
                 list: kind.role == Role::List,
                 file: file.clone(),
                 description: root.with_rules.description.as_ref().map(Text::plain),

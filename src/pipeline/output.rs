@@ -113,7 +113,8 @@ impl Output {
         self.release = Some(release);
     }
 
-    pub(super) fn add_custom_kind(&mut self, unit: Unit, name: String, flavors: &[Flavor]) {
+    pub(super) fn add_custom_kind(&mut self, mut unit: Unit, name: String, flavors: &[Flavor]) {
+        unit.is_custom = true;
         let flat_names = names::of_type(&unit.roots[0].type_name);
         let index = self.add_unit(unit);
         let mut add = |path: String, flavor: Flavor| {

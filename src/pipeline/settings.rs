@@ -22,6 +22,8 @@ pub(crate) struct Settings {
     pub descriptions: bool,
     pub pretty: bool,
     pub base_url: Option<String>,
+    /// Globs of the API groups whose custom kinds get no page on the site.
+    pub groups_without_pages: Vec<String>,
     #[serde(serialize_with = "by_content")]
     pub overlays: Vec<Document>,
     pub skip_rules: Vec<String>,
@@ -48,6 +50,7 @@ impl Default for Settings {
             descriptions: true,
             pretty: false,
             base_url: None,
+            groups_without_pages: Vec::new(),
             overlays: Vec::new(),
             skip_rules: Vec::new(),
             builtin_overlays: true,

@@ -38,6 +38,8 @@ pub(crate) struct Unit {
     pub templates: Vec<Template>,
     /// The kinds, and then the helper types.
     pub roots: Vec<Root>,
+    /// Whether this is one custom kind, and no release.
+    pub is_custom: bool,
     pub findings: Findings,
     pub lapsed: BTreeMap<String, String>,
     /// By whether they are structural, and then by whether they are for the kinds alone.
@@ -93,7 +95,7 @@ impl Unit {
             }
         }
         let (templates, findings) = (maker.templates, lowering.findings);
-        Ok(Self { templates, roots, findings, lapsed, definitions: Default::default() })
+        Ok(Self { templates, roots, is_custom: false, findings, lapsed, definitions: Default::default() })
     }
 
     /// The strict schema of one root, compact and without descriptions.

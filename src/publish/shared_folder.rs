@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use wildmatch::WildMatch;
+
 use super::job::Job;
 use super::sources::CrdSource;
 use super::summary::{Change, kinds_and_losses, lost_kinds};
@@ -87,7 +89,10 @@ fn write(job: &mut Job<'_>, built: Built<'_>, defined: Vec<KindReport>, lost: &[
     let files: HashSet<&str> = kinds.iter().map(|kind| kind.file.as_str()).collect();
     let schemas: Vec<_> =
         output.files.iter().filter(|file| file_of(&file.path).is_some_and(|file| files.contains(file))).collect();
-    let pages: Vec<&KindReport> = kinds.iter().filter(|kind| !kind.list).collect();
+    let pageless_groups: Vec<_> =
+        job.config.settings.groups_without_pages.iter().map(|glob| WildMatch::new(glob)).collect();
+    let is_pageless = |kind: &KindReport| pageless_groups.iter().any(|glob| glob.matches(&kind.group));
+    let pages: Vec<&KindReport> = kinds.iter().filter(|kind| !kind.list && !is_pageless(kind)).collect();
     let base_url = job.config.settings.base_url.as_deref();
     let render = |number: usize, bytes: &mut Vec<u8>| match number.checked_sub(schemas.len()) {
         Some(page) => render_kind(output, pages[page], CRDS, base_url, bytes),
@@ -105,8 +110,8 @@ fn write(job: &mut Job<'_>, built: Built<'_>, defined: Vec<KindReport>, lost: &[
     let detail = version.iter().cloned().chain([kinds_and_losses(kinds.len(), lost)]).collect::<Vec<_>>().join(", ");
     job.note_change(label(name), detail, before, &part);
     take_over(job, name, &files);
-    let (kinds, yielded) =
-        (kinds.iter().map(KindReport::index_entry).collect(), yielded.into_iter().map(|kind| kind.file).collect());
+    let kinds = kinds.iter().map(|kind| KindEntry { pageless: is_pageless(kind), ..kind.index_entry() }).collect();
+    let yielded = yielded.into_iter().map(|kind| kind.file).collect();
     job.index.crds.insert(name.to_owned(), CrdEntry { sources, version, kinds, yielded, output: part });
     Ok(())
 }

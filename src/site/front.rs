@@ -49,10 +49,18 @@ struct CatalogEntry<'a> {
     sections: Vec<&'a str>,
 }
 
+/// From the root of the tree.
+fn link_to(section: &str, kind: &KindEntry) -> String {
+    match kind.pageless {
+        true => format!("{}/{}", Flavor::StandaloneStrict.custom_folder(), kind.file),
+        false => page_path(section, &kind.file),
+    }
+}
+
 fn groups<'a>(section: &str, kinds: impl IntoIterator<Item = &'a KindEntry>) -> Vec<Group<'a>> {
     let mut groups: BTreeMap<&str, BTreeMap<&str, Vec<Link<'_>>>> = BTreeMap::new();
     for kind in kinds.into_iter().filter(|kind| !kind.list) {
-        let link = Link { version: &kind.version, page: page_path(section, &kind.file) };
+        let link = Link { version: &kind.version, page: link_to(section, kind) };
         groups.entry(&kind.group).or_default().entry(&kind.kind).or_default().push(link);
     }
     let listed = |(kind, versions)| Listed { kind, versions };
@@ -78,7 +86,10 @@ fn entries(index: &Index) -> Vec<CatalogEntry<'_>> {
             let entry = entry.or_insert_with(|| CatalogEntry {
                 kind: &kind.kind,
                 api_version: kind.api_version(),
-                page: page_path(section, &kind.file).split_off(format!("site/{section}/").len()),
+                page: match link_to(section, kind).strip_prefix(&format!("site/{section}/")) {
+                    Some(page) => page.to_owned(),
+                    None => format!("../../{}", link_to(section, kind)),
+                },
                 sections: Vec::new(),
             });
             entry.sections.push(section);

@@ -96,6 +96,9 @@ pub(crate) struct KindEntry {
     pub file: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub list: bool,
+    /// The site links to its schema, in place of a page.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pageless: bool,
     pub rules: RuleCounts,
 }
 

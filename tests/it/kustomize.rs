@@ -35,3 +35,12 @@ fn what_kustomize_refuses_fails() {
             .refuses("sortOptions: {order: fifo, legacySortOptions: {}}", "unset when order is fifo");
     }
 }
+
+#[test]
+fn kinds_that_no_crd_defines_are_published_with_the_custom_ones() {
+    let sandbox = Sandbox::with(&[("kubeschema.yaml", "catalog: [kustomize]")]);
+    sandbox.run("publish");
+    sandbox.run("verify");
+    assert_eq!(sandbox.tree("out/crds").len(), 2);
+    assert_eq!(sandbox.tree("out/site/crds").len(), 2);
+}

@@ -218,3 +218,15 @@ fn a_field_that_varies_between_installations_keeps_only_its_type() {
     sandbox.schema(NEWEST).passes("spec: {size: 2}").refuses("spec: {size: a}", "integer");
     sandbox.schema("out/crds/toys.example/yoyo_v1.json").refuses("spec: {size: 2}", "size");
 }
+
+#[test]
+fn a_group_without_pages_is_linked_to_its_schemas() {
+    let files = [crd("toys.example", "Kite", "a"), crd("big.cloud.example", "Disk", "a")].join("\n---\n");
+    let config = "crds: {both: [crds.yaml]}\ngroupsWithoutPages: ['*.cloud.example']";
+    let sandbox = Sandbox::with(&[("kubeschema.yaml", config), ("crds.yaml", &files)]);
+    sandbox.run("publish");
+    assert_eq!(Vec::from_iter(sandbox.tree("out/site/crds").into_keys()), ["toys.example/kite_v1.html"]);
+    let front = fs::read_to_string(sandbox.path("out/index.html")).unwrap().replace("&#x2F;", "/");
+    assert!(front.contains(r#"href="crds/big.cloud.example/disk_v1.json""#));
+    assert!(front.contains(r#"href="site/crds/toys.example/kite_v1.html""#));
+}
