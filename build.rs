@@ -18,10 +18,12 @@ fn digest(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     digest(Path::new("src"), &mut hasher)?;
+    digest(Path::new("snapshot"), &mut hasher)?;
     digest(Path::new("overlays/seldom-written.txt"), &mut hasher)?;
     println!("cargo::rustc-env=KUBESCHEMA_SOURCE_DIGEST={:016x}", hasher.finish());
     println!("cargo::rerun-if-changed=src");
     println!("cargo::rerun-if-changed=overlays");
     println!("cargo::rerun-if-changed=catalog");
+    println!("cargo::rerun-if-changed=snapshot");
     Ok(())
 }

@@ -7,7 +7,9 @@ use serde::de::DeserializeOwned;
 use crate::digest::Digest;
 use crate::emit::names;
 use crate::error::Error;
+use crate::model::gates::{Gate, Stage};
 use crate::model::{self, KindName, history, release};
+use crate::read::snapshot;
 use crate::read::yaml::{self, Dialect};
 
 /// SHA-256, in hex.
@@ -38,6 +40,31 @@ pub fn custom_kind_file_name(group: &str, version: &str, kind: &str) -> String {
 /// `1.34`, for `1.34`, `v1.34.3` or `v1.34.1-gke.100`.
 pub fn minor_of(version: &str) -> Option<String> {
     release::parse_version(version).map(|(minor, _)| minor.to_string())
+}
+
+/// The minors whose rules were read from upstream's source, oldest first.
+pub fn read_releases() -> Vec<String> {
+    history::read_releases().iter().map(ToString::to_string).collect()
+}
+
+/// The Swagger 2 document that the snapshot gives for a release.
+pub fn bundled_spec(version: &str) -> Result<serde_json::Value, Error> {
+    serde_json::from_str(&snapshot::document(Some(release::Release::from_user(version)?))?.text).map_err(Error::new)
+}
+
+/// The gates that a release has, each with its stage (alpha, beta or stable) and its default.
+pub fn default_gates(version: &str) -> Vec<(&'static str, &'static str, bool)> {
+    let in_release = |gate: &Gate| {
+        let phase = gate.phase(release::parse_version(version)?.0)?;
+        let stage = match phase.stage {
+            Stage::Alpha => "alpha",
+            Stage::Beta => "beta",
+            Stage::Stable | Stage::Locked => "stable",
+            Stage::Gone => return None,
+        };
+        Some((gate.name, stage, phase.is_on))
+    };
+    Gate::all().iter().filter_map(in_release).collect()
 }
 
 /// One YAML document, read as an overlay is.

@@ -118,7 +118,7 @@ fields:
     inexpressible: counts characters where the server counts bytes
     with: {deprecated: true}
   selectableFields:
-    - {dropped: true, gate: CustomResourceFieldSelectors, until: "1.30"}
+    - {dropped: true, gateOff: CustomResourceFieldSelectors}
     - maxItems: 8
       unique: [jsonPath]
       since: "1.31"

@@ -41,7 +41,7 @@ fields:
     inexpressible: parses a path; only its start and the usual faults are checked
     accept: [.size, "['size']"]
     reject: [size, ".size[0]", .size.]
-  optionalOldSelf: {dropped: true, gate: CRDValidationRatcheting, until: "1.29"}
+  optionalOldSelf: {dropped: true, gateOff: CRDValidationRatcheting}
 rules:
   - id: crd-rule/message-for-long-rule
     rule: has(self.message) || !self.rule.matches('[!-~][^\\n\\r]*[\\n\\r][\\t-\\r ]*[!-~]')

@@ -15,7 +15,7 @@ fields:
     default: OrderedReady
     enum: {OrderedReady: start and stop pods one by one, Parallel: start and stop pods all at once}
   ordinals.start: {minimum: 0}
-  persistentVolumeClaimRetentionPolicy: {dropped: true, gate: StatefulSetAutoDeletePVC, until: "1.25"}
+  persistentVolumeClaimRetentionPolicy: {dropped: true, gateOff: StatefulSetAutoDeletePVC}
   template.spec: {unchecked: true, until: "1.33", accept: [{containers: []}]}
   volumeClaimTemplates: {unchecked: true, until: "1.33", accept: [[{}]]}
   # The controller overwrites these two.
@@ -82,7 +82,7 @@ fields:
     default: RollingUpdate
     enum: {RollingUpdate: replace pods from the highest ordinal down, OnDelete: replace a pod only when it is deleted}
   rollingUpdate.partition: {minimum: 0}
-  rollingUpdate.maxUnavailable: {dropped: true, gate: MaxUnavailableStatefulSet}
+  rollingUpdate.maxUnavailable: {dropped: true, gateOff: MaxUnavailableStatefulSet}
 rules:
   - id: stateful-set/on-delete-no-rolling-update
     rule: self.type != 'OnDelete' || !has(self.rollingUpdate)

@@ -37,8 +37,7 @@ rules:
     reject: [{resourceAttributes: null}, {nonResourceAttributes: {}}]
 ---
 type: authorization.v1.ResourceAttributes
-until: "1.31"
-gate: AuthorizeWithSelectors
+gateOff: AuthorizeWithSelectors
 fields:
   fieldSelector: {dropped: true}
   labelSelector: {dropped: true}

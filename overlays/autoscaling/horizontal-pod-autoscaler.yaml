@@ -11,7 +11,7 @@ fields:
   maxReplicas: {required: true, minimum: 1}
   minReplicas:
     - {default: 1, minimum: 0, accept: [1]}
-    - {minimum: 1, gate: HPAScaleToZero, id: autoscaler/no-scale-to-zero}
+    - {minimum: 1, gateOff: HPAScaleToZero, id: autoscaler/no-scale-to-zero}
 rules:
   - id: autoscaler/min-within-max
     rule: self.minReplicas <= self.maxReplicas
@@ -64,7 +64,7 @@ fields:
 type: autoscaling.v2.HPAScalingRules
 at: spec.behavior.scaleUp
 fields:
-  tolerance: {dropped: true, gate: HPAConfigurableTolerance}
+  tolerance: {dropped: true, gateOff: HPAConfigurableTolerance}
 ---
 type: [autoscaling.v2.HPAScalingPolicy, autoscaling.v2beta2.HPAScalingPolicy]
 given: {spec: {behavior: {scaleUp: {policies: [{type: Pods, value: 1, periodSeconds: 60}]}}}}

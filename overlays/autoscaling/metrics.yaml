@@ -29,7 +29,7 @@ fields:
       Object: a custom metric of one object
       External: a metric from outside the cluster
     accept: [Resource]
-  containerResource: {dropped: true, gate: HPAContainerMetrics, until: "1.25"}
+  containerResource: {dropped: true, gateOff: HPAContainerMetrics}
 rules:
   - id: autoscaler/one-source
     atMostOneOf: [resource, containerResource, pods, object, external]

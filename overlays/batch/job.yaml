@@ -29,9 +29,9 @@ fields:
 kind: batch/v1/Job
 path: spec
 fields:
-  podFailurePolicy: {dropped: true, gate: JobPodFailurePolicy, until: "1.25"}
-  successPolicy: {dropped: true, gate: JobSuccessPolicy, until: "1.30"}
-  managedBy: {dropped: true, gate: JobManagedBy, until: "1.31"}
+  podFailurePolicy: {dropped: true, gateOff: JobPodFailurePolicy}
+  successPolicy: {dropped: true, gateOff: JobSuccessPolicy}
+  managedBy: {dropped: true, gateOff: JobManagedBy}
 ---
 type: batch.v1.JobSpec
 sample:

@@ -6,5 +6,5 @@ sample: {apiVersion: coordination.k8s.io/v1, kind: Lease, metadata: {name: leade
 fields:
   leaseDurationSeconds: {minimum: 1}
   leaseTransitions: {minimum: 0}
-  strategy: {dropped: true, gate: CoordinatedLeaderElection}
-  preferredHolder: {dropped: true, gate: CoordinatedLeaderElection}
+  strategy: {dropped: true, gateOff: CoordinatedLeaderElection}
+  preferredHolder: {dropped: true, gateOff: CoordinatedLeaderElection}

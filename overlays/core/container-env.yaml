@@ -53,7 +53,7 @@ given: {spec: {containers: [{name: app, image: app, env: [{name: MODE}]}]}}
 at: spec.containers[].env[].valueFrom
 with: {fieldRef: {fieldPath: metadata.name}}
 fields:
-  fileKeyRef: {dropped: true, gate: EnvFiles}
+  fileKeyRef: {dropped: true, gateOff: EnvFiles}
   fieldRef.fieldPath: {format: env-field-path}
 rules:
   - id: env/one-source

@@ -27,7 +27,7 @@ fields:
       HostToContainer: the container sees the node's later mounts
       Bidirectional: the node sees the container's mounts too
   recursiveReadOnly:
-    - {dropped: true, gate: RecursiveReadOnlyMounts, until: "1.30"}
+    - {dropped: true, gateOff: RecursiveReadOnlyMounts}
     - enum:
         Disabled: mounts beneath this one may be writable
         IfPossible: make them read-only where the runtime can

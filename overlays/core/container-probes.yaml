@@ -38,7 +38,7 @@ type: core.v1.LifecycleHandler
 at: spec.containers[].lifecycle.preStop
 with: {exec: {command: [sync]}}
 fields:
-  sleep: {dropped: true, gate: PodLifecycleSleepAction, until: "1.29"}
+  sleep: {dropped: true, gateOff: PodLifecycleSleepAction}
   tcpSocket: {deprecated: "The hook fails when it runs. Use exec, httpGet or sleep."}
 rules:
   - id: lifecycle/one-handler

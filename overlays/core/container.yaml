@@ -17,8 +17,8 @@ fields:
     enum:
       File: read the message from terminationMessagePath
       FallbackToLogsOnError: use the end of the log if that file is empty after a failure
-  restartPolicyRules: {dropped: true, gate: ContainerRestartRules}
-  resizePolicy: {dropped: true, gate: InPlacePodVerticalScaling, until: "1.32"}
+  restartPolicyRules: {dropped: true, gateOff: ContainerRestartRules}
+  resizePolicy: {dropped: true, gateOff: InPlacePodVerticalScaling}
   # Two identical ports are allowed unless they have a name or a hostPort.
   ports:
     id: port/repeated
@@ -94,7 +94,7 @@ path: containers[]
 fields:
   restartPolicy:
     - {forbidden: true, message: unset outside initContainers, since: "1.29", until: "1.33", reject: [Always]}
-    - {dropped: true, gate: ContainerRestartRules, since: "1.34"}
+    - {dropped: true, gateOff: ContainerRestartRules, since: "1.34"}
 ---
 topic: init
 type: core.v1.PodSpec

@@ -23,7 +23,7 @@ fields:
     default: Filesystem
     enum: {Filesystem: mounted as a directory, Block: attached as a raw device}
   volumeAttributesClassName:
-    - {dropped: true, gate: VolumeAttributesClass, until: "1.33"}
+    - {dropped: true, gateOff: VolumeAttributesClass}
     - {format: claim-reference-name, since: "1.34"}
   # Until 1.28 this is a container's type, but none of a container's checks apply.
   resources: {unchecked: true}

@@ -26,8 +26,7 @@ rules:
     rule: "!('ReadWriteOncePod' in self.accessModes)"
     field: accessModes
     message: without ReadWriteOncePod, which this release has turned off
-    until: "1.25"
-    gate: ReadWriteOncePod
+    gateOff: ReadWriteOncePod
     accept: [{accessModes: [ReadWriteOnce]}]
     reject: [{accessModes: [ReadWriteOncePod]}]
 ---
@@ -92,9 +91,9 @@ fields:
     default: Filesystem
     enum: {Filesystem: mounted as a directory, Block: attached as a raw device}
   volumeAttributesClassName:
-    - {dropped: true, gate: VolumeAttributesClass, until: "1.33"}
+    - {dropped: true, gateOff: VolumeAttributesClass}
     - {format: dns-subdomain, since: "1.34"}
-  csi.nodeExpandSecretRef: {dropped: true, gate: CSINodeExpandSecret, until: "1.25"}
+  csi.nodeExpandSecretRef: {dropped: true, gateOff: CSINodeExpandSecret}
   nodeAffinity.required:
     required: true
     with: {nodeAffinity: {required: {nodeSelectorTerms: [{}]}}}

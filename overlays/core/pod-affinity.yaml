@@ -76,8 +76,8 @@ with: {topologyKey: zone, labelSelector: {}}
 fields:
   topologyKey: {required: true, format: qualified-name}
   namespaces[]: {format: dns-label}
-  matchLabelKeys: {dropped: true, gate: MatchLabelKeysInPodAffinity, until: "1.30"}
-  mismatchLabelKeys: {dropped: true, gate: MatchLabelKeysInPodAffinity, until: "1.30"}
+  matchLabelKeys: {dropped: true, gateOff: MatchLabelKeysInPodAffinity}
+  mismatchLabelKeys: {dropped: true, gateOff: MatchLabelKeysInPodAffinity}
   matchLabelKeys[]: {format: qualified-name, since: "1.31"}
   mismatchLabelKeys[]: {format: qualified-name, since: "1.31"}
 rules:

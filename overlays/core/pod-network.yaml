@@ -23,7 +23,7 @@ sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{
 fields:
   hostname: {format: dns-label}
   subdomain: {format: dns-label}
-  hostnameOverride: {dropped: true, gate: HostnameOverride}
+  hostnameOverride: {dropped: true, gateOff: HostnameOverride}
   dnsPolicy:
     default: ClusterFirst
     enum:

@@ -36,7 +36,7 @@ rules:
     field: resources
     message: unset when os.name is windows
     since: "1.34"
-    gate: PodLevelResources
+    gateOn: PodLevelResources
     accept: [{os: {name: linux}, resources: {}}]
     reject: [{os: {name: windows}, resources: {}}]
   - id: os/windows-pod-security

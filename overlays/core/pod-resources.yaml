@@ -13,9 +13,9 @@ formats:
 type: core.v1.PodSpec
 sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app}]}}
 fields:
-  resources: {dropped: true, gate: PodLevelResources, until: "1.33"}
+  resources: {dropped: true, gateOff: PodLevelResources}
   resourceClaims:
-    - {dropped: true, gate: DynamicResourceAllocation, until: "1.33"}
+    - {dropped: true, gateOff: DynamicResourceAllocation}
     - {unique: [name], since: "1.34", with: {resourceClaims: [{name: gpu, resourceClaimName: gpu}]}}
 ---
 type: core.v1.PodSpec
@@ -118,7 +118,7 @@ with: {claims: [{name: gpu}]}
 fields:
   claims:
     - {pointer: true}
-    - {dropped: true, gate: DynamicResourceAllocation, until: "1.33"}
+    - {dropped: true, gateOff: DynamicResourceAllocation}
     - {unique: [name, request], since: "1.34"}
   claims[].name: {required: true, format: dns-label, since: "1.34", accept: [gpu]}
   claims[].request: {format: dns-label, since: "1.34"}

@@ -34,8 +34,7 @@ fields:
     - enum:
         Equal: the taint has this key and value
         Exists: the taint has this key, with any value
-      gate: TaintTolerationComparisonOperators
-    - {enum: [Equal, Exists, Lt, Gt], since: "1.35", until: "1.36"}
+    - {enumAlso: [Lt, Gt], gateOn: TaintTolerationComparisonOperators}
   effect:
     enum:
       NoSchedule: taints that keep new pods off
@@ -81,17 +80,17 @@ fields:
       ScheduleAnyway: prefer nodes that lessen the skew
   labelSelector: {unchecked: true, until: "1.25"}
   minDomains:
-    - {dropped: true, gate: MinDomainsInPodTopologySpread, until: "1.25"}
+    - {dropped: true, gateOff: MinDomainsInPodTopologySpread}
     - {minimum: 1, since: "1.29"}
   nodeAffinityPolicy:
-    - {dropped: true, gate: NodeInclusionPolicyInPodTopologySpread, until: "1.25"}
+    - {dropped: true, gateOff: NodeInclusionPolicyInPodTopologySpread}
     - enum: {Honor: count only nodes that the pod's selector and affinity allow, Ignore: count all nodes}
       since: "1.29"
   nodeTaintsPolicy:
-    - {dropped: true, gate: NodeInclusionPolicyInPodTopologySpread, until: "1.25"}
+    - {dropped: true, gateOff: NodeInclusionPolicyInPodTopologySpread}
     - enum: {Honor: count only nodes whose taints the pod tolerates, Ignore: count all nodes}
       since: "1.29"
-  matchLabelKeys: {dropped: true, gate: MatchLabelKeysInPodTopologySpread, until: "1.25"}
+  matchLabelKeys: {dropped: true, gateOff: MatchLabelKeysInPodTopologySpread}
   matchLabelKeys[]: {format: qualified-name, since: "1.29"}
 rules:
   - id: spread/min-domains-need-do-not-schedule

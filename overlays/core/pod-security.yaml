@@ -24,14 +24,14 @@ fields:
       Always: change the owner of every file at each mount
       OnRootMismatch: change owners only if the volume's root has the wrong one
   supplementalGroupsPolicy:
-    - {dropped: true, gate: SupplementalGroupsPolicy, until: "1.32"}
+    - {dropped: true, gateOff: SupplementalGroupsPolicy}
     - enum: {Merge: add the groups that the image gives the user, Strict: use only the groups named here}
       since: "1.33"
   seLinuxChangePolicy:
-    - {dropped: true, gate: SELinuxChangePolicy, until: "1.32"}
+    - {dropped: true, gateOff: SELinuxChangePolicy}
     - enum: {Recursive: relabel every file of each volume}
       since: "1.33"
-      gate: SELinuxMount
+      gateOff: SELinuxMount
   sysctls: {unique: [name], with: {sysctls: [{name: kernel.sem}]}}
 ---
 topic: sysctl
@@ -44,7 +44,7 @@ fields:
 topic: security
 type: core.v1.PodSpec
 fields:
-  hostUsers: {dropped: true, gate: UserNamespacesSupport, until: "1.32"}
+  hostUsers: {dropped: true, gateOff: UserNamespacesSupport}
 rules:
   - id: security/one-process-namespace
     rule: "!self.hostPID || !self.shareProcessNamespace"
@@ -80,7 +80,7 @@ rules:
     rule: "!has(self.hostUsers) || self.hostUsers || !self.hostNetwork"
     field: hostNetwork
     message: false or unset when hostUsers is false
-    gate: UserNamespacesHostNetworkSupport
+    gateOff: UserNamespacesHostNetworkSupport
     accept: [{hostUsers: true, hostNetwork: true}, {hostUsers: false, hostNetwork: false}]
     reject: [{hostUsers: false, hostNetwork: true}]
   - id: user-namespace/no-host-pid-or-ipc

@@ -30,7 +30,7 @@ fields:
     default: None
     enum: {None: spread each client over all endpoints, ClientIP: keep each client on one endpoint}
   trafficDistribution:
-    - {dropped: true, gate: ServiceTrafficDistribution, until: "1.30"}
+    - {dropped: true, gateOff: ServiceTrafficDistribution}
     - {enum: {PreferClose: prefer the client's zone}, since: "1.31", until: "1.33"}
     - enum:
         PreferClose: the older name of PreferSameZone

@@ -97,8 +97,8 @@ rules:
 type: core.v1.VolumeProjection
 at: spec.volumes[].projected.sources[]
 fields:
-  clusterTrustBundle: {dropped: true, gate: ClusterTrustBundleProjection}
-  podCertificate: {dropped: true, gate: PodCertificateRequest}
+  clusterTrustBundle: {dropped: true, gateOff: ClusterTrustBundleProjection}
+  podCertificate: {dropped: true, gateOff: PodCertificateRequest}
 rules:
   - id: volume/projection-one-source
     atMostOneOf: [clusterTrustBundle, configMap, downwardAPI, podCertificate, secret, serviceAccountToken]

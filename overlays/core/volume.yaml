@@ -24,7 +24,7 @@ fields:
   name: {required: true, format: dns-label}
   gitRepo: {deprecated: clone into an emptyDir from an init container}
   # While its gate is off, the server discards an image volume whole, and every mount of it.
-  ".": {uncheckedIf: has(self.image), gate: ImageVolume}
+  ".": {uncheckedIf: has(self.image), gateOff: ImageVolume}
 rules:
   # A volume with no source is an emptyDir.
   - id: volume/one-source
@@ -149,7 +149,7 @@ rules:
     reject: [{name: a}, {namespace: a}, {finalizers: []}, {deletionGracePeriodSeconds: 0}, {creationTimestamp: "2020-01-01T00:00:00Z"}]
 ---
 type: core.v1.PodSpec
-gate: ImageVolume
+gateOff: ImageVolume
 fields:
   containers[].volumeMounts: {uncheckedIf: "self.volumes.exists(v, has(v.image))"}
   initContainers[].volumeMounts: {uncheckedIf: "self.volumes.exists(v, has(v.image))"}

@@ -83,7 +83,7 @@ fields:
     reject: [[{name: a}, {name: a}]]
   hints.forZones[].name: {format: label-value}
   hints.forNodes:
-    - {dropped: true, gate: PreferSameTrafficDistribution, until: "1.33"}
+    - {dropped: true, gateOff: PreferSameTrafficDistribution}
     - maxItems: 8
       unique: [name]
       since: "1.34"

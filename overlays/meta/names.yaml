@@ -105,7 +105,7 @@ use: [label-name]
 ---
 kind: core/Service
 path: metadata
-gate: RelaxedServiceNameValidation
+gateOff: RelaxedServiceNameValidation
 sample: {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
 fields:
   name:

@@ -81,7 +81,7 @@ fields:
     - notPattern: ^[0-9]
       id: ingress/service-name-starts-with-letter
       message: a name that starts with a letter
-      gate: RelaxedServiceNameValidation
+      gateOff: RelaxedServiceNameValidation
       accept: [a0]
       reject: [0a]
 ---

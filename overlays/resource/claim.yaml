@@ -53,7 +53,7 @@ rules:
 ---
 kind: resource.k8s.io/v1alpha3/ResourceClaim
 fields:
-  spec.controller: {dropped: true, gate: DRAControlPlaneController}
+  spec.controller: {dropped: true, gateOff: DRAControlPlaneController}
 ---
 # Only a claim drops the field.
 kind: resource.k8s.io/v1alpha3/ResourceClaimTemplate

@@ -12,11 +12,11 @@ sample:
 fields:
   selectors: {maxItems: 32}
   config: {maxItems: 32}
-  extendedResourceName: {dropped: true, gate: DRAExtendedResource}
+  extendedResourceName: {dropped: true, gateOff: DRAExtendedResource}
 ---
 type: resource.v1alpha3.DeviceClassSpec
 fields:
-  suitableNodes: {dropped: true, gate: DRAControlPlaneController}
+  suitableNodes: {dropped: true, gateOff: DRAControlPlaneController}
 ---
 topic: device-selector
 type: resource.*.DeviceSelector

@@ -10,7 +10,7 @@ sample:
 fields:
   name: {required: true, format: dns-label}
   firstAvailable:
-    - {dropped: true, gate: DRAPrioritizedList, until: "1.33"}
+    - {dropped: true, gateOff: DRAPrioritizedList}
     - maxItems: 8
       unique: [name]
       since: "1.34"
@@ -46,8 +46,8 @@ rules:
 type: resource.*.ExactDeviceRequest
 fields:
   deviceClassName: {required: true}
-  adminAccess: {dropped: true, gate: DRAAdminAccess, until: "1.33"}
-  capacity: {dropped: true, gate: DRAConsumableCapacity}
+  adminAccess: {dropped: true, gateOff: DRAAdminAccess}
+  capacity: {dropped: true, gateOff: DRAConsumableCapacity}
 ---
 type: resource.*.DeviceSubRequest
 since: "1.34"
@@ -55,7 +55,7 @@ given: {spec: {devices: {requests: [{name: gpu, firstAvailable: [{name: large, d
 fields:
   name: {required: true, format: dns-label}
   deviceClassName: {required: true}
-  capacity: {dropped: true, gate: DRAConsumableCapacity}
+  capacity: {dropped: true, gateOff: DRAConsumableCapacity}
 ---
 # Tolerations are validated even while the gate for device taints is off.
 topic: device-toleration
@@ -68,10 +68,8 @@ fields:
     enum: {Equal: the taint has this value, Exists: the taint has any value}
   value: {format: label-value}
   effect:
-    - gate: DRADeviceTaints
-      enum: {NoSchedule: tolerates taints that keep new pods off, NoExecute: tolerates taints that evict pods}
-    # 1.35 adds None.
-    - {id: device-toleration/known-effect, enum: [NoSchedule, NoExecute, None], accept: [NoSchedule]}
+    - enum: {NoSchedule: tolerates taints that keep new pods off, NoExecute: tolerates taints that evict pods}
+    - {id: device-toleration/known-effect, enumAlso: [None], since: "1.35", accept: [None]}
 rules:
   - id: device-toleration/value-forbidden
     rule: self.operator != 'Exists' || !has(self.value)

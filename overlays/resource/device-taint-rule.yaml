@@ -12,8 +12,8 @@ fields:
   taint.value: {format: label-value}
   taint.effect:
     - {required: true}
-    - gate: DRADeviceTaints
-      enum: {NoSchedule: keeps new pods off the device, NoExecute: also evicts the pods that use it}
+    - {enumAlso: [None], since: "1.35", accept: [None]}
+    - enum: {NoSchedule: keeps new pods off the device, NoExecute: also evicts the pods that use it}
 ---
 type: resource.*.DeviceTaintSelector
 fields:

@@ -16,8 +16,8 @@ fields:
   nodeName: {format: dns-subdomain}
   nodeSelector.nodeSelectorTerms: {maxItems: 1, with: {nodeName: null}, accept: [[{}]], reject: [[{}, {}]]}
   devices: {maxItems: 128, unique: [name], accept: [[]]}
-  perDeviceNodeSelection: {dropped: true, gate: DRAPartitionableDevices}
-  sharedCounters: {dropped: true, gate: DRAPartitionableDevices}
+  perDeviceNodeSelection: {dropped: true, gateOff: DRAPartitionableDevices}
+  sharedCounters: {dropped: true, gateOff: DRAPartitionableDevices}
 rules:
   - id: resource-slice/nodes-required
     atLeastOneOf: [nodeName, nodeSelector, allNodes, perDeviceNodeSelection]
@@ -52,16 +52,16 @@ type: [resource.v1.Device, resource.v1beta2.Device, resource.*.BasicDevice]
 fields:
   attributes: {maxProperties: 32, keys: {format: device-attribute-name}, with: {attributes: {model: {int: 1}}}}
   capacity: {maxProperties: 32, keys: {format: device-attribute-name}, with: {capacity: {memory: {value: 1Gi}}}}
-  taints: {dropped: true, gate: DRADeviceTaints}
-  consumesCounters: {dropped: true, gate: DRAPartitionableDevices}
-  nodeName: {dropped: true, gate: DRAPartitionableDevices}
-  allNodes: {dropped: true, gate: DRAPartitionableDevices}
+  taints: {dropped: true, gateOff: DRADeviceTaints}
+  consumesCounters: {dropped: true, gateOff: DRAPartitionableDevices}
+  nodeName: {dropped: true, gateOff: DRAPartitionableDevices}
+  allNodes: {dropped: true, gateOff: DRAPartitionableDevices}
   # A selector's rules must not start to apply here in a release that still drops the field.
-  nodeSelector: [{dropped: true, gate: DRAPartitionableDevices}, {unchecked: true}]
-  bindsToNode: {dropped: true, gate: DRADeviceBindingConditions}
-  bindingConditions: {dropped: true, gate: DRADeviceBindingConditions}
-  bindingFailureConditions: {dropped: true, gate: DRADeviceBindingConditions}
-  allowMultipleAllocations: {dropped: true, gate: DRAConsumableCapacity}
+  nodeSelector: [{dropped: true, gateOff: DRAPartitionableDevices}, {unchecked: true}]
+  bindsToNode: {dropped: true, gateOff: DRADeviceBindingConditions}
+  bindingConditions: {dropped: true, gateOff: DRADeviceBindingConditions}
+  bindingFailureConditions: {dropped: true, gateOff: DRADeviceBindingConditions}
+  allowMultipleAllocations: {dropped: true, gateOff: DRAConsumableCapacity}
 rules:
   - id: device/attribute-and-capacity-count
     rule: size(self.attributes) + size(self.capacity) <= 32
@@ -77,7 +77,7 @@ rules:
 ---
 type: resource.*.DeviceCapacity
 fields:
-  requestPolicy: {dropped: true, gate: DRAConsumableCapacity}
+  requestPolicy: {dropped: true, gateOff: DRAConsumableCapacity}
 ---
 type: resource.*.DeviceAttribute
 given: {spec: {devices: [{name: gpu-0, attributes: {model: {string: large}}}]}}

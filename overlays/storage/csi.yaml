@@ -14,7 +14,7 @@ fields:
     items:
       enum: {Persistent: used through a PersistentVolume, Ephemeral: declared inside a pod}
   tokenRequests: {unique: [audience], with: {tokenRequests: [{audience: a}]}}
-  nodeAllocatableUpdatePeriodSeconds: {dropped: true, gate: MutableCSINodeAllocatableCount}
+  nodeAllocatableUpdatePeriodSeconds: {dropped: true, gateOff: MutableCSINodeAllocatableCount}
 rules:
   - id: csi-driver/one-default-audience
     rule: self.tokenRequests.filter(t, !has(t.audience)).size() <= 1

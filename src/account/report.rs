@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::emit::templates::{Template, TemplateId};
-use crate::lower::notes::Enforced;
+use crate::lower::notes::{Basis, Enforced};
 use crate::lower::shape::Edge;
 use crate::model::text::Text;
 use crate::model::{Kind, Origin, Role};
@@ -24,6 +24,9 @@ pub(crate) struct KindReport {
     pub file: String,
     pub description: Option<String>,
     pub deprecated: Option<String>,
+    /// How to have it served, if a default server does not.
+    #[serde(rename = "offByDefault")]
+    pub off_by_default: Option<String>,
     pub rules: Vec<RuleReport>,
     /// Where the server may check more than `rules` lists.
     pub unknown: Vec<Unknown>,
@@ -44,6 +47,8 @@ pub(crate) struct RuleReport {
     pub expression: Option<String>,
     pub enforced: Enforced,
     pub reason: Option<String>,
+    #[serde(flatten)]
+    pub basis: Basis,
     /// The approximations by which it is enforced in part.
     pub parts: Vec<Approximation>,
     #[serde(skip)]
@@ -102,6 +107,7 @@ impl Output {
                 file: file.clone(),
                 description: root.with_rules.description.as_ref().map(Text::plain),
                 deprecated: templates[root.with_rules.shape].notes.deprecated.clone(),
+                off_by_default: self.release.and_then(|release| kind.off_by_default(release.minor)),
                 rules: with_parts_folded(rules),
                 unknown,
             })
@@ -136,6 +142,7 @@ impl Walk<'_> {
             expression: rule.expression.clone(),
             enforced: rule.enforced,
             reason: rule.reason.clone(),
+            basis: rule.basis.clone(),
             parts: Vec::new(),
             part_of: rule.part_of.clone(),
         }));

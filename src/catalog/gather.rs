@@ -53,6 +53,7 @@ impl Project {
 
 struct Gathering<'g> {
     builder: &'g Builder,
+    release: Option<Release>,
     receive: &'g mut dyn FnMut(Output) -> Result<()>,
     claims: HashMap<KindName, Claim>,
     needs: Needs,
@@ -72,7 +73,9 @@ pub(crate) fn gather(
     if !order.manifests.is_empty() && own[0].release.is_none() {
         own.push(builder.load_and_run(&[], order.release)?);
     }
-    let mut gathering = Gathering { builder, receive, claims: HashMap::new(), needs, gathered: Gathered::default() };
+    let release = own[0].release.or(order.release);
+    let mut gathering =
+        Gathering { builder, release, receive, claims: HashMap::new(), needs, gathered: Gathered::default() };
     own.iter_mut().for_each(|output| gathering.record(output, |_| Claim::Own));
     gathering.take_definitions()?;
     for (project, choice) in &chosen {
@@ -116,8 +119,9 @@ impl Gathering<'_> {
 
     fn take_definitions(&mut self) -> Result<()> {
         let definitions = std::mem::take(&mut self.needs.definitions);
-        let mut output =
-            self.builder.run_definitions(&definitions, |custom| !self.claims.contains_key(&custom.kind().name));
+        let mut output = self
+            .builder
+            .run_definitions(&definitions, self.release, |custom| !self.claims.contains_key(&custom.kind().name));
         self.record(&mut output, |_| Claim::Own);
         (self.receive)(output)
     }
@@ -127,7 +131,7 @@ impl Gathering<'_> {
         let (title, loaded) = (project.title(&editions[0]), project.load(&editions[0])?);
         let claims = &self.claims;
         let is_better = |name: &KindName| claims.get(name).is_none_or(|known| project.claim(&name.group) > *known);
-        let mut output = project.build(self.builder, &loaded.documents, is_better);
+        let mut output = project.build(self.builder, &loaded.documents, self.release, is_better);
         output.failures.extend(loaded.failures);
         if output.defining_files.is_empty() && output.failures.is_empty() {
             return Err(Error::new("has no CRD where the catalog looks for them").in_file(title));

@@ -11,6 +11,7 @@ use super::version::{RefPattern, Version, VersionChoice, dotted};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::model::KindName;
+use crate::model::release::Release;
 use crate::pipeline::{Builder, Output};
 use crate::read;
 use crate::read::manifests::{self, Object};
@@ -156,9 +157,10 @@ impl Project {
         &self,
         builder: &Builder,
         documents: &[Document],
+        release: Option<Release>,
         is_wanted: impl Fn(&KindName) -> bool + Sync,
     ) -> Output {
-        builder.run_definitions(documents, |custom| {
+        builder.run_definitions(documents, release, |custom| {
             varying::loosen(custom, &self.varying);
             is_wanted(&custom.kind().name)
         })

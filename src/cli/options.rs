@@ -1,12 +1,14 @@
 //! The options that several commands take.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use crate::catalog::gather::{Gathered, Order, gather};
 use crate::error::Result;
+use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
 use crate::pipeline::{Builder, Output, Settings, load_overlays};
-use crate::source::{self, Source};
+use crate::source::{self, Source, cluster};
 
 #[derive(clap::Args)]
 pub(super) struct SourceArgs {
@@ -38,9 +40,24 @@ pub(super) struct OverlayArgs {
     /// Leave out the rules whose ids match, such as 'service/*'; repeatable
     #[arg(long, value_name = "GLOB")]
     skip_rule: Vec<String>,
+    #[command(flatten)]
+    gates: GateArgs,
     /// Use only what the source says, and your own overlays
     #[arg(long)]
     no_builtin_overlays: bool,
+}
+
+#[derive(clap::Args)]
+pub(super) struct GateArgs {
+    /// The API server's feature gates, as it takes them: A=true,B=false; repeatable [default: the release's, or the cluster's]
+    #[arg(long, value_name = "GATES", value_parser = FeatureGates::from_str)]
+    feature_gates: Vec<FeatureGates>,
+}
+
+impl GateArgs {
+    pub(super) fn chosen(self) -> FeatureGates {
+        self.feature_gates.into_iter().fold(FeatureGates::default(), FeatureGates::overridden_by)
+    }
 }
 
 impl OverlayArgs {
@@ -49,6 +66,7 @@ impl OverlayArgs {
         Ok(Settings {
             overlays,
             skip_rules: self.skip_rule,
+            feature_gates: self.gates.chosen(),
             builtin_overlays: !self.no_builtin_overlays,
             ..Settings::default()
         })
@@ -59,10 +77,14 @@ impl SourceArgs {
     /// Builds what the options name, with these further sources, and hands on each output.
     pub(super) fn build(
         &self,
-        settings: Settings,
+        mut settings: Settings,
         written: &[String],
         receive: &mut dyn FnMut(Output) -> Result<()>,
     ) -> Result<Gathered> {
+        if self.cluster {
+            settings.feature_gates =
+                cluster::feature_gates(self.context.as_deref())?.overridden_by(settings.feature_gates);
+        }
         let builder = Builder::new(settings)?;
         let mut sources = Vec::new();
         if let Some(release) = &self.release {

@@ -6,8 +6,10 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
+use super::options::GateArgs;
 use super::terminal::{conclude, say, warn};
 use crate::error::{Error, Result};
+use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
 use crate::overlay::builtin;
 use crate::pipeline::{Builder, Settings, load_overlays, on_large_stacks};
@@ -33,6 +35,11 @@ enum Command {
         /// Specs or CRDs that the overlays are for, besides the built-in releases; repeatable
         #[arg(long, visible_alias = "source", value_name = "SOURCE")]
         spec: Vec<String>,
+        /// A bundled release to run the examples on [default: the newest proven one]
+        #[arg(long, value_name = "VERSION", value_parser = Release::from_user)]
+        kubernetes_version: Option<Release>,
+        #[command(flatten)]
+        gates: GateArgs,
     },
     /// Print the built-in overlays' examples as JSON lines. For `cargo xtask`; it may change at any time
     #[command(hide = true)]
@@ -46,14 +53,19 @@ enum Command {
         /// Only those of files whose names hold this text
         #[arg(long)]
         file: Vec<String>,
+        #[command(flatten)]
+        gates: GateArgs,
     },
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     match args.command {
-        Command::Check { paths, spec } => check(&paths, &spec),
-        Command::Examples { spec, kubernetes_version, all_ranges, file } => {
-            print_examples(spec, kubernetes_version, all_ranges, &file)
+        Command::Check { paths, spec, kubernetes_version, gates } => {
+            check(&paths, &spec, kubernetes_version, gates.chosen())
+        }
+        Command::Examples { spec, kubernetes_version, all_ranges, file, gates } => {
+            let builder = Builder::new(Settings { feature_gates: gates.chosen(), ..Settings::default() })?;
+            print_examples(&builder, spec, kubernetes_version, all_ranges, &file)
         }
     }
 }
@@ -67,7 +79,12 @@ fn read_sources(sources: &[String]) -> Result<Input> {
     input.failures.first().cloned().map_or(Ok(input), Err)
 }
 
-fn check(paths: &[PathBuf], sources: &[String]) -> Result<ExitCode> {
+fn check(
+    paths: &[PathBuf],
+    sources: &[String],
+    release: Option<Release>,
+    feature_gates: FeatureGates,
+) -> Result<ExitCode> {
     // A copy of a built-in file is checked as that file. Taken as a user's, it would apply a second time.
     let builtin = builtin::files()?;
     builtin::replacement_notice().into_iter().for_each(warn);
@@ -83,22 +100,28 @@ fn check(paths: &[PathBuf], sources: &[String]) -> Result<ExitCode> {
             }
         }
     }
-    let builder = Builder::new(Settings { overlays: users, ..Settings::default() })?;
+    let builder = Builder::new(Settings { overlays: users, feature_gates, ..Settings::default() })?;
     let input = (!sources.is_empty()).then(|| read_sources(sources)).transpose()?;
-    let (faults, examples) = builder.check(input, |file| paths.is_empty() || wanted.iter().any(|name| name == file))?;
+    let (faults, examples) =
+        builder.check(input, release, |file| paths.is_empty() || wanted.iter().any(|name| name == file))?;
     let files = if paths.is_empty() { builtin.len() } else { wanted.len() };
     let status = conclude(&faults);
     say!("Overlay files: {files}. Examples run: {examples}. Faults: {}.", faults.len());
     Ok(status)
 }
 
-fn print_examples(spec: String, release: Option<Release>, all_ranges: bool, files: &[String]) -> Result<ExitCode> {
+fn print_examples(
+    builder: &Builder,
+    spec: String,
+    release: Option<Release>,
+    all_ranges: bool,
+    files: &[String],
+) -> Result<ExitCode> {
     let input = read_sources(std::slice::from_ref(&spec))?;
     let release = release.map_or(input.release, Ok)?;
     let model = input.spec.ok_or_else(|| Error::new("holds no OpenAPI document").in_file(&spec))?;
     let is_wanted = |file: &str| files.is_empty() || files.iter().any(|part| file.contains(part));
-    let (trials, _) =
-        Builder::new(Settings::default())?.trials(&model, release.minor, |route| is_wanted(&route.location.file))?;
+    let (trials, _) = builder.trials(&model, release.minor, |route| is_wanted(&route.location.file))?;
     let mut out = BufWriter::new(std::io::stdout());
     for trial in trials.iter().filter(|trial| trial.applies || all_ranges) {
         let (id, file, line) = (&trial.id, &*trial.location.file, trial.location.line);

@@ -11,6 +11,7 @@ use super::terminal::{conclude, printable, say};
 use crate::account::{KindReport, RuleReport};
 use crate::error::{Error, Result};
 use crate::lower::notes::Enforced;
+use crate::model::gates::FeatureGates;
 use crate::model::history;
 use crate::model::release::Release;
 use crate::source::Source;
@@ -54,7 +55,9 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
     let wanted = args.words.first().filter(|word| !is_source(word)).cloned();
     args.spec.extend(args.words.into_iter().skip(usize::from(wanted.is_some())));
     let (mut release, mut reports) = (None, IndexMap::new());
+    let mut gates = FeatureGates::default();
     let gathered = args.from.build(args.overlays.settings()?, &args.spec, &mut |output| {
+        gates.clone_from(&output.feature_gates);
         release = release.or(output.release);
         reports.extend(output.reports().into_iter().map(|report| (report.file.clone(), report)));
         Ok(())
@@ -71,11 +74,13 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
             "release": release,
             "proven": release.map(|release| history::is_proven(release.minor)),
             "provenReleases": proven,
+            "read": release.map(|release| history::is_read(release.minor)),
+            "featureGates": gates,
             "kinds": reports,
         });
         say!("{account:#}");
     } else {
-        release.into_iter().for_each(print_proof);
+        release.into_iter().for_each(|release| print_proof(release, &gates));
         let mut listed = wanted.is_none().then(HashSet::new);
         reports.iter().for_each(|report| print_kind(report, listed.as_mut()));
     }
@@ -102,15 +107,18 @@ fn choose(mut reports: Vec<KindReport>, wanted: &str) -> Result<Vec<KindReport>>
     Ok(reports)
 }
 
-fn print_proof(release: Release) {
+fn print_proof(release: Release, gates: &FeatureGates) {
     let proven = history::proven_releases();
     let listed: Vec<String> = proven.iter().map(ToString::to_string).collect();
     let caveat = if proven.contains(&release.minor) {
         ""
+    } else if history::is_read(release.minor) {
+        " This release is unproven: what it changes was read from upstream's source."
     } else {
         " This release is unproven: doubtful rules are left out, and its new rules are unknown."
     };
-    say!("Kubernetes {release}. The rules are proven against API servers of {}.{caveat}\n", listed.join(", "));
+    let gates = if gates.is_empty() { String::new() } else { format!(", with the feature gates {gates}") };
+    say!("Kubernetes {release}{gates}. The rules are proven against API servers of {}.{caveat}\n", listed.join(", "));
 }
 
 /// In an overview of all kinds, a rule is listed once, under the first kind that has it.
@@ -122,6 +130,9 @@ fn print_kind(report: &KindReport, mut listed: Option<&mut HashSet<String>>) {
     say!("{} ({api_version}): {enforced} enforced, {partial} in part, {unchecked} not enforced{unknown}", report.kind);
     if let Some(deprecated) = &report.deprecated {
         say!("  Deprecated: {}", printable(deprecated));
+    }
+    if let Some(advice) = &report.off_by_default {
+        say!("  Off by default: {}", printable(advice));
     }
     if !report.unknown.is_empty() {
         say!("\n  Unknown");
@@ -147,6 +158,12 @@ fn print_kind(report: &KindReport, mut listed: Option<&mut HashSet<String>>) {
 
 fn print_rule(rule: &RuleReport) {
     say!("{}", printable(format!("    {}  at {}\n        {}", rule.id, place_in_words(&rule.place), rule.message)));
+    if !rule.basis.gates.is_empty() {
+        say!("        with the feature gate {}", rule.basis.gates.join(" and "));
+    }
+    if rule.basis.read {
+        say!("        read from upstream's source, and not proven");
+    }
     if let Some(reason) = &rule.reason {
         say!("        why not: {}", printable(reason));
     }

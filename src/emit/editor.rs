@@ -14,6 +14,9 @@ pub(super) fn additions(shape: &Shape, standard: &Members) -> Members {
         editor.insert("patternErrorMessage".into(), "Must be a quantity, such as 500m, 1.5, 256Mi or 1G.".into());
     }
     editor.extend(notes.deprecated.clone().map(|message| ("deprecationMessage".to_owned(), message.into())));
+    editor.extend(
+        notes.off_by_default.iter().map(|advice| ("title".to_owned(), format!("Off by default: {advice}").into())),
+    );
     if notes.values.iter().any(|(_, meaning)| meaning.is_some()) {
         add_meanings(notes, standard, &mut editor);
     }

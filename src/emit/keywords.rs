@@ -48,9 +48,6 @@ fn allowed(allowed: &Allowed) -> (Members, Option<Members>) {
 fn schema_of(extra: &Extra) -> Members {
     match extra {
         Extra::NullOnly(message) => object([("if", json!({"type": "null"})), ("else", json!({"const": message}))]),
-        Extra::RequiredUnless { waiver, fields } => {
-            object([("if", conditions::schema(waiver)), ("else", json!({"required": fields}))])
-        }
         Extra::Patch(patch) => Members::clone(patch),
     }
 }

@@ -13,12 +13,14 @@ pub(super) struct Candidates<'a> {
     pub trusts_source: bool,
     /// Routes with an `enum`, of any release.
     pub routes: Vec<&'a Route>,
+    /// Routes with an `enumAlso`, of any release.
+    pub added: Vec<&'a Route>,
 }
 
 type Values = Option<Vec<Value>>;
 
 impl<'a> Candidates<'a> {
-    /// `has_changed` says whether the field's description differs from the newest proven release's.
+    /// `has_changed` says whether the field's description differs from the newest known release's.
     pub(super) fn settle(
         &self,
         proof: &Proof,
@@ -37,7 +39,8 @@ impl<'a> Candidates<'a> {
         }
         let in_release =
             |minor| of_layer(Layer::BuiltIn).filter(move |route| !is_open(route) && route.reach.range.contains(minor));
-        let mut current: Vec<&Route> = in_release(proof.release).collect();
+        let mut current: Vec<&Route> =
+            of_layer(Layer::BuiltIn).filter(|route| !is_open(route) && proof.tightens(route)).collect();
         let values = match (proof.before, proof.after) {
             (Some(before), Some(after)) if before != after => {
                 // What holds on both sides is that the value is in one of the two enums.
@@ -48,14 +51,16 @@ impl<'a> Candidates<'a> {
                 current.retain(|route| route.reach.range.reaches_past(newest));
                 intersection(current)
             }
-            _ if proof.is_proven() => intersection(current),
-            _ => self.outside_the_proven_releases(current, proof, has_changed, lapse),
+            _ if proof.is_known() => intersection(current),
+            _ => self.outside_the_known_releases(current, proof, has_changed, lapse),
         };
-        values
-            .or_else(|| (self.trusts_source && !self.listed.is_empty()).then(|| distinct(self.listed.iter().cloned())))
+        let values =
+            values.or_else(|| (self.trusts_source && !self.listed.is_empty()).then(|| self.listed.to_vec()))?;
+        let added = self.added.iter().filter(|route| proof.relaxes(route)).flat_map(|route| added_values(route));
+        Some(distinct(values.into_iter().chain(added)))
     }
 
-    fn outside_the_proven_releases(
+    fn outside_the_known_releases(
         &self,
         current: Vec<&'a Route>,
         proof: &Proof,
@@ -72,7 +77,12 @@ impl<'a> Candidates<'a> {
             return None;
         }
         // A value that some entry knows and another leaves out is refused on purpose; only the rest are new.
-        let known: Vec<Value> = self.routes.iter().flat_map(|route| values_of(route)).collect();
+        let known: Vec<Value> = self
+            .routes
+            .iter()
+            .flat_map(|route| values_of(route))
+            .chain(self.added.iter().flat_map(|route| added_values(route)))
+            .collect();
         let new = self.listed.iter().filter(|value| !known.contains(value)).cloned();
         intersection(current).map(|values| distinct(values.into_iter().chain(new)))
     }
@@ -80,6 +90,10 @@ impl<'a> Candidates<'a> {
 
 fn is_open(route: &Route) -> bool {
     route.keywords().is_some_and(|keywords| matches!(keywords.choices, Some(Choices::Open)))
+}
+
+fn added_values(route: &Route) -> Vec<Value> {
+    route.keywords().map(|keywords| keywords.enum_also.clone()).unwrap_or_default()
 }
 
 fn values_of(route: &Route) -> Vec<Value> {

@@ -55,7 +55,7 @@ pub(super) struct Inherited {
 pub(super) struct Slot {
     pub position: Position,
     pub source_requires: bool,
-    /// No proven release tells what the server does with the field.
+    /// No known release tells what the server does with the field.
     pub is_uncertain: bool,
 }
 

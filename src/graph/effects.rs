@@ -5,9 +5,10 @@ use super::context::{Context, Inherited};
 use super::node::{Depth, Need, Node, Position};
 use super::proof::Proof;
 use super::under_way::Progress;
+use crate::model::history::FieldHistory;
 use crate::model::schema::{Schema, Treatment};
 use crate::model::types::Types;
-use crate::model::{Semantics, history, is_builtin_type};
+use crate::model::{Semantics, is_builtin_type};
 use crate::overlay::item::Route;
 use crate::overlay::syntax::{Keywords, SourceKeyword};
 use crate::overlay::{Layer, Overlays};
@@ -22,14 +23,14 @@ pub(super) struct Effects<'e, 'a> {
 #[derive(Clone, Copy)]
 pub(super) struct NamedField<'a> {
     pub type_name: &'a str,
-    pub name: &'a str,
+    pub history: Option<FieldHistory>,
     pub declared: &'a Schema,
 }
 
 impl NamedField<'_> {
     fn has_new_description(&self) -> bool {
         let description = self.declared.description.as_ref().map(|text| text.plain()).unwrap_or_default();
-        history::field_history(self.type_name, self.name).is_none_or(|history| !history.had_description(&description))
+        self.history.is_none_or(|history| !history.had_description(&description))
     }
 }
 
@@ -102,8 +103,7 @@ impl<'a> Effects<'_, 'a> {
         if route.reach.range.contains(self.proof.release) {
             node.deprecated = keywords.deprecated.as_deref().or(node.deprecated);
         }
-        // Where the release is not proven, the gate may be on.
-        let may_be_kept = route.layer.is_builtin() && !self.proof.is_proven();
+        let may_be_kept = route.layer.is_builtin() && self.proof.may_keep(&route.reach.range);
         node.is_dropped |= keywords.dropped && !may_be_kept;
         node.is_uncertain |= keywords.dropped && may_be_kept;
         let listed = keywords.closed_choices().into_iter().flatten();
@@ -116,7 +116,7 @@ impl<'a> Effects<'_, 'a> {
         node.arrivals = self.ended.iter().filter(|ended| !ended.is_silenced).map(|ended| ended.route).collect();
         for (route, progress) in self.routes() {
             let tightens = route.keywords().is_none_or(Keywords::tightens);
-            if !tightens || !may_tighten(node, route, progress) || !route.reach.range.contains(self.proof.release) {
+            if !tightens || !may_tighten(node, route, progress) || !self.proof.tightens(route) {
                 continue;
             }
             match self.proof.doubtful_gate(&route.reach.range).filter(|_| route.layer.is_builtin()) {
@@ -146,6 +146,11 @@ impl<'a> Effects<'_, 'a> {
         Candidates {
             listed: &node.schema.enum_values,
             trusts_source: inherited.depth == Depth::Everything && !inherited.ignores_enum,
+            added: self
+                .routes()
+                .map(|(route, _)| route)
+                .filter(|route| route.keywords().is_some_and(|keywords| !keywords.enum_also.is_empty()))
+                .collect(),
             routes: self.routes().filter(has_a_say).map(|(route, _)| route).collect(),
         }
     }

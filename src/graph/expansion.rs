@@ -4,14 +4,16 @@ use std::collections::{HashMap, HashSet};
 
 use super::context::{Context, Inherited, Purpose, Slot};
 use super::effects::{Effects, NamedField};
+use super::lineage::Lineage;
 use super::node::{Depth, Graph, Guard, Node, NodeId, Position};
 use super::proof::Proof;
-use super::starts::Starts;
+use super::starts::{Starts, with_inherited};
 use super::under_way::UnderWay;
 use crate::error::{Error, Result};
+use crate::model::history::FieldHistory;
 use crate::model::schema::Schema;
-use crate::model::{Kind, Model, Origin, Role, Semantics, history, is_builtin_type};
-use crate::overlay::item::PlaceList;
+use crate::model::{Kind, Model, Origin, Role, Semantics, is_builtin_type};
+use crate::overlay::item::{PlaceList, RouteId};
 use crate::overlay::target::Step;
 use crate::overlay::{Layer, Overlays};
 use crate::words::visible;
@@ -43,6 +45,7 @@ pub(crate) struct Expansion<'a> {
     model: &'a Model,
     overlays: &'a Overlays,
     proof: Proof,
+    lineage: Lineage<'a>,
     starts: Starts,
     kinds: HashMap<&'a str, &'a Kind>,
     /// Keyed by the schema's address.
@@ -53,8 +56,9 @@ pub(crate) struct Expansion<'a> {
 impl<'a> Expansion<'a> {
     pub(crate) fn new(model: &'a Model, overlays: &'a Overlays, proof: Proof) -> Self {
         let kinds = model.kinds.iter().rev().map(|kind| (kind.type_name.as_str(), kind)).collect();
-        let starts = Starts::new(overlays, model);
-        Self { model, overlays, proof, starts, kinds, made: HashMap::new(), graph: Graph::default() }
+        let lineage = Lineage::new(model, proof.release);
+        let starts = Starts::new(overlays, model, &lineage);
+        Self { model, overlays, proof, lineage, starts, kinds, made: HashMap::new(), graph: Graph::default() }
     }
 
     pub(crate) fn kind(&mut self, kind: &'a Kind, purpose: Purpose) -> Result<NodeId> {
@@ -126,7 +130,7 @@ impl<'a> Expansion<'a> {
             context.inherited.semantics = found.semantics;
         }
         let from_type = named.map(|(position, ..)| &self.starts.routes[position]);
-        let from_kind = subject.kind.map(|kind| self.overlays.routes_from_kind(kind));
+        let from_kind = subject.kind.map(|kind| self.routes_from_kind(kind));
         let from_embedding = schema.is_embedded_resource.then(|| self.overlays.routes_from_embedded_resources());
         let starting = from_type.into_iter().chain(&from_kind).chain(&from_embedding).flatten().copied();
         context.under_way.start(starting.filter(|id| purpose.wants(&routes[*id])));
@@ -141,6 +145,11 @@ impl<'a> Expansion<'a> {
         let checked = self.make(subject, schema, context)?;
         self.graph.nodes[id].guard = Some(Guard { conditions, checked });
         Ok(id)
+    }
+
+    fn routes_from_kind(&self, kind: &Kind) -> Vec<RouteId> {
+        let older = self.lineage.older_kinds(kind).into_iter().flat_map(|older| self.overlays.routes_from_kind(&older));
+        with_inherited(self.overlays, self.overlays.routes_from_kind(kind), older)
     }
 
     fn make(&mut self, subject: Subject<'a>, schema: &'a Schema, mut context: Context) -> Result<NodeId> {
@@ -177,10 +186,14 @@ impl<'a> Expansion<'a> {
         let required: HashSet<&String> = schema.required.iter().collect();
         for (name, declared) in &schema.properties {
             let context = self.field_context(&self.graph[id], name, required.contains(name), context);
-            let field = type_name.map(|type_name| NamedField { type_name, name, declared });
+            let field =
+                type_name.map(|type_name| NamedField { type_name, history: self.history(type_name, name), declared });
             fields.push((name.as_str(), self.child(declared, context, Owner { field, ..owner })?));
         }
         self.graph.nodes[id].fields = fields;
+        if let Some((kind, api_version)) = kind.zip(self.graph[id].field("apiVersion")) {
+            self.graph.nodes[api_version].off_by_default = kind.off_by_default(self.proof.release);
+        }
         if let Some(element) = schema.element() {
             let context = Context {
                 inherited: context.inherited,
@@ -210,9 +223,14 @@ impl<'a> Expansion<'a> {
         Context { inherited, slot, under_way }
     }
 
-    /// Whether this is a field of a built-in type that the proven releases do not vouch for.
+    /// A known release needs no history.
+    fn history(&self, type_name: &str, field: &str) -> Option<FieldHistory> {
+        if self.proof.is_known() { None } else { self.lineage.field_history(type_name, field) }
+    }
+
+    /// Whether this is a field of a built-in type that the known releases do not vouch for.
     fn is_uncertain(&self, parent: &Node, name: &str) -> bool {
-        if !self.overlays.has_builtin || self.proof.is_proven() {
+        if !self.overlays.has_builtin || self.proof.is_known() {
             return false;
         }
         let is_common = parent.kind.is_some_and(|kind| {
@@ -220,7 +238,7 @@ impl<'a> Expansion<'a> {
                 || (kind.role == Role::List && kind.origin == Origin::BuiltIn)
         });
         let builtin_type = parent.type_name.filter(|type_name| is_builtin_type(type_name) && !is_common);
-        builtin_type.is_some_and(|type_name| !self.proof.vouches_for(history::field_history(type_name, name).as_ref()))
+        builtin_type.is_some_and(|type_name| !self.proof.vouches_for(self.history(type_name, name).as_ref()))
     }
 }
 

@@ -4,6 +4,7 @@ mod choices;
 pub(crate) mod context;
 mod effects;
 pub(crate) mod expansion;
+mod lineage;
 pub(crate) mod node;
 pub(crate) mod proof;
 mod starts;

@@ -65,14 +65,16 @@ pub(crate) struct Node<'a> {
     pub need: Need,
     /// Thrown away before validation, so rules see it as unset.
     pub is_dropped: bool,
-    /// No proven release tells what the server does with it, so no rule may depend on it.
+    /// No known release tells what the server does with it, so no rule may depend on it.
     pub is_uncertain: bool,
     pub choices: Option<Vec<Value>>,
     pub meanings: Vec<(&'a str, &'a str)>,
     pub deprecated: Option<&'a str>,
+    /// On a kind's `apiVersion`: how to have it served, if a default server does not.
+    pub off_by_default: Option<String>,
     /// The overlays' constraints and rules that are in force here.
     pub in_force: Vec<&'a Route>,
-    /// The built-in ones that are left out because the release is not proven, each with the reason.
+    /// The built-in ones that are left out because the release is not known, each with the reason.
     pub lapsed: Vec<(&'a Route, String)>,
     pub guard: Option<Guard<'a>>,
     /// Every route that ends here and is not silenced, whatever its releases.
@@ -124,6 +126,7 @@ impl<'a> Node<'a> {
             choices: None,
             meanings: Vec::new(),
             deprecated: None,
+            off_by_default: None,
             in_force: Vec::new(),
             lapsed: Vec::new(),
             guard: None,

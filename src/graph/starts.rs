@@ -1,5 +1,6 @@
 //! What starts at each type of a model.
 
+use super::lineage::Lineage;
 use crate::model::Model;
 use crate::overlay::Overlays;
 use crate::overlay::item::{PlaceList, RouteId};
@@ -12,8 +13,12 @@ pub(super) struct Starts {
 }
 
 impl Starts {
-    pub(super) fn new(overlays: &Overlays, model: &Model) -> Self {
-        let routes: Vec<_> = model.types.keys().map(|name| overlays.routes_from_type(name)).collect();
+    pub(super) fn new(overlays: &Overlays, model: &Model, lineage: &Lineage) -> Self {
+        let from_type = |name: &String| {
+            let older = lineage.ancestors(name).iter().flat_map(|ancestor| overlays.routes_from_type(ancestor));
+            with_inherited(overlays, overlays.routes_from_type(name), older)
+        };
+        let routes: Vec<_> = model.types.keys().map(from_type).collect();
         let mut users_of = vec![Vec::new(); routes.len()];
         for (user, found) in model.types.values().enumerate() {
             found.schema.each_reference(&mut |name| {
@@ -36,4 +41,21 @@ impl Starts {
         }
         Self { routes, place_lists }
     }
+}
+
+/// That an older version is deprecated says nothing of this one, and users name the versions that they mean.
+pub(super) fn with_inherited(
+    overlays: &Overlays,
+    mut own: Vec<RouteId>,
+    older: impl Iterator<Item = RouteId>,
+) -> Vec<RouteId> {
+    for id in older {
+        let route = &overlays.routes[id];
+        let deprecates =
+            route.path.is_empty() && route.keywords().is_some_and(|keywords| keywords.deprecated.is_some());
+        if route.layer.is_builtin() && !deprecates && !own.contains(&id) {
+            own.push(id);
+        }
+    }
+    own
 }

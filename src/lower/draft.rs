@@ -7,7 +7,7 @@ use super::shape::Shape;
 use super::unset::{View, when_unset};
 use crate::graph::node::{Graph, Need, Node, NodeId};
 use crate::model::schema::Schema;
-use crate::model::{history, short_name};
+use crate::model::short_name;
 use crate::overlay::Overlays;
 use crate::words::visible;
 
@@ -23,7 +23,7 @@ pub(super) struct Draft<'d, 'a> {
     /// By node, for the children of this one.
     pub zero_faults: &'d [Option<ZeroFault>],
     pub findings: &'d mut Findings,
-    /// Holds for objects that use a field which no proven release explains. Built-in rules let those pass.
+    /// Holds for objects that use a field which no known release explains. Built-in one-of lists let those pass.
     pub waiver: Cond,
     pub zero_fault: Option<ZeroFault>,
     pub shape: Shape<'a>,
@@ -71,6 +71,5 @@ impl<'d, 'a> Draft<'d, 'a> {
 pub(super) fn waiver(graph: &Graph, node: &Node) -> Cond {
     let view = View { graph, is_custom: false };
     let uncertain = node.fields.iter().filter(|(_, id)| graph[*id].is_uncertain);
-    let waiver = Cond::any(uncertain.map(|(name, id)| view.is_set(name, *id)));
-    if waiver != Cond::FALSE && node.type_name.is_some_and(history::knows_type) { waiver } else { Cond::FALSE }
+    Cond::any(uncertain.map(|(name, id)| view.is_set(name, *id)))
 }

@@ -16,6 +16,6 @@ pub(crate) struct Findings {
     pub faults: Vec<Error>,
     /// Overlay rules that say more than can be expressed, without saying so.
     pub unmarked: Vec<(Layer, Error)>,
-    /// Types whose rules let objects pass that use a field which no proven release explains.
+    /// Types whose one-of lists let objects pass that use a field which no known release explains.
     pub waived: BTreeSet<String>,
 }

@@ -12,6 +12,7 @@ use crate::graph::node::{Graph, Node};
 use crate::model::schema::Encoding;
 use crate::model::short_name;
 use crate::model::types::Types;
+use crate::overlay::item::Route;
 
 /// What people are told of a value, in `rules` and on the site.
 #[derive(Clone, Default)]
@@ -19,6 +20,7 @@ pub(crate) struct Notes {
     pub type_label: String,
     pub default: Option<Value>,
     pub deprecated: Option<String>,
+    pub off_by_default: Option<String>,
     pub values: Vec<(String, Option<String>)>,
     pub rules: Vec<Arc<RuleNote>>,
 }
@@ -27,12 +29,30 @@ pub(crate) struct RuleNote {
     pub id: String,
     /// The id of the rule that this approximates.
     pub part_of: Option<String>,
+    pub basis: Basis,
     /// The field that it points at, if any.
     pub field: Option<String>,
     pub message: String,
     pub expression: Option<String>,
     pub enforced: Enforced,
     pub reason: Option<String>,
+}
+
+/// What a rule's being in force rests on.
+#[derive(Debug, Clone, Default, Serialize)]
+pub(crate) struct Basis {
+    /// Such as `ImageVolume=true`.
+    pub gates: Vec<String>,
+    /// It was read from upstream's source, and no server has proven it.
+    pub read: bool,
+}
+
+impl Basis {
+    pub(super) fn of(route: &Route) -> Self {
+        let range = &route.reach.range;
+        let gates = range.conditions.iter().map(ToString::to_string).collect();
+        Self { gates, read: route.layer.is_builtin() && range.is_beyond_proof() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -69,14 +89,15 @@ pub(super) fn notes(graph: &Graph, node: &Node, rules: Vec<Arc<RuleNote>>) -> No
         type_label: type_label(graph, node, 0),
         default: node.default.cloned(),
         deprecated: node.deprecated.map(str::to_owned),
+        off_by_default: node.off_by_default.clone(),
         values: values.into_iter().map(with_meaning).collect(),
         rules,
     }
 }
 
 pub(super) fn unknowns(node: &Node) -> Vec<String> {
-    const UNCERTAIN: &str = "no proven release tells what the server does with this field: only names and types are \
-                             checked, and an object that sets it is excused from the rules beside it";
+    const UNCERTAIN: &str = "no known release tells what the server does with this field: only names and types are \
+                             checked, and an object that sets it passes the one-of lists beside it";
     let lapsed = node.lapsed.iter().map(|(route, reason)| format!("{} is left out: {reason}", route.id()));
     node.is_uncertain.then(|| UNCERTAIN.to_owned()).into_iter().chain(lapsed).collect()
 }

@@ -62,10 +62,6 @@ pub(crate) enum Allowed {
 pub(crate) enum Extra<'a> {
     /// The value is null, or else this is the message.
     NullOnly(String),
-    RequiredUnless {
-        waiver: Cond,
-        fields: Vec<&'a str>,
-    },
     /// An overlay's raw schema.
     Patch(&'a Map<String, Value>),
 }

@@ -1,9 +1,11 @@
 //! The data that the stages share: releases, and the named types and kinds that every source is read into.
 
+pub(crate) mod gates;
 pub(crate) mod history;
 mod kind;
 pub(crate) mod release;
 pub(crate) mod schema;
+mod served;
 pub(crate) mod text;
 mod type_names;
 pub(crate) mod types;

@@ -33,6 +33,8 @@ pub(crate) struct Rule {
     pub field: Option<String>,
     pub message: String,
     pub inexpressible: Option<String>,
+    /// It needs one of some fields, so a field that no known release has may be one more.
+    pub is_choice: bool,
 }
 
 #[derive(Debug)]

@@ -110,7 +110,7 @@ impl<'a> Linker<'a> {
         layer: Layer,
     ) -> Result<Arc<Reach>> {
         let Bounds { range, within, except } = bounds;
-        if range.since.or(range.until).is_none() && range.gate.is_none() && within.is_empty() && except.is_empty() {
+        if range.is_unlimited() && within.is_empty() && except.is_empty() {
             return Ok(Arc::clone(outer));
         }
         let mut reach = Reach { range: outer.range.narrowed(range), ..Reach::clone(outer) };

@@ -148,9 +148,9 @@ impl Lint {
     }
 }
 
-/// The binary knows nothing of an entry's types if all its releases are unproven.
+/// The binary knows nothing of an entry's types if all its releases are unknown.
 fn can_be_checked(route: &Route) -> bool {
-    history::proven_releases().iter().any(|release| route.reach.range.contains(*release))
+    history::known_releases().any(|release| route.reach.range.spans(release))
 }
 
 fn repeated_ids(overlays: &Overlays) -> Vec<(&Location, String)> {
@@ -231,7 +231,8 @@ fn misfit(keywords: &Keywords, schema: &Schema, model: &Model) -> Option<String>
         return Some(format!("`{keyword}` does not fit a field of type {}{}", actual(), element.unwrap_or_default()));
     }
     let choices = keywords.closed_choices().into_iter().flatten().map(|(value, _)| ("enum", value));
-    let mut values = choices.chain(keywords.default.as_deref().map(|value| ("default", value)));
+    let added = keywords.enum_also.iter().map(|value| ("enumAlso", value));
+    let mut values = choices.chain(added).chain(keywords.default.as_deref().map(|value| ("default", value)));
     if let Some((keyword, value)) = values.find(|(_, value)| !types.contains(Types::of(value))) {
         return Some(format!("the `{keyword}` value {value} does not fit a field of type {}", actual()));
     }

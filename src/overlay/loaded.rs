@@ -1,5 +1,7 @@
 //! The overlays of every layer, ready to be applied.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::index::Index;
@@ -9,6 +11,7 @@ use super::names::Names;
 use super::skips::Skip;
 use super::{builtin, link, parse, patterns};
 use crate::error::Result;
+use crate::model::gates::FeatureGates;
 use crate::model::{Kind, short_name};
 use crate::source::Document;
 
@@ -62,6 +65,16 @@ impl Overlays {
             }
         }
         Ok(Self { index: Index::new(&routes), routes, formats, patterns, has_builtin, skips })
+    }
+
+    /// Without this, each release has its default gates.
+    pub(crate) fn with_gates(mut self, gates: &FeatureGates) -> Self {
+        let gated =
+            self.routes.iter_mut().filter(|route| !gates.is_empty() && !route.reach.range.conditions.is_empty());
+        for condition in gated.flat_map(|route| &mut Arc::make_mut(&mut route.reach).range.conditions) {
+            condition.choice = gates.choice(condition.gate);
+        }
+        self
     }
 
     /// Whether `--skip-rule` leaves out this rule of a source.

@@ -6,13 +6,16 @@ use serde_json::Value;
 
 use super::item::{Body, Format, Item, Location, Rule, Setting};
 use super::layer::Layer;
-use super::ranges::Range;
+use super::ranges::{GateCondition, Range};
 use super::syntax::{self, FORMAT_VERSION, Keywords};
 use super::target::{Step, Target, parse_path};
 use crate::cel::{Expr, Expression, Loop};
 use crate::error::{Error, Result};
 use crate::merge::merge;
+use crate::model::gates::{Choice, Gate};
+use crate::model::release::Minor;
 use crate::model::types::Types;
+use crate::read::written::Many;
 use crate::read::yaml;
 
 /// The limits that an entry, a field or a rule puts on itself, as written.
@@ -102,7 +105,7 @@ impl Entry {
             paths: written.path.0.iter().map(|path| parse_path(path)).collect::<Result<_>>()?,
             defines: written.define.map(Into::into),
             bounds: Bounds {
-                range: range(written.since, written.until, written.gate)?,
+                range: range(written.since, written.until, &written.gate_on, &written.gate_off)?,
                 within: written.within.0,
                 except: written.except.0,
             },
@@ -168,7 +171,7 @@ impl Entry {
 
     fn add_field(&mut self, path: Vec<Step>, mut keywords: Keywords, outer: &Range, location: &Location) -> Result<()> {
         check_keywords(&keywords)?;
-        let range = outer.narrowed(&range(keywords.since, keywords.until, keywords.gate.take())?);
+        let range = outer.narrowed(&range(keywords.since, keywords.until, &keywords.gate_on, &keywords.gate_off)?);
         let bounds = || Bounds { range: range.clone(), ..Bounds::default() };
         for mut element in [keywords.items.take(), keywords.values.take()].into_iter().flatten() {
             element.with = element.with.or_else(|| keywords.with.clone());
@@ -195,6 +198,7 @@ impl Entry {
     }
 
     fn add_rule(&mut self, written: syntax::Rule, location: &Location) -> Result<()> {
+        let is_choice = written.exactly_one_of.is_some() || written.at_least_one_of.is_some();
         let (expression, own_message) =
             match (written.rule, written.exactly_one_of, written.at_most_one_of, written.at_least_one_of) {
                 (Some(text), None, None, None) => (Expression::new(text), None),
@@ -208,7 +212,7 @@ impl Entry {
                 }
             };
         let message = written.message.or(own_message).ok_or_else(|| Error::new("this rule needs a `message`"))?;
-        let rule = Rule { expression, field: written.field, message, inexpressible: written.inexpressible };
+        let rule = Rule { expression, field: written.field, message, inexpressible: written.inexpressible, is_choice };
         let item = Item {
             id: Some(written.id),
             part_of: written.part_of,
@@ -221,20 +225,25 @@ impl Entry {
             accept: written.accept,
             reject: written.reject,
         };
-        let range = range(written.since, written.until, written.gate)?;
+        let range = range(written.since, written.until, &written.gate_on, &written.gate_off)?;
         self.items.push((Arc::new(item), Bounds { range, within: written.within.0, except: written.except.0 }));
         Ok(())
     }
 }
 
-fn range(
-    since: Option<crate::model::release::Minor>,
-    until: Option<crate::model::release::Minor>,
-    gate: Option<String>,
-) -> Result<Range> {
-    match since.zip(until) {
-        Some((since, until)) if since > until => Err(Error::new(format!("`since` {since} is after `until` {until}"))),
-        _ => Ok(Range { since, until, gate }),
+fn range(since: Option<Minor>, until: Option<Minor>, on: &Many<String>, off: &Many<String>) -> Result<Range> {
+    if let Some((since, until)) = since.zip(until).filter(|(since, until)| since > until) {
+        return Err(Error::new(format!("`since` {since} is after `until` {until}")));
+    }
+    let mut range = Range { since, until, conditions: Vec::new() };
+    for (names, wants_on) in [(on, true), (off, false)] {
+        for name in &names.0 {
+            range.conditions.push(GateCondition { gate: Gate::named(name)?, wants_on, choice: Choice::default() });
+        }
+    }
+    match range.contradiction() {
+        Some(gate) => Err(Error::new(format!("{gate} is under both `gateOn` and `gateOff`"))),
+        None => Ok(range),
     }
 }
 

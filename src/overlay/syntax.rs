@@ -17,7 +17,7 @@ use crate::read::written::Many;
 pub(super) const FORMAT_VERSION: u32 = 1;
 
 #[derive(Deserialize, Default)]
-#[serde(deny_unknown_fields, default)]
+#[serde(deny_unknown_fields, default, rename_all = "camelCase")]
 pub(super) struct Entry {
     pub version: Option<u32>,
     pub topic: Option<String>,
@@ -29,7 +29,11 @@ pub(super) struct Entry {
     pub except: Many<String>,
     pub since: Option<Minor>,
     pub until: Option<Minor>,
-    pub gate: Option<String>,
+    pub gate_on: Many<String>,
+    pub gate_off: Many<String>,
+    /// A note with no effect.
+    #[serde(rename = "gate")]
+    pub _gate: Option<String>,
     pub define: Option<String>,
     #[serde(rename = "use")]
     pub uses: Many<String>,
@@ -62,6 +66,7 @@ pub(crate) struct Keywords {
     pub forbidden: bool,
     #[serde(rename = "enum")]
     pub choices: Option<Choices>,
+    pub enum_also: Vec<Value>,
     pub format: Option<String>,
     pub pattern: Option<String>,
     pub not_pattern: Option<String>,
@@ -100,7 +105,11 @@ pub(crate) struct Keywords {
     pub inexpressible: Option<String>,
     pub since: Option<Minor>,
     pub until: Option<Minor>,
-    pub gate: Option<String>,
+    pub gate_on: Many<String>,
+    pub gate_off: Many<String>,
+    /// A note with no effect.
+    #[serde(rename = "gate")]
+    pub _gate: Option<String>,
     pub with: Option<Box<Value>>,
     pub accept: Vec<Value>,
     pub reject: Vec<Value>,
@@ -124,7 +133,13 @@ pub(super) struct Rule {
     pub except: Many<String>,
     pub since: Option<Minor>,
     pub until: Option<Minor>,
-    pub gate: Option<String>,
+    #[serde(default)]
+    pub gate_on: Many<String>,
+    #[serde(default)]
+    pub gate_off: Many<String>,
+    /// A note with no effect.
+    #[serde(rename = "gate")]
+    pub _gate: Option<String>,
     pub with: Option<Value>,
     #[serde(default)]
     pub accept: Vec<Value>,

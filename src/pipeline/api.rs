@@ -7,6 +7,7 @@ use super::built_tree::BuiltTree;
 use super::settings::{Settings, load_overlays};
 use crate::emit::{Flavor, names};
 use crate::error::Error;
+use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
 use crate::source;
 
@@ -17,6 +18,7 @@ pub struct Build {
     sources: Vec<String>,
     overlays: Vec<PathBuf>,
     skip_rules: Vec<String>,
+    feature_gates: Vec<(String, bool)>,
     flavors: Vec<Flavor>,
     kubernetes_version: Option<String>,
 }
@@ -57,6 +59,12 @@ impl Build {
         self
     }
 
+    /// Gives the rules of a server that has this feature gate on, or off.
+    pub fn feature_gate(mut self, name: impl Into<String>, is_on: bool) -> Self {
+        self.feature_gates.push((name.into(), is_on));
+        self
+    }
+
     /// Adds a flavour. Flavours replace the default two.
     pub fn flavor(mut self, flavor: Flavor) -> Self {
         self.flavors.push(flavor);
@@ -78,7 +86,10 @@ impl Build {
     pub fn write(&self, out: impl AsRef<Path>) -> Result<Summary, Error> {
         let release = self.kubernetes_version.as_deref().map(Release::from_user).transpose()?;
         let overlays = load_overlays(&self.overlays)?;
+        let mut feature_gates = FeatureGates::default();
+        self.feature_gates.iter().try_for_each(|(name, is_on)| feature_gates.set(name, *is_on))?;
         let builder = Builder::new(Settings {
+            feature_gates,
             flavors: self.flavors.clone(),
             overlays,
             skip_rules: self.skip_rules.clone(),

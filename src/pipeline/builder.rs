@@ -20,6 +20,7 @@ use crate::overlay::lint::{self, Lint};
 use crate::overlay::{Layer, Overlays, builtin};
 use crate::read::{self, CustomKind, snapshot};
 use crate::source::{self, Document, Source};
+use crate::words::count;
 
 pub(crate) struct Builder {
     pub(super) settings: Settings,
@@ -41,7 +42,8 @@ impl Builder {
         settings.flavors.sort();
         settings.flavors.dedup();
         on_large_stacks(|| {
-            let overlays = Overlays::load(settings.builtin_overlays, &settings.overlays, &settings.skip_rules)?;
+            let overlays = Overlays::load(settings.builtin_overlays, &settings.overlays, &settings.skip_rules)?
+                .with_gates(&settings.feature_gates);
             let mut lint = Lint::default();
             if overlays.has_layer(Layer::User) {
                 if let Some(fault) =
@@ -106,6 +108,7 @@ impl Builder {
     pub(crate) fn run_definitions(
         &self,
         documents: &[Document],
+        release: Option<Release>,
         admit: impl Fn(&mut CustomKind) -> bool + Sync,
     ) -> Output {
         on_large_stacks(|| {
@@ -116,7 +119,7 @@ impl Builder {
                 self.tally_models(&selection, input.custom_kinds.iter().map(|custom| &custom.model));
                 output.take_notes(&mut input);
                 input.custom_kinds.retain_mut(|custom| admit(custom) && seen.insert(custom.kind().name.clone()));
-                self.add_custom_kinds(input.custom_kinds, &selection, &mut output);
+                self.add_custom_kinds(input.custom_kinds, release, &selection, &mut output);
             }
             output
         })
@@ -153,7 +156,7 @@ impl Builder {
                 };
                 self.add_release(spec, release, &selection, &mut output)?;
             }
-            self.add_custom_kinds(input.custom_kinds, &selection, &mut output);
+            self.add_custom_kinds(input.custom_kinds, output.release.or(release), &selection, &mut output);
             if self.settings.flat.is_some() {
                 output.drop_repeated_names();
             }
@@ -217,15 +220,26 @@ impl Builder {
         let (unit, ()) = rayon::join(|| Unit::new(&spec, &self.overlays, &request), parse_rules);
         let unit = unit?;
         self.tally().has_skipped_source_rule |= unit.findings.has_skipped;
-        if self.overlays.has_builtin && !request.proof.is_proven() {
-            output.warnings.extend(lapses(&unit, release));
+        output.warnings.extend(self.settings.feature_gates.ignored_in(release.minor));
+        if self.overlays.has_builtin && !request.proof.is_known() {
+            output.warnings.push(lapses(&unit, release));
         }
         output.add_release(release, unit, &self.settings, selection);
         Ok(())
     }
 
-    fn add_custom_kinds(&self, mut kinds: Vec<CustomKind>, selection: &Selection, output: &mut Output) {
+    /// Without a `release`, they are for any.
+    fn add_custom_kinds(
+        &self,
+        mut kinds: Vec<CustomKind>,
+        release: Option<Release>,
+        selection: &Selection,
+        output: &mut Output,
+    ) {
         kinds.retain(|custom| selection.has_kind(custom.kind()));
+        if let Some(release) = release {
+            kinds.iter_mut().for_each(|custom| custom.serve_on(release.minor));
+        }
         let flavors = self.settings.custom_flavors();
         let lower = |custom: CustomKind| {
             let proof = Proof::of(history::newest_release());
@@ -256,18 +270,14 @@ impl Builder {
     }
 }
 
-fn lapses(unit: &Unit, release: Release) -> Vec<String> {
-    let mut notes =
-        vec![format!("no API server has proven the rules on {}, so doubtful ones are left out", release.minor)];
-    notes.extend(unit.lapsed.iter().map(|(id, reason)| format!("{id} lapsed: {reason}")));
-    if !unit.findings.waived.is_empty() {
-        let types: Vec<&str> = unit.findings.waived.iter().map(String::as_str).collect();
-        notes.push(format!(
-            "the rules of these types lapse in objects that set a new or gated field of theirs: {}",
-            types.join(", ")
-        ));
-    }
-    notes
+fn lapses(unit: &Unit, release: Release) -> String {
+    format!(
+        "no API server has proven the rules on {}, so doubtful ones are left out: {} lapsed, and a new field passes the \
+         one-of lists of {}; `kubeschema rules` lists them as unknown",
+        release.minor,
+        count(unit.lapsed.len(), "rule"),
+        count(unit.findings.waived.len(), "type")
+    )
 }
 
 fn is_users_route(route: &Route) -> bool {

@@ -11,6 +11,7 @@ use super::unit::{MAX_INLINED_SIZE, Root, Unit};
 use crate::emit::names::{self, TypeNames};
 use crate::emit::{self, FileBody, Flavor, Placement, Style};
 use crate::error::{Error, Result};
+use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
 use crate::model::{KindName, Origin};
 use crate::overlay::Layer;
@@ -19,6 +20,7 @@ use crate::store::batch::write_files;
 
 pub(crate) struct Output {
     pub release: Option<Release>,
+    pub feature_gates: FeatureGates,
     pub files: Vec<File>,
     pub warnings: Vec<String>,
     /// CRDs that could not be converted. All else is in `files`.
@@ -50,6 +52,7 @@ impl Output {
     pub(super) fn new(settings: &Settings) -> Self {
         Self {
             release: None,
+            feature_gates: settings.feature_gates.clone(),
             files: Vec::new(),
             warnings: Vec::new(),
             failures: Vec::new(),

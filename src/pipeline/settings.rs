@@ -7,9 +7,8 @@ use serde::{Serialize, Serializer};
 use crate::digest::Digest;
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
-use crate::model::history;
+use crate::model::gates::FeatureGates;
 use crate::overlay::builtin;
-use crate::read::snapshot;
 use crate::source::{Document, load_path};
 
 #[derive(Clone, Serialize)]
@@ -27,6 +26,7 @@ pub(crate) struct Settings {
     #[serde(serialize_with = "by_content")]
     pub overlays: Vec<Document>,
     pub skip_rules: Vec<String>,
+    pub feature_gates: FeatureGates,
     pub builtin_overlays: bool,
     pub flat: Option<Flat>,
 }
@@ -53,6 +53,7 @@ impl Default for Settings {
             groups_without_pages: Vec::new(),
             overlays: Vec::new(),
             skip_rules: Vec::new(),
+            feature_gates: FeatureGates::default(),
             builtin_overlays: true,
             flat: None,
         }
@@ -63,7 +64,7 @@ impl Settings {
     /// The digest of everything besides a source that decides the output: every setting, and this binary.
     pub(crate) fn digest(&self) -> Result<Digest> {
         let settings = serde_json::to_string(self).map_err(Error::new)?;
-        let own = [env!("CARGO_PKG_VERSION"), env!("KUBESCHEMA_SOURCE_DIGEST"), snapshot::SWAGGER, history::HISTORY];
+        let own = [env!("CARGO_PKG_VERSION"), env!("KUBESCHEMA_SOURCE_DIGEST")];
         let builtin = builtin::files()?;
         let texts = own.into_iter().chain(builtin.iter().map(|(_, text)| &**text)).chain([settings.as_str()]);
         Ok(Digest::combine(texts.map(Digest::of)))

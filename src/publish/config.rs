@@ -11,6 +11,7 @@ use super::release_range::ReleaseRange;
 use super::sources::{CrdSource, KnownProject, NamedSource, WrittenCrds, crd_sources};
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
+use crate::model::gates::FeatureGates;
 use crate::pipeline::Settings;
 use crate::read::written::{Many, Name, Scalar};
 use crate::read::yaml::{self, Dialect};
@@ -41,6 +42,7 @@ struct Written {
     pinned_minors: Option<NonZeroUsize>,
     overlays: Option<Vec<Scalar<Name>>>,
     skip_rules: Option<Vec<Scalar<Name>>>,
+    feature_gates: Option<WrittenGates>,
     groups_without_pages: Option<Vec<Scalar<Name>>>,
     flavors: Option<Vec<Scalar<Flavors>>>,
     all_types: Option<bool>,
@@ -90,6 +92,7 @@ impl Config {
                 base_url,
                 skip_rules: values(written.skip_rules).map(|Name(glob)| glob).collect(),
                 groups_without_pages: values(written.groups_without_pages).map(|Name(glob)| glob).collect(),
+                feature_gates: written.feature_gates.map(|WrittenGates(gates)| gates).unwrap_or_default(),
                 all_types: written.all_types.unwrap_or(defaults.all_types),
                 descriptions: written.descriptions.unwrap_or(defaults.descriptions),
                 pretty: written.pretty.unwrap_or(defaults.pretty),
@@ -105,6 +108,20 @@ impl Config {
 
 fn values<T>(list: Option<Vec<Scalar<T>>>) -> impl Iterator<Item = T> {
     list.into_iter().flatten().map(|Scalar(value)| value)
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "BTreeMap<String, bool>")]
+struct WrittenGates(FeatureGates);
+
+impl TryFrom<BTreeMap<String, bool>> for WrittenGates {
+    type Error = Error;
+
+    fn try_from(written: BTreeMap<String, bool>) -> Result<Self> {
+        let mut gates = FeatureGates::default();
+        written.iter().try_for_each(|(name, is_on)| gates.set(name, *is_on))?;
+        Ok(Self(gates))
+    }
 }
 
 struct BaseUrl(String);

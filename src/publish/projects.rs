@@ -70,7 +70,7 @@ impl Task<'_> {
             self.report_moved(job);
             return Ok(());
         }
-        let mut output = self.project.build(job.engine.builder()?, &documents, |_| true);
+        let mut output = self.project.build(job.engine.builder()?, &documents, None, |_| true);
         output.warnings.iter().for_each(|warning| (job.warn)(&format!("{}: {warning}", self.title)));
         let sources = vec![SourceEntry {
             location: Some(self.project.location.clone()),

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::snapshot;
+use crate::model::release::Minor;
 use crate::model::schema::{Schema, Treatment};
 use crate::model::types::Types;
-use crate::model::{Kind, Model, OBJECT_META, Type};
+use crate::model::{Kind, Model, OBJECT_META, Semantics, Type};
 
 /// One version of one custom kind.
 pub(crate) struct CustomKind {
@@ -18,6 +21,15 @@ pub(crate) struct CustomKind {
 impl CustomKind {
     pub(crate) fn kind(&self) -> &Kind {
         &self.model.kinds[0]
+    }
+
+    /// Adds what the server of this release checks, and older ones do not.
+    pub(crate) fn serve_on(&mut self, release: Minor) {
+        const FIRST_WITH_INT32: Minor = Minor { major: 1, minor: 36 };
+        let custom = self.model.types.values_mut().filter(|found| found.semantics != Semantics::Go);
+        for found in custom.filter(|_| release >= FIRST_WITH_INT32) {
+            bound_int32(Arc::make_mut(&mut found.schema));
+        }
     }
 
     pub(super) fn new(kind: Kind, mut root: Type, location: String) -> Self {
@@ -88,6 +100,22 @@ fn complete_embedded_resources(schema: &mut Schema) {
         for name in ["apiVersion", "kind"] {
             schema.properties[name].limits.entry("minLength").or_insert(1.into());
             schema.required.push(name.to_owned());
+        }
+    }
+}
+
+fn bound_int32(schema: &mut Schema) {
+    schema.children_mut().for_each(bound_int32);
+    if schema.types != Types::INTEGER || schema.format.as_deref() != Some("int32") {
+        return;
+    }
+    for (keyword, exclusive, bound) in
+        [("minimum", "exclusiveMinimum", i32::MIN), ("maximum", "exclusiveMaximum", i32::MAX)]
+    {
+        let stated = schema.limits.get(keyword).and_then(Value::as_f64);
+        if stated.is_none_or(|stated| stated / f64::from(bound) > 1.0) {
+            schema.limits.insert(keyword.to_owned(), bound.into());
+            schema.limits.shift_remove(exclusive);
         }
     }
 }

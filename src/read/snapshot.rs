@@ -1,14 +1,19 @@
-//! The types and kinds of the proven releases, from the files that `cargo xtask snapshot` writes.
+//! The types and kinds of the known releases, from the files that `cargo xtask snapshot` writes.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use include_dir::{Dir, include_dir};
+use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
 use super::limits::Budget;
 use super::openapi::{self, Envelope, Spec};
 use crate::error::{Error, Result};
-use crate::model::history::{field_history, knows_type, newest_release, proven_releases};
+use crate::merge::merge;
+use crate::model::history::{
+    field_history, is_read, knows_type, newest_known, newest_release, proven_releases, read_releases,
+};
 use crate::model::release::{Minor, Release};
 use crate::model::{Model, OBJECT_META};
 use crate::source::Document;
@@ -17,22 +22,59 @@ pub(crate) const NAME: &str = "the bundled snapshot";
 pub(crate) const SWAGGER: &str = include_str!("../../snapshot/swagger.json");
 pub(crate) const RETIRED: &str = include_str!("../../snapshot/retired.json");
 
-/// The spec of a release, or else of the newest.
+/// For each read release, the paths and types that differ from the release before. Null is one that is gone.
+static CHANGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/snapshot/read");
+
+/// The spec of a release, or else of the newest proven one.
 pub(crate) fn document(release: Option<Release>) -> Result<Document> {
-    let text = match release.map(|release| release.minor) {
-        None => SWAGGER.to_owned(),
-        Some(minor) if minor == newest_release() => SWAGGER.to_owned(),
-        Some(minor) if (oldest_whole_release()..newest_release()).contains(&minor) => spec_of(minor).to_string(),
-        Some(minor) => {
-            return Err(Error::new(format!(
-                "holds {} to {}, not {minor}; download that spec with --release {minor}, or name a source",
-                oldest_whole_release(),
-                newest_release()
-            ))
-            .in_file(NAME));
-        }
-    };
+    let text = text_of(release.map_or(newest_release(), |release| release.minor))?;
     Ok(Document { name: NAME.to_owned(), text, named: true })
+}
+
+pub(crate) fn model(release: Minor) -> Result<Model> {
+    Ok(read(&text_of(release)?))
+}
+
+fn text_of(release: Minor) -> Result<String> {
+    match release {
+        _ if release == newest_release() => Ok(SWAGGER.to_owned()),
+        _ if (oldest_whole_release()..newest_release()).contains(&release) => Ok(older_spec(release).to_string()),
+        _ if is_read(release) => Ok(later_spec(release).to_string()),
+        _ => {
+            let (oldest, newest) = (oldest_whole_release(), newest_known());
+            let cause = format!(
+                "holds {oldest} to {newest}, not {release}; download that spec with --release {release}, or name a source"
+            );
+            Err(Error::new(cause).in_file(NAME))
+        }
+    }
+}
+
+fn parse(text: &str) -> Value {
+    serde_json::from_str(text).expect("the bundled snapshot is JSON")
+}
+
+/// Each changed entry, after the name of its table and its own.
+fn changes_until(release: Minor) -> impl Iterator<Item = (String, String, Value)> {
+    let releases = read_releases().iter().filter(move |minor| **minor <= release);
+    let texts = releases.filter_map(|minor| CHANGES.get_file(format!("{minor}.json"))?.contents_utf8());
+    let tables = texts.flat_map(|text| {
+        serde_json::from_str::<IndexMap<String, Map<String, Value>>>(text).expect("the bundled snapshot is JSON")
+    });
+    tables.flat_map(|(table, entries)| entries.into_iter().map(move |(name, entry)| (table.clone(), name, entry)))
+}
+
+fn later_spec(release: Minor) -> Value {
+    let mut spec = parse(SWAGGER);
+    for (table, name, entry) in changes_until(release) {
+        spec[table][name] = entry;
+    }
+    for table in ["paths", "definitions"] {
+        let Some(entries) = spec[table].as_object_mut() else { continue };
+        entries.retain(|_, entry| !entry.is_null());
+        entries.sort_keys();
+    }
+    spec
 }
 
 /// Past a gap in the proven releases, some fields had types that the history does not record.
@@ -41,15 +83,14 @@ fn oldest_whole_release() -> Minor {
     pairs.rfind(|pair| pair[0].minor + 1 != pair[1].minor).map_or(proven_releases()[0], |pair| pair[1])
 }
 
-fn spec_of_all_releases() -> Value {
-    let [mut all, retired]: [Value; 2] =
-        [SWAGGER, RETIRED].map(|text| serde_json::from_str(text).expect("the bundled snapshot is JSON"));
-    crate::merge::merge(&mut all, &retired);
+fn spec_of_proven_releases() -> Value {
+    let mut all = parse(SWAGGER);
+    merge(&mut all, &parse(RETIRED));
     all
 }
 
-fn spec_of(release: Minor) -> Value {
-    let mut spec = spec_of_all_releases();
+fn older_spec(release: Minor) -> Value {
+    let mut spec = spec_of_proven_releases();
     let Value::Object(types) = &mut spec["definitions"] else { return spec };
     types.retain(|name, schema| {
         let Some(Value::Object(fields)) = schema.get_mut("properties") else { return true };
@@ -100,14 +141,18 @@ pub(crate) fn object_meta() -> &'static Model {
     &MODEL
 }
 
-/// Every type and field that any proven release has.
+/// Every type and field that any known release has.
 pub(crate) fn all_releases() -> Model {
-    read(&spec_of_all_releases().to_string())
+    let mut all = spec_of_proven_releases();
+    for (table, name, entry) in changes_until(newest_known()).filter(|(.., entry)| !entry.is_null()) {
+        merge(&mut all[table][name], &entry);
+    }
+    read(&all.to_string())
 }
 
-/// The release that a spec's fields point to. Where they point outside the proven ones, it is the next one outside.
+/// The release that a spec's fields point to. Where they point outside the known ones, it is the next one outside.
 pub(crate) fn closest_release(spec: &Model) -> Minor {
-    let (oldest, newest) = (proven_releases()[0], newest_release());
+    let (oldest, newest) = (proven_releases()[0], newest_known());
     let (mut latest, mut has_unknown_fields) = (oldest, false);
     for (name, found) in spec.types.iter().filter(|(name, _)| knows_type(name)) {
         for field in found.schema.properties.keys() {

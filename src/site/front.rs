@@ -114,6 +114,7 @@ pub(crate) fn minor_page(section: &str, entry: &ReleaseEntry, base_url: Option<&
         "root": "../../",
         "section": section,
         "is_unproven": Minor::parse(section).is_some_and(|minor| !history::is_proven(minor)),
+        "is_read": Minor::parse(section).is_some_and(history::is_read),
         "groups": groups(section, &entry.kinds),
         "setup": Setup { base_url, built_in: alias_folders(section, entry), custom: None, file: None },
     });

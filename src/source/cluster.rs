@@ -7,10 +7,12 @@ use std::process::Command;
 use rayon::prelude::*;
 use serde::Deserialize;
 
+use super::cluster_gates;
 use super::document::Document;
 use super::environment::note;
 use super::program::Program;
 use crate::error::{Error, Result};
+use crate::model::gates::FeatureGates;
 use crate::model::release::{Minor, Release};
 use crate::words::visible;
 
@@ -62,17 +64,35 @@ pub(super) fn load(context: Option<&str>) -> Result<(Release, Vec<Document>)> {
     gather(&|arguments| kubectl(context, arguments))
 }
 
-fn gather(kubectl: &(dyn Fn(&[&str]) -> Result<Vec<u8>> + Sync)) -> Result<(Release, Vec<Document>)> {
-    let get = |name: &str, arguments: &[&str]| {
-        let name = format!("cluster:{}", visible(name));
-        Document::named(&name, kubectl(arguments).map_err(|error| error.in_file(&name))?)
-    };
-    let raw = |path: &str| get(path, &["get", "--raw", path]);
+/// Those that differ from its release's defaults. Few users may read the metrics, so that is only a warning.
+pub(crate) fn feature_gates(context: Option<&str>) -> Result<FeatureGates> {
+    let raw = |path: &str| fetch(&|arguments| kubectl(context, arguments), path, &["get", "--raw", path]);
+    let release = release_in(&raw("/version")?)?;
+    let gates = raw("/metrics").and_then(|metrics| {
+        cluster_gates::from_metrics(&metrics.text)
+            .ok_or_else(|| Error::new("names no feature gate").in_file(&metrics.name))
+    });
+    let gates = or_warn(gates, "the release's default feature gates are assumed, but for those of --feature-gates");
+    Ok(gates.unwrap_or_default().without_defaults(release.minor))
+}
 
-    let answer = raw("/version")?;
+type Kubectl<'k> = &'k (dyn Fn(&[&str]) -> Result<Vec<u8>> + Sync);
+
+fn fetch(kubectl: Kubectl, name: &str, arguments: &[&str]) -> Result<Document> {
+    let name = format!("cluster:{}", visible(name));
+    Document::named(&name, kubectl(arguments).map_err(|error| error.in_file(&name))?)
+}
+
+fn release_in(answer: &Document) -> Result<Release> {
     let version: Version = answer.json("a Kubernetes version")?;
     let unknown = || Error::new(format!("`{}` is not a Kubernetes version", visible(&version.git_version)));
-    let release = version.release().ok_or_else(|| unknown().in_file(&answer.name))?;
+    version.release().ok_or_else(|| unknown().in_file(&answer.name))
+}
+
+fn gather(kubectl: Kubectl) -> Result<(Release, Vec<Document>)> {
+    let get = |name: &str, arguments: &[&str]| fetch(kubectl, name, arguments);
+    let raw = |path: &str| get(path, &["get", "--raw", path]);
+    let release = release_in(&raw("/version")?)?;
     let mut documents = vec![raw("/openapi/v2")?];
 
     // Any user may read the spec, but not every user may list CRDs.
@@ -103,7 +123,7 @@ fn is_wanted(path: &str, custom_groups: &BTreeSet<String>) -> bool {
     }
 }
 
-fn or_warn(result: Result<Document>, consequence: &str) -> Option<Document> {
+fn or_warn<T>(result: Result<T>, consequence: &str) -> Option<T> {
     result.map_err(|error| note(format_args!("{error}; {consequence}"))).ok()
 }
 

@@ -3,7 +3,8 @@
 mod address;
 mod cache;
 pub(crate) mod chart;
-mod cluster;
+pub(crate) mod cluster;
+mod cluster_gates;
 mod document;
 mod environment;
 mod failure;

@@ -14,9 +14,11 @@ mod corpus;
 mod crds;
 mod differ;
 mod facts;
+mod gates;
 mod kills;
 mod kustomize;
 mod lab;
+mod next_release;
 mod oracle;
 mod peers;
 mod prove;
@@ -38,6 +40,12 @@ enum Task {
     Kills(kills::Args),
     /// Remake snapshot/ from a server of each proven release
     Snapshot(snapshot::Args),
+    /// Add a release that no server can be had for to snapshot/, from its published spec
+    NextRelease(next_release::Args),
+    /// Remake overlays/generated/declared.yaml from the tags on upstream's Go types
+    Declared(facts::declared::Args),
+    /// Check the table of feature gates, and the kinds that are off by default, against servers
+    Gates(gates::Args),
     /// Check the overlays' examples against real servers and the emitted schemas
     Prove(prove::Args),
     /// Mutate valid objects and compare the schemas with a real server
@@ -65,6 +73,9 @@ fn main() -> ExitCode {
     let passed = match Task::parse() {
         Task::Kills(args) => kills::run(&args),
         Task::Snapshot(args) => snapshot::run(&args),
+        Task::NextRelease(args) => next_release::run(&args),
+        Task::Declared(args) => facts::declared::run(&args),
+        Task::Gates(args) => gates::run(&args),
         Task::Prove(args) => prove::run(&args),
         Task::Differ(args) => differ::run(&args),
         Task::Enums(args) => facts::enums::run(&args),

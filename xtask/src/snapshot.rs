@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use kubeschema::internals::description_digest;
 use serde_json::{Map, Value, json};
 
-use crate::lab::{Gates, NEWEST, Release, Server};
+use crate::lab::{NEWEST, Release, Server, Switches};
 use crate::spec::{KIND_KEY, members};
 use crate::workspace::{self, Mode};
 
@@ -16,19 +16,19 @@ pub(crate) struct Args {
     mode: Mode,
 }
 
-type Table = BTreeMap<String, Value>;
+pub(crate) type Table = BTreeMap<String, Value>;
 
 #[derive(Default)]
-struct Document {
-    paths: Table,
-    definitions: Table,
+pub(crate) struct Document {
+    pub paths: Table,
+    pub definitions: Table,
 }
 
 pub(crate) fn run(args: &Args) -> Result<bool> {
     let folder = workspace::root()?.join("snapshot");
     let mut specs = Vec::new();
     for &release in args.mode.releases() {
-        specs.push((release, Server::start(release, Gates::All)?.swagger()?));
+        specs.push((release, Server::start(release, &Switches::ALL)?.swagger()?));
     }
     let mut documents: Vec<Document> = specs.iter().map(|(_, swagger)| Document::of(swagger)).collect();
     let newest = documents.pop().unwrap_or_default();
@@ -41,12 +41,15 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
         return Ok(workspace::agrees_on_newest(&history_path, &recorded, &found) && current);
     }
     current &= args.mode.update(&folder.join("retired.json"), &retired(documents, &newest).print())?;
-    current &= args.mode.update(&history_path, &print_history(&specs))?;
+    current &= args.mode.update(
+        &history_path,
+        &print_history(specs.iter().map(|(release, _)| release.to_string()), &history(&specs)),
+    )?;
     Ok(current)
 }
 
 impl Document {
-    fn of(swagger: &Value) -> Self {
+    pub(crate) fn of(swagger: &Value) -> Self {
         let collection = |(path, item): (&String, &Value)| {
             let kind = item["post"].get(KIND_KEY).filter(|_| !path.contains("{name}"))?;
             Some((path.clone(), json!({"post": {"responses": {"201": {"description": ""}}, KIND_KEY: kind}})))
@@ -106,28 +109,29 @@ fn retired(older: Vec<Document>, newest: &Document) -> Document {
     retired
 }
 
-fn print_history(specs: &[(Release, Value)]) -> String {
-    let releases: Value = specs.iter().map(|(release, _)| release.to_string()).collect();
-    format!("{{\"releases\":{releases},\n\"types\":{}}}\n", print_table(&history(specs)))
+pub(crate) fn print_history(releases: impl Iterator<Item = String>, types: &Table) -> String {
+    format!("{{\"releases\":{},\n\"types\":{}}}\n", releases.collect::<Value>(), print_table(types))
+}
+
+fn history(specs: &[(Release, Value)]) -> Table {
+    let mut types = Table::new();
+    specs.iter().for_each(|(release, swagger)| add_to_history(&mut types, &release.to_string(), swagger));
+    types
 }
 
 /// For each field: its first release, its last, and for strings a digest of the last description.
-fn history(specs: &[(Release, Value)]) -> Table {
-    let mut types = Table::new();
-    for (release, swagger) in specs {
-        let release = Value::from(release.to_string());
-        for (name, schema) in members(&swagger["definitions"]) {
-            let fields = types.entry(name.clone()).or_insert_with(|| json!({}));
-            for (field, schema) in members(&schema["properties"]) {
-                let mut record = vec![fields[field].get(0).unwrap_or(&release).clone(), release.clone()];
-                if schema["type"] == "string" || schema["items"]["type"] == "string" {
-                    record.push(description_digest(schema["description"].as_str().unwrap_or_default()).into());
-                }
-                fields[field] = record.into();
+pub(crate) fn add_to_history(types: &mut Table, release: &str, swagger: &Value) {
+    let release = Value::from(release);
+    for (name, schema) in members(&swagger["definitions"]) {
+        let fields = types.entry(name.clone()).or_insert_with(|| json!({}));
+        for (field, schema) in members(&schema["properties"]) {
+            let mut record = vec![fields[field].get(0).unwrap_or(&release).clone(), release.clone()];
+            if schema["type"] == "string" || schema["items"]["type"] == "string" {
+                record.push(description_digest(schema["description"].as_str().unwrap_or_default()).into());
             }
+            fields[field] = record.into();
         }
     }
-    types
 }
 
 /// The fields that a history gives to the newest release, each with its digest.
@@ -141,7 +145,7 @@ fn newest_fields(types: &Value) -> BTreeSet<String> {
 }
 
 /// One entry a line, with sorted keys, so that a new release gives a readable diff.
-fn print_table(table: &Table) -> String {
+pub(crate) fn print_table(table: &Table) -> String {
     let line = |(key, value): (&String, &Value)| {
         let mut value = value.clone();
         value.sort_all_objects();

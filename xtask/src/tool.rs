@@ -41,7 +41,8 @@ impl Tool {
         let swagger = server.swagger()?;
         let folder = TempDir::with_prefix("kubeschema-spec-")?;
         fs::write(folder.path().join("swagger.json"), serde_json::to_vec(&swagger)?)?;
-        Ok(Subject { tool: self, release: server.release, spec: Spec::new(&swagger), folder })
+        let options = server.feature_gates.iter().map(|gates| format!("--feature-gates={gates}")).collect();
+        Ok(Subject { tool: self, release: server.release, spec: Spec::new(&swagger), options, folder })
     }
 }
 
@@ -122,6 +123,8 @@ pub(crate) struct Subject<'t> {
     tool: &'t Tool,
     release: Release,
     pub spec: Spec,
+    /// For every command.
+    pub options: Vec<String>,
     folder: TempDir,
 }
 
@@ -140,10 +143,10 @@ impl Subject<'_> {
         Ok(Schemas { tree, compiled: RefCell::default(), patterns: PatternCache::default(), _out: out })
     }
 
-    fn command(&self, subcommand: &[&str]) -> Command {
+    pub(crate) fn command(&self, subcommand: &[&str]) -> Command {
         let mut command = self.tool.command();
         command.args(subcommand).arg(self.folder.path().join("swagger.json"));
-        command.arg(format!("--kubernetes-version=v{}", self.release.version()));
+        command.arg(format!("--kubernetes-version=v{}", self.release.version())).args(&self.options);
         command
     }
 }

@@ -10,7 +10,7 @@ use crate::lower::checks::Check;
 use crate::lower::cond::Cond;
 use crate::lower::draft::Draft;
 use crate::lower::keywords::{Formats, Subject};
-use crate::lower::notes::{Enforced, RuleNote};
+use crate::lower::notes::{Basis, Enforced, RuleNote};
 use crate::lower::piece::{Piece, choices_in_words};
 use crate::lower::rule::compile_rule;
 use crate::lower::shape::Extra;
@@ -57,6 +57,7 @@ fn add_keywords<'a>(draft: &mut Draft<'_, 'a>, route: &Route, keywords: &'a Keyw
     RuleNote {
         id: route.id(),
         part_of: route.part_of().map(str::to_owned),
+        basis: Basis::of(route),
         field: None,
         message,
         expression: None,
@@ -101,7 +102,7 @@ fn add_rule(draft: &mut Draft, route: &Route, rule: &Rule) -> RuleNote {
     let of_formats = || Formats::new(draft.overlays, route.layer).rule_shortfall(rule.expression.tree().ok()?);
     let reason = rule.inexpressible.clone().or(shortfall).or_else(of_formats);
     let enforced = Enforced::of(&valid, reason.as_ref());
-    if route.layer.is_builtin() {
+    if route.layer.is_builtin() && rule.is_choice {
         valid = Cond::any([valid, draft.waiver.clone()]);
         let waived = node.type_name.filter(|_| draft.waiver != Cond::FALSE);
         draft.findings.waived.extend(waived.map(|name| short_name(name).to_owned()));
@@ -116,6 +117,7 @@ fn add_rule(draft: &mut Draft, route: &Route, rule: &Rule) -> RuleNote {
     RuleNote {
         id: route.id(),
         part_of: route.part_of().map(str::to_owned),
+        basis: Basis::of(route),
         field: rule.field.clone(),
         message: if is_about_a_value { format!("must be {}", rule.message) } else { rule.message.clone() },
         expression: Some(rule.expression.text.clone()),

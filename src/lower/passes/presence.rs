@@ -8,7 +8,7 @@ use crate::lower::checks::Check;
 use crate::lower::cond::{Cond, Limit, Selector};
 use crate::lower::draft::{Draft, ZeroFault};
 use crate::lower::piece::{Piece, choices_in_words};
-use crate::lower::shape::{Allowed, Extra};
+use crate::lower::shape::Allowed;
 use crate::lower::unset::differs_from;
 use crate::lower::{scalars, whole};
 use crate::model::Semantics;
@@ -53,11 +53,7 @@ pub(super) fn require_fields(draft: &mut Draft) {
         field.is_required = pinned.contains(&&*field.name) || needed.contains(&*field.name);
     }
     shape.required = pinned.to_vec();
-    if draft.waiver == Cond::FALSE {
-        shape.required.extend(needed);
-    } else if !needed.is_empty() {
-        shape.extras.push(Extra::RequiredUnless { waiver: draft.waiver.clone(), fields: Vec::from_iter(needed) });
-    }
+    shape.required.extend(needed);
     if node.is_go() && node.is_struct() {
         let as_fault = |check: &Check| ZeroFault { path: check.field.clone(), message: check.message.clone() };
         draft.zero_fault = fault.or_else(|| shape.checks.broken_by(&json!({})).map(as_fault));
@@ -67,7 +63,7 @@ pub(super) fn require_fields(draft: &mut Draft) {
 /// The server validates a struct that was left out as an empty one.
 fn require_struct(draft: &mut Draft, name: &str, fault: &ZeroFault) {
     let is_object = Cond::each(Selector::Field(name.into()), Cond::Type(Types::OBJECT));
-    let valid = Cond::any([Cond::all([Cond::Required(name.into()), is_object]), draft.waiver.clone()]);
+    let valid = Cond::all([Cond::Required(name.into()), is_object]);
     draft.shape.checks.add(Check { valid, message: fault.in_words(), field: Some(name.to_owned()) });
 }
 

@@ -9,7 +9,7 @@ use crate::lower::checks::Check;
 use crate::lower::cond::Cond;
 use crate::lower::draft::Draft;
 use crate::lower::limits::Limits;
-use crate::lower::notes::{Enforced, RuleNote};
+use crate::lower::notes::{Basis, Enforced, RuleNote};
 use crate::lower::piece::choices_in_words;
 use crate::lower::unset::{View, when_unset};
 use crate::model::schema::{Schema, Validation};
@@ -48,6 +48,7 @@ fn add_limits(draft: &mut Draft, schema: &Schema) {
         draft.shape.notes.rules.push(Arc::new(RuleNote {
             id,
             part_of: None,
+            basis: Basis::default(),
             field: None,
             message: format!("must be {}", left_out.demand),
             expression: None,
@@ -78,6 +79,7 @@ fn add_rule(draft: &mut Draft, index: usize, validation: &Validation) {
     draft.shape.notes.rules.push(Arc::new(RuleNote {
         id,
         part_of: None,
+        basis: Basis::default(),
         field: field.clone(),
         message: message.clone(),
         expression: Some(validation.rule.clone()),

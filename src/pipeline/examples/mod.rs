@@ -23,7 +23,7 @@ use crate::graph::context::Purpose;
 use crate::graph::expansion::Expansion;
 use crate::graph::proof::Proof;
 use crate::lower::unusable_parts;
-use crate::model::release::Minor;
+use crate::model::release::{Minor, Release};
 use crate::model::{Kind, Model, history};
 use crate::overlay::Overlays;
 use crate::overlay::item::{Item, Route, RouteId};
@@ -64,9 +64,14 @@ impl Builder {
     pub(crate) fn check(
         &self,
         input: Option<Input>,
+        release: Option<Release>,
         is_wanted: impl Fn(&str) -> bool + Sync,
     ) -> Result<(Vec<Error>, usize)> {
-        let models = models_to_try(input.as_ref());
+        let bundled =
+            release.map(|release| snapshot::model(release.minor).map(|model| (model, release.minor))).transpose()?;
+        let bundled =
+            bundled.as_ref().map_or((snapshot::newest(), history::newest_release()), |(model, minor)| (model, *minor));
+        let models = models_to_try(input.as_ref(), bundled);
         let is_about_wanted = |error: &Error| error.file().is_some_and(&is_wanted);
         let mut faults = on_large_stacks(|| self.lint_all(&models));
         faults.retain(is_about_wanted);
@@ -104,9 +109,9 @@ impl Builder {
 }
 
 /// The user's spec, the snapshot, and then the user's CRDs.
-fn models_to_try(input: Option<&Input>) -> Vec<(&Model, Minor)> {
+fn models_to_try<'m>(input: Option<&'m Input>, bundled: (&'m Model, Minor)) -> Vec<(&'m Model, Minor)> {
     let newest = history::newest_release();
-    let mut models = vec![(snapshot::newest(), newest)];
+    let mut models = vec![bundled];
     if let Some(input) = input {
         let release = input.release.as_ref().map_or(newest, |release| release.minor);
         models.splice(..0, input.spec.iter().map(|spec| (spec, release)));

@@ -46,6 +46,15 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     for spec in [json!({"ports": [{"port": 80}]}), json!({}), json!({"ports": [{"port": 80, "protocol": "tcp"}]})] {
         passed &= agrees(&server, &service, "v1", "Service", &spec)?;
     }
+    // Valid only with RelaxedServiceNameValidation, which `build` must have learnt from the server.
+    let numbered =
+        json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": "1a"}, "spec": {"ports": [{"port": 80}]}});
+    let schema: Value = serde_json::from_slice(&fs::read(&service)?)?;
+    let is_taken = server.oracle.ask(&numbered)? == Verdict::Accept;
+    passed &= check(
+        &format!("a name that a gate decides: {is_taken}"),
+        jsonschema::draft7::is_valid(&schema, &numbered) == is_taken,
+    );
     let lamp = out.join("crds/cluster.example/lamp_v1.json");
     for spec in [json!({}), json!({"mode": "Timed"}), json!({"mode": "Timed", "seconds": 5}), json!({"colour": 1})] {
         passed &= agrees(&server, &lamp, "cluster.example/v1", "Lamp", &spec)?;

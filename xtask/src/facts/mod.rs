@@ -1,5 +1,6 @@
 //! Facts that are found by probing servers, and kept in `overlays/generated/`.
 
+pub(crate) mod declared;
 pub(crate) mod enums;
 pub(crate) mod pointers;
 mod probe;

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
-use super::{Gates, Release, programs};
+use super::{Release, programs};
 use crate::oracle::{Oracle, TOKEN};
 
 const START_LIMIT: Duration = Duration::from_secs(240);
@@ -18,6 +18,17 @@ const START_LIMIT: Duration = Duration::from_secs(240);
 /// These plugins judge an object by what else the cluster holds.
 const STATEFUL_ADMISSION: &str =
     "ServiceAccount,NamespaceLifecycle,Priority,RuntimeClass,ResourceQuota,LimitRanger,DefaultStorageClass";
+
+/// What a server has on, besides its defaults.
+pub(crate) struct Switches<'s> {
+    pub feature_gates: Option<&'s str>,
+    pub has_all_apis: bool,
+}
+
+impl Switches<'_> {
+    /// Some kinds are only served with their gate on.
+    pub(crate) const ALL: Self = Self { feature_gates: Some("AllAlpha=true,AllBeta=true"), has_all_apis: true };
+}
 
 pub(super) struct Cluster {
     pub port: u16,
@@ -27,7 +38,7 @@ pub(super) struct Cluster {
 }
 
 impl Cluster {
-    pub(super) fn start(release: Release, gates: Gates) -> Result<Self> {
+    pub(super) fn start(release: Release, switches: &Switches) -> Result<Self> {
         let (etcd, api_server) = (programs::etcd()?, programs::api_server(release)?);
         let [port, client, peer] = free_ports()?;
         let [client, peer] = [client, peer].map(|port| format!("http://127.0.0.1:{port}"));
@@ -46,15 +57,14 @@ impl Cluster {
             .args(["--etcd-servers", &client, "--secure-port", &port.to_string()])
             .args(["--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none"])
             .args(["--token-auth-file=tokens.csv", "--authorization-mode=AlwaysAllow", "--allow-privileged"])
-            .args(["--service-cluster-ip-range=10.96.0.0/12", "--runtime-config=api/all=true"])
+            .arg("--service-cluster-ip-range=10.96.0.0/12")
             .args(["--disable-admission-plugins", STATEFUL_ADMISSION])
             // The server makes its serving key before it reads these, so that one key does for both.
             .args(["--cert-dir=certs", "--service-account-issuer=https://lab.invalid"])
             .arg("--service-account-key-file=certs/apiserver.key")
             .arg("--service-account-signing-key-file=certs/apiserver.key");
-        if gates == Gates::All {
-            command.arg("--feature-gates=AllAlpha=true,AllBeta=true");
-        }
+        command.args(switches.has_all_apis.then_some("--runtime-config=api/all=true"));
+        command.args(switches.feature_gates.map(|gates| format!("--feature-gates={gates}")));
         cluster.spawn("kube-apiserver", command)?;
         cluster.wait_until_ready().with_context(|| format!("the server for {release} did not start"))?;
         Ok(cluster)

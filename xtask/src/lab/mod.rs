@@ -10,16 +10,9 @@ use serde_json::Value;
 
 use crate::oracle::Oracle;
 use cluster::Cluster;
+pub(crate) use cluster::Switches;
 pub(crate) use programs::install;
 pub(crate) use release::{NEWEST, PROVEN, Release};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Gates {
-    /// What users run, and so what every verdict is taken from.
-    Default,
-    /// Some kinds are only served with their gate on.
-    All,
-}
 
 /// Where a task gets its servers.
 #[derive(clap::Args)]
@@ -27,6 +20,9 @@ pub(crate) struct Lab {
     /// Use the server on this loopback port (bearer token `lab`) for its release, instead of starting one
     #[arg(long = "server", value_name = "PORT", env = "KUBESCHEMA_SERVERS", value_delimiter = ',')]
     ports: Vec<u16>,
+    /// For the server and for kubeschema alike: A=true,B=false. With --server, those that it was started with
+    #[arg(long, value_name = "GATES")]
+    feature_gates: Option<String>,
 }
 
 impl Lab {
@@ -42,14 +38,19 @@ impl Lab {
         Ok(releases)
     }
 
-    /// A server with default feature gates and every API version on.
+    /// A server with the chosen feature gates and every API version on.
     pub(crate) fn server(&self, release: Release) -> Result<Server> {
         for &port in &self.ports {
             if release_on(port)? == release {
-                return Ok(Server { release, oracle: Oracle::new(port), _cluster: None });
+                return Ok(Server {
+                    release,
+                    feature_gates: self.feature_gates.clone(),
+                    oracle: Oracle::new(port),
+                    _cluster: None,
+                });
             }
         }
-        Server::start(release, Gates::Default)
+        Server::start(release, &Switches { feature_gates: self.feature_gates.as_deref(), has_all_apis: true })
     }
 }
 
@@ -61,15 +62,17 @@ fn release_on(port: u16) -> Result<Release> {
 /// Dropping it stops the processes that were started for it, and no others.
 pub(crate) struct Server {
     pub release: Release,
+    pub feature_gates: Option<String>,
     pub oracle: Oracle,
     _cluster: Option<Cluster>,
 }
 
 impl Server {
-    pub(crate) fn start(release: Release, gates: Gates) -> Result<Self> {
+    pub(crate) fn start(release: Release, switches: &Switches) -> Result<Self> {
         eprintln!("starting kube-apiserver {}", release.version());
-        let cluster = Cluster::start(release, gates)?;
-        Ok(Self { release, oracle: Oracle::new(cluster.port), _cluster: Some(cluster) })
+        let cluster = Cluster::start(release, switches)?;
+        let feature_gates = switches.feature_gates.map(str::to_owned);
+        Ok(Self { release, feature_gates, oracle: Oracle::new(cluster.port), _cluster: Some(cluster) })
     }
 
     /// The server's Swagger 2 document, without the types of any CRD that it holds.

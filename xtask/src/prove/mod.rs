@@ -74,7 +74,8 @@ fn try_release(args: &Args, tool: &Tool, release: Release, record: &mut Record) 
     examples.placed.retain(|example| args.selects(&example.item));
     eprintln!("{release}: {} examples", examples.placed.len());
 
-    let path = workspace::root()?.join(format!("target/xtask/verdicts-{}.json", release.version()));
+    let gates = kubeschema::internals::digest(server.feature_gates.as_deref().unwrap_or_default().as_bytes());
+    let path = workspace::root()?.join(format!("target/xtask/verdicts-{}-{}.json", release.version(), &gates[..8]));
     let mut memory = if args.remember { Memory::load(&path) } else { Memory::default() };
     let objects: Vec<_> = examples.placed.iter().map(|example| &example.object).collect();
     let verdicts = memory.verdicts(&objects, |object| server.oracle.ask(object))?;
