@@ -155,7 +155,8 @@ impl<'a> Expansion<'a> {
     fn make(&mut self, subject: Subject<'a>, schema: &'a Schema, mut context: Context) -> Result<NodeId> {
         let Subject { declared, type_name, kind, owner } = subject;
         let blank = Node::new(schema, context.inherited.semantics, context.slot.position);
-        let mut node = Node { declared, type_name, kind, ..blank };
+        let off_by_default = kind.and_then(|kind| kind.off_by_default(self.proof.release));
+        let mut node = Node { declared, type_name, kind, off_by_default, ..blank };
         let arrival = context.under_way.arrive(&self.overlays.routes, &self.proof);
         if arrival.stops_checks {
             context.inherited.limit_depth(Depth::Decoding);
@@ -191,9 +192,6 @@ impl<'a> Expansion<'a> {
             fields.push((name.as_str(), self.child(declared, context, Owner { field, ..owner })?));
         }
         self.graph.nodes[id].fields = fields;
-        if let Some((kind, api_version)) = kind.zip(self.graph[id].field("apiVersion")) {
-            self.graph.nodes[api_version].off_by_default = kind.off_by_default(self.proof.release);
-        }
         if let Some(element) = schema.element() {
             let context = Context {
                 inherited: context.inherited,

@@ -70,7 +70,7 @@ pub(crate) struct Node<'a> {
     pub choices: Option<Vec<Value>>,
     pub meanings: Vec<(&'a str, &'a str)>,
     pub deprecated: Option<&'a str>,
-    /// On a kind's `apiVersion`: how to have it served, if a default server does not.
+    /// How to have the kind served, if a default server does not.
     pub off_by_default: Option<String>,
     /// The overlays' constraints and rules that are in force here.
     pub in_force: Vec<&'a Route>,

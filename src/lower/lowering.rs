@@ -142,7 +142,12 @@ impl<'g, 'a> Lowering<'g, 'a> {
                 allowed: Allowed::Choices { types: Some(Types::STRING), choices: vec![value.as_str().into()] },
                 takes_unknown_fields: true,
                 is_builtin: true,
-                notes: Notes { type_label: "string".into(), values: vec![(value, None)], ..Notes::default() },
+                notes: Notes {
+                    type_label: "string".into(),
+                    values: vec![(value, None)],
+                    off_by_default: node.off_by_default.clone().filter(|_| name == "apiVersion"),
+                    ..Notes::default()
+                },
                 ..Shape::default()
             });
             match fields.iter_mut().find(|field| field.name == name) {

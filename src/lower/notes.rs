@@ -20,6 +20,7 @@ pub(crate) struct Notes {
     pub type_label: String,
     pub default: Option<Value>,
     pub deprecated: Option<String>,
+    /// On `apiVersion`, where an editor shows it.
     pub off_by_default: Option<String>,
     pub values: Vec<(String, Option<String>)>,
     pub rules: Vec<Arc<RuleNote>>,
@@ -89,7 +90,7 @@ pub(super) fn notes(graph: &Graph, node: &Node, rules: Vec<Arc<RuleNote>>) -> No
         type_label: type_label(graph, node, 0),
         default: node.default.cloned(),
         deprecated: node.deprecated.map(str::to_owned),
-        off_by_default: node.off_by_default.clone(),
+        off_by_default: None,
         values: values.into_iter().map(with_meaning).collect(),
         rules,
     }

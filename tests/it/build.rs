@@ -163,8 +163,9 @@ fn a_later_release_keeps_its_rules_except_where_it_has_changed() {
         yaml("[TCP, UDP, SCTP, QUIC]");
     spec["definitions"]["io.k8s.api.core.v1.PodSpec"]["properties"]["dnsPolicy"]["description"] = "New words.".into();
     let sandbox = Sandbox::with(&[("next.json", &spec.to_string())]);
-    let warnings = sandbox.run("build next.json --kubernetes-version 1.99.0 --only core.v1.Pod").stderr;
-    assert!(warnings.contains("dnsPolicy lapsed") && warnings.contains("Probe"), "{warnings}");
+    sandbox.run("build next.json --kubernetes-version 1.99.0 --only core.v1.Pod");
+    let account = sandbox.run("rules Pod next.json --kubernetes-version 1.99.0").stdout;
+    assert!(account.contains("dnsPolicy is left out") && account.contains("livenessProbe.smoke"), "{account}");
     let container = |fields: &str| format!("spec: {{dnsPolicy: Novel, containers: [{{name: a, image: a, {fields}}}]}}");
     sandbox
         .schema("out/v1.99.0-standalone-strict/pod-v1.json")

@@ -69,3 +69,23 @@ fn types_that_the_aggregator_renamed_mean_what_the_originals_do() {
     meter.passes("usage: {cpu: 0.5}").refuses("usage: {cpu: lots}", "lots");
     assert!(renamed.tree("out") == with_copies("").tree("out"));
 }
+
+#[test]
+fn a_clusters_gates_come_from_its_metrics_and_the_flag_wins() {
+    let kubectl = KUBECTL.replace("*)", "/metrics) cat metrics ;; *)");
+    let sandbox = Sandbox::with(&[("version.json", r#"{"gitVersion": "v1.34.3"}"#), ("v2.json", SNAPSHOT)]);
+    let numbered = "metadata: {name: 1a}, spec: {ports: [{port: 80}]}";
+    let service = || sandbox.schema("out/v1.34.3-standalone-strict/service-v1.json");
+
+    let unread = build(&sandbox, &kubectl, &["--only", "Service"]).success();
+    assert!(String::from_utf8_lossy(&unread.get_output().stderr).contains("default feature gates are assumed"));
+    service().refuses(numbered, "letter");
+
+    let samples = ["RelaxedServiceNameValidation", "OfSomeVendor"]
+        .map(|name| format!("kubernetes_feature_enabled{{name=\"{name}\",stage=\"ALPHA\"}} 1\n"));
+    sandbox.write("metrics", samples.concat());
+    build(&sandbox, &kubectl, &["--only", "Service"]).success();
+    service().passes(numbered);
+    build(&sandbox, &kubectl, &["--feature-gates=RelaxedServiceNameValidation=false", "--only", "Service"]).success();
+    service().refuses(numbered, "letter");
+}

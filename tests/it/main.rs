@@ -10,6 +10,7 @@ mod cluster;
 mod convert;
 mod crds;
 mod file_server;
+mod gates;
 mod hints;
 mod kustomize;
 mod layout;

@@ -1,5 +1,7 @@
 //! Which rules and kinds each release gets.
 
+use serde_json::{Value, json};
+
 use crate::sandbox::{SNAPSHOT, Sandbox};
 
 #[test]
@@ -12,6 +14,87 @@ fn an_older_release_comes_from_the_snapshots_history() {
     let pod = sandbox.schema("out/v1.32.0-standalone-strict/pod-v1.json");
     pod.passes("spec: {containers: [{name: a, image: a}]}");
     pod.refuses("spec: {containers: [{name: a, image: a}], hostnameOverride: a}", "hostnameOverride");
+}
+
+#[test]
+fn a_read_release_comes_from_the_snapshot_with_its_own_kinds_and_fields() {
+    let sandbox = Sandbox::with(&[]);
+    let built =
+        sandbox.run("build --kubernetes-version 1.36.0 --flavor standalone-strict --only Pod MutatingAdmissionPolicy");
+    assert_eq!(built.stderr, "");
+    let pod = sandbox.schema("out/v1.36.0-standalone-strict/pod-v1.json");
+    pod.passes("spec: {containers: [{name: a, image: a}], schedulingGroup: {podGroupName: a}}");
+    pod.refuses("spec: {containers: [{name: a, image: a}], workloadRef: {}}", "workloadRef");
+    let policy = sandbox.schema("out/v1.36.0-standalone-strict/mutatingadmissionpolicy-admissionregistration-v1.json");
+    policy.refuses("spec: {failurePolicy: Sometimes}", "Ignore");
+}
+
+/// The schemas of a release after all known ones, whose spec is the snapshot's with this change.
+fn future(only: &str, change: impl Fn(String) -> Value) -> (Sandbox, String) {
+    let sandbox = Sandbox::with(&[("spec.json", &change(SNAPSHOT.to_owned()).to_string())]);
+    let built =
+        sandbox.run(&format!("build spec.json --kubernetes-version 1.99.0 --flavor standalone-strict --only {only}"));
+    (sandbox, built.stderr)
+}
+
+#[test]
+fn a_new_field_excuses_only_one_of_lists() {
+    let (sandbox, warnings) = future("Pod", |text| {
+        let mut spec: Value = text.parse().unwrap();
+        for name in ["Probe", "PodSpec"] {
+            spec["definitions"][format!("io.k8s.api.core.v1.{name}")]["properties"]["novel"] =
+                json!({"type": "string"});
+        }
+        spec
+    });
+    assert_eq!(warnings.lines().count(), 1, "{warnings}");
+    let pod = |probe: &str| format!("spec: {{novel: a, containers: [{{name: a, image: a, livenessProbe: {probe}}}]}}");
+    sandbox
+        .schema("out/v1.99.0-standalone-strict/pod-v1.json")
+        .passes(&pod("{novel: a}"))
+        .refuses(&pod("{periodSeconds: 1}"), "httpGet")
+        .refuses("spec: {novel: a}", "containers")
+        .refuses("spec: {novel: a, dnsPolicy: None, containers: [{name: a, image: a}]}", "dnsConfig");
+}
+
+#[test]
+fn a_promoted_kind_inherits_its_rules_unless_it_has_lost_a_field() {
+    let promoted = |lost_field: &'static str| {
+        let (sandbox, _) = future("PriorityClass", |text| {
+            let renamed = text.replace("scheduling.v1.", "scheduling.v2.");
+            let mut spec: Value = renamed
+                .replace(r#""PriorityClass","version":"v1""#, r#""PriorityClass","version":"v2""#)
+                .parse()
+                .unwrap();
+            spec["definitions"]["io.k8s.api.scheduling.v2.PriorityClass"]["properties"]
+                .as_object_mut()
+                .unwrap()
+                .remove(lost_field);
+            spec
+        });
+        sandbox.schema("out/v1.99.0-standalone-strict/priorityclass-scheduling-v2.json")
+    };
+    promoted("").passes("value: 1").refuses("value: 2000000000", "/value");
+    promoted("globalDefault").passes("value: 2000000000");
+}
+
+#[test]
+fn a_crds_int32_is_bounded_from_1_36() {
+    let crd = crate::operator::crd("toys.example", "Kite", "size");
+    let mut crd = crate::sandbox::yaml(&crd);
+    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"] =
+        json!({"type": "object", "properties": {"size": {"type": "integer", "format": "int32", "minimum": 1}}});
+    let sandbox = Sandbox::with(&[("kite.json", &crd.to_string())]);
+    let built = |option: &str| {
+        sandbox.run(&format!("build kite.json{option}"));
+        sandbox.schema("out/crds/toys.example/kite_v1.json")
+    };
+    built("").passes("size: 2147483648");
+    built(" --kubernetes-version 1.35.0").passes("size: 2147483648");
+    built(" --kubernetes-version 1.36.0")
+        .passes("size: 2147483647")
+        .refuses("size: 2147483648", "/size")
+        .refuses("size: 0", "/size");
 }
 
 #[test]

@@ -64,7 +64,8 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
 fn gates_in_metrics(server: &Server) -> Result<BTreeSet<String>> {
     let sample = Regex::new(r#"(?m)^kubernetes_feature_enabled\{name="(\w+)",stage="(\w*)"\} ([01])$"#)?;
     let metrics = server.oracle.get("/metrics")?;
-    let samples = sample.captures_iter(metrics["message"].as_str().unwrap_or_default()).map(|found| found.extract::<3>().1);
+    let samples =
+        sample.captures_iter(metrics["message"].as_str().unwrap_or_default()).map(|found| found.extract::<3>().1);
     let gate = |[name, stage, value]: [&str; 3]| {
         let stage = if ["ALPHA", "BETA"].contains(&stage) { stage.to_lowercase() } else { "stable".to_owned() };
         format!("{name} {stage} {}", value == "1")
