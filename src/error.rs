@@ -27,6 +27,17 @@ impl Error {
         self.file.as_deref()
     }
 
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// From a place such as `line 3, column 7`. What it does not name is 1.
+    pub(crate) fn line_and_column(&self) -> (u64, u64) {
+        let parts = || self.place.iter().flat_map(|place| place.split(", "));
+        let number = |label: &str| parts().find_map(|part| part.strip_prefix(label)?.parse().ok()).unwrap_or(1);
+        (number("line ").max(1), number("column ").max(1))
+    }
+
     /// Names the place (a line, a pointer), unless a deeper layer already has.
     pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
         self.place.get_or_insert_with(|| place.to_string());

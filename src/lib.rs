@@ -18,6 +18,7 @@
 mod account;
 mod catalog;
 mod cel;
+mod check;
 /// The program behind the binary. It is no part of the library's API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -30,6 +31,7 @@ mod graph;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+mod judge;
 mod lower;
 mod merge;
 mod model;

@@ -86,21 +86,37 @@ fields:
     reject: [[{name: a, expression: "true"}, {name: a, expression: "true"}]]
 ---
 type: admissionregistration.v1*.MatchCondition
-use: [admission-expression]
+use: [admission-expression, admission-condition]
 fields:
   name: {required: true, format: qualified-name}
+---
+define: admission-condition
+rules:
+  - id: admission/expression-is-condition
+    rule: mayGive(self.expression, ['bool'])
+    field: expression
+    message: CEL that gives true or false
+    inexpressible: parses CEL
+    accept: [{expression: 1 < 2}]
+    reject: [{expression: "'yes'"}]
 ---
 define: admission-expression
 fields:
   expression: {id: admission/expression, required: true, format: not-blank, accept: ["true"]}
 rules:
+  - id: admission/expression-parses
+    rule: isCEL(self.expression, ['object', 'oldObject', 'request', 'params', 'namespaceObject', 'variables', 'authorizer'])
+    field: expression
+    message: CEL over object, oldObject, request, params, namespaceObject, variables and authorizer
+    inexpressible: parses CEL
+    accept: [{expression: 1 + 1 == 2}, {expression: "object.spec.all(x, x != oldObject.spec)"}]
+    reject: [{expression: "1 +"}, {expression: self.spec.size > 0}]
   - id: admission/expression-compiles
-    rule: compiles(self.expression)
+    leftToServer: checks the types in CEL
     field: expression
     message: a CEL expression that compiles to the right type
-    inexpressible: needs a CEL compiler
     accept: [{expression: 1 + 1 == 2}]
-    reject: [{expression: "1 +"}]
+    reject: [{expression: 1 + 'a' == 2}]
 ---
 type: admissionregistration.v1*.MatchResources
 sample:

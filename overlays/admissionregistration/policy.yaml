@@ -62,13 +62,23 @@ rules:
     reject: [{validations: null}, {validations: [], auditAnnotations: []}]
 ---
 type: admissionregistration.v1*.Validation
-use: [admission-expression]
+use: [admission-expression, admission-condition]
 fields:
   message: {format: single-line}
   messageExpression: {format: not-blank, accept: ["'too many'"]}
   reason:
     enum: {Forbidden: answer 403, Invalid: answer 422, RequestEntityTooLarge: answer 413}
     reject: [Unauthorized]
+rules:
+  - id: admission-policy/message-expression
+    rule: >-
+      !has(self.messageExpression) || mayGive(self.messageExpression, ['string'])
+      && isCEL(self.messageExpression, ['object', 'oldObject', 'request', 'params', 'namespaceObject', 'variables'])
+    field: messageExpression
+    message: CEL that gives a string, and does not use authorizer
+    inexpressible: parses CEL
+    accept: [{messageExpression: "'for ' + object.metadata.name"}]
+    reject: [{messageExpression: "1"}, {messageExpression: too many}]
 ---
 type: admissionregistration.v1*.AuditAnnotation
 at: spec.auditAnnotations[]
@@ -79,9 +89,20 @@ fields:
     - {required: true, format: not-blank, accept: ["'high'"]}
     # The limit is on the trimmed text, so padded text is let through.
     - id: admission-policy/audit-expression-size
+      partOf: admission-policy/audit-expression
       inexpressible: the limit is in bytes of trimmed text, so longer padded or non-ASCII text passes
       patch: {if: {pattern: '^[!-~]', not: {pattern: '[^!-~]$'}}, then: {maxLength: 5120}}
       accept: ["'high'"]
+rules:
+  - id: admission-policy/audit-expression
+    rule: >-
+      mayGive(self.valueExpression, ['string', 'null_type']) && size(bytes(self.valueExpression.trim())) <= 5120
+      && isCEL(self.valueExpression, ['object', 'oldObject', 'request', 'params', 'namespaceObject', 'variables', 'authorizer'])
+    field: valueExpression
+    message: at most 5 KiB of CEL that gives a string or null
+    inexpressible: parses CEL
+    accept: [{valueExpression: "null"}]
+    reject: [{valueExpression: "1"}, {valueExpression: high}]
 ---
 type: admissionregistration.v1*.MutatingAdmissionPolicySpec
 sample:

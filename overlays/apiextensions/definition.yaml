@@ -132,7 +132,7 @@ rules:
     accept: [{deprecated: true, deprecationWarning: use v2}]
     reject: [{deprecationWarning: use v2}]
   - id: crd/selectable-field-exists
-    rule: self.selectableFields.all(f, typeAt(self.schema, f.jsonPath) in ['string', 'integer', 'boolean'])
+    rule: self.selectableFields.all(f, typeAt(self.schema.openAPIV3Schema, f.jsonPath) in ['string', 'integer', 'boolean'])
     field: selectableFields
     message: paths of string, integer or boolean fields of the schema
     inexpressible: looks a path up in the schema

@@ -69,7 +69,10 @@ rules:
       - {items: {properties: {name: {type: object}}}}
       - {items: {properties: {name: {nullable: true}}}}
   - id: crd-schema/map-list-keys
-    rule: self.x__dash__kubernetes__dash__list__dash__map__dash__keys.all(k, isUsableKey(self.items, k))
+    rule: >-
+      self.x__dash__kubernetes__dash__list__dash__map__dash__keys.all(k, k in self.items.properties
+      && !(self.items.properties[k].type in ['array', 'object']) && !self.items.properties[k].nullable
+      && (k in self.items.required || has(self.items.properties[k].default)))
     field: x-kubernetes-list-map-keys
     message: names of scalar item properties that are not nullable, and are required or have a default
     inexpressible: looks each key up among the item's properties

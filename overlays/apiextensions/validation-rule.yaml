@@ -57,18 +57,36 @@ rules:
     since: "1.30"
     accept: [{rule: oldSelf.hasValue(), optionalOldSelf: true}]
     reject: [{optionalOldSelf: true}, {optionalOldSelf: false}]
+  - id: crd-rule/parses
+    rule: isCEL(self.rule, ['self', 'oldSelf']) && mayGive(self.rule, ['bool'])
+    field: rule
+    message: CEL over self and oldSelf that gives true or false
+    inexpressible: parses CEL
+    accept: [{rule: "[1].all(n, self.size > n)"}]
+    reject: [{rule: self.size >}, {rule: object.size > 0}, {rule: size(self)}]
+  - id: crd-rule/message-parses
+    rule: "!has(self.messageExpression) || isCEL(self.messageExpression, ['self', 'oldSelf']) && mayGive(self.messageExpression, ['string'])"
+    field: messageExpression
+    message: CEL over self and oldSelf that gives a string
+    inexpressible: parses CEL
+    accept: [{messageExpression: "'too' + ' small'"}]
+    reject: [{messageExpression: too small}, {messageExpression: self.size > 0}]
   - id: crd-rule/compiles
-    rule: compiles(self.rule) && compiles(self.messageExpression)
+    leftToServer: checks the types in CEL, and estimates its cost
     field: rule
     message: CEL that compiles against the schema within the cost limit, with oldSelf only where items can be matched up
-    inexpressible: needs a CEL compiler
     accept: [{rule: self.size == oldSelf.size}]
     reject: [{rule: self.color > 0}, {rule: self.size}]
+---
+type: apiextensions.v1.JSONSchemaProps
+at: spec.versions[].schema.openAPIV3Schema.properties[]
+with: {properties: {size: {type: integer}}}
+rules:
   - id: crd-rule/field-path-exists
-    rule: "!has(self.fieldPath) || isDeclared(self.fieldPath)"
-    field: fieldPath
-    message: the path of a field of the schema
+    rule: self.x__dash__kubernetes__dash__validations.all(v, !has(v.fieldPath) || typeAt(self, v.fieldPath) != '')
+    field: x-kubernetes-validations
+    message: rules whose fieldPath is the path of a field of the schema
     inexpressible: looks a path up in the schema
     since: "1.29"
-    accept: [{fieldPath: .size}]
-    reject: [{fieldPath: .color}]
+    accept: [{x-kubernetes-validations: [{rule: "true", fieldPath: .size}]}]
+    reject: [{x-kubernetes-validations: [{rule: "true", fieldPath: .color}]}]

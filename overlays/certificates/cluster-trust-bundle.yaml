@@ -59,7 +59,7 @@ rules:
     accept: [{metadata: {name: "example.com:signer:roots"}}]
     reject: [{}, {metadata: {name: "example.com:signer:Roots"}}]
   - id: trust-bundle/name-of-its-signer
-    rule: "!has(self.spec.signerName) || self.metadata.name.startsWith(self.spec.signerName.replace('/', ':') + ':')"
+    rule: "!has(self.spec.signerName) || (has(self.metadata.name) ? self.metadata.name : self.metadata.generateName).startsWith(self.spec.signerName.replace('/', ':') + ':')"
     field: metadata
     message: named after the signer in spec.signerName
     inexpressible: compares the name with the signer's
@@ -67,9 +67,8 @@ rules:
     accept: [{metadata: {name: "example.com:signer:roots"}}]
     reject: [{metadata: {name: "example.com:other:roots"}}]
   - id: trust-bundle/certificates
-    rule: isDistinctAuthorityCertificates(self.spec.trustBundle)
+    leftToServer: parses the certificates
     field: spec
     message: given a trustBundle of at most 1 MiB that holds only CA certificates, each once and without PEM headers
-    inexpressible: parses the certificates
     accept: [{}]
     reject: [{spec: {trustBundle: "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n"}}]

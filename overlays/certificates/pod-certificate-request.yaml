@@ -35,10 +35,9 @@ rules:
     accept: [{signerName: kubernetes.io/pod, maxExpirationSeconds: 86400}, {maxExpirationSeconds: 86401}]
     reject: [{signerName: kubernetes.io/pod, maxExpirationSeconds: 86401}]
   - id: pod-certificate-request/proof
-    rule: verifiesSignature(self.pkixPublicKey, self.podUID, self.proofOfPossession)
+    leftToServer: parses a key and verifies a signature
     field: proofOfPossession
     message: a signature of podUID by the Ed25519, ECDSA or RSA key in pkixPublicKey
-    inexpressible: parses a key and verifies a signature
     accept: [{}]
     reject: [{podUID: other}]
 ---

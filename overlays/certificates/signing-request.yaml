@@ -72,9 +72,8 @@ fields:
       - timestamping
 rules:
   - id: csr/request-signed
-    rule: isSignedCertificateRequest(self.request)
+    leftToServer: parses the request and verifies its signature
     field: request
     message: a PKCS#10 request with a valid signature
-    inexpressible: parses the request and verifies its signature
     accept: [{}]
     reject: [{request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0K}]

@@ -29,7 +29,7 @@ fields:
     - required: true
       pattern: "[^ \\t\\r\\n]"
       message: a CEL expression
-      partOf: device-selector/compiles
+      partOf: device-selector/parses
       accept: ["true"]
       reject: [" "]
     - maxLength: 10240
@@ -38,12 +38,18 @@ fields:
       accept: ["true"]
 rules:
   - id: device-selector/compiles
-    rule: isDeviceCondition(self.expression)
+    leftToServer: checks the types in CEL, and estimates its cost
     field: expression
     message: a CEL expression over device that gives a boolean, within the cost limit
-    inexpressible: compiles CEL
     accept: [{expression: "true"}]
-    reject: [{expression: device.driver ==}, {expression: "1"}]
+    reject: [{expression: device.driver == 1}]
+  - id: device-selector/parses
+    rule: isCEL(self.expression, ['device']) && mayGive(self.expression, ['bool'])
+    field: expression
+    message: CEL over device that gives true or false
+    inexpressible: parses CEL
+    accept: [{expression: "cel.bind(d, device.driver, d != '')"}]
+    reject: [{expression: device.driver ==}, {expression: "1"}, {expression: object.driver == 'a'}]
 ---
 topic: device-config
 type: [resource.*.DeviceClassConfiguration, resource.*.DeviceClaimConfiguration]

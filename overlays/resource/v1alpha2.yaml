@@ -101,9 +101,8 @@ fields:
   selector: {required: true}
 rules:
   - id: named-resources/selector-compiles
-    rule: isAttributeCondition(self.selector)
+    leftToServer: checks the types in CEL
     field: selector
     message: a CEL expression over attributes that gives a boolean
-    inexpressible: compiles CEL
     accept: [{selector: "false"}]
     reject: [{selector: "1"}]

@@ -7,7 +7,7 @@ fields:
   parameters: {maxProperties: 512, keys: {minLength: 1}, values: {maxLength: 262143, partOf: storage/parameters-total-size}}
 rules:
   - id: storage/parameters-total-size
-    rule: self.parameters.map(k, size(k) + size(self.parameters[k])).sum() <= 262144
+    rule: self.parameters.map(k, size(bytes(k)) + size(bytes(self.parameters[k]))).sum() <= 262144
     field: parameters
     message: at most 256 KiB of keys and values in all
     inexpressible: adds up the lengths of all keys and values

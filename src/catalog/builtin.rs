@@ -39,6 +39,11 @@ pub(crate) fn all() -> Result<Vec<Project>> {
     Ok(projects)
 }
 
+/// Those whose schemas are part of the binary too.
+pub(crate) fn bundled() -> Result<Vec<Project>> {
+    entries().filter(|(name, _)| EMBEDDED.get_dir(name).is_some()).map(read).collect()
+}
+
 /// One project, or every one for [`ALL`].
 pub(crate) fn find(name: &str) -> Result<Vec<Project>> {
     match entries().find(|(known, _)| *known == name) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cel::common::ast::{self, LiteralValue, operators};
 use serde_json::Value;
 
-use super::syntax::{Expr, Loop};
+use super::syntax::{BYTES, Expr, LIST, Loop, MAP, OPTIONAL_ELEMENT};
 
 /// The server's own limit is 100,000 characters; no rule that we could enforce comes near these.
 const MAX_LENGTH: usize = 20_000;
@@ -18,12 +18,17 @@ pub(super) fn parse(text: &str) -> Result<Expr, String> {
     if text.len() > MAX_LENGTH {
         return Err(format!("longer than the limit of {MAX_LENGTH} characters"));
     }
-    let parser = cel::parser::Parser::new().enable_optional_syntax(true).max_recursion_depth(MAX_NESTING);
-    let parsed = parser.parse(text).map_err(|failure| match failure.errors.first() {
+    let parser = cel::parser::Parser::new().enable_optional_syntax(true).enable_ident_escape_syntax(true);
+    let parsed = parser.max_recursion_depth(MAX_NESTING).parse(text).map_err(|failure| match failure.errors.first() {
         Some(error) => format!("not valid CEL at column {}: {}", error.pos.1, error.msg),
         None => "not valid CEL".to_owned(),
     })?;
     convert(parsed.expr, 0)
+}
+
+/// Whether a failure of `parse` is about our limits, and so says nothing of what the server takes.
+pub(super) fn is_past_a_limit(failure: &str) -> bool {
+    ["the limit of", "ecursion", "nest"].iter().any(|word| failure.contains(word))
 }
 
 /// `parse`, remembered: a CRD repeats its rules in every version, and wherever it inlines a type.
@@ -44,7 +49,10 @@ fn convert(expr: ast::Expr, depth: usize) -> Result<Expr, String> {
         ast::Expr::Literal(literal) => convert_literal(literal),
         ast::Expr::Ident(name) => Expr::Name(name),
         ast::Expr::List(list) if list.optional_indices.is_empty() => Expr::List(all(list.elements)?),
-        ast::Expr::List(list) => Expr::Other(all(list.elements)?),
+        ast::Expr::List(list) => {
+            let items = all(list.elements)?.into_iter().enumerate();
+            Expr::call(LIST, items.map(|(at, item)| element(item, list.optional_indices.contains(&at))).collect())
+        }
         ast::Expr::Select(select) if select.test => Expr::Has(Box::new(one(*select.operand)?), select.field),
         ast::Expr::Select(select) => Expr::Select(Box::new(one(*select.operand)?), select.field),
         ast::Expr::Call(call) => {
@@ -57,15 +65,28 @@ fn convert(expr: ast::Expr, depth: usize) -> Result<Expr, String> {
             recover_macro(one(iter_range)?, iter_var, &one(accu_init)?, one(loop_step)?)
         }
         ast::Expr::Map(map) if let Some(entries) = table(&map) => Expr::Table(entries),
-        ast::Expr::Map(ast::MapExpr { entries }) | ast::Expr::Struct(ast::StructExpr { entries, .. }) => {
-            let parts = entries.into_iter().flat_map(|entry| match entry.expr {
-                ast::EntryExpr::MapEntry(entry) => vec![entry.key, entry.value],
-                ast::EntryExpr::StructField(field) => vec![field.value],
-            });
-            Expr::Other(all(parts.collect())?)
-        }
+        ast::Expr::Map(ast::MapExpr { entries }) => Expr::call(MAP, convert_entries(entries, depth)?),
+        ast::Expr::Struct(ast::StructExpr { entries, .. }) => Expr::Other(convert_entries(entries, depth)?),
         ast::Expr::Unspecified => Expr::Other(Vec::new()),
     })
+}
+
+fn element(value: Expr, is_optional: bool) -> Expr {
+    if is_optional { Expr::call(OPTIONAL_ELEMENT, vec![value]) } else { value }
+}
+
+/// A map's keys and values in turn, or a message's values.
+fn convert_entries(entries: Vec<ast::IdedEntryExpr>, depth: usize) -> Result<Vec<Expr>, String> {
+    let mut parts = Vec::new();
+    for entry in entries {
+        match entry.expr {
+            ast::EntryExpr::MapEntry(ast::MapEntryExpr { key, value, optional }) => {
+                parts.extend([convert(key.expr, depth + 1)?, element(convert(value.expr, depth + 1)?, optional)]);
+            }
+            ast::EntryExpr::StructField(field) => parts.push(convert(field.value.expr, depth + 1)?),
+        }
+    }
+    Ok(parts)
 }
 
 fn table(map: &ast::MapExpr) -> Option<Vec<(Value, Value)>> {
@@ -89,7 +110,7 @@ fn convert_literal(literal: LiteralValue) -> Expr {
         LiteralValue::Double(value) => value.into_inner().into(),
         LiteralValue::String(value) => value.into_inner().into(),
         LiteralValue::Null => Value::Null,
-        LiteralValue::Bytes(_) => return Expr::Other(Vec::new()),
+        LiteralValue::Bytes(bytes) => return Expr::call(BYTES, vec![Expr::Literal(bytes.inner().into())]),
     })
 }
 

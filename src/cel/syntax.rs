@@ -2,6 +2,36 @@
 
 use serde_json::Value;
 
+/// Literals that only the evaluator looks into are calls of these names.
+pub(super) const LIST: &str = "[_]";
+pub(super) const MAP: &str = "{_}";
+pub(super) const BYTES: &str = "'_'";
+/// An item or a map's value that is written with `?`, and left out if it has no value.
+pub(super) const OPTIONAL_ELEMENT: &str = "?_";
+
+/// The macros that reach the tree as calls, each with the counts of its arguments at which it declares two variables.
+const MACROS: [(&str, &[usize]); 10] = [
+    ("all", &[4]),
+    ("exists", &[4]),
+    ("existsOne", &[4]),
+    ("exists_one", &[4]),
+    ("optMap", &[]),
+    ("optFlatMap", &[]),
+    ("sortBy", &[]),
+    ("transformList", &[4, 5]),
+    ("transformMap", &[4, 5]),
+    ("transformMapEntry", &[4, 5]),
+];
+
+/// A call that declares variables.
+pub(super) struct Macro<'e> {
+    /// What the variables range over, or are bound to.
+    pub subject: &'e Expr,
+    pub variables: Vec<&'e str>,
+    /// The arguments that see the variables.
+    pub body: &'e [Expr],
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Expr {
     Literal(Value),
@@ -23,7 +53,7 @@ pub(crate) enum Expr {
         variable: String,
         body: Box<Expr>,
     },
-    /// Syntax that no rule we enforce uses: bytes, maps and messages, with the expressions inside them.
+    /// What we cannot evaluate, such as a message, with the expressions inside it.
     Other(Vec<Expr>),
 }
 
@@ -37,6 +67,25 @@ pub(crate) enum Loop {
 }
 
 impl Expr {
+    pub(super) fn call(function: &str, args: Vec<Self>) -> Self {
+        Self::Call { function: function.to_owned(), is_method: false, args }
+    }
+
+    pub(super) fn as_name(&self) -> Option<&str> {
+        if let Self::Name(name) = self { Some(name) } else { None }
+    }
+
+    pub(super) fn as_macro(&self) -> Option<Macro<'_>> {
+        let Self::Call { function, args, .. } = self else { return None };
+        if let ("bind", [library, Self::Name(name), subject, _]) = (function.as_str(), &args[..]) {
+            return (library.as_name() == Some("cel")).then(|| Macro { subject, variables: vec![name], body: &args[3..] });
+        }
+        let (_, with_two) = MACROS.iter().find(|(name, _)| name == function).filter(|_| args.len() > 2)?;
+        let count = if with_two.contains(&args.len()) { 2 } else { 1 };
+        let variables = args[1..=count].iter().map(Self::as_name).collect::<Option<_>>()?;
+        Some(Macro { subject: &args[0], variables, body: &args[count + 1..] })
+    }
+
     /// The expressions directly inside this one.
     pub(crate) fn parts(&self) -> impl Iterator<Item = &Self> {
         let (first, second, rest): (Option<&Self>, Option<&Self>, &[Self]) = match self {
@@ -87,6 +136,20 @@ pub(crate) fn unescape_field(name: &str) -> String {
         }
     }
     field
+}
+
+/// The fields of a rule's `fieldPath`, such as `.a['b.c']`.
+pub(crate) fn field_path(mut path: &str) -> Option<Vec<String>> {
+    let mut fields = Vec::new();
+    while !path.is_empty() {
+        let field;
+        (field, path) = match path.strip_prefix('.') {
+            Some(rest) => rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len())),
+            None => path.strip_prefix("['")?.split_once("']")?,
+        };
+        fields.push(field.replace("\\'", "'").replace("\\\\", "\\"));
+    }
+    Some(fields)
 }
 
 #[cfg(test)]

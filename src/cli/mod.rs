@@ -2,6 +2,7 @@
 
 mod build;
 mod catalog;
+mod check;
 mod convert;
 mod hints;
 mod options;
@@ -24,6 +25,7 @@ Examples:
   kubeschema build --release latest          schemas for upstream's newest release
   kubeschema build --for manifests/          schemas for every kind in a GitOps repository
   helm template app | kubeschema build -     schemas for a chart's CRDs
+  kubeschema check manifests/                every rule run on some manifests, with file and line
   kubeschema rules Deployment                what is checked, and what is not
   kubeschema publish                         bring a static schema repo up to date
 
@@ -41,6 +43,8 @@ struct Cli {
 enum Command {
     /// Turn Kubernetes specs and CRDs into a tree of schemas
     Build(build::Args),
+    /// Give the API server's verdict on manifests, offline, with every rule
+    Check(check::Args),
     /// List the projects whose CRDs are known by name
     Catalog(catalog::Args),
     /// Bring the schema repo that kubeschema.yaml describes up to date
@@ -64,6 +68,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let outcome: Result<ExitCode> = match Cli::parse().command {
         Command::Build(args) => build::run(args),
+        Command::Check(args) => check::run(args),
         Command::Catalog(args) => catalog::run(args),
         Command::Publish(args) => publish::run(args),
         Command::Verify(args) => verify::run(args),

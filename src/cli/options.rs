@@ -64,6 +64,13 @@ impl SourceArgs {
         receive: &mut dyn FnMut(Output) -> Result<()>,
     ) -> Result<Gathered> {
         let builder = Builder::new(settings)?;
+        let gathered = self.order(written).and_then(|order| gather(&builder, &order, receive));
+        // The process is about to end, which frees memory faster.
+        std::mem::forget(builder);
+        gathered
+    }
+
+    pub(super) fn order(&self, written: &[String]) -> Result<Order> {
         let mut sources = Vec::new();
         if let Some(release) = &self.release {
             sources.push(Source::Upstream(release.parse()?));
@@ -73,15 +80,11 @@ impl SourceArgs {
         }
         sources.extend(source::parse_all(written)?);
         let projects = self.crds.iter().map(|choice| choice.parse()).collect::<Result<_>>()?;
-        let order = Order {
+        Ok(Order {
             sources,
             release: self.kubernetes_version,
             projects,
             manifests: source::parse_all(&self.manifests)?,
-        };
-        let gathered = gather(&builder, &order, receive);
-        // The process is about to end, which frees memory faster.
-        std::mem::forget(builder);
-        gathered
+        })
     }
 }

@@ -110,7 +110,8 @@ fn print_examples(spec: String, release: Option<Release>, all_ranges: bool, file
         let placed = trial.examples.iter().flatten().map(|example| {
             json!({
                 "id": id, "file": file, "line": line, "expect": if example.is_for_acceptance() { "accept" } else { "reject" },
-                "derived": example.is_derived, "applies": trial.applies, "expressible": example.is_expressible, "object": example.object,
+                "derived": example.is_derived, "applies": trial.applies, "expressible": example.is_expressible,
+                "checkable": example.is_checkable, "object": example.object,
             })
         });
         unplaced.into_iter().chain(placed).try_for_each(|record| writeln!(out, "{record}")).map_err(Error::new)?;

@@ -5,7 +5,7 @@ pub(crate) mod checks;
 pub(crate) mod cond;
 mod draft;
 pub(crate) mod findings;
-mod formats;
+pub(crate) mod formats;
 mod keywords;
 mod limits;
 pub(crate) mod lowering;

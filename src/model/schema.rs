@@ -63,6 +63,7 @@ pub(crate) enum Treatment {
 pub(crate) struct Validation {
     pub rule: String,
     pub message: Option<String>,
+    pub message_expression: Option<String>,
     pub field_path: Option<String>,
     pub optional_old_self: Option<bool>,
 }

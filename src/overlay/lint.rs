@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::item::{Effect, Location, Route, RouteId, in_order};
+use super::layer::Layer;
 use super::loaded::Overlays;
 use super::syntax::Keywords;
 use super::target::{Aim, Step, path_text};
@@ -182,16 +183,15 @@ fn parts_without_a_whole(overlays: &Overlays, is_wanted: impl Fn(&Route) -> bool
     faults
 }
 
-/// The variables and functions that the user's CEL names and nothing defines. Such a rule would check nothing.
-/// A built-in rule may name a function for what the server does in Go.
-pub(crate) fn unknown_names(overlays: &Overlays) -> Vec<Error> {
+/// The variables and functions that the CEL of these layers names and nothing defines. Such a rule would check nothing.
+pub(crate) fn unknown_names(overlays: &Overlays, is_wanted: impl Fn(Layer) -> bool) -> Vec<Error> {
     let mut expressions: Vec<(&Location, &Expression)> = Vec::new();
-    for route in overlays.routes.iter().filter(|route| !route.layer.is_builtin()) {
+    for route in overlays.routes.iter().filter(|route| is_wanted(route.layer)) {
         let of_rule = route.rule().map(|rule| &rule.expression);
         let of_field = route.keywords().and_then(|keywords| keywords.unchecked_if.as_deref());
         expressions.extend(of_rule.or(of_field).map(|expression| (&route.location, expression)));
     }
-    for (_, format) in overlays.formats().into_iter().filter(|(_, format)| !format.layer.is_builtin()) {
+    for (_, format) in overlays.formats().into_iter().filter(|(_, format)| is_wanted(format.layer)) {
         expressions.extend(format.rule.as_ref().map(|rule| (&format.location, rule)));
     }
     let mut faults = Vec::new();

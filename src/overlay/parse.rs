@@ -197,6 +197,8 @@ impl Entry {
     fn add_rule(&mut self, written: syntax::Rule, location: &Location) -> Result<()> {
         let (expression, own_message) =
             match (written.rule, written.exactly_one_of, written.at_most_one_of, written.at_least_one_of) {
+                (None, None, None, None) if written.left_to_server.is_some() => (Expression::unknown(), None),
+                _ if written.left_to_server.is_some() => return Err(Error::new("a rule that is `leftToServer` has no test")),
                 (Some(text), None, None, None) => (Expression::new(text), None),
                 (None, Some(fields), None, None) => counting(&fields, "==", "exactly"),
                 (None, None, Some(fields), None) => counting(&fields, "<=", "at most"),
@@ -208,7 +210,9 @@ impl Entry {
                 }
             };
         let message = written.message.or(own_message).ok_or_else(|| Error::new("this rule needs a `message`"))?;
-        let rule = Rule { expression, field: written.field, message, inexpressible: written.inexpressible };
+        let left_to_server = written.left_to_server.map(|reason| format!("left to the server: it {reason}"));
+        let inexpressible = left_to_server.or(written.inexpressible);
+        let rule = Rule { expression, field: written.field, message, inexpressible };
         let item = Item {
             id: Some(written.id),
             part_of: written.part_of,

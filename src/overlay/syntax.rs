@@ -114,6 +114,7 @@ pub(super) struct Rule {
     pub exactly_one_of: Option<Vec<String>>,
     pub at_most_one_of: Option<Vec<String>>,
     pub at_least_one_of: Option<Vec<String>>,
+    pub left_to_server: Option<String>,
     pub field: Option<String>,
     pub message: Option<String>,
     pub inexpressible: Option<String>,

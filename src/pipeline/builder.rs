@@ -86,6 +86,15 @@ impl Builder {
         Ok(self.warnings().into_iter().chain(unused).collect())
     }
 
+    pub(crate) fn overlays(&self) -> &Overlays {
+        &self.overlays
+    }
+
+    /// Lets the user's overlays be meant for kinds that no run has read.
+    pub(crate) fn admit(&self, kinds: &[CustomKind]) {
+        self.tally_models(&Selection::new(&[]), kinds.iter().map(|custom| &custom.model));
+    }
+
     fn tally(&self) -> MutexGuard<'_, Tally> {
         self.tally.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -165,8 +174,8 @@ impl Builder {
 
     /// What holds for every run.
     pub(crate) fn warnings(&self) -> Vec<String> {
-        let unknown =
-            lint::unknown_names(&self.overlays).into_iter().map(|fault| format!("{fault}; that part checks nothing"));
+        let unknown = lint::unknown_names(&self.overlays, |layer| !layer.is_builtin());
+        let unknown = unknown.into_iter().map(|fault| format!("{fault}; that part checks nothing"));
         builtin::replacement_notice().filter(|_| self.overlays.has_builtin).into_iter().chain(unknown).collect()
     }
 
@@ -177,7 +186,8 @@ impl Builder {
 
     /// The `--skip-rule` globs that match no overlay's id, and that cannot be meant for a CRD's rules.
     pub(crate) fn unused_skips(&self) -> Vec<&str> {
-        let has_source_rules = self.tally().has_skipped_source_rule;
+        // `check` has ids of its own, and knows those of a CRD only as it meets them.
+        let has_source_rules = self.tally().has_skipped_source_rule || self.settings.models_only;
         let globs = self.settings.skip_rules.iter().map(String::as_str);
         globs.filter(|glob| !has_source_rules && !self.overlays.has_item_for_skip(glob)).collect()
     }
@@ -200,6 +210,10 @@ impl Builder {
                 kind.scope =
                     snapshot::newest().kinds.iter().find(|known| known.name == kind.name).and_then(|known| known.scope);
             }
+        }
+        if self.settings.models_only {
+            (output.release, output.spec) = (Some(release), Some(spec));
+            return Ok(());
         }
         let (kinds, helpers) = selection.roots(&spec);
         let request =
@@ -226,6 +240,9 @@ impl Builder {
 
     fn add_custom_kinds(&self, mut kinds: Vec<CustomKind>, selection: &Selection, output: &mut Output) {
         kinds.retain(|custom| selection.has_kind(custom.kind()));
+        if self.settings.models_only {
+            return output.custom_kinds.extend(kinds);
+        }
         let flavors = self.settings.custom_flavors();
         let lower = |custom: CustomKind| {
             let proof = Proof::of(history::newest_release());

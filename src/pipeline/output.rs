@@ -12,7 +12,7 @@ use crate::emit::names::{self, TypeNames};
 use crate::emit::{self, FileBody, Flavor, Placement, Style};
 use crate::error::{Error, Result};
 use crate::model::release::Release;
-use crate::model::{KindName, Origin};
+use crate::model::{KindName, Model, Origin};
 use crate::overlay::Layer;
 use crate::read::{CustomKind, Input};
 use crate::store::batch::write_files;
@@ -32,6 +32,9 @@ pub(crate) struct Output {
     pub units: Vec<Unit>,
     /// For each kind: its unit, its root, and its file's name within a flavour's folder.
     pub kinds: Vec<(usize, usize, String)>,
+    /// These two stand in for the units where only the models are wanted.
+    pub spec: Option<Model>,
+    pub custom_kinds: Vec<CustomKind>,
     has_descriptions: bool,
     is_pretty: bool,
     base_url: Option<String>,
@@ -58,6 +61,8 @@ impl Output {
             unserved: Vec::new(),
             units: Vec::new(),
             kinds: Vec::new(),
+            spec: None,
+            custom_kinds: Vec::new(),
             has_descriptions: settings.descriptions,
             is_pretty: settings.pretty,
             flat: settings.flat.clone(),
@@ -75,7 +80,9 @@ impl Output {
     }
 
     pub(crate) fn kind_names(&self) -> impl Iterator<Item = &KindName> {
-        self.kinds.iter().filter_map(|(unit, root, _)| Some(&self.units[*unit].roots[*root].kind.as_ref()?.name))
+        let built = self.kinds.iter().filter_map(|(unit, root, _)| self.units[*unit].roots[*root].kind.as_ref());
+        let models = self.spec.iter().chain(self.custom_kinds.iter().map(|custom| &custom.model));
+        built.chain(models.flat_map(|model| &model.kinds)).map(|kind| &kind.name)
     }
 
     fn add_unit(&mut self, mut unit: Unit) -> usize {

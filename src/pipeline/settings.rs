@@ -27,6 +27,9 @@ pub(crate) struct Settings {
     pub skip_rules: Vec<String>,
     pub builtin_overlays: bool,
     pub flat: Option<Flat>,
+    /// For `check`: an output holds the models as they were read, and no files.
+    #[serde(skip)]
+    pub models_only: bool,
 }
 
 /// openapi2jsonschema's layout: one folder, one flavour, and a file for each type.
@@ -52,6 +55,7 @@ impl Default for Settings {
             skip_rules: Vec::new(),
             builtin_overlays: true,
             flat: None,
+            models_only: false,
         }
     }
 }

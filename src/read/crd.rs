@@ -47,7 +47,7 @@ impl Found {
         if !is_of_a_definition_kind(&value) {
             return None;
         }
-        let mut found = Self { warnings, ..Self::default() };
+        let mut found = Self { warnings: warnings.iter().map(Error::to_string).collect(), ..Self::default() };
         if is_fragment(&value["spec"]) {
             let name = name_of(&value);
             let cause = format!("CRD {name}: its spec lacks a group, names or versions, as a patch's would");
@@ -113,6 +113,22 @@ fn is_of_a_definition_kind(object: &Value) -> bool {
 /// Whether an object defines custom kinds, and is no mere patch of one that does.
 pub(crate) fn is_definition(object: &Value) -> bool {
     is_of_a_definition_kind(object) && !is_fragment(&object["spec"])
+}
+
+/// A quick look at a text, which spares parsing most.
+pub(crate) fn may_hold_definition(text: &str) -> bool {
+    DEFINITION_KINDS.iter().any(|kind| text.contains(kind))
+}
+
+/// The kinds of one definition, or why it has none.
+pub(crate) fn defined_by(object: Object, document: &Document) -> (Vec<CustomKind>, Vec<Error>) {
+    Found::read(object, document, &Budget::default()).map(|found| (found.kinds, found.failures)).unwrap_or_default()
+}
+
+/// A part of a CRD's schema, on its own.
+pub(crate) fn lone_schema(mut body: Value) -> Option<Schema> {
+    stored::normalize(&mut body);
+    Schema::parse(body).ok()
 }
 
 fn name_of(definition: &Value) -> String {

@@ -1,6 +1,7 @@
 //! A stream of manifests, JSON or YAML, as the objects that kubectl would send.
 
 use std::fmt;
+use std::ops::Range;
 
 use serde_json::Value;
 
@@ -16,13 +17,16 @@ pub(crate) struct Object {
     pub value: Value,
     pub place: Place,
     /// On repeated and misread keys, each with its file and place. The items of a list leave theirs to the first.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Error>,
 }
 
 #[derive(Clone)]
 pub(crate) struct Place {
     /// Where the document starts.
     pub line: u64,
+    /// The document's text within the stream, and the lines of the stream before that.
+    pub bytes: Range<usize>,
+    pub lines_before: u64,
     /// Its position in each list that holds it, from the outermost.
     pub items: Vec<usize>,
 }
@@ -45,8 +49,21 @@ pub(crate) fn objects<'a, T: Send>(
     document: &'a Document,
     take: impl Fn(std::result::Result<Object, Unreadable<'a>>) -> T + Sync,
 ) -> Vec<T> {
+    objects_where(document, |_| true, take)
+}
+
+/// The same, for only the documents whose text is wanted.
+pub(crate) fn objects_where<'a, T: Send>(
+    document: &'a Document,
+    is_wanted: fn(&str) -> bool,
+    take: impl Fn(std::result::Result<Object, Unreadable<'a>>) -> T + Sync,
+) -> Vec<T> {
+    if !is_wanted(&document.text) {
+        return Vec::new();
+    }
     let unreadable = |error: Error, text| take(Err(Unreadable { error: error.in_file(&document.name), text }));
-    let (chunks, syntax) = split(&document.text);
+    let (mut chunks, syntax) = split(&document.text);
+    chunks.retain(|chunk| is_wanted(chunk.text));
     let read = |chunk: &Chunk<'a>| {
         let Parsed { value, warnings, loss, .. } = match syntax.parse(*chunk) {
             Ok(parsed) => parsed,
@@ -54,8 +71,10 @@ pub(crate) fn objects<'a, T: Send>(
         };
         let mut taken: Vec<T> =
             loss.map(|error| unreadable(name_template(error, chunk), chunk.text)).into_iter().collect();
-        let mut warnings: Vec<_> = warnings.iter().map(|warning| format!("{}: {warning}", document.name)).collect();
-        flatten(value, Place { line: chunk.first_line(), items: Vec::new() }, &mut |value, place| {
+        let mut warnings: Vec<_> = warnings.into_iter().map(|warning| warning.in_file(&document.name)).collect();
+        let start = chunk.text.as_ptr().addr() - document.text.as_ptr().addr();
+        let (bytes, lines_before) = (start..start + chunk.text.len(), chunk.lines_before);
+        flatten(value, Place { line: chunk.first_line(), bytes, lines_before, items: Vec::new() }, &mut |value, place| {
             taken.push(take(Ok(Object { value, place, warnings: std::mem::take(&mut warnings) })));
         });
         taken
@@ -127,7 +146,7 @@ fn parse_yaml(chunk: Chunk) -> Result<Parsed> {
     }
 }
 
-pub(super) const TEMPLATE: &str =
+pub(crate) const TEMPLATE: &str =
     "this is a Helm template; render it first, as in `helm template CHART --include-crds | kubeschema build -`";
 
 /// Descriptions quote templates too, so braces count only where the text around them cannot be a description.
@@ -165,7 +184,7 @@ fn flatten(mut value: Value, place: Place, take: &mut impl FnMut(Value, Place)) 
             item.entry("kind").or_insert(kind.into());
             item.entry("apiVersion").or_insert(api_version.clone());
         }
-        flatten(item, Place { line: place.line, items: [&place.items[..], &[index]].concat() }, take);
+        flatten(item, Place { items: [&place.items[..], &[index]].concat(), ..place.clone() }, take);
     }
 }
 

@@ -10,6 +10,7 @@ mod json;
 mod limits;
 pub(crate) mod manifests;
 mod openapi;
+pub(crate) mod outline;
 mod parsed;
 mod renamed;
 mod scale;
@@ -35,7 +36,7 @@ use crate::model::release::Release;
 use crate::model::{KindName, Model};
 use crate::source::Document;
 
-pub(crate) use self::crd::is_definition;
+pub(crate) use self::crd::{defined_by, is_definition, lone_schema, may_hold_definition};
 pub(crate) use self::custom_kind::CustomKind;
 
 /// All that a set of documents defines.

@@ -11,8 +11,7 @@ const MAX_WARNINGS: usize = 20;
 #[derive(Default)]
 pub(crate) struct Parsed {
     pub value: Value,
-    /// Each starts with its place.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Error>,
     /// Says where a whole part of the text is lost, as it is to kubectl.
     pub loss: Option<Error>,
     /// The first place at which `apiVersion` or `kind` comes again.
@@ -27,8 +26,8 @@ impl Parsed {
 
     pub(super) fn warn(&mut self, place: String, cause: &str) {
         match self.warnings.len() {
-            ..MAX_WARNINGS => self.warnings.push(format!("{place}: {}", visible(cause))),
-            MAX_WARNINGS => self.warnings.push(format!("{place}: more keys from here on are repeated or misread")),
+            ..MAX_WARNINGS => self.warnings.push(Error::new(visible(cause)).at(place)),
+            MAX_WARNINGS => self.warnings.push(Error::new("more keys from here on are repeated or misread").at(place)),
             _ => {}
         }
     }
@@ -42,7 +41,7 @@ impl Parsed {
         if let Some(start) = self.second_start.as_ref().filter(|_| self.replaces_a_top_key) {
             let cause = "a second object starts here, so a `---` line is missing; kubectl reads only the last object";
             self.loss.get_or_insert_with(|| Error::new(cause).at(start));
-            self.warnings.retain(|warning| !warning.starts_with(start));
+            self.warnings.retain(|warning| !warning.to_string().starts_with(start));
         } else {
             let hint = if starts_object { "; a `---` line may be missing" } else { "" };
             self.warn(

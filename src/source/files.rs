@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -21,31 +21,39 @@ pub(crate) fn load_path(path: &Path) -> Result<Loaded> {
         return Document::named(path.display(), read(path)?).map(Loaded::from);
     }
     let mut loaded = Loaded::default();
-    let walk = WalkDir::new(path).follow_links(true).min_depth(1).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry.path())) {
-        let found = match entry {
-            Ok(entry) if entry.file_type().is_file() && has_known_extension(entry.path()) => found(entry.path()),
-            Ok(_) => continue,
-            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
-                Some(dangling) => {
-                    if has_known_extension(dangling) && !is_hidden(dangling) {
-                        note(format_args!("{}: it is a link to nothing, and is left out", dangling.display()));
-                    }
-                    continue;
-                }
-                None => Err(Error::new(visible(error)).in_file(visible(path.display()))),
-            },
-        };
-        match found {
+    for listed in list_folder(path) {
+        match listed.and_then(|file| found(&file)) {
             Ok(document) => loaded.documents.extend(document),
             Err(error) => loaded.failures.push(error),
         }
     }
-    if loaded.documents.is_empty() && loaded.failures.is_empty() {
-        let cause = "this folder holds no .json, .yaml or .yml file; an archive must be unpacked first";
-        return Err(Error::new(cause).in_file(visible(path.display())));
+    if loaded.documents.is_empty() && loaded.failures.is_empty() { Err(nothing_in(path)) } else { Ok(loaded) }
+}
+
+pub(super) fn list_folder(path: &Path) -> Vec<Result<PathBuf>> {
+    let mut listed = Vec::new();
+    let walk = WalkDir::new(path).follow_links(true).min_depth(1).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry.path())) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && has_known_extension(entry.path()) => {
+                listed.push(Ok(entry.into_path()));
+            }
+            Ok(_) => {}
+            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
+                Some(dangling) if has_known_extension(dangling) && !is_hidden(dangling) => {
+                    note(format_args!("{}: it is a link to nothing, and is left out", dangling.display()));
+                }
+                Some(_) => {}
+                None => listed.push(Err(Error::new(visible(error)).in_file(visible(path.display())))),
+            },
+        }
     }
-    Ok(loaded)
+    listed
+}
+
+pub(super) fn nothing_in(folder: &Path) -> Error {
+    let cause = "this folder holds no .json, .yaml or .yml file; an archive must be unpacked first";
+    Error::new(cause).in_file(visible(folder.display()))
 }
 
 fn is_hidden(path: &Path) -> bool {
@@ -71,13 +79,15 @@ fn read(path: &Path) -> Result<Vec<u8>> {
         let file = File::open(path)?;
         text::read(&file, Some(file.metadata()?.len()))
     };
-    read().map_err(|error| {
-        match error.kind() {
-            io::ErrorKind::NotFound => Error::new("there is no such file or folder"),
-            _ => Error::new(error),
-        }
-        .in_file(visible(path.display()))
-    })
+    read().map_err(|error| failure(path, error))
+}
+
+pub(super) fn failure(path: &Path, error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::NotFound => Error::new("there is no such file or folder"),
+        _ => Error::new(error),
+    }
+    .in_file(visible(path.display()))
 }
 
 /// A path as the index records it: the same on every machine.

@@ -16,6 +16,7 @@ mod mock;
 mod path_filter;
 mod program;
 mod proxy;
+pub(crate) mod stream;
 mod text;
 mod tls;
 pub(crate) mod upstream;

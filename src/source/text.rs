@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use crate::error::{Error, Result};
 
 /// The limit on one document. A large cluster serves about 100 MB.
-const MAX_BYTES: u64 = 512 << 20;
+pub(super) const MAX_BYTES: u64 = 512 << 20;
 const BYTE_ORDER_MARK: char = '\u{FEFF}';
 
 /// Reads to the end. A `length` past the limit is refused before anything is read.
@@ -24,8 +24,11 @@ fn read_within(reader: impl Read, length: u64, limit: u64) -> io::Result<Vec<u8>
             return Ok(bytes);
         }
     }
-    let cause = format!("it is larger than the limit of {} MB for one document", limit >> 20);
-    Err(io::Error::new(io::ErrorKind::FileTooLarge, cause))
+    Err(io::Error::new(io::ErrorKind::FileTooLarge, too_large(limit)))
+}
+
+pub(super) fn too_large(limit: u64) -> String {
+    format!("it is larger than the limit of {} MB for one document", limit >> 20)
 }
 
 /// Reads UTF-8, or UTF-16 after its byte-order mark, and turns CRLF into LF.

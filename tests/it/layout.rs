@@ -8,7 +8,7 @@ use syn::visit::Visit;
 
 /// Files at the top of `src/` come before all of these.
 const FOLDERS: &str =
-    "model cel source read overlay graph lower emit store pipeline account catalog site publish convert cli internals";
+    "model cel source read overlay graph lower judge emit store pipeline account catalog check site publish convert cli internals";
 
 type Module = Vec<String>;
 

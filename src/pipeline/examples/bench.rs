@@ -1,4 +1,4 @@
-//! A model made ready for examples: each item's go into its sample, and are put to the emitted schema.
+//! A model made ready for examples: each item's go into its sample, and are put to the schema and to `check`.
 
 use std::collections::HashMap;
 
@@ -10,6 +10,7 @@ use super::reading::{has_source_constraints, surely_passes};
 use super::trial::{Example, Expected, Trial, Unplaced};
 use crate::emit::check::Validator;
 use crate::graph::node::{Depth, Graph, NodeId};
+use crate::judge::{Fault, Judge};
 use crate::lower::{breaks_rule, falls_short};
 use crate::model::release::Minor;
 use crate::overlay::Overlays;
@@ -21,6 +22,7 @@ pub(super) struct Bench<'a> {
     pub release: Minor,
     /// By `apiVersion` and `kind`.
     pub kinds: HashMap<(String, String), (NodeId, Validator)>,
+    pub judge: Judge<'a>,
 }
 
 /// An object that is ready for one item's examples.
@@ -28,6 +30,7 @@ struct Stage<'a> {
     object: Value,
     spot: Spot,
     route: &'a Route,
+    root: NodeId,
     validator: &'a Validator,
 }
 
@@ -71,9 +74,10 @@ impl Bench<'_> {
         let name = kind_of(sample).ok_or("the sample needs an `apiVersion` and a `kind`")?;
         let no_kind = || Unplaced::lacking(route.layer, format!("the sample's kind, {} {}", name.0, name.1));
         let (root, validator) = self.kinds.get(&name).ok_or_else(no_kind)?;
-        let root = Spot::root(self.graph, *root);
+        let (node, root) = (*root, Spot::root(self.graph, *root));
         let stage_at = |start: &Spot| {
-            self.prepare(item, id, start, sample.clone()).map(|(object, spot)| Stage { object, spot, route, validator })
+            let (object, spot) = self.prepare(item, id, start, sample.clone())?;
+            Ok(Stage { object, spot, route, root: node, validator })
         };
         if let Some(at) = &setting.at {
             let no_path = || Unplaced::lacking(route.layer, "the path in `at`");
@@ -157,11 +161,13 @@ impl Bench<'_> {
         }
         Example {
             schema_error: stage.validator.first_error(&object),
+            errors: self.judge.faults(self.graph, stage.root, &object).into_iter().filter(Fault::is_error).collect(),
             object,
             change: change.clone(),
             expected,
             is_derived: false,
             is_expressible: true,
+            is_checkable: true,
             tests_its_rule: true,
         }
     }
@@ -173,8 +179,11 @@ impl Bench<'_> {
             let is_whole = || route.layer.is_builtin() && !falls_short(self.graph, self.overlays, node, route);
             example.is_expressible = rule.inexpressible.is_none() || is_whole();
             let value = stage.spot.get(&example.object).filter(|value| !value.is_null());
-            example.tests_its_rule =
-                value.is_none_or(|value| breaks_rule(self.graph, self.overlays, node, route, value));
+            example.is_checkable = !rule.expression.is_unknown();
+            example.tests_its_rule = match example.is_expressible {
+                true => value.is_none_or(|value| breaks_rule(self.graph, self.overlays, node, route, value)),
+                false => example.errors.iter().any(|error| error.rule == route.id()),
+            };
         } else if let Some(unique) = route.keywords().and_then(|keywords| keywords.unique.as_ref()) {
             example.is_expressible = unique.0.is_empty();
         }
@@ -191,6 +200,7 @@ impl Bench<'_> {
         };
         let is_sure = surely_passes(self.overlays, &self.graph[stage.spot.node], value)
             && stage.validator.first_error(&stage.object).is_none()
+            && example.errors.iter().all(|error| error.rule == stage.route.id())
             && !(1..).map_while(|count| stage.spot.above(count)).any(may_object);
         if is_sure { Example { expected: Expected::Valid, ..example } } else { example }
     }

@@ -1,4 +1,4 @@
-//! The overlays' examples as whole objects, each with the emitted schema's verdict on it.
+//! The overlays' examples as whole objects, each with the verdicts of the emitted schema and of `check`.
 
 mod bench;
 mod derived;
@@ -22,6 +22,7 @@ use crate::error::{Error, Result};
 use crate::graph::context::Purpose;
 use crate::graph::expansion::Expansion;
 use crate::graph::proof::Proof;
+use crate::judge::Judge;
 use crate::lower::unusable_parts;
 use crate::model::release::Minor;
 use crate::model::{Kind, Model, history};
@@ -54,7 +55,7 @@ impl Builder {
             }
             let compile = |(index, kind, node)| Ok((name_of(kind), (node, validator(&unit, index)?)));
             let kinds = roots.into_par_iter().map(compile).collect::<Result<_>>()?;
-            let bench = Bench { overlays, graph: &expansion.graph, release, kinds };
+            let bench = Bench { overlays, graph: &expansion.graph, release, kinds, judge: Judge::new(overlays) };
             let trials = items.par_iter().map(|(item, ids)| bench.trial(item, ids)).collect();
             Ok((trials, unit.findings.unmarked.into_iter().map(|(_, error)| error).collect()))
         })
@@ -96,7 +97,7 @@ impl Builder {
         }
         [
             unusable_parts(&self.overlays, |_| true),
-            lint::unknown_names(&self.overlays),
+            lint::unknown_names(&self.overlays, |_| true),
             lint.findings(&self.overlays, |_| true),
         ]
         .concat()
@@ -154,7 +155,8 @@ mod tests {
             let schema = json!({"properties": {"spec": {"properties": {"type": {"maxLength": longest}}}}});
             let kinds = [(("v1".into(), "Service".into()), (root, Validator::new(&schema).unwrap()))].into();
             let (item, ids) = &items_with_examples(&overlays, |_| true)[0];
-            Bench { overlays: &overlays, graph: &expansion.graph, release, kinds }.trial(item, ids).faults()
+            let judge = Judge::new(&overlays);
+            Bench { overlays: &overlays, graph: &expansion.graph, release, kinds, judge }.trial(item, ids).faults()
         };
         assert_eq!(faults(3), []);
         assert!(faults(2)[0].to_string().contains(r#"the valid example "aaa" is refused"#));

@@ -1,10 +1,11 @@
-//! An item's examples, each with what is expected of it and what the schema said.
+//! An item's examples, each with what is expected of it and what the schema and `check` said.
 
 use std::fmt::Display;
 
 use serde_json::Value;
 
 use crate::error::Error;
+use crate::judge::{Fault, path_text};
 use crate::overlay::Layer;
 use crate::overlay::item::Location;
 
@@ -33,7 +34,11 @@ pub(crate) struct Example {
     pub expected: Expected,
     pub is_derived: bool,
     pub is_expressible: bool,
+    /// False for a rule that is left to the server.
+    pub is_checkable: bool,
     pub schema_error: Option<String>,
+    /// What `check` finds.
+    pub errors: Vec<Fault>,
     /// False for a rule's invalid example that the rule itself lets through.
     pub tests_its_rule: bool,
 }
@@ -63,7 +68,13 @@ impl From<&str> for Unplaced {
 impl Example {
     /// The verdict that a real server must give.
     pub(crate) fn is_for_acceptance(&self) -> bool {
-        self.expected == Expected::Valid || (self.expected == Expected::Undecided && self.schema_error.is_none())
+        self.expected == Expected::Valid || (self.expected == Expected::Undecided && self.objection().is_none())
+    }
+
+    /// Of the schema, or else of `check`.
+    fn objection(&self) -> Option<String> {
+        let in_words = |error: &Fault| format!("{}: {} ({})", path_text(&error.path), error.message, error.rule);
+        self.schema_error.clone().or_else(|| self.errors.first().map(in_words))
     }
 }
 
@@ -76,10 +87,16 @@ impl Trial {
     pub(super) fn faults(&self) -> Vec<Error> {
         let fault = |example: &Example| {
             let change = example.change.to_string().chars().take(200).collect::<String>();
-            Some(match (example.expected, &example.schema_error) {
+            Some(match (example.expected, example.objection()) {
                 (Expected::Valid, Some(error)) => format!("the valid example {change} is refused at {error}"),
-                (Expected::Invalid, _) if !example.is_expressible => return None,
+                (Expected::Invalid, _) if !example.is_checkable => return None,
                 (Expected::Invalid, None) => format!("the invalid example {change} passes"),
+                (Expected::Invalid, _) if example.is_expressible && example.schema_error.is_none() => {
+                    format!("the invalid example {change} passes the schema")
+                }
+                (Expected::Invalid, _) if example.errors.is_empty() => {
+                    format!("the invalid example {change} passes `check`")
+                }
                 (Expected::Invalid, Some(error)) if !example.tests_its_rule => {
                     format!("the invalid example {change} passes this rule, and is refused at {error}")
                 }

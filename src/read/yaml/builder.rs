@@ -44,19 +44,29 @@ struct Builder<'a> {
     parsed: Parsed,
 }
 
-impl Chunk<'_> {
+impl<'a> Chunk<'a> {
     pub(crate) fn to_json(self, dialect: Dialect) -> Result<Parsed> {
+        self.parse_mending(&mut Cow::Borrowed(self.text), dialect)
+    }
+
+    /// The text that `to_json` reads in the end. It has the same lines.
+    pub(in crate::read) fn mended_text(self) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(self.text);
+        drop(self.parse_mending(&mut text, Dialect::Kubectl));
+        text
+    }
+
+    fn parse_mending(self, text: &mut Cow<str>, dialect: Dialect) -> Result<Parsed> {
         let mut parsed_bytes = 0;
         loop {
-            let error = match Builder::new(Chunk { text: &text, ..self }, dialect).document() {
+            let error = match Builder::new(Chunk { text, ..self }, dialect).document() {
                 Ok(parsed) => return Ok(parsed),
                 Err(Stop::Other(error)) => return Err(error),
                 Err(Stop::Syntax(error)) => error,
             };
             parsed_bytes += text.len();
-            match repaired(&text, &error).filter(|_| parsed_bytes < MAX_REPARSED_BYTES) {
-                Some(mended) => text = Cow::Owned(mended),
+            match repaired(text, &error).filter(|_| parsed_bytes < MAX_REPARSED_BYTES) {
+                Some(mended) => *text = Cow::Owned(mended),
                 None => {
                     let hint = stray_text(&self, error.marker().line() as u64).or(syntax_hint(error.kind()));
                     return Err(with_hint(error.info(), hint).at(place(&self, error.marker())));
@@ -66,17 +76,21 @@ impl Chunk<'_> {
     }
 }
 
+pub(in crate::read) fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
+    let mut options = Options::default();
+    options.set_emit_comments(false);
+    options.bom_inside_document_as_content = true;
+    Parser::new_from_str_with_options(text, options)
+}
+
 fn place(chunk: &Chunk, at: &Marker) -> String {
     chunk.place(at.line() as u64, at.col() as u64 + 1)
 }
 
 impl<'a> Builder<'a> {
     fn new(chunk: Chunk<'a>, dialect: Dialect) -> Self {
-        let mut options = Options::default();
-        options.set_emit_comments(false);
-        options.bom_inside_document_as_content = true;
         Self {
-            parser: Parser::new_from_str_with_options(chunk.text, options),
+            parser: parser(chunk.text),
             chunk,
             dialect,
             at: Marker::default(),
@@ -258,7 +272,14 @@ fn is_plain(style: ScalarStyle) -> bool {
     matches!(style, ScalarStyle::Plain { .. })
 }
 
-fn is_merge_key(event: &Event) -> bool {
+/// The key that kubectl makes of a scalar.
+pub(in crate::read) fn key_of(event: &Event) -> Option<String> {
+    let (text, style) = event.scalar()?;
+    let respelled = Scalar::read(text, is_plain(style), event.tag()).and_then(Scalar::into_key).ok()?;
+    Some(respelled.unwrap_or_else(|| text.to_owned()))
+}
+
+pub(in crate::read) fn is_merge_key(event: &Event) -> bool {
     match (event.scalar(), event.tag()) {
         (Some(("<<", style)), None) => is_plain(style),
         (Some(("<<", _)), Some(tag)) => tag.suffix() == "merge",

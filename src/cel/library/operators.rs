@@ -1,0 +1,139 @@
+//! Comparison, arithmetic, membership, and optionals.
+
+use std::cmp::Ordering;
+
+use indexmap::IndexMap;
+use time::SignedDuration;
+
+use crate::cel::call::{Call, Library};
+use crate::cel::compare::{equals, identity, is_zero, order};
+use crate::cel::value::{List, Outcome, Stop, Value, error};
+
+pub(in crate::cel) const FUNCTIONS: Library = &[
+    ("_==_", |call| Ok(equals(call.arg(0)?, call.arg(1)?)?.into())),
+    ("_!=_", |call| Ok((!equals(call.arg(0)?, call.arg(1)?)?).into())),
+    ("_<_", |call| ordered(call, Ordering::is_lt)),
+    ("_<=_", |call| ordered(call, Ordering::is_le)),
+    ("_>_", |call| ordered(call, Ordering::is_gt)),
+    ("_>=_", |call| ordered(call, Ordering::is_ge)),
+    ("isLessThan", |call| ordered(call, Ordering::is_lt)),
+    ("isGreaterThan", |call| ordered(call, Ordering::is_gt)),
+    ("compareTo", |call| Ok((order(call.arg(0)?, call.arg(1)?)? as i64).into())),
+    ("_+_", |call| add(call.arg(0)?, call.arg(1)?)),
+    ("_-_", |call| subtract(call.arg(0)?, call.arg(1)?)),
+    ("-_", |call| match call.arg(0)? {
+        Value::Double(number) => Ok(Value::Double(-number)),
+        duration @ Value::Duration(_) => subtract(&Value::Duration(0), duration),
+        other => subtract(&Value::Int(0), other),
+    }),
+    ("_*_", |call| arithmetic(call.arg(0)?, call.arg(1)?, i128::checked_mul, |a, b| Some(a * b))),
+    ("_/_", |call| arithmetic(call.arg(0)?, call.arg(1)?, i128::checked_div, |a, b| Some(a / b))),
+    ("_%_", |call| arithmetic(call.arg(0)?, call.arg(1)?, i128::checked_rem, |_, _| None)),
+    ("@in", |call| is_in(call.arg(0)?, call.arg(1)?).map(Value::Bool)),
+    ("size", |call| {
+        Ok(match call.arg(0)? {
+            Value::Text(text) => text.chars().count().into(),
+            Value::Bytes(bytes) => bytes.len().into(),
+            Value::Map(map) => map.entries.len().into(),
+            other => other.items()?.len().into(),
+        })
+    }),
+    ("optional.none", |_| Ok(Value::Optional(None))),
+    ("optional.of", |call| Ok(Value::optional(Some(call.arg(0)?.clone())))),
+    ("optional.ofNonZeroValue", |call| Ok(Value::optional(Some(call.arg(0)?.clone()).filter(|value| !is_zero(value))))),
+    ("optional.unwrap", unwrap),
+    ("unwrapOpt", unwrap),
+    ("hasValue", |call| Ok(inside(call.arg(0)?)?.is_some().into())),
+    ("value", |call| inside(call.arg(0)?)?.ok_or(error("the optional has no value"))?.known()),
+];
+
+fn ordered<'a>(call: &Call<'_, 'a>, is_wanted: fn(Ordering) -> bool) -> Outcome<Value<'a>> {
+    Ok(is_wanted(order(call.arg(0)?, call.arg(1)?)?).into())
+}
+
+fn inside<'v, 'a>(optional: &'v Value<'a>) -> Outcome<Option<&'v Value<'a>>> {
+    if let Value::Optional(value) = optional { Ok(value.as_deref()) } else { Err(optional.is_not("an optional")) }
+}
+
+fn unwrap<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    call.items(0)?.iter().filter_map(|item| inside(item).map(Option::<&Value>::cloned).transpose()).collect()
+}
+
+fn is_in(wanted: &Value, collection: &Value) -> Outcome<bool> {
+    if let Value::Map(map) = collection {
+        return Ok(map.get(wanted).is_some());
+    }
+    let mut is_found = Ok(false);
+    for item in collection.items()? {
+        match equals(wanted, item) {
+            Ok(true) => return Ok(true),
+            Ok(false) => {}
+            unknown => is_found = unknown,
+        }
+    }
+    is_found
+}
+
+fn out_of_range() -> Stop {
+    error("a result is out of range, or divides by zero")
+}
+
+/// The tree does not tell `1u` from `1`, so an unsigned operand makes the result unsigned.
+fn arithmetic<'a>(
+    a: &Value,
+    b: &Value,
+    on_whole: fn(i128, i128) -> Option<i128>,
+    on_doubles: fn(f64, f64) -> Option<f64>,
+) -> Outcome<Value<'a>> {
+    let result = if let Some((left, right)) = a.whole().zip(b.whole()) {
+        let result = on_whole(left, right).ok_or_else(out_of_range)?;
+        let is_unsigned = matches!(a, Value::Uint(_)) || matches!(b, Value::Uint(_));
+        if is_unsigned { result.try_into().ok().map(Value::Uint) } else { result.try_into().ok().map(Value::Int) }
+    } else {
+        let number = |value: &Value| value.number().ok_or_else(|| value.is_not("a number"));
+        on_doubles(number(a)?, number(b)?).map(Value::Double)
+    };
+    result.ok_or_else(out_of_range)
+}
+
+pub(super) fn add<'a>(a: &Value<'a>, b: &Value<'a>) -> Outcome<Value<'a>> {
+    match (a, b) {
+        (Value::Absent, other) | (other, Value::Absent) => other.known(),
+        (Value::Text(a), Value::Text(b)) => Ok([&**a, &**b].concat().into()),
+        (Value::Bytes(a), Value::Bytes(b)) => Ok(Value::Bytes([&**a, &**b].concat().into())),
+        (Value::List(a), Value::List(b)) => join(a, b),
+        (Value::Duration(a), Value::Duration(b)) => a.checked_add(*b).map(Value::Duration).ok_or_else(out_of_range),
+        (Value::Timestamp(time), Value::Duration(nanos)) | (Value::Duration(nanos), Value::Timestamp(time)) => {
+            let later = time.checked_add(SignedDuration::nanoseconds(*nanos)).filter(|later| later.year() > 0);
+            later.map(Value::Timestamp).ok_or_else(out_of_range)
+        }
+        _ => arithmetic(a, b, i128::checked_add, |a, b| Some(a + b)),
+    }
+}
+
+fn subtract<'a>(a: &Value<'a>, b: &Value<'a>) -> Outcome<Value<'a>> {
+    match (a, b) {
+        (Value::Timestamp(a), Value::Timestamp(b)) => {
+            (*a - *b).whole_nanoseconds().try_into().map(Value::Duration).map_err(|_| out_of_range())
+        }
+        (Value::Timestamp(_) | Value::Duration(_), Value::Duration(nanos)) => {
+            add(a, &Value::Duration(nanos.checked_neg().ok_or_else(out_of_range)?))
+        }
+        _ => arithmetic(a, b, i128::checked_sub, |a, b| Some(a - b)),
+    }
+}
+
+/// A set or a keyed list takes in the other's items, and holds each key once.
+fn join<'a>(a: &List<'a>, b: &List<'a>) -> Outcome<Value<'a>> {
+    let items = a.items.iter().chain(&b.items).cloned();
+    let Some(keys) = &a.keys else { return Ok(items.collect()) };
+    if a.weight.saturating_add(b.weight) > crate::cel::machine::MAX_COST / 100 {
+        return Err(Stop::TooCostly);
+    }
+    let key_of = |item: &Value| match keys.is_empty() {
+        true => identity(item),
+        false => identity(&keys.iter().map(|key| item.at(key).clone()).collect()),
+    };
+    let merged = items.map(|item| Ok((key_of(&item)?, item))).collect::<Outcome<IndexMap<_, _>>>()?;
+    Ok(List { keys: a.keys.clone(), ..List::new(merged.into_values().collect()) }.into())
+}

@@ -1,0 +1,47 @@
+//! Timestamps and durations.
+
+use time::{OffsetDateTime, SignedDuration};
+
+use crate::cel::call::{Call, Library};
+use crate::cel::scalars::times::{self, SECOND};
+use crate::cel::value::{Outcome, Stop, Value, error};
+
+pub(in crate::cel) const FUNCTIONS: Library = &[
+    ("duration", |call| match call.arg(0)? {
+        Value::Duration(nanos) | Value::Int(nanos) => Ok(Value::Duration(*nanos)),
+        other => times::duration(other.text()?).map(Value::Duration).ok_or(error("a text is no duration")),
+    }),
+    ("timestamp", |call| {
+        let time = match call.arg(0)? {
+            Value::Timestamp(time) => Some(*time),
+            Value::Int(seconds) => OffsetDateTime::from_unix_timestamp(*seconds).ok(),
+            other => times::timestamp(other.text()?),
+        };
+        time.filter(|time| time.year() > 0).map(Value::Timestamp).ok_or(error("a value is no timestamp"))
+    }),
+    ("getFullYear", |call| Ok(i64::from(local(call)?.year()).into())),
+    ("getMonth", |call| Ok((local(call)?.month() as i64 - 1).into())),
+    ("getDate", |call| Ok(i64::from(local(call)?.day()).into())),
+    ("getDayOfMonth", |call| Ok(i64::from(local(call)?.day() - 1).into())),
+    ("getDayOfYear", |call| Ok(i64::from(local(call)?.ordinal() - 1).into())),
+    ("getDayOfWeek", |call| Ok(i64::from(local(call)?.weekday().number_days_from_sunday()).into())),
+    ("getHours", |call| part(call, 3600 * SECOND, |time| time.hour().into())),
+    ("getMinutes", |call| part(call, 60 * SECOND, |time| time.minute().into())),
+    ("getSeconds", |call| part(call, SECOND, |time| time.second().into())),
+    ("getMilliseconds", |call| part(call, SECOND / 1000, |time| time.millisecond().into())),
+];
+
+/// A whole duration in this unit, or that part of a time.
+fn part<'a>(call: &Call, unit: i64, of_time: fn(OffsetDateTime) -> i64) -> Outcome<Value<'a>> {
+    Ok(if let Value::Duration(nanos) = call.arg(0)? { nanos / unit } else { of_time(local(call)?) }.into())
+}
+
+/// We ship no database of time zones, so the time in a named one is unknown.
+fn local(call: &Call) -> Outcome<OffsetDateTime> {
+    let Value::Timestamp(time) = call.arg(0)? else { return Err(call.arg(0)?.is_not("a timestamp")) };
+    let offset = match call.args.get(1).map(Value::text).transpose()? {
+        None | Some("UTC" | "") => 0,
+        Some(zone) => times::offset(zone).ok_or(Stop::Unknown)?,
+    };
+    time.checked_add(SignedDuration::seconds(offset)).ok_or(Stop::Unknown)
+}

@@ -1,0 +1,105 @@
+//! Times and durations.
+
+use time::{Date, Month, OffsetDateTime, SignedDuration, Time};
+
+use super::re2;
+
+pub(crate) const SECOND: i64 = 1_000_000_000;
+
+/// `2030-01-31`, if the calendar has it.
+pub(crate) fn date(text: &str) -> Option<Date> {
+    re2::is_match(r"^\d{4}-\d\d-\d\d$", text).then_some(())?;
+    let month = Month::try_from(text[5..7].parse::<u8>().ok()?).ok()?;
+    Date::from_calendar_date(text[..4].parse().ok()?, month, text[8..].parse().ok()?).ok()
+}
+
+/// Whether it has the form of RFC 3339, with a date and a time that exist. Go also takes a one-digit hour and a comma.
+pub(crate) fn is_timestamp(text: &str) -> bool {
+    local_time(text).is_some()
+}
+
+/// In UTC.
+pub(crate) fn timestamp(text: &str) -> Option<OffsetDateTime> {
+    let (local, offset) = local_time(text)?;
+    local.checked_sub(SignedDuration::seconds(offset))
+}
+
+fn local_time(text: &str) -> Option<(OffsetDateTime, i64)> {
+    let form = re2::compiled(r"^(.{10})T(\d\d?):(\d\d):(\d\d)(?:[.,](\d+))?(Z|[-+]\d\d:\d\d)$").ok()?;
+    let parts = form.captures(text)?;
+    let [hour, minute, second] = [2, 3, 4].map(|part| parts[part].parse().ok());
+    let nanos = format!("{:0<9.9}", parts.get(5).map_or("", |digits| digits.as_str())).parse().ok()?;
+    let time = Time::from_hms_nano(hour?, minute?, second?, nanos).ok()?;
+    Some((date(&parts[1])?.with_time(time).assume_utc(), offset(&parts[6]).unwrap_or(0)))
+}
+
+/// The seconds of `+01:30`.
+pub(crate) fn offset(text: &str) -> Option<i64> {
+    let (hours, minutes) = text.trim_start_matches(['+', '-']).split_once(':')?;
+    let seconds = 3600 * i64::from(hours.parse::<u8>().ok()?) + 60 * i64::from(minutes.parse::<u8>().ok()?);
+    Some(if text.starts_with('-') { -seconds } else { seconds })
+}
+
+/// The nanoseconds of Go's `1h30m`.
+pub(crate) fn duration(text: &str) -> Option<i64> {
+    let mut rest = text.strip_prefix(['+', '-']).unwrap_or(text);
+    if rest == "0" {
+        return Some(0);
+    }
+    let mut total = 0_i128;
+    loop {
+        let is_numeral = |letter: char| letter.is_ascii_digit() || letter == '.';
+        let (number, after) = rest.split_at(rest.find(|letter| !is_numeral(letter))?);
+        let (unit, after) = after.split_at(after.find(is_numeral).unwrap_or(after.len()));
+        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        (whole.len() + fraction.len() > 0 && !fraction.contains('.')).then_some(())?;
+        let unit = i128::from(match unit {
+            "ns" => 1,
+            "us" | "µs" | "μs" => 1000,
+            "ms" => SECOND / 1000,
+            "s" => SECOND,
+            "m" => 60 * SECOND,
+            "h" => 3600 * SECOND,
+            _ => return None,
+        });
+        let (whole, fraction) = (format!("0{whole}").parse::<u64>().ok()?, format!("{fraction:0<18.18}"));
+        total += i128::from(whole) * unit + fraction.parse::<i128>().ok()? * unit / 10_i128.pow(18);
+        rest = after;
+        if rest.is_empty() {
+            return i64::try_from(if text.starts_with('-') { -total } else { total }).ok();
+        }
+    }
+}
+
+/// A CRD's `format: duration`, which also takes `3w` and `5 minutes`, and passes over any other text.
+pub(crate) fn loose_duration(text: &str) -> Option<i64> {
+    // A unit is one of the short names, or starts with the long one.
+    const UNITS: [(&[&str], &str, i64); 8] = [
+        (&["ns"], "nano", 1),
+        (&["us", "µs"], "micro", 1000),
+        (&["ms"], "milli", SECOND / 1000),
+        (&["s"], "sec", SECOND),
+        (&["m"], "min", 60 * SECOND),
+        (&["h", "hr"], "hour", 3600 * SECOND),
+        (&["d"], "day", 86_400 * SECOND),
+        (&["w", "wk"], "week", 7 * 86_400 * SECOND),
+    ];
+    if let Some(exact) = duration(text) {
+        return Some(exact);
+    }
+    let mut total = None;
+    for part in re2::compiled(r"(\d+)\s*([A-Za-zµ]+)").ok()?.captures_iter(text) {
+        let (count, name) = (part[1].parse::<i64>().ok()?, part[2].to_lowercase());
+        for (.., unit) in UNITS.iter().filter(|(short, long, _)| short.contains(&&*name) || name.starts_with(long)) {
+            total = Some(count.wrapping_mul(*unit).wrapping_add(total.unwrap_or(0)));
+        }
+    }
+    total
+}
+
+/// A CRD's `format: date-time`. Any character may stand for the decimal point, and what follows a second `T` is ignored.
+pub(crate) fn is_loose_timestamp(text: &str) -> bool {
+    let mut parts = text.split(['T', 't']);
+    let clock = r"^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(.\d+)?([Zz]|[-+]\d\d:\d\d)$";
+    parts.next().and_then(date).is_some() && parts.next().is_some_and(|time| re2::is_match(clock, time))
+}

@@ -1,0 +1,71 @@
+//! What a check has found.
+
+use serde::Serialize;
+
+use crate::judge::Severity;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Finding {
+    pub file: String,
+    /// From 1.
+    pub line: u64,
+    /// From 1, in characters.
+    pub column: u64,
+    pub severity: Severity,
+    /// Within the object.
+    pub path: String,
+    pub rule: String,
+    pub message: String,
+    /// Such as `Deployment web`, unless the text could not be read as an object.
+    pub object: Option<String>,
+    /// The line, or the part of a long one around the column.
+    pub snippet: String,
+    /// Which characters of the snippet are meant.
+    #[serde(skip)]
+    pub marked: std::ops::Range<usize>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Report {
+    /// In the order of the input.
+    pub findings: Vec<Finding>,
+    pub summary: Summary,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Summary {
+    pub files: usize,
+    pub objects: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    /// Objects that could not be checked, for want of a schema.
+    pub unknown_objects: usize,
+    /// Files that hold no manifest.
+    pub other_files: usize,
+    /// Documents that are no manifests, in files that hold some.
+    pub other_documents: usize,
+    pub excluded_files: usize,
+}
+
+impl Report {
+    pub(super) fn add(&mut self, finding: Finding) {
+        match finding.severity {
+            Severity::Error => self.summary.errors += 1,
+            Severity::Warning => self.summary.warnings += 1,
+        }
+        self.findings.push(finding);
+    }
+
+    pub(super) fn followed_by(mut self, later: Self) -> Self {
+        later.findings.into_iter().for_each(|finding| self.add(finding));
+        let (sum, more) = (&mut self.summary, later.summary);
+        sum.files += more.files;
+        sum.objects += more.objects;
+        sum.unknown_objects += more.unknown_objects;
+        sum.other_files += more.other_files;
+        sum.other_documents += more.other_documents;
+        sum.excluded_files += more.excluded_files;
+        self
+    }
+}

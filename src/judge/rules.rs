@@ -1,0 +1,167 @@
+//! CEL rules, of overlays and of the source: their verdicts, their words, and where in the object they point.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde_json::Value as Json;
+
+use super::fault::{Fault, Step};
+use super::reader::Reader;
+use super::trail::Trail;
+use crate::cel::value::{Stop, Value};
+use crate::cel::{Expression, MAX_COST, Meaning, field_path};
+use crate::graph::node::{Graph, NodeId};
+use crate::model::schema::Validation;
+use crate::overlay::Layer;
+use crate::overlay::item::{Route, Rule};
+
+/// For all the rules of one object.
+const MAX_TOTAL_COST: u64 = 10 * MAX_COST;
+
+/// The sources' expressions by their text: a CRD repeats its rules in every version, and wherever it inlines a type.
+#[derive(Default)]
+pub(super) struct Expressions(Mutex<HashMap<String, Arc<Expression>>>);
+
+/// A place in an object, with its value as JSON and as rules see it.
+pub(super) struct Subject<'s, 'v> {
+    pub id: NodeId,
+    pub json: &'v Json,
+    pub value: &'s Value<'v>,
+}
+
+/// How a rule has failed.
+struct Failure {
+    /// The paths from the subject to the elements that broke it.
+    culprits: Vec<Vec<Step>>,
+    /// Added to the message where the rule ended in an error.
+    remark: String,
+}
+
+impl Expressions {
+    fn get(&self, text: &str) -> Arc<Expression> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match known.get(text) {
+            Some(expression) => Arc::clone(expression),
+            None => Arc::clone(known.entry(text.to_owned()).or_insert(Arc::new(Expression::new(text.to_owned())))),
+        }
+    }
+}
+
+impl Subject<'_, '_> {
+    pub(super) fn run_rule(&self, trail: &mut Trail, reader: Reader, route: &Route, rule: &Rule) {
+        let node = &reader.graph[self.id];
+        let reader = reader.for_rule(route.layer, node);
+        let Some(failure) = self.failure(trail, &reader, &rule.expression, &|_| route.id()) else { return };
+        let field: Vec<Step> = rule.field.iter().flat_map(|path| path.split('.')).map(|name| Step::Field(name.into())).collect();
+        // A message either follows "must be", or says why something is needed.
+        let is_about_a_value = match (&rule.field, self.value) {
+            _ if rule.message.starts_with("must ") || rule.message.starts_with("need") => false,
+            (Some(field), Value::Map(map)) => {
+                let without = map.without(field.split('.').next().unwrap_or_default()).into();
+                !matches!(rule.expression.evaluate(&without, &reader).value, Ok(Value::Bool(false)))
+            }
+            _ => !node.is_struct(),
+        };
+        // Away from its field, the message has to name it.
+        let name = rule.field.as_ref().filter(|_| !failure.culprits.is_empty());
+        let message = match (name, is_about_a_value) {
+            (Some(name), true) => format!("{name} must be {}", rule.message),
+            (Some(name), false) => format!("{name}: {}", rule.message),
+            (None, true) => format!("must be {}", rule.message),
+            (None, false) => rule.message.clone(),
+        };
+        let fault = Fault { part_of: route.part_of().map(str::to_owned), ..Fault::error(trail.here(), route.id(), message) };
+        failure.report(field, fault, trail);
+    }
+
+    pub(super) fn run_validation(
+        &self,
+        trail: &mut Trail,
+        reader: Reader,
+        expressions: &Expressions,
+        (index, validation): (usize, &Validation),
+    ) {
+        let reader = Reader { layer: Layer::User, meaning: Meaning::Server, ..reader };
+        let expression = expressions.get(&validation.rule);
+        let is_for_updates = expression.tree().is_ok_and(|tree| tree.mentions("oldSelf"));
+        if is_for_updates && validation.optional_old_self != Some(true) {
+            return;
+        }
+        let id = |trail: &Trail| trail.source_id(&format!("rule-{index}"));
+        let Some(mut failure) = self.failure(trail, &reader, &expression, &id) else { return };
+        let computed = validation.message_expression.as_ref().and_then(|text| {
+            let expression = expressions.get(text);
+            Some(expression.evaluate(self.value, &reader).value.ok()?.text().ok()?.to_owned())
+        });
+        let stated = computed.into_iter().chain(validation.message.clone()).find(|message| !message.trim().is_empty());
+        let message = stated.unwrap_or_else(|| format!("must satisfy the rule {}", validation.rule));
+        let field = validation.field_path.as_deref().and_then(field_path).unwrap_or_default();
+        if !field.is_empty() {
+            failure.culprits.clear();
+        }
+        let fault = Fault::error(trail.here(), id(trail), message);
+        failure.report(field.into_iter().map(Step::Field).collect(), fault, trail);
+    }
+
+    /// What is unknown passes, and so does an error in a built-in rule: it stands for text that another rule refuses,
+    /// or that the server's own parser takes.
+    fn failure(&self, trail: &mut Trail, reader: &Reader, rule: &Expression, id: &dyn Fn(&Trail) -> String) -> Option<Failure> {
+        if trail.cost > MAX_TOTAL_COST {
+            return None;
+        }
+        let evaluation = rule.evaluate(self.value, reader);
+        trail.cost += evaluation.cost;
+        if trail.cost > MAX_TOTAL_COST {
+            let message = format!("its rules take more than the limit of {MAX_TOTAL_COST} steps, so the rest are not run");
+            trail.warning("cel/cost", message);
+        }
+        let remark = match evaluation.value.and_then(|value| value.truth()) {
+            Ok(false) => String::new(),
+            Err(Stop::Error(cause)) if reader.meaning == Meaning::Server => format!(" (the rule fails: {cause})"),
+            Err(Stop::TooCostly) => {
+                let message = format!("{} is not checked: it takes more than the limit of {MAX_COST} steps", id(trail));
+                trail.warning("cel/cost", message);
+                return None;
+            }
+            _ => return None,
+        };
+        let origins = evaluation.culprits.iter().filter(|_| remark.is_empty()).take(Failure::MOST_CULPRITS);
+        let culprits = origins.filter_map(|origin| path_to(reader.graph, Some(self.id), self.json, *origin)).collect();
+        Some(Failure { culprits, remark })
+    }
+}
+
+impl Failure {
+    const MOST_CULPRITS: usize = 100;
+
+    /// A copy of the fault at each culprit, or else at the rule's field.
+    fn report(mut self, field: Vec<Step>, fault: Fault, trail: &mut Trail) {
+        if self.culprits.is_empty() {
+            self.culprits.push(field);
+        }
+        let message = format!("{}{}", fault.message.split_whitespace().collect::<Vec<_>>().join(" "), self.remark);
+        let copy = |path: Vec<Step>| Fault { path: [&fault.path[..], &path].concat(), message: message.clone(), ..fault.clone() };
+        trail.faults.extend(self.culprits.into_iter().map(copy));
+    }
+}
+
+/// To the object, the text or the key with this address.
+fn path_to(graph: &Graph, id: Option<NodeId>, json: &Json, origin: usize) -> Option<Vec<Step>> {
+    let (node, mut rest) = (id.map(|id| &graph[id]), None);
+    let element = node.and_then(|node| node.element);
+    let step = match json {
+        _ if std::ptr::from_ref(json).addr() == origin => return Some(Vec::new()),
+        Json::String(text) => return (text.as_ptr().addr() == origin).then(Vec::new),
+        Json::Array(items) => Step::Item(items.iter().position(|item| {
+            rest = path_to(graph, element, item, origin);
+            rest.is_some()
+        })?),
+        Json::Object(entries) => entries.iter().find_map(|(key, value)| {
+            let field = node.and_then(|node| node.field(key));
+            rest = (key.as_ptr().addr() == origin).then(Vec::new).or_else(|| path_to(graph, field.or(element), value, origin));
+            rest.as_ref().map(|_| if field.is_some() { Step::Field(key.clone()) } else { Step::Key(key.clone()) })
+        })?,
+        _ => return None,
+    };
+    Some([vec![step], rest?].concat())
+}
