@@ -58,7 +58,7 @@ impl<'o> Formats<'o> {
         );
         if let Some(rule) = &format.rule {
             let compiled = cel::compile(view, Some(&|name| inner.condition(view, name)), None, rule.tree()?);
-            if let Some(shortfall) = compiled.shortfall {
+            if let Some(shortfall) = compiled.shortfall.filter(|_| format.keywords.inexpressible.is_none()) {
                 return Err(format!("the rule of the format `{name}` cannot be expressed: {shortfall}"));
             }
             parts.push(compiled.valid);

@@ -118,7 +118,7 @@ fn add_rule(draft: &mut Draft, route: &Route, rule: &Rule) -> RuleNote {
         part_of: route.part_of().map(str::to_owned),
         field: rule.field.clone(),
         message: if is_about_a_value { format!("must be {}", rule.message) } else { rule.message.clone() },
-        expression: Some(rule.expression.text.clone()),
+        expression: (!rule.expression.is_unknown()).then(|| rule.expression.text.clone()),
         enforced,
         reason,
     }
