@@ -77,15 +77,27 @@ impl SourceArgs {
     /// Builds what the options name, with these further sources, and hands on each output.
     pub(super) fn build(
         &self,
-        mut settings: Settings,
+        settings: Settings,
         written: &[String],
         receive: &mut dyn FnMut(Output) -> Result<()>,
     ) -> Result<Gathered> {
+        let builder = self.builder(settings)?;
+        let gathered = self.order(written).and_then(|order| gather(&builder, &order, receive));
+        // The process is about to end, which frees memory faster.
+        std::mem::forget(builder);
+        gathered
+    }
+
+    /// With what the cluster says of itself, if one is read.
+    pub(super) fn builder(&self, mut settings: Settings) -> Result<Builder> {
         if self.cluster {
             settings.feature_gates =
                 cluster::feature_gates(self.context.as_deref())?.overridden_by(settings.feature_gates);
         }
-        let builder = Builder::new(settings)?;
+        Builder::new(settings)
+    }
+
+    pub(super) fn order(&self, written: &[String]) -> Result<Order> {
         let mut sources = Vec::new();
         if let Some(release) = &self.release {
             sources.push(Source::Upstream(release.parse()?));
@@ -95,15 +107,11 @@ impl SourceArgs {
         }
         sources.extend(source::parse_all(written)?);
         let projects = self.crds.iter().map(|choice| choice.parse()).collect::<Result<_>>()?;
-        let order = Order {
+        Ok(Order {
             sources,
             release: self.kubernetes_version,
             projects,
             manifests: source::parse_all(&self.manifests)?,
-        };
-        let gathered = gather(&builder, &order, receive);
-        // The process is about to end, which frees memory faster.
-        std::mem::forget(builder);
-        gathered
+        })
     }
 }

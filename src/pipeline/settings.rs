@@ -29,6 +29,9 @@ pub(crate) struct Settings {
     pub feature_gates: FeatureGates,
     pub builtin_overlays: bool,
     pub flat: Option<Flat>,
+    /// For `check`: an output holds the models as they were read, and no files.
+    #[serde(skip)]
+    pub models_only: bool,
 }
 
 /// openapi2jsonschema's layout: one folder, one flavour, and a file for each type.
@@ -56,6 +59,7 @@ impl Default for Settings {
             feature_gates: FeatureGates::default(),
             builtin_overlays: true,
             flat: None,
+            models_only: false,
         }
     }
 }
