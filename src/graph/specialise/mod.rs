@@ -1,0 +1,60 @@
+//! Rules that were written for another view of an object, rewritten for the node that they have reached. An admission
+//! policy sees a built-in kind as it would be stored, and a rule on a built-in type sees Go's zero values even inside a
+//! custom resource. What comes out is an ordinary rule, so neither the compiler nor the evaluator knows these views.
+
+mod cases;
+mod expressions;
+mod fields;
+mod loops;
+mod state;
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use self::cases::{Cases, Leaf};
+use self::state::{Reading, Rewriter};
+use super::node::{Graph, NodeId};
+use crate::cel::{Expr, Expression};
+use crate::model::Kind;
+use crate::overlay::item::Rule;
+use crate::overlay::policy::admission::Admission;
+
+const OPEN_QUESTION: &str = "depends on what a manifest does not show: the request, its namespace's labels, an authorizer, \
+                             or a value that the server fills in";
+
+/// None if the policy can refuse no object of this kind.
+pub(super) fn policy_rule(graph: &Graph, root: NodeId, kind: &Kind, rule: &Rule, admission: &Admission) -> Option<Rule> {
+    let mut rewriter = Rewriter::new(graph, root, Reading::Policy(admission, kind));
+    let is_matched = rewriter.truth(&admission.matching(kind));
+    let conditions: Vec<Expr> = admission.conditions().map(|condition| rewriter.truth(condition)).collect();
+    let meets_conditions = Expr::all(conditions);
+    if [&is_matched, &meets_conditions].contains(&&Expr::FALSE) {
+        return None;
+    }
+    let verdict = rewriter.assuming(&meets_conditions, true, |rewriter| rewriter.truth(rule.expression.tree().unwrap_or(&Expr::UNKNOWN)));
+    let tree = Expr::any([is_matched.negated(), meets_conditions.choose(verdict, Expr::TRUE)]);
+    let computed = admission.message.as_ref().and_then(|message| message.tree().ok()).map(|message| words(&mut rewriter, message));
+    let message = computed.filter(|message| message.contains(char::is_alphanumeric)).unwrap_or_else(|| rule.message.clone());
+    (tree != Expr::TRUE).then(|| Rule {
+        message: format!("{} (admission policy {})", message.trim(), admission.name),
+        inexpressible: tree.has_unknown_part().then(|| OPEN_QUESTION.to_owned()),
+        expression: Expression::from_tree(rule.expression.text.clone(), tree),
+        ..rule.clone()
+    })
+}
+
+/// A message's expression, with a gap for each part that depends on the object.
+fn words(rewriter: &mut Rewriter, message: &Expr) -> String {
+    match (message.arguments_of("_+_"), rewriter.cases(message)) {
+        (_, Cases::Only(Leaf::Constant(Value::String(text)))) => text,
+        (Some(parts), _) => parts.iter().map(|part| words(rewriter, part)).collect(),
+        _ => "…".to_owned(),
+    }
+}
+
+/// `go_types` has the node of each built-in type that a part of the custom resource stands for.
+pub(super) fn go_rule(graph: &Graph, subject: NodeId, go_types: &HashMap<&str, NodeId>, rule: &Rule) -> Rule {
+    let tree = rule.expression.tree().map(|tree| Rewriter::new(graph, subject, Reading::Go(go_types)).truth(tree));
+    tree.map_or_else(|_| rule.clone(), |tree| Rule { expression: Expression::from_tree(rule.expression.text.clone(), tree), ..rule.clone() })
+}

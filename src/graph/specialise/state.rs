@@ -1,0 +1,187 @@
+//! The state of one rule's rewriting: its names, what is known to be present, and its limit.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::cases::{Cases, Leaf, is_presence_test};
+use crate::cel::Expr;
+use crate::graph::node::{Graph, Node, NodeId};
+use crate::model::Kind;
+use crate::model::schema::Encoding;
+use crate::overlay::policy::admission::Admission;
+
+/// The most steps that one rule may take. What is left after them is unknown.
+const MAX_WORK: usize = 50_000;
+
+/// How the rule, as it is written, sees the object.
+#[derive(Clone, Copy)]
+pub(super) enum Reading<'s> {
+    /// As the server would store it: with its defaults, and with an error for a field that is missing.
+    Policy(&'s Admission, &'s Kind),
+    /// As Go structs, though it is part of a custom resource. These are the nodes of the structs' types.
+    Go(&'s HashMap<&'s str, NodeId>),
+}
+
+pub(super) struct Rewriter<'s, 'a> {
+    pub graph: &'s Graph<'a>,
+    pub reading: Reading<'s>,
+    pub root: NodeId,
+    pub names: Vec<(String, Cases)>,
+    /// The presence tests whose outcome is known here.
+    facts: Vec<(Expr, bool)>,
+    work: usize,
+    variables: usize,
+}
+
+impl<'s, 'a> Rewriter<'s, 'a> {
+    pub(super) fn new(graph: &'s Graph<'a>, root: NodeId, reading: Reading<'s>) -> Self {
+        Self { graph, reading, root, names: Vec::new(), facts: Vec::new(), work: 0, variables: 0 }
+    }
+
+    pub(super) fn subject(&self) -> Leaf {
+        Leaf::Place(Expr::name("self"), Some(self.root))
+    }
+
+    pub(super) fn node(&self, leaf: &Leaf) -> Option<&'s Node<'a>> {
+        if let Leaf::Place(_, Some(id)) = leaf { Some(&self.graph[*id]) } else { None }
+    }
+
+    pub(super) fn is_exhausted(&mut self) -> bool {
+        self.work += 1;
+        self.work > MAX_WORK
+    }
+
+    /// No name of the rule's own can be the same.
+    pub(super) fn fresh_variable(&mut self) -> String {
+        self.variables += 1;
+        format!("@{}", self.variables)
+    }
+
+    pub(super) fn with_names<T>(&mut self, names: Vec<(&str, Cases)>, job: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.names.len();
+        self.names.extend(names.into_iter().map(|(name, value)| (name.to_owned(), value)));
+        let result = job(self);
+        self.names.truncate(outer);
+        result
+    }
+
+    /// Does a job that only matters unless `test` is the opposite of `outcome`.
+    pub(super) fn assuming<T>(&mut self, test: &Expr, outcome: bool, job: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.facts.len();
+        self.learn(test, outcome);
+        let result = job(self);
+        self.facts.truncate(outer);
+        result
+    }
+
+    fn learn(&mut self, test: &Expr, outcome: bool) {
+        if is_presence_test(test) {
+            self.facts.push((test.clone(), outcome));
+        } else if let Some([operand]) = test.arguments_of("!_") {
+            self.learn(operand, !outcome);
+        } else if let Some(parts) = test.arguments_of(if outcome { "_&&_" } else { "_||_" }) {
+            parts.iter().for_each(|part| self.learn(part, outcome));
+        } else if let Some([parent, inner, otherwise]) = test.arguments_of("_?_:_") {
+            // Whatever asks about the inner field asks about its parent first.
+            if is_presence_test(parent) && *otherwise == Expr::error() {
+                self.learn(inner, outcome);
+            }
+        }
+    }
+
+    pub(super) fn branch(
+        &mut self,
+        test: Expr,
+        mut arm: impl FnMut(&mut Self, bool) -> Cases,
+    ) -> Cases {
+        let known = self.facts.iter().rfind(|(fact, _)| *fact == test).map(|(_, outcome)| *outcome);
+        match (Leaf::computed(test.clone()), known) {
+            (Leaf::Constant(Value::Bool(outcome)), _) | (_, Some(outcome)) => arm(self, outcome),
+            (Leaf::Error | Leaf::Constant(_), _) => Leaf::Error.into(),
+            _ => {
+                let arms = [true, false].map(|outcome| self.assuming(&test, outcome, |this| arm(this, outcome)));
+                self.without_needless_test(test, arms)
+            }
+        }
+    }
+
+    pub(super) fn either(&mut self, test: Expr, then: Leaf, otherwise: Leaf) -> Cases {
+        self.branch(test, |_, outcome| if outcome { then.clone() } else { otherwise.clone() }.into())
+    }
+
+    /// `has(a.list) ? a.list : []` is what Go reads there anyway.
+    fn without_needless_test(&self, test: Expr, arms: [Cases; 2]) -> Cases {
+        if let (Expr::Has(owner, name), [Cases::Only(place @ Leaf::Place(read, _)), Cases::Only(Leaf::Constant(empty))]) = (&test, &arms)
+            && *read == owner.clone().field(name)
+            && self.node(place).is_some_and(|node| node.is_go() && node.element.is_some() && node.zero() == *empty)
+        {
+            return place.clone().into();
+        }
+        Cases::Branch(test, Box::new(arms))
+    }
+
+    /// Goes on from each case that has a value.
+    pub(super) fn then(&mut self, cases: &Cases, next: &mut dyn FnMut(&mut Self, &Leaf) -> Cases) -> Cases {
+        match cases {
+            _ if self.is_exhausted() => Leaf::Unknown.into(),
+            Cases::Only(stopped @ (Leaf::Error | Leaf::Unknown)) => stopped.clone().into(),
+            Cases::Only(leaf) => next(self, leaf),
+            Cases::Branch(test, arms) => self.branch(test.clone(), |this, outcome| this.then(&arms[usize::from(!outcome)], next)),
+        }
+    }
+
+    /// Goes on from each combination of cases.
+    pub(super) fn then_all(&mut self, all: &[Cases], next: &mut dyn FnMut(&mut Self, &[Leaf]) -> Cases) -> Cases {
+        match all.split_last() {
+            _ if all.iter().all(|cases| matches!(cases, Cases::Only(leaf) if !matches!(leaf, Leaf::Error | Leaf::Unknown))) => {
+                next(self, &all.iter().flat_map(Cases::leaves).cloned().collect::<Vec<_>>())
+            }
+            // Each level of a long list would take a part of the stack.
+            Some((last, earlier)) if earlier.len() < 64 => self.then_all(earlier, &mut |this, leaves| {
+                this.then(last, &mut |this, leaf| next(this, &[leaves, std::slice::from_ref(leaf)].concat()))
+            }),
+            _ => Leaf::Unknown.into(),
+        }
+    }
+
+    /// The server rewrites quantities and times, and which fields a struct has depends on its defaults.
+    fn is_seen_as_written(&self, id: NodeId) -> bool {
+        let node = &self.graph[id];
+        let is_rewritten = !matches!(node.schema.encoding, None | Some(Encoding::IntOrString));
+        matches!(self.reading, Reading::Go(_))
+            || !node.is_go()
+            || !node.is_struct() && !is_rewritten && node.element.is_none_or(|element| self.is_seen_as_written(element))
+    }
+
+    /// What a function can be given in the leaf's place.
+    pub(super) fn expression(&self, leaf: &Leaf) -> Expr {
+        let each = |leaves: &[Leaf]| leaves.iter().map(|leaf| self.expression(leaf)).collect::<Vec<_>>();
+        match leaf {
+            Leaf::Constant(value) => Expr::of(value),
+            Leaf::Place(_, Some(id)) | Leaf::Items(_, id) if !self.is_seen_as_written(*id) => Expr::UNKNOWN,
+            Leaf::Place(expr, _) | Leaf::Items(expr, _) | Leaf::Computed(expr) => expr.clone(),
+            Leaf::List(items) => Expr::List(each(items)),
+            Leaf::Joined(parts) if self.is_list(leaf) => {
+                each(parts).into_iter().reduce(|all, part| all.operate("_+_", part)).unwrap_or(Expr::UNKNOWN)
+            }
+            Leaf::Optional(None) => Expr::name("optional").method("none", []),
+            Leaf::Optional(Some(value)) => Expr::name("optional").method("of", [self.expression(value)]),
+            Leaf::Error => Expr::error(),
+            Leaf::Joined(_) | Leaf::Blank(_) | Leaf::Variables | Leaf::Request | Leaf::Unknown => Expr::UNKNOWN,
+        }
+    }
+
+    pub(super) fn flatten(&self, cases: &Cases) -> Expr {
+        cases.flattened(&|leaf| self.expression(leaf))
+    }
+
+    pub(super) fn is_list(&self, leaf: &Leaf) -> bool {
+        match leaf {
+            Leaf::Constant(value) => value.is_array(),
+            Leaf::List(_) | Leaf::Items(..) => true,
+            Leaf::Joined(parts) => parts.iter().any(|part| self.is_list(part)),
+            other => self.node(other).is_some_and(Node::is_list),
+        }
+    }
+}
