@@ -28,6 +28,7 @@ fields:
       ['^a', '^b', '^c', '^d', '^e', '^[fg]', '^[h-j]', '^k', '^l', '^m', '^[no]', '^[pq]', '^r', '^s', '^t', '^[^a-t]']
       .exists(start, self.volumeClaimTemplates.exists(t, t.metadata.name.matches(start))
       && self.template.spec.volumes.exists(v, v.name.matches(start)))
+      && !isDistinct(self.volumeClaimTemplates.map(t, t.metadata.name) + self.template.spec.volumes.map(v, v.name).distinct())
     since: "1.34"
     with:
       volumeClaimTemplates:

@@ -15,6 +15,6 @@ rules:
     accept: [{data: {a: x}, binaryData: {b: eA==}}]
     reject: [{data: {a: x}, binaryData: {a: eA==}}]
   - id: config-map/total-size
-    rule: self.data.map(k, size(bytes(self.data[k]))).sum() + self.binaryData.map(k, size(self.binaryData[k])).sum() <= 1048576
+    rule: self.data.map(k, size(bytes(self.data[k]))).sum() + self.binaryData.map(k, size(base64.decode(self.binaryData[k]))).sum() <= 1048576
     message: at most 1 MiB of values in all
     inexpressible: adds up the sizes of all values

@@ -134,7 +134,7 @@ rules:
     rule: >-
       self.maxLimitRequestRatio.all(k, !(k in self.min && k in self.max) ||
       quantity(self.maxLimitRequestRatio[k]).asApproximateFloat() <=
-      quantity(self.max[k]).asApproximateFloat() / quantity(self.min[k]).asApproximateFloat())
+      quantity(self.max[k]).asApproximateFloat() / quantity(self.min[k]).asApproximateFloat() * 1.000000001)
     field: maxLimitRequestRatio
     message: at most max divided by min for each resource
     inexpressible: divides two quantities

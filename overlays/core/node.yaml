@@ -61,7 +61,7 @@ rules:
     accept: [{scheduler.alpha.kubernetes.io/taints: "[]"}, {scheduler.alpha.kubernetes.io/taints: ""}]
     reject: [{scheduler.alpha.kubernetes.io/taints: "a=b:NoSchedule"}]
   - id: node/taints-annotation
-    rule: self['scheduler.alpha.kubernetes.io/taints'] == '' || areTaints(parseJSON(self['scheduler.alpha.kubernetes.io/taints']))
+    rule: self['scheduler.alpha.kubernetes.io/taints'] == '' || isJSON(self['scheduler.alpha.kubernetes.io/taints']) && areTaints(parseJSON(self['scheduler.alpha.kubernetes.io/taints']))
     message: valid taints under scheduler.alpha.kubernetes.io/taints
     inexpressible: parses JSON
     accept: [{scheduler.alpha.kubernetes.io/taints: '[{"key": "a", "effect": "NoSchedule"}]'}]
@@ -77,6 +77,7 @@ rules:
   - id: node/avoid-pods-annotation
     rule: >-
       self['scheduler.alpha.kubernetes.io/preferAvoidPods'] == '' ||
+      isJSON(self['scheduler.alpha.kubernetes.io/preferAvoidPods']) &&
       parseJSON(self['scheduler.alpha.kubernetes.io/preferAvoidPods']).preferAvoidPods.all(p, p.podSignature.podController.controller)
     message: a controller in each entry of scheduler.alpha.kubernetes.io/preferAvoidPods
     inexpressible: parses JSON

@@ -86,7 +86,7 @@ rules:
   - id: secret/dockercfg-json
     rule: >-
       self.type != 'kubernetes.io/dockercfg' ||
-      isJSON('.dockercfg' in self.stringData ? self.stringData['.dockercfg'] : self.data['.dockercfg'])
+      isJSON('.dockercfg' in self.stringData ? self.stringData['.dockercfg'] : base64.decode(self.data['.dockercfg']))
     field: data
     message: this type needs well-formed JSON under .dockercfg
     inexpressible: parses JSON
@@ -113,7 +113,7 @@ rules:
   - id: secret/dockerconfigjson-json
     rule: >-
       self.type != 'kubernetes.io/dockerconfigjson' ||
-      isJSON('.dockerconfigjson' in self.stringData ? self.stringData['.dockerconfigjson'] : self.data['.dockerconfigjson'])
+      isJSON('.dockerconfigjson' in self.stringData ? self.stringData['.dockerconfigjson'] : base64.decode(self.data['.dockerconfigjson']))
     field: data
     message: this type needs well-formed JSON under .dockerconfigjson
     inexpressible: parses JSON
@@ -121,6 +121,8 @@ rules:
     accept: [{stringData: {.dockerconfigjson: '{"auths": {}}'}}]
     reject: [{stringData: {.dockerconfigjson: '{"auths": }'}}]
   - id: secret/total-size
-    rule: merge(self.data, self.stringData).values().map(v, size(bytes(v))).sum() <= 1048576
+    rule: >-
+      self.data.map(k, !(k in self.stringData), size(base64.decode(self.data[k]))).sum() +
+      self.stringData.map(k, size(bytes(self.stringData[k]))).sum() <= 1048576
     message: at most 1 MiB of values in all
     inexpressible: adds up the sizes of all values

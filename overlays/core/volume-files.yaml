@@ -7,6 +7,7 @@ formats:
   file-mode:
     minimum: 0
     maximum: 777
+    rule: isFileMode(self)
     message: a file mode from 0 to 0777
     inexpressible: 512 to 777 pass, since a YAML 1.2 reader takes 0644 for 644
     accept: [0, 420, 511]
@@ -86,7 +87,7 @@ use: [default-file-mode]
 rules:
   - id: volume/projected-paths-unique
     rule: >-
-      isUnique(flatten(self.sources.map(s, s.configMap.items.map(i, i.path) + s.secret.items.map(i, i.path) +
+      isDistinct(flatten(self.sources.map(s, s.configMap.items.map(i, i.path) + s.secret.items.map(i, i.path) +
       s.downwardAPI.items.map(i, i.path))))
     field: sources
     message: sources whose items all have different paths

@@ -5,7 +5,8 @@ formats:
   whole-quantity:
     notPattern: ^\+?([0-9]{0,12}(\.(9{0,2}([1-8]|0+[1-9])[0-9]*|9{1,3}0*)|[1-9]0{0,2}m)|[1-9][0-9]{0,4}[un]|[1-9][eE]-[1-9])$
     rule: >-
-      type(self) == string || !(self > 0 && self <= 0.999 || self > 1 && self <= 1.999 || self > 2 && self <= 2.999)
+      (type(self) == string || !(self > 0 && self <= 0.999 || self > 1 && self <= 1.999 || self > 2 && self <= 2.999))
+      && quantity(self).isInteger()
     message: a whole number
     inexpressible: needs arithmetic on quantities; only plain fractions are caught
     accept: [1, 0, 0.9999, "2", "1.0", "0.9999", 2000m, 1.5k, 1Ki, 1000000u]

@@ -25,7 +25,7 @@ topic: annotations
 define: annotations
 rules:
   - id: annotations/total-size
-    rule: self.map(k, size(k) + size(self[k])).sum() <= 262144
+    rule: self.map(k, size(bytes(k)) + size(bytes(self[k]))).sum() <= 262144
     message: at most 256 KiB of keys and values in all
     inexpressible: adds up the lengths of all keys and values
 fields:
