@@ -14,7 +14,7 @@ use crate::check::{Checker, Definitions, Kinds, Models};
 use crate::error::{Error, Result};
 use crate::judge::path_text;
 use crate::model::history;
-use crate::pipeline::{Builder, Settings, on_large_stacks};
+use crate::pipeline::{Settings, on_large_stacks};
 use crate::source::stream::Stream;
 use crate::source::{self, Source};
 
@@ -64,7 +64,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let excluded_files = streams.extract_if(.., is_excluded).count();
 
     let mut order = args.from.order(&args.spec)?;
-    let builder = Builder::new(Settings { models_only: true, ..args.overlays.settings()? })?;
+    let builder = args.from.builder(Settings { models_only: true, ..args.overlays.settings()? })?;
     let definitions = on_large_stacks(|| Definitions::among(&streams))?;
     builder.admit(&definitions.kinds);
     order.projects.extend(definitions.bundled_projects.iter().map(|name| name.parse()).collect::<Result<Vec<_>>>()?);
@@ -80,7 +80,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     models.take_definitions(definitions.kinds);
 
     let release = models.release.as_ref().ok_or_else(|| Error::new("no source has the built-in kinds"))?;
-    if builder.overlays().has_builtin && !history::is_proven(release.0) {
+    if builder.overlays().has_builtin && !history::known_releases().any(|known| known == release.0) {
         warn(format!("no API server has proven the rules on {}, so doubtful ones are left out", release.0));
     }
     let kinds = Kinds::new(&models, release, builder.overlays());
@@ -93,7 +93,9 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     definitions.failures.iter().filter(|_| report.summary.unknown_objects > 0).for_each(warn);
     let mut out = BufWriter::new(io::stdout().lock());
     match report.print(args.output, &mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(Error::new(error).in_file("standard output")),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            return Err(Error::new(error).in_file("standard output"));
+        }
         _ => {}
     }
     let status = if report.summary.errors > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS };
@@ -107,10 +109,13 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 fn manifest_sources(args: &Args) -> Result<Vec<Source>> {
     use io::IsTerminal;
 
-    let usage = |message: &str| clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit();
+    let usage =
+        |message: &str| clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit();
     let reads_input = args.paths.is_empty() || args.paths.iter().any(|path| path == "-");
     match &args.paths[..] {
-        _ if reads_input && args.spec.iter().any(|source| source == "-") => usage("standard input can be read only once"),
+        _ if reads_input && args.spec.iter().any(|source| source == "-") => {
+            usage("standard input can be read only once")
+        }
         [] if args.each_line => Ok(Vec::new()),
         [] if io::stdin().is_terminal() => usage("name the manifests to check, as in `kubeschema check manifests/`"),
         [] => Ok(vec![Source::StandardInput]),
@@ -122,7 +127,8 @@ fn answer_lines(checker: &Checker) -> Result<ExitCode> {
     for line in io::stdin().lines() {
         let object: Value = serde_json::from_str(&line.map_err(Error::new)?).map_err(Error::new)?;
         let errors = checker.faults(&object).into_iter().flatten().filter(|fault| fault.is_error());
-        let answer = errors.map(|fault| json!({"path": path_text(&fault.path), "rule": fault.rule, "message": fault.message}));
+        let answer =
+            errors.map(|fault| json!({"path": path_text(&fault.path), "rule": fault.rule, "message": fault.message}));
         say!("{}", answer.collect::<Value>());
     }
     Ok(ExitCode::SUCCESS)

@@ -29,18 +29,21 @@ pub(super) struct Demands<'d, 'v> {
 }
 
 impl Demands<'_, '_> {
-    /// `extra` is what a CRD says of this field of ObjectMeta. A waived object is excused from the built-in rules.
+    /// `extra` is what a CRD says of this field of ObjectMeta. A waived object is excused from the built-in one-of lists.
     pub(super) fn check(mut self, extra: Option<&Schema>, is_waived: bool) {
         let (node, earlier) = (self.node, self.trail.faults.len());
         self.check_choices(extra);
         if node.depth == Depth::Everything {
-            [Some(node.schema), node.beside_reference(), extra].into_iter().flatten().for_each(|one| self.check_source(one));
+            [Some(node.schema), node.beside_reference(), extra]
+                .into_iter()
+                .flatten()
+                .for_each(|one| self.check_source(one));
             self.check_unions();
         }
         for route in &node.in_force {
             match (route.keywords(), route.rule()) {
                 (Some(keywords), _) => self.check_keywords(route, keywords),
-                (_, Some(_)) if is_waived && route.layer.is_builtin() => {}
+                (_, Some(rule)) if is_waived && rule.is_choice && route.layer.is_builtin() => {}
                 (_, Some(rule)) => self.subject.run_rule(self.trail, self.reader, route, rule),
                 _ => {}
             }
@@ -55,7 +58,10 @@ impl Demands<'_, '_> {
         let of_extra = extra.map(|extra| &extra.enum_values).filter(|choices| !choices.is_empty());
         let lacks_it = |choices: &&Vec<Json>| !choices.iter().any(|choice| is_same(choice, json));
         let Some(choices) = self.node.choices.iter().chain(of_extra).find(lacks_it) else { return };
-        let hint = json.as_str().filter(|text| text.len() < 100 && choices.len() > 1).map(|text| hint(text, choices.iter().filter_map(Json::as_str)));
+        let hint = json
+            .as_str()
+            .filter(|text| text.len() < 100 && choices.len() > 1)
+            .map(|text| hint(text, choices.iter().filter_map(Json::as_str)));
         let message = format!("must be {}{}", one_of(choices), hint.unwrap_or_default());
         let refuses = |route: &&&Route| {
             let listed = route.keywords().and_then(Keywords::closed_choices);
@@ -70,7 +76,8 @@ impl Demands<'_, '_> {
     fn check_source(&mut self, schema: &Schema) {
         let (node, json) = (self.node, self.subject.json);
         if !schema.limits.is_empty() {
-            let (limits, kept) = (Limits { knows_fields: node.semantics == Semantics::Custom }, self.without_dropped_fields());
+            let (limits, kept) =
+                (Limits { knows_fields: node.semantics == Semantics::Custom }, self.without_dropped_fields());
             for keyword in schema.limits.keys() {
                 if let Some(demand) = limits.breach(keyword, &schema.limits, kept.as_ref().unwrap_or(json)) {
                     self.trail.source_breach(keyword, format!("must be {demand}"));
@@ -97,7 +104,8 @@ impl Demands<'_, '_> {
         let unions = self.node.schema.extensions.get("x-kubernetes-unions").filter(|_| self.node.is_go());
         for union in unions.and_then(Json::as_array).into_iter().flatten() {
             let members = union["fields-to-discriminateBy"].as_object().into_iter().flat_map(|members| members.keys());
-            let set: Vec<&str> = members.map(String::as_str).filter(|name| self.subject.value.at(name).is_set() == Ok(true)).collect();
+            let set: Vec<&str> =
+                members.map(String::as_str).filter(|name| self.subject.value.at(name).is_set() == Ok(true)).collect();
             if set.len() > 1 {
                 self.trail.source_breach("union", format!("must have at most one of {}", set.join(", ")));
             }
@@ -119,8 +127,12 @@ impl Demands<'_, '_> {
         };
         for repeat in repeats(items, &keys) {
             let fault = match self.node.is_go() {
-                true => self.trail.warning("apply/repeated-key", format!("{}, which server-side apply refuses", repeat.message)),
-                false => self.trail.source_breach(if keys.is_empty() { "list-type" } else { "list-map-keys" }, repeat.message),
+                true => self
+                    .trail
+                    .warning("apply/repeated-key", format!("{}, which server-side apply refuses", repeat.message)),
+                false => self
+                    .trail
+                    .source_breach(if keys.is_empty() { "list-type" } else { "list-map-keys" }, repeat.message),
             };
             fault.path.extend(repeat.path);
         }
@@ -136,7 +148,8 @@ impl Demands<'_, '_> {
         // Keywords are about text, even where rules see a time.
         let plain = if json.is_string() { &Value::of(json) } else { value };
         let is_quantity = self.node.schema.encoding == Some(Encoding::Quantity);
-        if let Some(demand) = self.reader.with_tester(is_quantity, |tester| tester.breach(keywords, route.layer, plain)) {
+        if let Some(demand) = self.reader.with_tester(is_quantity, |tester| tester.breach(keywords, route.layer, plain))
+        {
             self.trail.breach(route, format!("must be {demand}"));
         }
         if let Some(unique) = &keywords.unique {
@@ -147,7 +160,9 @@ impl Demands<'_, '_> {
         if let Some((keys, entries)) = keywords.keys.as_deref().zip(json.as_object()) {
             entries.keys().for_each(|key| self.check_key(route, keys, key));
         }
-        if let Some((patch, written)) = keywords.patch.as_deref().and_then(|patch| Some((patch, self.trail.as_written()?))) {
+        if let Some((patch, written)) =
+            keywords.patch.as_deref().and_then(|patch| Some((patch, self.trail.as_written()?)))
+        {
             for (path, message) in self.patches.breaches(patch, written) {
                 self.trail.breach(route, message).path.extend(path);
             }
@@ -167,7 +182,8 @@ impl Demands<'_, '_> {
 
 /// The fault of a field that is needed and missing, at the present place.
 pub(super) fn report_missing(trail: &mut Trail, field: &Node) {
-    let says = |wanted: fn(&Keywords) -> bool| field.in_force.iter().rev().find(|route| route.keywords().is_some_and(wanted));
+    let says =
+        |wanted: fn(&Keywords) -> bool| field.in_force.iter().rev().find(|route| route.keywords().is_some_and(wanted));
     let route = says(|keywords| keywords.required == Some(true)).or(says(|keywords| keywords.choices.is_some()));
     let state = if trail.as_written().is_some_and(|json| !json.is_null()) { "may not be empty" } else { "is missing" };
     let message = match field.choices.as_ref().filter(|choices| !choices.is_empty()) {

@@ -13,9 +13,9 @@ use super::rules::{Expressions, Subject};
 use super::trail::Trail;
 use crate::cel::value::{Form, List, Map, Value};
 use crate::graph::node::{Depth, Need, Node, NodeId, Position};
+use crate::model::Semantics;
 use crate::model::schema::{Encoding, Schema};
 use crate::model::types::Types;
-use crate::model::{Semantics, history};
 use crate::suggest::hint;
 
 /// A value that could not be decoded, or that is needed and missing, is unknown to the rules above it. So one slip
@@ -70,7 +70,7 @@ impl<'v> Walk<'v> {
             (_, Json::Array(items)) => self.list(id, items),
             (_, Json::Object(fields)) => {
                 is_waived = self.is_waived(node, fields);
-                self.object(id, json, fields, is_waived)
+                self.object(id, json, fields)
             }
             _ => Value::Unknown,
         };
@@ -82,13 +82,13 @@ impl<'v> Walk<'v> {
         value
     }
 
-    /// Whether it sets a field of a built-in type that no proven release explains.
+    /// Whether it sets a field of a built-in type that no known release explains.
     fn is_waived(&self, node: &Node, fields: &Fields<String, Json>) -> bool {
         let is_set = |(name, id): &(&str, NodeId)| {
             let field = self.node(*id);
             field.is_uncertain && fields.get(*name).is_some_and(|json| !json.is_null() && !means_unset(field, json))
         };
-        node.fields.iter().any(is_set) && node.type_name.is_some_and(history::knows_type)
+        node.fields.iter().any(is_set)
     }
 
     fn list(&mut self, id: NodeId, items: &'v [Json]) -> Value<'v> {
@@ -123,7 +123,7 @@ impl<'v> Walk<'v> {
         Value::Null
     }
 
-    fn object(&mut self, id: NodeId, json: &'v Json, fields: &'v Fields<String, Json>, is_waived: bool) -> Value<'v> {
+    fn object(&mut self, id: NodeId, json: &'v Json, fields: &'v Fields<String, Json>) -> Value<'v> {
         let node = self.node(id);
         let (mut entries, mut is_given) = (Entries::with_capacity(fields.len()), vec![false; node.fields.len()]);
         let mut has_own_field = false;
@@ -136,11 +136,12 @@ impl<'v> Walk<'v> {
             let extra = node.beside_reference().and_then(|declared| declared.properties.get(name));
             let value;
             (value, is_given[index]) = self.beneath(Step::Field(key), |walk| walk.field(field, json, extra));
-            has_own_field |= self.node(field).default.is_none() && value.as_ref().is_some_and(|value| value.is_set() != Ok(false));
+            has_own_field |=
+                self.node(field).default.is_none() && value.as_ref().is_some_and(|value| value.is_set() != Ok(false));
             entries.extend(value.map(|value| (name.into(), value)));
         }
         for ((name, field), _) in node.fields.iter().zip(is_given).filter(|(_, is_given)| !is_given) {
-            entries.extend(self.unset_field(name, *field, is_waived).map(|value| ((*name).into(), value)));
+            entries.extend(self.unset_field(name, *field).map(|value| ((*name).into(), value)));
         }
         self.require_undeclared(node, fields);
         let form = match node.is_go() && !node.is_pointer && node.position == Position::Field {
@@ -177,18 +178,18 @@ impl<'v> Walk<'v> {
         }
     }
 
-    fn unset_field(&mut self, name: &'v str, id: NodeId, is_waived: bool) -> Option<Value<'v>> {
+    fn unset_field(&mut self, name: &'v str, id: NodeId) -> Option<Value<'v>> {
         /// An overlay may say that a recursive field is no pointer.
         const DEEPEST_STRUCT: usize = 150;
         let node = self.node(id);
-        if node.need != Need::Optional && !is_waived {
+        if node.need != Need::Optional {
             self.beneath(Step::Field(name), |walk| report_missing(&mut walk.trail, node));
             return Some(Value::Unknown);
         }
         if !node.is_go() {
             return None;
         }
-        let is_validated = !node.is_pointer && node.default.is_none() && !node.is_dropped && !is_waived;
+        let is_validated = !node.is_pointer && node.default.is_none() && !node.is_dropped;
         if is_validated && node.is_struct() && self.trail.path.len() < DEEPEST_STRUCT {
             // The server validates a struct that was left out as an empty one.
             return Some(self.beneath(Step::Field(name), |walk| walk.visit(id, zero(node), None)));
@@ -216,7 +217,9 @@ impl<'v> Walk<'v> {
     /// A CRD can require a key of a map, or a field that it keeps without declaring.
     fn require_undeclared(&mut self, node: &'v Node<'v>, fields: &Fields<String, Json>) {
         if node.semantics == Semantics::Custom && node.depth == Depth::Everything {
-            for name in node.schema.required.iter().filter(|name| node.field(name).is_none() && !fields.contains_key(*name)) {
+            for name in
+                node.schema.required.iter().filter(|name| node.field(name).is_none() && !fields.contains_key(*name))
+            {
                 self.beneath(Step::Field(name), |walk| _ = walk.trail.source_breach("required", "is missing"));
             }
         }
