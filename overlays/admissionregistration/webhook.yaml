@@ -58,3 +58,7 @@ kind:
   - admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration
 fields:
   webhooks: {id: webhook/unique-names, unique: [name]}
+---
+type: [admissionregistration.v1.ValidatingWebhook, admissionregistration.v1.MutatingWebhook]
+fields:
+  matchConditions: {dropped: true, gateOff: AdmissionWebhookMatchConditions}

@@ -121,7 +121,7 @@ fields:
     - {dropped: true, gateOff: CustomResourceFieldSelectors}
     - maxItems: 8
       unique: [jsonPath]
-      since: "1.31"
+      gateOn: CustomResourceFieldSelectors
       accept: [[{jsonPath: .color}]]
       reject: [[{jsonPath: .color}, {jsonPath: .color}]]
 rules:
@@ -136,7 +136,7 @@ rules:
     field: selectableFields
     message: paths of string, integer or boolean fields of the schema
     inexpressible: looks a path up in the schema
-    since: "1.31"
+    gateOn: CustomResourceFieldSelectors
     accept: [{selectableFields: [{jsonPath: .color}]}]
     reject: [{selectableFields: [{jsonPath: .size}]}]
   - id: crd/root-with-status
@@ -166,7 +166,7 @@ rules:
 type: apiextensions.v1.SelectableField
 at: spec.versions[].selectableFields[]
 with: {jsonPath: .color}
-since: "1.31"
+gateOn: CustomResourceFieldSelectors
 fields:
   jsonPath:
     required: true

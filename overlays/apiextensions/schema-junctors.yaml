@@ -33,7 +33,7 @@ fields:
   x-kubernetes-list-type: {id: crd-junctor/list-type, forbidden: true}
   x-kubernetes-map-type: {id: crd-junctor/map-type, forbidden: true}
   x-kubernetes-preserve-unknown-fields: {id: crd-junctor/preserve-unknown-fields, forbidden: true}
-  x-kubernetes-validations: {id: crd-junctor/validations, forbidden: true}
+  x-kubernetes-validations: {id: crd-junctor/validations, forbidden: true, gateOn: CustomResourceValidationExpressions}
 rules:
   - id: crd-junctor/additional-properties
     rule: "!has(self.additionalProperties)"

@@ -4,6 +4,7 @@
 version: 1
 topic: crd-rule
 type: apiextensions.v1.ValidationRule
+gateOn: CustomResourceValidationExpressions
 sample:
   apiVersion: apiextensions.k8s.io/v1
   kind: CustomResourceDefinition
@@ -54,7 +55,7 @@ rules:
     field: optionalOldSelf
     message: unset unless rule uses oldSelf
     inexpressible: needs a CEL compiler; oldSelf inside a string passes
-    since: "1.30"
+    gateOn: CRDValidationRatcheting
     accept: [{rule: oldSelf.hasValue(), optionalOldSelf: true}]
     reject: [{optionalOldSelf: true}, {optionalOldSelf: false}]
   - id: crd-rule/compiles
@@ -72,3 +73,7 @@ rules:
     since: "1.29"
     accept: [{fieldPath: .size}]
     reject: [{fieldPath: .color}]
+---
+type: apiextensions.v1.JSONSchemaProps
+fields:
+  x-kubernetes-validations: {dropped: true, gateOff: CustomResourceValidationExpressions}

@@ -43,7 +43,7 @@ fields:
   labelSelector: {dropped: true}
 ---
 type: [authorization.v1.FieldSelectorAttributes, authorization.v1.LabelSelectorAttributes]
-since: "1.32"
+gateOn: AuthorizeWithSelectors
 at: spec.resourceAttributes.labelSelector
 rules:
   - id: access-review/one-selector-form
@@ -58,7 +58,7 @@ fields:
 ---
 type: authorization.v1.ResourceAttributes
 path: ["labelSelector.requirements[]", "fieldSelector.requirements[]"]
-since: "1.32"
+gateOn: AuthorizeWithSelectors
 at: spec.resourceAttributes.labelSelector.requirements[]
 with: {key: app, operator: In, values: [web]}
 fields:
@@ -79,7 +79,7 @@ rules:
 ---
 type: authorization.v1.ResourceAttributes
 path: labelSelector.requirements[]
-since: "1.32"
+gateOn: AuthorizeWithSelectors
 at: spec.resourceAttributes.labelSelector.requirements[]
 with: {key: app, operator: In, values: [web]}
 fields:

@@ -1,7 +1,7 @@
 # Upstream: pkg/apis/certificates/validation/validation.go: ValidatePodCertificateRequestCreate
 version: 1
 topic: pod-certificate-request
-type: certificates.v1alpha1.PodCertificateRequestSpec
+type: certificates.*.PodCertificateRequestSpec
 sample:
   apiVersion: certificates.k8s.io/v1alpha1
   kind: PodCertificateRequest
@@ -25,8 +25,8 @@ fields:
   nodeName: {required: true, format: dns-subdomain}
   nodeUID: {required: true, maxLength: 128, inexpressible: counts characters where the server counts bytes}
   maxExpirationSeconds: {default: 86400, minimum: 3600, maximum: 7862400}
-  pkixPublicKey: {required: true, accept: [*key]}
-  proofOfPossession: {required: true, accept: [*proof]}
+  pkixPublicKey: {required: true, until: "1.35", accept: [*key]}
+  proofOfPossession: {required: true, until: "1.35", accept: [*proof]}
 rules:
   - id: pod-certificate-request/built-in-signer-lifetime
     rule: "!self.signerName.matches('^([^/]*[.])?kubernetes[.]io/') || self.maxExpirationSeconds <= 86400"
@@ -35,6 +35,7 @@ rules:
     accept: [{signerName: kubernetes.io/pod, maxExpirationSeconds: 86400}, {maxExpirationSeconds: 86401}]
     reject: [{signerName: kubernetes.io/pod, maxExpirationSeconds: 86401}]
   - id: pod-certificate-request/proof
+    until: "1.35"
     rule: verifiesSignature(self.pkixPublicKey, self.podUID, self.proofOfPossession)
     field: proofOfPossession
     message: a signature of podUID by the Ed25519, ECDSA or RSA key in pkixPublicKey

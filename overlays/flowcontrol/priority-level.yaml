@@ -35,8 +35,8 @@ rules:
 type: flowcontrol.*.LimitedPriorityLevelConfiguration
 fields:
   nominalConcurrencyShares:
-    - {default: 30, minimum: 0, since: "1.30"}
-    - {default: 30, minimum: 1, until: "1.29"}
+    - {default: 30, minimum: 0, gateOn: ZeroLimitedNominalConcurrencyShares}
+    - {default: 30, minimum: 1, gateOff: ZeroLimitedNominalConcurrencyShares}
   lendablePercent: {minimum: 0, maximum: 100}
   borrowingLimitPercent: {minimum: 0}
 ---

@@ -13,7 +13,7 @@ fields:
     - {dropped: true, gateOff: DRAPrioritizedList}
     - maxItems: 8
       unique: [name]
-      since: "1.34"
+      gateOn: DRAPrioritizedList
       with: {exactly: null, firstAvailable: [{name: large, deviceClassName: gpu}]}
       accept: [[{name: large, deviceClassName: gpu}, {name: small, deviceClassName: gpu}]]
 ---
@@ -50,14 +50,14 @@ fields:
   capacity: {dropped: true, gateOff: DRAConsumableCapacity}
 ---
 type: resource.*.DeviceSubRequest
-since: "1.34"
+gateOn: DRAPrioritizedList
 given: {spec: {devices: {requests: [{name: gpu, firstAvailable: [{name: large, deviceClassName: gpu}]}]}}}
 fields:
   name: {required: true, format: dns-label}
   deviceClassName: {required: true}
   capacity: {dropped: true, gateOff: DRAConsumableCapacity}
 ---
-# Tolerations are validated even while the gate for device taints is off.
+# Up to 1.34, tolerations are validated even while the gate for device taints is off.
 topic: device-toleration
 type: resource.*.DeviceToleration
 at: spec.devices.requests[].exactly.tolerations[]
@@ -88,7 +88,7 @@ sample:
   spec: {devices: {requests: [{name: gpu, deviceClassName: gpu}]}}
 fields:
   selectors: {pointer: true}
-  tolerations: {pointer: true, since: "1.34"}
+  tolerations: {pointer: true}
 rules:
   - id: device-request/class-or-alternatives
     exactlyOneOf: [deviceClassName, firstAvailable]
@@ -98,7 +98,7 @@ rules:
     rule: >-
       !has(self.firstAvailable) || !has(self.selectors) && !has(self.allocationMode) && !has(self.count) &&
       !has(self.adminAccess) && !has(self.tolerations) && !has(self.capacity)
-    since: "1.34"
+    gateOn: DRAPrioritizedList
     field: firstAvailable
     message: the only field beside name; move the others into its items
     with: {deviceClassName: null, firstAvailable: [{name: large, deviceClassName: gpu}]}

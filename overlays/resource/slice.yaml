@@ -24,7 +24,7 @@ rules:
     accept: [{nodeName: null, allNodes: true}]
     reject: [{nodeName: null}]
   - id: resource-slice/one-node-choice
-    atMostOneOf: [nodeName, nodeSelector, allNodes]
+    atMostOneOf: [nodeName, nodeSelector, allNodes, perDeviceNodeSelection]
     accept: [{nodeName: null, nodeSelector: {nodeSelectorTerms: [{}]}}]
     reject: [{allNodes: true}, {nodeSelector: {nodeSelectorTerms: [{}]}}]
 ---
@@ -56,8 +56,7 @@ fields:
   consumesCounters: {dropped: true, gateOff: DRAPartitionableDevices}
   nodeName: {dropped: true, gateOff: DRAPartitionableDevices}
   allNodes: {dropped: true, gateOff: DRAPartitionableDevices}
-  # A selector's rules must not start to apply here in a release that still drops the field.
-  nodeSelector: [{dropped: true, gateOff: DRAPartitionableDevices}, {unchecked: true}]
+  nodeSelector: {dropped: true, gateOff: DRAPartitionableDevices}
   bindsToNode: {dropped: true, gateOff: DRADeviceBindingConditions}
   bindingConditions: {dropped: true, gateOff: DRADeviceBindingConditions}
   bindingFailureConditions: {dropped: true, gateOff: DRADeviceBindingConditions}
@@ -87,6 +86,7 @@ fields:
 rules:
   - id: device/one-attribute-value
     exactlyOneOf: [bool, int, string, version]
+    gateOff: DRAListTypeAttributes
     accept: [{string: ""}, {string: null, bool: false}, {string: null, int: 0}]
     reject: [{string: null}, {int: 0}]
 ---
