@@ -49,7 +49,7 @@ sample:
   metadata: {name: policy}
   spec:
     policyName: policy
-    paramRef: {name: limits}
+    paramRef: {name: limits, parameterNotFoundAction: Deny}
     matchResources: {resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]}
 fields:
   matchResources.resourceRules[].operations[]: {enum: [CREATE, UPDATE, CONNECT, "*"], reject: [DELETE]}

@@ -33,3 +33,10 @@ fields:
     message: a name with a prefix, as in example.com/cleanup, or one of kubernetes, orphan and foregroundDeletion
     accept: [example.com/cleanup, kubernetes]
     reject: [cleanup]
+---
+kind:
+  - certificates.k8s.io/ClusterTrustBundle
+  - certificates.k8s.io/PodCertificateRequest
+  - storagemigration.k8s.io/StorageVersionMigration
+fields:
+  metadata.generation: {id: metadata/gated-kind-generation, minimum: 0}

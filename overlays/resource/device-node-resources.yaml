@@ -55,6 +55,7 @@ rules:
     reject: [{nodeAllocatableResources: {cpu: {mapping: {capacityKey: threads, capacityMultiplier: 2}}}}]
 ---
 type: resource.*.NodeAllocatableResource
+since: "1.37"
 gateOn: DRANodeAllocatableResources
 given: {spec: {devices: [{name: socket-0, nodeAllocatableResources: {cpu: {overhead: {perPod: 1}}}}]}}
 rules:
@@ -64,6 +65,7 @@ rules:
     reject: [{overhead: null}]
 ---
 type: resource.*.NodeAllocatableOverhead
+since: "1.37"
 gateOn: DRANodeAllocatableResources
 given: {spec: {devices: [{name: socket-0, nodeAllocatableResources: {cpu: {overhead: {perPod: 1}}}}]}}
 fields:
@@ -76,6 +78,7 @@ rules:
     reject: [{perPod: null}]
 ---
 type: resource.*.NodeAllocatableMapping
+since: "1.37"
 gateOn: DRANodeAllocatableResources
 given:
   spec:
