@@ -15,7 +15,6 @@ sample:
   kind: MutatingWebhookConfiguration
   metadata: {name: policy}
   webhooks: [{name: policy.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {url: "https://policy.example"}}]
-use: [match-conditions]
 fields:
   name: {id: webhook/name, required: true, format: webhook-name}
   failurePolicy:
@@ -62,3 +61,7 @@ fields:
 type: [admissionregistration.v1.ValidatingWebhook, admissionregistration.v1.MutatingWebhook]
 fields:
   matchConditions: {dropped: true, gateOff: AdmissionWebhookMatchConditions}
+---
+type: [admissionregistration.v1.ValidatingWebhook, admissionregistration.v1.MutatingWebhook]
+gateOn: AdmissionWebhookMatchConditions
+use: [match-conditions]

@@ -37,6 +37,7 @@ fields:
 kind:
   - certificates.k8s.io/ClusterTrustBundle
   - certificates.k8s.io/PodCertificateRequest
+  - resource.k8s.io/v1alpha2/ResourceSlice
   - storagemigration.k8s.io/StorageVersionMigration
 fields:
   metadata.generation: {id: metadata/gated-kind-generation, minimum: 0}

@@ -52,8 +52,11 @@ rules:
     reject: [{matchAttribute: null, distinctAttribute: slot}]
 ---
 kind: resource.k8s.io/v1alpha3/ResourceClaim
+sample: {apiVersion: resource.k8s.io/v1alpha3, kind: ResourceClaim, metadata: {name: gpu}}
 fields:
-  spec.controller: {dropped: true, gateOff: DRAControlPlaneController}
+  spec.controller:
+    - {dropped: true, gateOff: DRAControlPlaneController}
+    - {format: csi-driver-name, gateOn: DRAControlPlaneController}
 ---
 # Only a claim drops the field.
 kind: resource.k8s.io/v1alpha3/ResourceClaimTemplate
