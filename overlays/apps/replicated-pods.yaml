@@ -69,7 +69,7 @@ rules:
     reject: [{selector: {matchLabels: {tier: front}}}]
 ---
 type: [apps.v1.DeploymentSpec, apps.v1.ReplicaSetSpec, core.v1.ReplicationControllerSpec]
-until: "1.25"
+gateOff: SkipReadOnlyValidationGCE
 rules:
   - id: workload/shared-gce-disk-read-only
     rule: self.replicas <= 1 || self.template.spec.volumes.all(v, !has(v.gcePersistentDisk) || v.gcePersistentDisk.readOnly)

@@ -14,7 +14,8 @@ fields:
   podManagementPolicy:
     default: OrderedReady
     enum: {OrderedReady: start and stop pods one by one, Parallel: start and stop pods all at once}
-  ordinals.start: {minimum: 0}
+  ordinals: {dropped: true, gateOff: StatefulSetStartOrdinal}
+  ordinals.start: {minimum: 0, gateOn: StatefulSetStartOrdinal}
   persistentVolumeClaimRetentionPolicy: {dropped: true, gateOff: StatefulSetAutoDeletePVC}
   template.spec: {unchecked: true, until: "1.33", accept: [{containers: []}]}
   volumeClaimTemplates: {unchecked: true, until: "1.33", accept: [[{}]]}
@@ -93,7 +94,7 @@ rules:
 ---
 type: apps.v1.StatefulSetPersistentVolumeClaimRetentionPolicy
 at: spec.persistentVolumeClaimRetentionPolicy
-since: "1.29"
+gateOn: StatefulSetAutoDeletePVC
 fields:
   whenDeleted: {default: Retain, enum: {Retain: keep the claims, Delete: delete the claims with the StatefulSet}}
   whenScaled: {default: Retain, enum: {Retain: keep the claims, Delete: delete the claims of removed pods}}

@@ -64,7 +64,9 @@ fields:
 type: autoscaling.v2.HPAScalingRules
 at: spec.behavior.scaleUp
 fields:
-  tolerance: {dropped: true, gateOff: HPAConfigurableTolerance}
+  tolerance:
+    - {dropped: true, gateOff: HPAConfigurableTolerance}
+    - {minimum: 0, gateOn: HPAConfigurableTolerance, accept: [0, 0.05, 50m, "2"], reject: [-0.05, -50m]}
 ---
 type: [autoscaling.v2.HPAScalingPolicy, autoscaling.v2beta2.HPAScalingPolicy]
 given: {spec: {behavior: {scaleUp: {policies: [{type: Pods, value: 1, periodSeconds: 60}]}}}}

@@ -95,8 +95,8 @@ type: [autoscaling.v2.ResourceMetricSource, autoscaling.v2beta2.ResourceMetricSo
 fields:
   name: {required: true}
 ---
-type: autoscaling.v2.ContainerResourceMetricSource
-since: "1.29"
+type: [autoscaling.v2.ContainerResourceMetricSource, autoscaling.v2beta2.ContainerResourceMetricSource]
+gateOn: HPAContainerMetrics
 given:
   spec:
     metrics:

@@ -31,7 +31,7 @@ rules:
     rule: has(self.backoffLimitPerIndex) || self.podFailurePolicy.rules.all(r, r.action != 'FailIndex')
     field: backoffLimitPerIndex
     message: needed when a podFailurePolicy rule has the action FailIndex
-    since: "1.29"
+    gateOn: JobBackoffLimitPerIndex
     with: {podFailurePolicy: {rules: [{action: FailIndex, onExitCodes: {operator: In, values: [1]}}]}}
     accept: [{completionMode: Indexed, completions: 5, backoffLimitPerIndex: 1}]
     reject: [{completionMode: Indexed, completions: 5}]

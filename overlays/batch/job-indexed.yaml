@@ -24,8 +24,20 @@ rules:
     accept: [{parallelism: 100000}, {parallelism: 100001, completionMode: NonIndexed}]
     reject: [{parallelism: 100001}]
 ---
+# The sample is a CronJob, which keeps these fields even while their gate is off.
 type: batch.v1.JobSpec
 since: "1.29"
+sample:
+  apiVersion: batch/v1
+  kind: CronJob
+  metadata: {name: report}
+  spec:
+    schedule: "@daily"
+    jobTemplate:
+      spec:
+        completionMode: Indexed
+        completions: 5
+        template: {spec: {restartPolicy: Never, containers: [{name: report, image: report}]}}
 rules:
   - id: job/backoff-per-index-needs-indexed
     rule: "!has(self.backoffLimitPerIndex) || self.completionMode == 'Indexed'"
@@ -67,6 +79,14 @@ rules:
 # A Job with neither completions nor parallelism gets 1 for both. A CronJob's template does not.
 kind: batch/v1/Job
 path: spec
+sample:
+  apiVersion: batch/v1
+  kind: Job
+  metadata: {name: report}
+  spec:
+    completionMode: Indexed
+    completions: 5
+    template: {spec: {restartPolicy: Never, containers: [{name: report, image: report}]}}
 rules:
   - id: job/indexed-needs-completions
     rule: self.completionMode != 'Indexed' || has(self.completions) || !has(self.parallelism)
@@ -79,7 +99,7 @@ rules:
     field: maxFailedIndexes
     message: at most completions, which is 1 when unset
     partOf: job/max-failed-within-completions
-    since: "1.29"
+    gateOn: JobBackoffLimitPerIndex
     with: {completions: null, backoffLimitPerIndex: 1}
     accept: [{maxFailedIndexes: 1}]
     reject: [{maxFailedIndexes: 2}]

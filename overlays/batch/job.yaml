@@ -32,6 +32,9 @@ fields:
   podFailurePolicy: {dropped: true, gateOff: JobPodFailurePolicy}
   successPolicy: {dropped: true, gateOff: JobSuccessPolicy}
   managedBy: {dropped: true, gateOff: JobManagedBy}
+  backoffLimitPerIndex: {dropped: true, gateOff: JobBackoffLimitPerIndex}
+  maxFailedIndexes: {dropped: true, gateOff: JobBackoffLimitPerIndex}
+  podReplacementPolicy: {dropped: true, gateOff: JobPodReplacementPolicy}
 ---
 type: batch.v1.JobSpec
 sample:

@@ -39,8 +39,8 @@ with: {name: MODE}
 fields:
   name:
     - {required: true}
-    - {format: env-name-strict, until: "1.31"}
-    - {format: env-name, since: "1.32"}
+    - {format: env-name-strict, gateOff: RelaxedEnvironmentVariableValidation}
+    - {format: env-name, gateOn: RelaxedEnvironmentVariableValidation}
 rules:
   - id: env/value-or-source
     atMostOneOf: [value, valueFrom]
@@ -64,7 +64,7 @@ rules:
     rule: self.fieldRef.fieldPath != 'status.hostIPs'
     field: fieldRef
     message: status.hostIP, since this release has no status.hostIPs
-    until: "1.25"
+    gateOff: PodHostIPs
     accept: [{fieldRef: {fieldPath: status.hostIP}}]
     reject: [{fieldRef: {fieldPath: status.hostIPs}}]
 ---
@@ -120,8 +120,8 @@ at: spec.containers[].envFrom[]
 with: {configMapRef: {name: settings}}
 fields:
   prefix:
-    - {format: env-name-strict, until: "1.31"}
-    - {format: env-name, since: "1.32"}
+    - {format: env-name-strict, gateOff: RelaxedEnvironmentVariableValidation}
+    - {format: env-name, gateOn: RelaxedEnvironmentVariableValidation}
 rules:
   - id: env-from/one-source
     exactlyOneOf: [configMapRef, secretRef]

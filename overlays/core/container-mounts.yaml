@@ -32,7 +32,7 @@ fields:
         Disabled: mounts beneath this one may be writable
         IfPossible: make them read-only where the runtime can
         Enabled: make them read-only, or fail
-      since: "1.31"
+      gateOn: RecursiveReadOnlyMounts
       with: {readOnly: true}
 rules:
   - id: mount/one-sub-path
@@ -43,7 +43,7 @@ rules:
     rule: "!(self.recursiveReadOnly in ['Enabled', 'IfPossible']) || self.readOnly && self.mountPropagation in ['', 'None']"
     field: recursiveReadOnly
     message: Disabled unless readOnly is true and mountPropagation is None or unset
-    since: "1.31"
+    gateOn: RecursiveReadOnlyMounts
     accept: [{recursiveReadOnly: Disabled}, {recursiveReadOnly: Enabled, readOnly: true, mountPropagation: None}]
     reject: [{recursiveReadOnly: IfPossible}, {recursiveReadOnly: Enabled, readOnly: true, mountPropagation: HostToContainer}]
 ---
@@ -74,6 +74,7 @@ type: core.v1.PodSpec
 fields:
   ".":
     id: mount/bidirectional-needs-privileged
+    gateOff: ImageVolume
     inexpressible: not checked in a pod with an image volume, whose mounts the server may discard
     patch:
       if:

@@ -81,11 +81,11 @@ at: spec.containers[].lifecycle.preStop.sleep
 with: {seconds: 5}
 fields:
   seconds:
-    - {required: true, minimum: 1, since: "1.30", until: "1.32"}
-    - {minimum: 0, since: "1.33"}
+    - {required: true, minimum: 1, gateOn: PodLifecycleSleepAction, gateOff: PodLifecycleSleepActionAllowZero}
+    - {minimum: 0, gateOn: [PodLifecycleSleepAction, PodLifecycleSleepActionAllowZero]}
 ---
 type: core.v1.PodSpec
-since: "1.30"
+gateOn: PodLifecycleSleepAction
 rules:
   - id: lifecycle/sleep-within-default-grace
     rule: >-

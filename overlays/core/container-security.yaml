@@ -8,10 +8,10 @@ at: spec.containers[].securityContext
 fields:
   runAsUser: {minimum: 0, maximum: 2147483647}
   runAsGroup: {minimum: 0, maximum: 2147483647}
-  # Until 1.32 any value is replaced by Default, so the field still counts as set.
+  # With its gate off, any value is replaced by Default, so the field still counts as set.
   procMount:
     enum: {Default: hide the sensitive parts of /proc, Unmasked: show all of /proc}
-    since: "1.33"
+    gateOn: ProcMountType
     accept: [Default]
 rules:
   - id: security/privileged-needs-escalation

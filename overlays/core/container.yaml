@@ -49,7 +49,7 @@ rules:
       self.resizePolicy.exists(p, p.resourceName == 'cpu') && self.resizePolicy.exists(p, p.resourceName == 'memory')
     field: resizePolicy
     message: at most one policy for cpu and one for memory
-    since: "1.33"
+    gateOn: InPlacePodVerticalScaling
     accept: [{resizePolicy: [{resourceName: cpu, restartPolicy: NotRequired}, {resourceName: memory, restartPolicy: NotRequired}]}]
     reject: [{resizePolicy: [{resourceName: cpu, restartPolicy: NotRequired}, {resourceName: cpu, restartPolicy: RestartContainer}]}]
 ---
@@ -65,7 +65,7 @@ fields:
 ---
 topic: resize
 type: core.v1.ContainerResizePolicy
-since: "1.33"
+gateOn: InPlacePodVerticalScaling
 at: spec.containers[].resizePolicy[]
 with: {resourceName: cpu, restartPolicy: NotRequired}
 fields:
@@ -75,7 +75,7 @@ fields:
     enum: {NotRequired: resize the running container, RestartContainer: restart the container to resize it}
 ---
 type: core.v1.PodSpec
-since: "1.33"
+gateOn: InPlacePodVerticalScaling
 rules:
   - id: resize/no-restart-in-never-pod
     rule: >-
@@ -102,9 +102,9 @@ path: initContainers[]
 at: spec.initContainers[]
 with: {name: setup, image: app}
 fields:
-  # 1.34 discards other values, and later releases take them.
+  # From 1.34 on other values are discarded, or taken with ContainerRestartRules.
   restartPolicy:
-    - {enum: [Always], since: "1.29", until: "1.33"}
+    - {enum: [Always], gateOn: SidecarContainers, until: "1.33"}
     - {meanings: {Always: "a sidecar, which runs beside the containers"}}
 rules:
   - id: init/probes-need-sidecar
@@ -123,5 +123,6 @@ rules:
       has(self.lifecycle.stopSignal) && !has(self.lifecycle.postStart) && !has(self.lifecycle.preStop)
     field: lifecycle
     message: unset unless restartPolicy is Always
+    gateOff: ContainerStopSignals
     accept: [{lifecycle: null}]
     reject: [{lifecycle: {}}, {lifecycle: {preStop: {exec: {command: [sync]}}}}]

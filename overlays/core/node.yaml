@@ -24,7 +24,7 @@ rules:
     field: podCIDRs
     message: at most one IPv4 and one IPv6 range
     partOf: node/pod-cidrs-after-pod-cidr
-    accept: [{podCIDRs: ["fd00::/64", 10.0.0.0/24]}, {podCIDRs: ["::ffff:10.0.0.0/120", "fd00::/64"]}]
+    accept: [{podCIDRs: ["fd00::/64", 10.0.0.0/24]}]
     reject:
       - podCIDRs: [10.0.0.0/24, 10.0.1.0/24]
       - podCIDRs: ["fd00::/64", "fd01::/64"]

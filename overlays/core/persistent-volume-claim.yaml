@@ -24,7 +24,7 @@ fields:
     enum: {Filesystem: mounted as a directory, Block: attached as a raw device}
   volumeAttributesClassName:
     - {dropped: true, gateOff: VolumeAttributesClass}
-    - {format: claim-reference-name, since: "1.34"}
+    - {format: claim-reference-name, gateOn: VolumeAttributesClass}
   # Until 1.28 this is a container's type, but none of a container's checks apply.
   resources: {unchecked: true}
 rules:
@@ -64,6 +64,7 @@ rules:
     field: dataSource
     message: the same as dataSourceRef
     partOf: claim/data-sources-agree
+    gateOn: AnyVolumeDataSource
     with: {dataSourceRef: {apiGroup: example.com, kind: Backup, name: a}}
     accept: [{dataSource: {apiGroup: example.com, kind: Backup, name: a}}]
     reject:
@@ -76,12 +77,14 @@ rules:
     message: the same as dataSourceRef
     partOf: claim/data-sources-agree
     since: "1.29"
+    gateOn: AnyVolumeDataSource
     with: {dataSource: {apiGroup: example.com/v1, kind: Backup, name: a}}
     accept: [{}]
     reject: [{dataSourceRef: {apiGroup: example.com/v1, kind: Backup, name: a}}]
 ---
 kind: PersistentVolumeClaim
 path: spec.dataSourceRef
+gateOn: AnyVolumeDataSource
 at: spec.dataSourceRef
 with: {kind: PersistentVolumeClaim, name: a}
 rules:
@@ -101,10 +104,11 @@ rules:
     field: apiGroup
     message: a lower-case DNS name, without a version
     since: "1.29"
-    accept: [{apiGroup: example.com}, {apiGroup: example.com/v1, namespace: other}]
+    accept: [{apiGroup: example.com}]
     reject: [{apiGroup: example.com/v1}]
 ---
 type: core.v1.PersistentVolumeClaimSpec
+gateOn: AnyVolumeDataSource
 with: {dataSourceRef: {kind: PersistentVolumeClaim, name: a}}
 rules:
   - id: claim/data-sources-agree

@@ -34,7 +34,7 @@ type: core.v1.CSIPersistentVolumeSource
 path: nodeExpandSecretRef
 at: spec.csi.nodeExpandSecretRef
 with: {name: a, namespace: a}
-since: "1.29"
+gateOn: CSINodeExpandSecret
 use: [csi-secret-reference]
 ---
 type: core.v1.LocalVolumeSource

@@ -19,7 +19,7 @@ rules:
     rule: "!('ReadWriteOncePod' in self.accessModes) || self.accessModes.all(m, m == 'ReadWriteOncePod')"
     field: accessModes
     message: ReadWriteOncePod alone, or without it
-    since: "1.29"
+    gateOn: ReadWriteOncePod
     accept: [{accessModes: [ReadWriteOncePod]}, {accessModes: [ReadWriteOncePod, ReadWriteOncePod]}]
     reject: [{accessModes: [ReadWriteOncePod, ReadOnlyMany]}]
   - id: access-modes/single-pod-unavailable
@@ -92,7 +92,7 @@ fields:
     enum: {Filesystem: mounted as a directory, Block: attached as a raw device}
   volumeAttributesClassName:
     - {dropped: true, gateOff: VolumeAttributesClass}
-    - {format: dns-subdomain, since: "1.34"}
+    - {format: dns-subdomain, gateOn: VolumeAttributesClass}
   csi.nodeExpandSecretRef: {dropped: true, gateOff: CSINodeExpandSecret}
   nodeAffinity.required:
     required: true
@@ -122,7 +122,7 @@ rules:
     rule: "!has(self.volumeAttributesClassName) || has(self.csi)"
     field: csi
     message: needed with volumeAttributesClassName
-    since: "1.34"
+    gateOn: VolumeAttributesClass
     with: {volumeAttributesClassName: fast}
     accept: [{}]
     reject: [{csi: null, hostPath: {path: /a}}]

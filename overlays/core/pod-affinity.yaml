@@ -78,14 +78,14 @@ fields:
   namespaces[]: {format: dns-label}
   matchLabelKeys: {dropped: true, gateOff: MatchLabelKeysInPodAffinity}
   mismatchLabelKeys: {dropped: true, gateOff: MatchLabelKeysInPodAffinity}
-  matchLabelKeys[]: {format: qualified-name, since: "1.31"}
-  mismatchLabelKeys[]: {format: qualified-name, since: "1.31"}
+  matchLabelKeys[]: {format: qualified-name, gateOn: MatchLabelKeysInPodAffinity}
+  mismatchLabelKeys[]: {format: qualified-name, gateOn: MatchLabelKeysInPodAffinity}
 rules:
   - id: pod-affinity/label-keys-need-selector
     rule: has(self.labelSelector) || !has(self.matchLabelKeys) && !has(self.mismatchLabelKeys)
     field: labelSelector
     message: needed with matchLabelKeys or mismatchLabelKeys
-    since: "1.31"
+    gateOn: MatchLabelKeysInPodAffinity
     accept: [{matchLabelKeys: [app]}, {matchLabelKeys: [], labelSelector: null}]
     reject: [{matchLabelKeys: [app], labelSelector: null}, {mismatchLabelKeys: [app], labelSelector: null}]
   - id: pod-affinity/label-keys-disjoint
@@ -93,7 +93,7 @@ rules:
     field: matchLabelKeys
     message: keys that mismatchLabelKeys does not have
     inexpressible: compares the items of two lists
-    since: "1.31"
+    gateOn: MatchLabelKeysInPodAffinity
     accept: [{matchLabelKeys: [app], mismatchLabelKeys: [tenant]}]
     reject: [{matchLabelKeys: [app], mismatchLabelKeys: [app]}]
   - id: pod-affinity/label-keys-not-in-selector
@@ -101,7 +101,7 @@ rules:
     field: matchLabelKeys
     message: keys that labelSelector does not use
     inexpressible: looks keys up in the selector, after a Pod's own labels are merged into it
-    since: "1.31"
+    gateOn: MatchLabelKeysInPodAffinity
     with: {labelSelector: {matchLabels: {app: web}, matchExpressions: [{key: app, operator: Exists}]}}
     accept: [{matchLabelKeys: [revision]}]
     reject: [{matchLabelKeys: [app]}]

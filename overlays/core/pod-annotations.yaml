@@ -21,6 +21,7 @@ rules:
       !('controller.kubernetes.io/pod-deletion-cost' in self) ||
       self['controller.kubernetes.io/pod-deletion-cost'].is('pod-deletion-cost')
     message: a 32-bit integer with no + or leading zero for pod-deletion-cost
+    gateOn: PodDeletionCost
     accept:
       - {controller.kubernetes.io/pod-deletion-cost: "2147483647"}
       - {controller.kubernetes.io/pod-deletion-cost: "-01"}
@@ -56,6 +57,7 @@ rules:
       self.all(k, !k.startsWith('container.apparmor.security.beta.kubernetes.io/') ||
         self[k].matches('^(runtime/default|unconfined)?$|^localhost/'))
     message: runtime/default, unconfined or localhost/<name> for each AppArmor annotation
+    gateOn: AppArmor
     accept:
       - {container.apparmor.security.beta.kubernetes.io/app: localhost/web}
       - {container.apparmor.security.beta.kubernetes.io/app: ""}
@@ -102,6 +104,7 @@ rules:
     field: metadata
     message: annotated with AppArmor profiles for its own containers only
     inexpressible: finds a container by the name in a key
+    gateOn: AppArmor
     accept: [{metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/app: unconfined}}}]
     reject: [{metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/other: unconfined}}}]
   - id: apparmor/annotations-match-fields
@@ -109,7 +112,7 @@ rules:
     field: metadata
     message: annotated with the AppArmor profile that each securityContext has, or with none
     inexpressible: finds a container by the name in a key
-    since: "1.30"
+    gateOn: [AppArmor, AppArmorFields]
     with: {spec: {containers: [{name: app, image: app, securityContext: {appArmorProfile: {type: Unconfined}}}]}}
     accept: [{metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/app: unconfined}}}]
     reject: [{metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/app: runtime/default}}}]

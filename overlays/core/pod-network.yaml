@@ -82,11 +82,11 @@ fields:
     reject: [[192.0.2.1, 192.0.2.2, 192.0.2.3, 192.0.2.4]]
   nameservers[]: {format: ip}
   searches:
-    - {maxItems: 6, until: "1.25"}
-    - {maxItems: 32, since: "1.29"}
+    - {maxItems: 6, gateOff: ExpandedDNSConfig}
+    - {maxItems: 32, gateOn: ExpandedDNSConfig}
   searches[]:
-    - {format: dns-search-strict, until: "1.32"}
-    - {format: dns-search, since: "1.33"}
+    - {format: dns-search-strict, gateOff: RelaxedDNSSearchValidation}
+    - {format: dns-search, gateOn: RelaxedDNSSearchValidation}
   options[].name: {required: true, accept: [ndots]}
 with: {nameservers: [192.0.2.53], searches: [example.com], options: [{name: ndots}]}
 rules:

@@ -16,11 +16,11 @@ fields:
   resources: {dropped: true, gateOff: PodLevelResources}
   resourceClaims:
     - {dropped: true, gateOff: DynamicResourceAllocation}
-    - {unique: [name], since: "1.34", with: {resourceClaims: [{name: gpu, resourceClaimName: gpu}]}}
+    - {unique: [name], gateOn: DynamicResourceAllocation, with: {resourceClaims: [{name: gpu, resourceClaimName: gpu}]}}
 ---
 type: core.v1.PodSpec
 path: [resources.limits, resources.requests]
-since: "1.34"
+gateOn: PodLevelResources
 at: spec.resources.limits
 with: {cpu: 1}
 fields:
@@ -29,10 +29,10 @@ fields:
 use: [whole-hugepages]
 ---
 type: core.v1.PodSpec
-since: "1.34"
 fields:
   resources.claims:
     forbidden: true
+    gateOn: PodLevelResources
     message: unset, since claims belong to a container's resources
     reject: [[]]
 rules:
@@ -46,6 +46,7 @@ rules:
     field: resources
     message: without hugepages unless cpu or memory is requested or limited
     inexpressible: passes when a container has any request or limit, even of another resource
+    gateOn: PodLevelResources
     with: {resources: {limits: {hugepages-2Mi: 2Mi}}}
     accept: [{resources: {requests: {cpu: 1}}}, {containers: [{name: app, image: app, resources: {requests: {cpu: 1}}}]}]
     reject: [{}]
@@ -54,6 +55,7 @@ rules:
     field: resources
     message: no less than the containers' summed requests, or than any container's limit
     inexpressible: adds and compares quantities
+    gateOn: PodLevelResources
     with: {containers: [{name: app, image: app, resources: {limits: {cpu: 2}, requests: {cpu: 2}}}]}
     accept: [{resources: {requests: {cpu: 2}}}]
     reject: [{resources: {requests: {cpu: 1}}}, {resources: {limits: {cpu: 1}}}]
@@ -64,6 +66,7 @@ rules:
     field: resourceClaims
     message: needed when a container has resources.claims
     partOf: claims/names-a-pod-claim
+    gateOn: DynamicResourceAllocation
     with: {containers: [{name: app, image: app, resources: {claims: [{name: gpu}]}}]}
     accept: [{resourceClaims: [{name: gpu, resourceClaimName: gpu}]}]
     reject: [{}]
@@ -72,13 +75,14 @@ rules:
     field: resourceClaims
     message: needs a claim for each name in a container's resources.claims
     inexpressible: looks a name up in another list
+    gateOn: DynamicResourceAllocation
     with: {containers: [{name: app, image: app, resources: {claims: [{name: gpu}]}}]}
     accept: [{resourceClaims: [{name: gpu, resourceClaimName: gpu}]}]
     reject: [{resourceClaims: [{name: nic, resourceClaimName: nic}]}]
 ---
 type: core.v1.PodTemplateSpec
 path: spec.resources
-since: "1.34"
+gateOn: PodLevelResources
 sample:
   apiVersion: v1
   kind: PodTemplate
@@ -96,7 +100,8 @@ rules:
 ---
 topic: claims
 type: core.v1.PodResourceClaim
-since: "1.34"
+since: "1.31"
+gateOn: DynamicResourceAllocation
 sample:
   apiVersion: v1
   kind: Pod
@@ -119,15 +124,15 @@ fields:
   claims:
     - {pointer: true}
     - {dropped: true, gateOff: DynamicResourceAllocation}
-    - {unique: [name, request], since: "1.34"}
-  claims[].name: {required: true, format: dns-label, since: "1.34", accept: [gpu]}
-  claims[].request: {format: dns-label, since: "1.34"}
+    - {unique: [name, request], gateOn: DynamicResourceAllocation}
+  claims[].name: {required: true, format: dns-label, gateOn: DynamicResourceAllocation, accept: [gpu]}
+  claims[].request: {format: dns-label, gateOn: DynamicResourceAllocation}
 rules:
   - id: claims/whole-or-by-request
     rule: self.claims.all(a, self.claims.all(b, a.name != b.name || has(a.request) == has(b.request)))
     field: claims
     message: a claim's name alone or its requests, not both
     inexpressible: compares the names in a list
-    since: "1.34"
+    gateOn: DynamicResourceAllocation
     accept: [{claims: [{name: gpu, request: a}, {name: gpu, request: b}]}]
     reject: [{claims: [{name: gpu}, {name: gpu, request: a}]}]

@@ -12,13 +12,15 @@ fields:
     enum:
       PreemptLowerPriority: may evict pods of lower priority to get a node
       Never: waits for room
-  schedulingGates: {unique: [name], since: "1.29", with: {schedulingGates: [{name: quota}]}}
+  schedulingGates:
+    - {dropped: true, gateOff: PodSchedulingReadiness}
+    - {unique: [name], gateOn: PodSchedulingReadiness, with: {schedulingGates: [{name: quota}]}}
   topologySpreadConstraints:
     unique: [topologyKey, whenUnsatisfiable]
     with: {topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule}]}
 ---
 type: core.v1.PodSchedulingGate
-since: "1.29"
+gateOn: PodSchedulingReadiness
 at: spec.schedulingGates[]
 with: {name: quota}
 fields:
@@ -31,10 +33,9 @@ with: {key: dedicated}
 fields:
   key: {format: qualified-name, with: {operator: Exists}}
   operator:
-    - enum:
-        Equal: the taint has this key and value
-        Exists: the taint has this key, with any value
-    - {enumAlso: [Lt, Gt], gateOn: TaintTolerationComparisonOperators}
+    enum:
+      Equal: the taint has this key and value
+      Exists: the taint has this key, with any value
   effect:
     enum:
       NoSchedule: taints that keep new pods off
@@ -81,30 +82,30 @@ fields:
   labelSelector: {unchecked: true, until: "1.25"}
   minDomains:
     - {dropped: true, gateOff: MinDomainsInPodTopologySpread}
-    - {minimum: 1, since: "1.29"}
+    - {minimum: 1, gateOn: MinDomainsInPodTopologySpread}
   nodeAffinityPolicy:
     - {dropped: true, gateOff: NodeInclusionPolicyInPodTopologySpread}
     - enum: {Honor: count only nodes that the pod's selector and affinity allow, Ignore: count all nodes}
-      since: "1.29"
+      gateOn: NodeInclusionPolicyInPodTopologySpread
   nodeTaintsPolicy:
     - {dropped: true, gateOff: NodeInclusionPolicyInPodTopologySpread}
     - enum: {Honor: count only nodes whose taints the pod tolerates, Ignore: count all nodes}
-      since: "1.29"
+      gateOn: NodeInclusionPolicyInPodTopologySpread
   matchLabelKeys: {dropped: true, gateOff: MatchLabelKeysInPodTopologySpread}
-  matchLabelKeys[]: {format: qualified-name, since: "1.29"}
+  matchLabelKeys[]: {format: qualified-name, gateOn: MatchLabelKeysInPodTopologySpread}
 rules:
   - id: spread/min-domains-need-do-not-schedule
     rule: "!has(self.minDomains) || self.whenUnsatisfiable == 'DoNotSchedule'"
     field: minDomains
     message: unset unless whenUnsatisfiable is DoNotSchedule
-    since: "1.29"
+    gateOn: MinDomainsInPodTopologySpread
     accept: [{minDomains: 2}]
     reject: [{minDomains: 2, whenUnsatisfiable: ScheduleAnyway}]
   - id: spread/label-keys-need-selector
     rule: "!has(self.matchLabelKeys) || has(self.labelSelector)"
     field: labelSelector
     message: needed with matchLabelKeys
-    since: "1.29"
+    gateOn: MatchLabelKeysInPodTopologySpread
     accept: [{matchLabelKeys: [app]}, {matchLabelKeys: [], labelSelector: null}]
     reject: [{matchLabelKeys: [app], labelSelector: null}]
   - id: spread/label-keys-not-in-selector
@@ -112,8 +113,8 @@ rules:
     field: matchLabelKeys
     message: keys that labelSelector does not use
     inexpressible: looks keys up in the selector
-    since: "1.29"
-    until: "1.33"
+    gateOn: MatchLabelKeysInPodTopologySpread
+    gateOff: MatchLabelKeysInPodTopologySpreadSelectorMerge
     accept: [{matchLabelKeys: [revision], labelSelector: {matchLabels: {app: web}}}]
     reject: [{matchLabelKeys: [app], labelSelector: {matchLabels: {app: web}}}]
   - id: spread/label-keys-not-in-selector
@@ -121,7 +122,7 @@ rules:
     field: matchLabelKeys
     message: keys that labelSelector does not use
     inexpressible: looks keys up in the selector, after a Pod's own labels are merged into it
-    since: "1.34"
+    gateOn: [MatchLabelKeysInPodTopologySpread, MatchLabelKeysInPodTopologySpreadSelectorMerge]
     with: {labelSelector: {matchLabels: {app: web}, matchExpressions: [{key: app, operator: Exists}]}}
     accept: [{matchLabelKeys: [revision]}]
     reject: [{matchLabelKeys: [app]}]

@@ -26,12 +26,14 @@ fields:
   supplementalGroupsPolicy:
     - {dropped: true, gateOff: SupplementalGroupsPolicy}
     - enum: {Merge: add the groups that the image gives the user, Strict: use only the groups named here}
-      since: "1.33"
+      gateOn: SupplementalGroupsPolicy
   seLinuxChangePolicy:
     - {dropped: true, gateOff: SELinuxChangePolicy}
     - enum: {Recursive: relabel every file of each volume}
-      since: "1.33"
+      gateOn: SELinuxChangePolicy
       gateOff: SELinuxMount
+    - enum: {Recursive: relabel every file of each volume, MountOption: mount each volume with the label where it can}
+      gateOn: [SELinuxChangePolicy, SELinuxMount]
   sysctls: {unique: [name], with: {sysctls: [{name: kernel.sem}]}}
 ---
 topic: sysctl
@@ -44,7 +46,7 @@ fields:
 topic: security
 type: core.v1.PodSpec
 fields:
-  hostUsers: {dropped: true, gateOff: UserNamespacesSupport}
+  hostUsers: {dropped: true, gateOff: [UserNamespacesSupport, UserNamespacesStatelessPodsSupport]}
 rules:
   - id: security/one-process-namespace
     rule: "!self.hostPID || !self.shareProcessNamespace"
@@ -74,7 +76,7 @@ rules:
 # A pod has a user namespace of its own when hostUsers is false.
 topic: user-namespace
 type: core.v1.PodSpec
-since: "1.33"
+gateOn: UserNamespacesSupport
 rules:
   - id: user-namespace/no-host-network
     rule: "!has(self.hostUsers) || self.hostUsers || !self.hostNetwork"
@@ -96,12 +98,15 @@ rules:
       self.initContainers.all(c, c.securityContext.procMount != 'Unmasked')
     field: hostUsers
     message: must be false when a procMount is Unmasked
+    since: "1.30"
+    gateOn: ProcMountType
     with: {containers: [{name: app, image: app, securityContext: {procMount: Unmasked}}]}
     accept: [{hostUsers: false}]
     reject: [{}, {hostUsers: true}]
 ---
 type: core.v1.PodSpec
 since: "1.34"
+gateOn: UserNamespacesSupport
 rules:
   - id: user-namespace/no-volume-devices
     rule: >-

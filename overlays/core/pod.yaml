@@ -64,14 +64,14 @@ rules:
     rule: "!has(self.spec.nodeName) || !has(self.spec.schedulingGates)"
     field: spec
     message: without nodeName while schedulingGates is set
-    since: "1.29"
+    gateOn: PodSchedulingReadiness
     accept: [{spec: {nodeName: node-1, schedulingGates: []}}, {spec: {schedulingGates: [{name: quota}]}}]
     reject: [{spec: {nodeName: node-1, schedulingGates: [{name: quota}]}}]
   - id: pod/mirror-without-claims
     rule: "!('kubernetes.io/config.mirror' in self.metadata.annotations) || !has(self.spec.resourceClaims)"
     field: spec
     message: without resourceClaims in a mirror pod
-    since: "1.34"
+    gateOn: DynamicResourceAllocation
     with: {spec: {nodeName: node-1, resourceClaims: [{name: gpu, resourceClaimName: gpu}]}}
     accept: [{}]
     reject: [{metadata: {annotations: {kubernetes.io/config.mirror: hash}}}]

@@ -31,12 +31,12 @@ fields:
     enum: {None: spread each client over all endpoints, ClientIP: keep each client on one endpoint}
   trafficDistribution:
     - {dropped: true, gateOff: ServiceTrafficDistribution}
-    - {enum: {PreferClose: prefer the client's zone}, since: "1.31", until: "1.33"}
+    - {enum: {PreferClose: prefer the client's zone}, gateOn: ServiceTrafficDistribution, gateOff: PreferSameTrafficDistribution}
     - enum:
         PreferClose: the older name of PreferSameZone
         PreferSameZone: prefer the client's zone
         PreferSameNode: prefer the client's node
-      since: "1.34"
+      gateOn: [ServiceTrafficDistribution, PreferSameTrafficDistribution]
 rules:
   - id: service/ports-required
     rule: self.type == 'ExternalName' || self.clusterIP == 'None' || size(self.ports) > 0

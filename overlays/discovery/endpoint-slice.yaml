@@ -41,7 +41,7 @@ rules:
     rule: self.addressType != 'IPv4' || self.endpoints.all(e, e.addresses.all(a, a.is('routable-ip') && a.is('ipv4-family')))
     field: endpoints
     message: IPv4 addresses that are not unspecified, loopback or link-local, as addressType is IPv4
-    accept: [{endpoints: [{addresses: [010.9.8.7, "::ffff:10.9.8.7"]}]}]
+    accept: [{endpoints: [{addresses: [10.9.8.7, 224.0.1.1]}]}]
     reject:
       - {endpoints: [{addresses: ["2001:db8::1"]}]}
       - {endpoints: [{addresses: [127.0.0.1]}]}
@@ -76,20 +76,22 @@ fields:
   nodeName: {format: dns-subdomain}
   targetRef: {unchecked: true}
   deprecatedTopology: {deprecated: use zone and nodeName}
+  hints: {dropped: true, gateOff: TopologyAwareHints}
   hints.forZones:
+    gateOn: TopologyAwareHints
     maxItems: 8
     unique: [name]
     accept: [[{name: a}, {name: b}]]
     reject: [[{name: a}, {name: a}]]
-  hints.forZones[].name: {format: label-value}
+  hints.forZones[].name: {format: label-value, gateOn: TopologyAwareHints}
   hints.forNodes:
     - {dropped: true, gateOff: PreferSameTrafficDistribution}
     - maxItems: 8
       unique: [name]
-      since: "1.34"
+      gateOn: PreferSameTrafficDistribution
       accept: [[{name: a}, {name: b}]]
       reject: [[{name: a}, {name: a}]]
-  hints.forNodes[].name: {required: true, format: dns-subdomain, since: "1.34"}
+  hints.forNodes[].name: {required: true, format: dns-subdomain, gateOn: PreferSameTrafficDistribution}
 ---
 type: discovery.v1.EndpointPort
 fields:

@@ -28,6 +28,12 @@ kind:
 since: "1.35"
 deprecated: use admissionregistration.k8s.io/v1beta1 or later; due to be removed in 1.38
 ---
+kind:
+  - admissionregistration.k8s.io/v1beta1/MutatingAdmissionPolicy
+  - admissionregistration.k8s.io/v1beta1/MutatingAdmissionPolicyBinding
+since: "1.37"
+deprecated: use admissionregistration.k8s.io/v1; due to be removed in 1.40
+---
 kind: apiextensions.k8s.io/v1beta1/CustomResourceDefinition
 since: "1.16"
 until: "1.21"
@@ -95,7 +101,12 @@ deprecated: use certificates.k8s.io/v1; removed in 1.22
 ---
 kind: certificates.k8s.io/v1alpha1/ClusterTrustBundle
 since: "1.34"
-deprecated: use certificates.k8s.io/v1beta1; due to be removed in 1.37
+until: "1.36"
+deprecated: use certificates.k8s.io/v1beta1 or later; removed in 1.37
+---
+kind: [certificates.k8s.io/v1beta1/ClusterTrustBundle, certificates.k8s.io/v1beta1/PodCertificateRequest]
+since: "1.37"
+deprecated: use certificates.k8s.io/v1; due to be removed in 1.40
 ---
 kind: coordination.k8s.io/v1beta1/Lease
 since: "1.19"
@@ -193,7 +204,8 @@ deprecated: use networking.k8s.io/v1beta1 or later; removed in 1.31
 ---
 kind: [networking.k8s.io/v1beta1/IPAddress, networking.k8s.io/v1beta1/ServiceCIDR]
 since: "1.34"
-deprecated: use networking.k8s.io/v1; due to be removed in 1.37
+until: "1.36"
+deprecated: use networking.k8s.io/v1; removed in 1.37
 ---
 kind: node.k8s.io/v1beta1/RuntimeClass
 since: "1.22"
@@ -217,7 +229,7 @@ deprecated: use rbac.authorization.k8s.io/v1; removed in 1.22
 ---
 kind: resource.k8s.io/v1alpha3/DeviceTaintRule
 since: "1.36"
-deprecated: use resource.k8s.io/v1beta2; due to be removed in 1.39
+deprecated: use resource.k8s.io/v1beta2 or later; due to be removed in 1.39
 ---
 kind:
   - resource.k8s.io/v1beta1/DeviceClass
@@ -267,9 +279,14 @@ deprecated: use storage.k8s.io/v1beta1 or later; removed in 1.35
 ---
 kind: storage.k8s.io/v1beta1/VolumeAttributesClass
 since: "1.34"
-deprecated: use storage.k8s.io/v1; due to be removed in 1.37
+until: "1.36"
+deprecated: use storage.k8s.io/v1; removed in 1.37
 ---
 kind: storagemigration.k8s.io/v1alpha1/StorageVersionMigration
 since: "1.33"
 until: "1.34"
 deprecated: use storagemigration.k8s.io/v1beta1; removed in 1.35
+---
+kind: storagemigration.k8s.io/v1beta1/StorageVersionMigration
+since: "1.37"
+deprecated: use storagemigration.k8s.io/v1; due to be removed in 1.40

@@ -39,7 +39,6 @@ kind:
   - core/PersistentVolumeClaim
   - core/Pod
   - core/PodTemplate
-  - core/ReplicationController
   - core/ResourceQuota
   - core/Secret
   - core/ServiceAccount

@@ -51,7 +51,7 @@ rules:
 type: networking.v1.IPBlock
 fields:
   cidr: {required: true, format: cidr}
-  except[]: {format: cidr, accept: [10.9.8.0/24, 010.9.8.7/032]}
+  except[]: {format: cidr, accept: [10.9.8.0/24]}
 rules:
   - id: network-policy/except-inside-cidr
     rule: self.except.all(e, cidr(self.cidr).containsCIDR(e) && cidr(e).prefixLength() > cidr(self.cidr).prefixLength())

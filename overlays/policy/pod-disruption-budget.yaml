@@ -7,9 +7,11 @@ fields:
   minAvailable: {format: int-or-percent-to-100}
   maxUnavailable: {format: int-or-percent-to-100}
   unhealthyPodEvictionPolicy:
-    enum:
-      IfHealthyBudget: evict unready pods only while the budget is met
-      AlwaysAllow: evict unready pods at any time
+    - {dropped: true, gateOff: PDBUnhealthyPodEvictionPolicy}
+    - enum:
+        IfHealthyBudget: evict unready pods only while the budget is met
+        AlwaysAllow: evict unready pods at any time
+      gateOn: PDBUnhealthyPodEvictionPolicy
 rules:
   - id: pod-disruption-budget/min-or-max
     atMostOneOf: [minAvailable, maxUnavailable]

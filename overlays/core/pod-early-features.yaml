@@ -1,0 +1,104 @@
+# Upstream: pkg/api/pod/util.go: dropDisabledFields, GetValidationOptionsFromPodSpecAndMeta
+# Upstream: pkg/apis/core/validation/validation.go: validateHostUsers, validatePodResourceClaim, validatePodDNSConfig
+# Parts of a pod that have long been on everywhere: what holds with their gates off, and in their first forms.
+version: 1
+topic: probe
+type: core.v1.Probe
+sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app}]}}
+at: spec.containers[].livenessProbe
+with: {tcpSocket: {port: 80}}
+fields:
+  grpc: {dropped: true, gateOff: GRPCContainerProbe}
+  terminationGracePeriodSeconds: {dropped: true, gateOff: ProbeTerminationGracePeriod}
+---
+topic: security
+type: core.v1.SecurityContext
+at: spec.containers[].securityContext
+fields:
+  procMount: {enum: open, gateOff: ProcMountType, accept: [Not read]}
+---
+type: [core.v1.SecurityContext, core.v1.PodSecurityContext]
+at: spec.securityContext
+fields:
+  appArmorProfile:
+    - {dropped: true, gateOff: AppArmor}
+    - {dropped: true, gateOff: AppArmorFields}
+---
+topic: env
+type: core.v1.ResourceFieldSelector
+gateOff: DownwardAPIHugePages
+given: {spec: {containers: [{name: app, image: app, env: [{name: PAGES}]}]}}
+at: spec.containers[].env[].valueFrom.resourceFieldRef
+with: {resource: limits.cpu}
+fields:
+  resource:
+    id: env/no-hugepages
+    notPattern: ^(limits|requests)\.hugepages-
+    message: cpu, memory or ephemeral-storage, since hugepages are turned off here
+    accept: [limits.memory]
+    reject: [limits.hugepages-2Mi]
+---
+topic: windows
+type: core.v1.WindowsSecurityContextOptions
+gateOff: WindowsHostProcessContainers
+at: spec.securityContext.windowsOptions
+fields:
+  hostProcess: {forbidden: true, message: "unset, since host processes are turned off here", reject: [false]}
+---
+topic: user-namespace
+type: core.v1.PodSpec
+gateOn: UserNamespacesStatelessPodsSupport
+with: {hostUsers: false}
+rules:
+  - id: user-namespace/stateless-without-host-namespaces
+    rule: "!has(self.hostUsers) || self.hostUsers || !(self.hostNetwork || self.hostPID || self.hostIPC)"
+    field: hostUsers
+    message: true or unset with hostNetwork, hostPID or hostIPC
+    accept: [{hostUsers: true, hostNetwork: true}]
+    reject: [{hostNetwork: true}, {hostPID: true}, {hostIPC: true}]
+  # A volume with no source is an emptyDir.
+  - id: user-namespace/stateless-volumes
+    rule: >-
+      !has(self.hostUsers) || self.hostUsers || self.volumes.all(v, !(
+        has(v.awsElasticBlockStore) || has(v.azureDisk) || has(v.azureFile) || has(v.cephfs) || has(v.cinder) || has(v.csi) ||
+        has(v.ephemeral) || has(v.fc) || has(v.flexVolume) || has(v.flocker) || has(v.gcePersistentDisk) || has(v.gitRepo) ||
+        has(v.glusterfs) || has(v.hostPath) || has(v.iscsi) || has(v.nfs) || has(v.persistentVolumeClaim) ||
+        has(v.photonPersistentDisk) || has(v.portworxVolume) || has(v.quobyte) || has(v.rbd) || has(v.scaleIO) ||
+        has(v.storageos) || has(v.vsphereVolume)))
+    field: volumes
+    message: only configMap, downwardAPI, emptyDir, projected and secret volumes when hostUsers is false
+    accept: [{volumes: [{name: data}, {name: keys, secret: {secretName: keys}}]}]
+    reject: [{volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]}]
+---
+type: core.v1.Container
+gateOn: ProcMountType
+gateOff: UserNamespacesSupport
+since: "1.30"
+rules:
+  - id: user-namespace/needed-for-unmasked-proc
+    rule: self.securityContext.procMount != 'Unmasked'
+    field: securityContext
+    message: without an Unmasked procMount, which needs user namespaces, and those are turned off here
+    accept: [{securityContext: {procMount: Default}}]
+    reject: [{securityContext: {procMount: Unmasked}}]
+---
+topic: claims
+type: core.v1.PodResourceClaim
+gateOn: DynamicResourceAllocation
+until: "1.30"
+at: spec.resourceClaims[]
+with: {name: gpu, source: {resourceClaimName: gpu}}
+fields:
+  name: {required: true, format: dns-label}
+  source.resourceClaimName: {format: dns-subdomain, accept: [gpu.a]}
+  source.resourceClaimTemplateName: {format: dns-subdomain, with: {source: {resourceClaimName: null}}, accept: [gpu.a]}
+---
+type: core.v1.ClaimSource
+gateOn: DynamicResourceAllocation
+until: "1.30"
+given: {spec: {resourceClaims: [{name: gpu, source: {resourceClaimName: gpu}}]}}
+rules:
+  - id: claims/one-source
+    exactlyOneOf: [resourceClaimName, resourceClaimTemplateName]
+    accept: [{resourceClaimName: null, resourceClaimTemplateName: gpu}]
+    reject: [{resourceClaimName: null}, {resourceClaimTemplateName: gpu}]
