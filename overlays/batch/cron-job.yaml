@@ -27,7 +27,8 @@ fields:
       accept: [0 3 * * *]
       reject: [TZ=UTC 0 3 * * *, CRON_TZ=UTC 0 3 * * *]
   timeZone:
-    - {minLength: 1, accept: [UTC]}
+    - {dropped: true, gateOff: CronJobTimeZone}
+    - {minLength: 1, gateOn: CronJobTimeZone, accept: [UTC]}
     - {format: time-zone, id: cron-job/time-zone-format, since: "1.29"}
     # Later releases bring zones that this list cannot know.
     - {format: known-time-zone, id: cron-job/time-zone-known, since: "1.29", until: "1.34"}
@@ -47,6 +48,7 @@ rules:
     message: a time zone that the IANA database lists, such as Europe/Paris
     inexpressible: an unknown name passes if it has // or a . segment
     until: "1.25"
+    gateOn: CronJobTimeZone
     accept: [{timeZone: Europe/Paris}, {timeZone: Europe//Paris}]
     reject: [{timeZone: Europe/Lyon}, {timeZone: Local}]
   - id: cron-job/one-time-zone
@@ -54,6 +56,7 @@ rules:
     field: timeZone
     message: unset when the schedule has TZ or CRON_TZ
     until: "1.25"
+    gateOn: CronJobTimeZone
     accept: [{schedule: TZ=UTC 0 3 * * *}]
     reject: [{schedule: TZ=UTC 0 3 * * *, timeZone: UTC}]
 ---

@@ -34,7 +34,7 @@ fields:
   managedBy: {dropped: true, gateOff: JobManagedBy}
   backoffLimitPerIndex: {dropped: true, gateOff: JobBackoffLimitPerIndex}
   maxFailedIndexes: {dropped: true, gateOff: JobBackoffLimitPerIndex}
-  podReplacementPolicy: {dropped: true, gateOff: JobPodReplacementPolicy}
+  podReplacementPolicy: {dropped: true, enum: open, gateOff: JobPodReplacementPolicy}
 ---
 type: batch.v1.JobSpec
 sample:

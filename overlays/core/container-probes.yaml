@@ -12,7 +12,7 @@ fields:
   periodSeconds: {minimum: 0}
   successThreshold: {minimum: 0}
   failureThreshold: {minimum: 0}
-  terminationGracePeriodSeconds: {minimum: 1}
+  terminationGracePeriodSeconds: {minimum: 1, gateOn: ProbeTerminationGracePeriod}
 rules:
   - id: probe/one-handler
     exactlyOneOf: [exec, httpGet, tcpSocket, grpc]
@@ -31,14 +31,14 @@ path: readinessProbe
 at: spec.containers[].readinessProbe
 with: {tcpSocket: {port: 80}}
 fields:
-  terminationGracePeriodSeconds: {forbidden: true, message: unset in a readinessProbe, reject: [5]}
+  terminationGracePeriodSeconds: {forbidden: true, message: unset in a readinessProbe, gateOn: ProbeTerminationGracePeriod, reject: [5]}
 ---
 topic: lifecycle
 type: core.v1.LifecycleHandler
 at: spec.containers[].lifecycle.preStop
 with: {exec: {command: [sync]}}
 fields:
-  sleep: {dropped: true, gateOff: PodLifecycleSleepAction}
+  sleep: {dropped: true, gateOff: PodLifecycleSleepAction, until: "1.29"}
   tcpSocket: {deprecated: "The hook fails when it runs. Use exec, httpGet or sleep."}
 rules:
   - id: lifecycle/one-handler

@@ -44,7 +44,7 @@ rules:
 topic: init
 type: core.v1.PodSpec
 path: initContainers[]
-gateOn: ContainerStopSignals
+gateOn: [ContainerStopSignals, PodLifecycleSleepAction]
 at: spec.initContainers[]
 with: {name: setup, image: app}
 rules:

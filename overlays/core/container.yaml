@@ -123,6 +123,7 @@ rules:
       has(self.lifecycle.stopSignal) && !has(self.lifecycle.postStart) && !has(self.lifecycle.preStop)
     field: lifecycle
     message: unset unless restartPolicy is Always
+    gateOn: PodLifecycleSleepAction
     gateOff: ContainerStopSignals
     accept: [{lifecycle: null}]
     reject: [{lifecycle: {}}, {lifecycle: {preStop: {exec: {command: [sync]}}}}]

@@ -14,6 +14,7 @@ fields:
         ReadWriteOncePod: one pod may write
     accept: [[ReadWriteOnce], [ReadOnlyMany, ReadWriteMany], [ReadWriteOnce, ReadWriteOnce]]
     reject: [[RWO], [""]]
+  accessModes[]: {id: access-modes/single-pod, enumAlso: [ReadWriteOncePod], gateOn: ReadWriteOncePod, until: "1.25", accept: [ReadWriteOncePod]}
 rules:
   - id: access-modes/single-pod-alone
     rule: "!('ReadWriteOncePod' in self.accessModes) || self.accessModes.all(m, m == 'ReadWriteOncePod')"

@@ -8,8 +8,42 @@ sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{
 at: spec.containers[].livenessProbe
 with: {tcpSocket: {port: 80}}
 fields:
-  grpc: {dropped: true, gateOff: GRPCContainerProbe}
   terminationGracePeriodSeconds: {dropped: true, gateOff: ProbeTerminationGracePeriod}
+---
+# Without the sleep action, a hook that has nothing else is discarded from 1.30 on, and so is a lifecycle with no hook.
+topic: lifecycle
+type: core.v1.LifecycleHandler
+gateOff: PodLifecycleSleepAction
+since: "1.30"
+at: spec.containers[].lifecycle.preStop
+with: {sleep: {seconds: 5}}
+fields:
+  ".": {uncheckedIf: has(self.sleep), accept: [{sleep: {seconds: -1}}, {exec: {command: [sync]}}]}
+---
+topic: init
+type: core.v1.PodSpec
+path: initContainers[]
+gateOff: PodLifecycleSleepAction
+at: spec.initContainers[]
+with: {name: setup, image: app}
+rules:
+  - id: init/lifecycle-needs-sidecar
+    rule: self.restartPolicy == 'Always' || !has(self.lifecycle)
+    field: lifecycle
+    message: unset unless restartPolicy is Always
+    until: "1.29"
+    accept: [{lifecycle: null}]
+    reject: [{lifecycle: {}}, {lifecycle: {preStop: {exec: {command: [sync]}}}}]
+  - id: init/lifecycle-needs-sidecar
+    rule: >-
+      self.restartPolicy == 'Always' ||
+      (!has(self.lifecycle.postStart) || has(self.lifecycle.postStart.sleep)) &&
+      (!has(self.lifecycle.preStop) || has(self.lifecycle.preStop.sleep))
+    field: lifecycle
+    message: unset unless restartPolicy is Always
+    since: "1.30"
+    accept: [{lifecycle: {}}, {lifecycle: {preStop: {sleep: {seconds: 5}}}}]
+    reject: [{lifecycle: {preStop: {exec: {command: [sync]}}}}]
 ---
 topic: security
 type: core.v1.SecurityContext

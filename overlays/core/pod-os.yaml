@@ -102,6 +102,7 @@ rules:
       self.containers.all(c, !c.securityContext.windowsOptions.hostProcess)
     field: hostNetwork
     message: must be true with hostProcess
+    gateOn: WindowsHostProcessContainers
     accept:
       - {hostNetwork: true, securityContext: {windowsOptions: {hostProcess: true}}}
       - {securityContext: {windowsOptions: {hostProcess: false}}}
@@ -120,6 +121,7 @@ rules:
         self.initContainers.all(c, c.securityContext.windowsOptions.hostProcess))
     field: containers
     message: alike in hostProcess, with each other, the init containers and the pod
+    gateOn: WindowsHostProcessContainers
     with: {hostNetwork: true, containers: [{name: app, image: app, securityContext: {windowsOptions: {hostProcess: true}}}]}
     accept:
       - {}

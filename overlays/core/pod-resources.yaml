@@ -24,7 +24,9 @@ gateOn: PodLevelResources
 at: spec.resources.limits
 with: {cpu: 1}
 fields:
-  ".": {id: pod-resources/name, keys: {format: pod-resource-name}}
+  ".":
+    - {id: pod-resources/name, keys: {enum: [cpu, memory]}, until: "1.32", reject: [{hugepages-2Mi: 2Mi}]}
+    - {id: pod-resources/name, keys: {format: pod-resource-name}, since: "1.33"}
   "[]": {id: pod-resources/non-negative, minimum: 0}
 use: [whole-hugepages]
 ---
@@ -46,6 +48,7 @@ rules:
     field: resources
     message: without hugepages unless cpu or memory is requested or limited
     inexpressible: passes when a container has any request or limit, even of another resource
+    since: "1.33"
     gateOn: PodLevelResources
     with: {resources: {limits: {hugepages-2Mi: 2Mi}}}
     accept: [{resources: {requests: {cpu: 1}}}, {containers: [{name: app, image: app, resources: {requests: {cpu: 1}}}]}]
@@ -82,6 +85,7 @@ rules:
 ---
 type: core.v1.PodTemplateSpec
 path: spec.resources
+since: "1.33"
 gateOn: PodLevelResources
 sample:
   apiVersion: v1

@@ -84,11 +84,11 @@ fields:
     - {dropped: true, gateOff: MinDomainsInPodTopologySpread}
     - {minimum: 1, gateOn: MinDomainsInPodTopologySpread}
   nodeAffinityPolicy:
-    - {dropped: true, gateOff: NodeInclusionPolicyInPodTopologySpread}
+    - {dropped: true, enum: open, gateOff: NodeInclusionPolicyInPodTopologySpread}
     - enum: {Honor: count only nodes that the pod's selector and affinity allow, Ignore: count all nodes}
       gateOn: NodeInclusionPolicyInPodTopologySpread
   nodeTaintsPolicy:
-    - {dropped: true, gateOff: NodeInclusionPolicyInPodTopologySpread}
+    - {dropped: true, enum: open, gateOff: NodeInclusionPolicyInPodTopologySpread}
     - enum: {Honor: count only nodes whose taints the pod tolerates, Ignore: count all nodes}
       gateOn: NodeInclusionPolicyInPodTopologySpread
   matchLabelKeys: {dropped: true, gateOff: MatchLabelKeysInPodTopologySpread}
@@ -105,6 +105,7 @@ rules:
     rule: "!has(self.matchLabelKeys) || has(self.labelSelector)"
     field: labelSelector
     message: needed with matchLabelKeys
+    since: "1.29"
     gateOn: MatchLabelKeysInPodTopologySpread
     accept: [{matchLabelKeys: [app]}, {matchLabelKeys: [], labelSelector: null}]
     reject: [{matchLabelKeys: [app], labelSelector: null}]

@@ -24,7 +24,7 @@ fields:
       Always: change the owner of every file at each mount
       OnRootMismatch: change owners only if the volume's root has the wrong one
   supplementalGroupsPolicy:
-    - {dropped: true, gateOff: SupplementalGroupsPolicy}
+    - {dropped: true, enum: open, gateOff: SupplementalGroupsPolicy}
     - enum: {Merge: add the groups that the image gives the user, Strict: use only the groups named here}
       gateOn: SupplementalGroupsPolicy
   seLinuxChangePolicy:

@@ -71,6 +71,7 @@ rules:
     rule: "!('kubernetes.io/config.mirror' in self.metadata.annotations) || !has(self.spec.resourceClaims)"
     field: spec
     message: without resourceClaims in a mirror pod
+    since: "1.33"
     gateOn: DynamicResourceAllocation
     with: {spec: {nodeName: node-1, resourceClaims: [{name: gpu, resourceClaimName: gpu}]}}
     accept: [{}]

@@ -6,7 +6,7 @@ topic: service
 type: core.v1.ServiceSpec
 sample: {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {type: LoadBalancer, ports: [{port: 80}]}}
 fields:
-  internalTrafficPolicy: {dropped: true, gateOff: ServiceInternalTrafficPolicy}
+  internalTrafficPolicy: {dropped: true, enum: open, gateOff: ServiceInternalTrafficPolicy}
 rules:
   - id: service/load-balancer-one-protocol
     rule: self.type != 'LoadBalancer' || ['TCP', 'UDP', 'SCTP'].exists(protocol, self.ports.all(p, p.protocol == protocol))

@@ -26,6 +26,7 @@ fields:
     with: {type: NodePort}
   internalTrafficPolicy:
     enum: {Cluster: route to any endpoint, Local: route within the node}
+    gateOn: ServiceInternalTrafficPolicy
   sessionAffinity:
     default: None
     enum: {None: spread each client over all endpoints, ClientIP: keep each client on one endpoint}

@@ -34,6 +34,11 @@ rules:
     reject: [{endpoints: [{addresses: [010.9.8.7]}]}, {endpoints: [{addresses: ["::ffff:10.9.8.7"]}]}]
 ---
 define: strict-cidr
+sample:
+  apiVersion: networking.k8s.io/v1
+  kind: NetworkPolicy
+  metadata: {name: web}
+  spec: {ingress: [{from: [{ipBlock: {cidr: 10.0.0.0/8}}]}]}
 fields:
   ".":
     - {id: strict-address/range-spelling, format: strict-cidr-spelling}
@@ -49,11 +54,6 @@ rules:
 type: networking.v1.IPBlock
 path: [cidr, "except[]"]
 gateOn: StrictIPCIDRValidation
-sample:
-  apiVersion: networking.k8s.io/v1
-  kind: NetworkPolicy
-  metadata: {name: web}
-  spec: {ingress: [{from: [{ipBlock: {cidr: 10.0.0.0/8}}]}]}
 use: [strict-cidr]
 ---
 type: core.v1.ServiceSpec
@@ -61,9 +61,17 @@ gateOn: StrictIPCIDRValidation
 sample: {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {type: LoadBalancer, ports: [{port: 80}]}}
 fields:
   clusterIP: {id: strict-address/cluster-ip, format: strict-ip-spelling, accept: [10.96.0.9]}
-  clusterIPs[]: {id: strict-address/cluster-ips, format: strict-ip-spelling, with: {clusterIP: 10.96.0.9}, accept: [10.96.0.9]}
   externalIPs[]: {id: strict-address/external-ip, format: strict-ip-spelling}
   loadBalancerSourceRanges[]: {use: [strict-cidr]}
+rules:
+  # The first one is clusterIP.
+  - id: strict-address/second-cluster-ip
+    rule: size(self.clusterIPs) < 2 || self.clusterIPs[1].is('strict-ip-spelling')
+    field: clusterIPs
+    message: addresses without leading zeros, and plain IPv4 where one is mapped into IPv6
+    with: {clusterIP: 10.96.0.9, ipFamilyPolicy: PreferDualStack}
+    accept: [{clusterIPs: [10.96.0.9]}]
+    reject: [{clusterIPs: [10.96.0.9, "fd00::00009"]}]
 ---
 kind: core/Service
 gateOn: StrictIPCIDRValidation

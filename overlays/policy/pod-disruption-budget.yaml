@@ -7,7 +7,7 @@ fields:
   minAvailable: {format: int-or-percent-to-100}
   maxUnavailable: {format: int-or-percent-to-100}
   unhealthyPodEvictionPolicy:
-    - {dropped: true, gateOff: PDBUnhealthyPodEvictionPolicy}
+    - {dropped: true, enum: open, gateOff: PDBUnhealthyPodEvictionPolicy}
     - enum:
         IfHealthyBudget: evict unready pods only while the budget is met
         AlwaysAllow: evict unready pods at any time
