@@ -12,7 +12,7 @@ fields:
   periodSeconds: {minimum: 0}
   successThreshold: {minimum: 0}
   failureThreshold: {minimum: 0}
-  terminationGracePeriodSeconds: {minimum: 1}
+  terminationGracePeriodSeconds: {minimum: 1, gateOn: ProbeTerminationGracePeriod}
 rules:
   - id: probe/one-handler
     exactlyOneOf: [exec, httpGet, tcpSocket, grpc]
@@ -31,14 +31,14 @@ path: readinessProbe
 at: spec.containers[].readinessProbe
 with: {tcpSocket: {port: 80}}
 fields:
-  terminationGracePeriodSeconds: {forbidden: true, message: unset in a readinessProbe, reject: [5]}
+  terminationGracePeriodSeconds: {forbidden: true, message: unset in a readinessProbe, gateOn: ProbeTerminationGracePeriod, reject: [5]}
 ---
 topic: lifecycle
 type: core.v1.LifecycleHandler
 at: spec.containers[].lifecycle.preStop
 with: {exec: {command: [sync]}}
 fields:
-  sleep: {dropped: true, gateOff: PodLifecycleSleepAction}
+  sleep: {dropped: true, gateOff: PodLifecycleSleepAction, until: "1.29"}
   tcpSocket: {deprecated: "The hook fails when it runs. Use exec, httpGet or sleep."}
 rules:
   - id: lifecycle/one-handler
@@ -81,11 +81,11 @@ at: spec.containers[].lifecycle.preStop.sleep
 with: {seconds: 5}
 fields:
   seconds:
-    - {required: true, minimum: 1, since: "1.30", until: "1.32"}
-    - {minimum: 0, since: "1.33"}
+    - {required: true, minimum: 1, gateOn: PodLifecycleSleepAction, gateOff: PodLifecycleSleepActionAllowZero}
+    - {minimum: 0, gateOn: [PodLifecycleSleepAction, PodLifecycleSleepActionAllowZero]}
 ---
 type: core.v1.PodSpec
-since: "1.30"
+gateOn: PodLifecycleSleepAction
 rules:
   - id: lifecycle/sleep-within-default-grace
     rule: >-
