@@ -14,19 +14,14 @@ fields:
   progressDeadlineSeconds: {default: 600, minimum: 1}
 rules:
   - id: deployment/deadline-above-min-ready
-    rule: self.progressDeadlineSeconds > self.minReadySeconds
-    field: progressDeadlineSeconds
-    message: greater than minReadySeconds
-    inexpressible: compares two numbers
-    accept: [{minReadySeconds: 7, progressDeadlineSeconds: 8}]
-    reject: [{minReadySeconds: 7, progressDeadlineSeconds: 7}]
-  - id: deployment/min-ready-below-default-deadline
-    rule: self.minReadySeconds < 600 || self.progressDeadlineSeconds > 600
+    rule: "!has(self.minReadySeconds) || self.progressDeadlineSeconds > self.minReadySeconds"
     field: minReadySeconds
     message: less than progressDeadlineSeconds, which is 600 when unset
-    partOf: deployment/deadline-above-min-ready
-    accept: [{minReadySeconds: 599}, {minReadySeconds: 600, progressDeadlineSeconds: 601}]
-    reject: [{minReadySeconds: 600}, {minReadySeconds: 600, progressDeadlineSeconds: 600}]
+    inexpressible: compares two numbers
+    spotChecks: 6
+    formerly: deployment/min-ready-below-default-deadline
+    accept: [{minReadySeconds: 7, progressDeadlineSeconds: 8}, {minReadySeconds: 599}, {minReadySeconds: 600, progressDeadlineSeconds: 601}]
+    reject: [{minReadySeconds: 7, progressDeadlineSeconds: 7}, {minReadySeconds: 600}]
 ---
 type: apps.v1.DeploymentStrategy
 at: spec.strategy

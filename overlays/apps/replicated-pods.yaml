@@ -39,34 +39,24 @@ rules:
 type: [apps.v1.DeploymentSpec, apps.v1.ReplicaSetSpec, apps.v1.StatefulSetSpec, apps.v1.DaemonSetSpec]
 rules:
   - id: workload/selector-matches-template
-    rule: selects(self.selector, self.template.metadata.labels)
+    rule: >-
+      self.selector.matchLabels.all(k, k in self.template.metadata.labels && self.template.metadata.labels[k] == self.selector.matchLabels[k])
+      && self.selector.matchExpressions.all(e, e.operator in ['In', 'Exists']
+        ? e.key in self.template.metadata.labels && (e.operator == 'Exists' || self.template.metadata.labels[e.key] in e.values)
+        : !(e.key in self.template.metadata.labels) || e.operator == 'NotIn' && !(self.template.metadata.labels[e.key] in e.values))
     field: selector
-    message: a selector that matches the template's labels
+    message: a selector whose keys and values are all in template.metadata.labels
     inexpressible: compares two maps
-    accept: [{template: {metadata: {labels: {tier: front}}}}]
-    reject: [{selector: {matchLabels: {app: db}}}]
-  - id: workload/template-labels-required
-    rule: >-
-      has(self.template.metadata.labels)
-      || !has(self.selector.matchLabels) && self.selector.matchExpressions.all(e, !(e.operator in ['In', 'Exists']))
-    field: template
-    message: needs metadata.labels for the selector to match
-    partOf: workload/selector-matches-template
-    with: {template: {metadata: null}}
-    accept: [{selector: {matchLabels: null, matchExpressions: [{key: app, operator: DoesNotExist}]}}]
-    reject: [{selector: {matchLabels: {app: web}}}, {selector: {matchLabels: null, matchExpressions: [{key: app, operator: Exists}]}}]
-  # A schema can only ask for keys that it names, so it names the customary ones.
-  - id: workload/template-has-selected-labels
-    rule: >-
-      !has(self.template.metadata.labels)
-      || ['app', 'name', 'k8s-app', 'component', 'tier', 'release', 'version',
-      'app.kubernetes.io/name', 'app.kubernetes.io/instance', 'app.kubernetes.io/component']
-      .all(k, !(k in self.selector.matchLabels) || k in self.template.metadata.labels)
-    field: template
-    message: a template whose metadata.labels has every key of selector.matchLabels
-    partOf: workload/selector-matches-template
-    accept: [{selector: {matchLabels: {tier: front}}, template: {metadata: {labels: {tier: front}}}}]
-    reject: [{selector: {matchLabels: {tier: front}}}]
+    spotChecks: 24
+    formerly: [workload/template-labels-required, workload/template-has-selected-labels]
+    accept:
+      - {template: {metadata: {labels: {tier: front}}}}
+      - {template: {metadata: null}, selector: {matchLabels: null, matchExpressions: [{key: app, operator: DoesNotExist}]}}
+      - {selector: {matchExpressions: [{key: app, operator: In, values: [db, web]}, {key: app, operator: NotIn, values: [db]}]}}
+    reject:
+      - {selector: {matchLabels: {app: db}}}
+      - {selector: {matchLabels: {tier: front}}}
+      - {template: {metadata: null}, selector: {matchLabels: null, matchExpressions: [{key: app, operator: Exists}]}}
 ---
 type: [apps.v1.DeploymentSpec, apps.v1.ReplicaSetSpec, core.v1.ReplicationControllerSpec]
 until: "1.25"

@@ -53,27 +53,17 @@ type: apps.v1.StatefulSetSpec
 since: "1.34"
 with: {template: {spec: {containers: [{name: db, image: db, volumeMounts: [{name: data, mountPath: /data}]}]}}}
 rules:
-  - id: stateful-set/mount-needs-volumes
-    rule: >-
-      has(self.volumeClaimTemplates) || has(self.template.spec.volumes)
-      || self.template.spec.containers.all(c, !has(c.volumeMounts) && !has(c.volumeDevices))
-      && self.template.spec.initContainers.all(c, !has(c.volumeMounts) && !has(c.volumeDevices))
-    field: volumeClaimTemplates
-    message: needed, or volumes in the template, when a container mounts one
-    partOf: stateful-set/mount-names-a-volume
-    accept: [{template: {spec: {volumes: [{name: data}]}}}]
-    reject: [{volumeClaimTemplates: []}]
   - id: stateful-set/mount-names-a-volume
     rule: >-
       (self.template.spec.containers + self.template.spec.initContainers).all(c, (c.volumeMounts + c.volumeDevices).all(m,
       self.template.spec.volumes.exists(v, v.name == m.name) || self.volumeClaimTemplates.exists(t, t.metadata.name == m.name)))
-    field: template
-    message: a template that mounts only its volumes and the claim templates
+    message: each name in volumeMounts and volumeDevices must be that of one of the volumes or volumeClaimTemplates
     inexpressible: looks a name up in another list
+    formerly: stateful-set/mount-needs-volumes
     accept:
       - volumeClaimTemplates:
           - {metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
-    reject: [{template: {spec: {volumes: [{name: logs}]}}}]
+    reject: [{template: {spec: {volumes: [{name: logs}]}}}, {volumeClaimTemplates: []}]
 ---
 type: apps.v1.StatefulSetUpdateStrategy
 at: spec.updateStrategy

@@ -14,20 +14,13 @@ fields:
     - {minimum: 1, gate: HPAScaleToZero, id: autoscaler/no-scale-to-zero}
 rules:
   - id: autoscaler/min-within-max
-    rule: self.minReplicas <= self.maxReplicas
-    field: minReplicas
-    message: at most maxReplicas
+    rule: "!has(self.maxReplicas) || self.minReplicas <= self.maxReplicas"
+    field: maxReplicas
+    message: at least minReplicas
     inexpressible: compares two numbers
+    formerly: autoscaler/min-within-small-max
     accept: [{minReplicas: 41, maxReplicas: 41}]
-    reject: [{minReplicas: 42, maxReplicas: 41}]
-  # A schema can compare each number with a constant, which settles the customary sizes.
-  - id: autoscaler/min-within-small-max
-    rule: "[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 50, 100].all(n, self.minReplicas <= n || self.maxReplicas > n)"
-    field: minReplicas
-    message: at most maxReplicas
-    partOf: autoscaler/min-within-max
-    accept: [{minReplicas: 3}]
-    reject: [{minReplicas: 4}, {minReplicas: 60, maxReplicas: 40}]
+    reject: [{minReplicas: 42, maxReplicas: 41}, {minReplicas: 4}]
 ---
 type: autoscaling.*.CrossVersionObjectReference
 fields:

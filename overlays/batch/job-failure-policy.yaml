@@ -42,6 +42,7 @@ rules:
     field: podFailurePolicy
     message: a policy that names only containers of the template
     inexpressible: looks up a name in a list
+    spotChecks: 4
     accept: [{podFailurePolicy: {rules: [{action: Count, onExitCodes: {containerName: report, operator: In, values: [1]}}]}}]
     reject: [{podFailurePolicy: {rules: [{action: Count, onExitCodes: {containerName: other, operator: In, values: [1]}}]}}]
 ---

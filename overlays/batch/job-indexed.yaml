@@ -44,6 +44,7 @@ rules:
     field: maxFailedIndexes
     message: at most completions
     inexpressible: compares two numbers
+    spotChecks: 6
     with: {backoffLimitPerIndex: 1}
     accept: [{maxFailedIndexes: 5}]
     reject: [{maxFailedIndexes: 6}]

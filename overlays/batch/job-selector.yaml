@@ -24,6 +24,7 @@ rules:
     field: spec
     message: given a template whose job-name label is the Job's name
     inexpressible: compares two values
+    spotChecks: 2
     accept: [{spec: {template: {metadata: {labels: {job-name: report}}}}}]
     reject: [{spec: {template: {metadata: {labels: {job-name: other}}}}}]
   - id: job/prefixed-name-label-agrees
@@ -33,6 +34,7 @@ rules:
     field: spec
     message: given a template whose batch.kubernetes.io/job-name label is the Job's name
     inexpressible: compares two values
+    spotChecks: 2
     since: "1.29"
     accept: [{spec: {template: {metadata: {labels: {batch.kubernetes.io/job-name: report}}}}}]
     reject: [{spec: {template: {metadata: {labels: {batch.kubernetes.io/job-name: other}}}}}]
@@ -47,23 +49,20 @@ rules:
     accept: [{manualSelector: true, selector: {}}]
     reject: [{manualSelector: true}]
   - id: job/selector-matches-template
-    rule: "!self.manualSelector || selects(self.selector, self.template.metadata.labels)"
+    rule: >-
+      !self.manualSelector ||
+      self.selector.matchLabels.all(k, k in self.template.metadata.labels && self.template.metadata.labels[k] == self.selector.matchLabels[k])
+      && self.selector.matchExpressions.all(e, e.operator in ['In', 'Exists']
+        ? e.key in self.template.metadata.labels && (e.operator == 'Exists' || self.template.metadata.labels[e.key] in e.values)
+        : !(e.key in self.template.metadata.labels) || e.operator == 'NotIn' && !(self.template.metadata.labels[e.key] in e.values))
     field: selector
-    message: a selector that matches the template's labels
+    message: a selector whose keys and values are all in template.metadata.labels
     inexpressible: compares two maps
+    spotChecks: 8
+    formerly: job/template-labels-required
     with: {manualSelector: true, selector: {matchLabels: {app: report}}}
     accept: [{template: {metadata: {labels: {app: report}}}}]
-    reject: [{template: {metadata: {labels: {app: other}}}}]
-  - id: job/template-labels-required
-    rule: >-
-      !self.manualSelector || has(self.template.metadata.labels)
-      || !has(self.selector.matchLabels) && self.selector.matchExpressions.all(e, !(e.operator in ['In', 'Exists']))
-    field: template
-    message: needs metadata.labels for the selector to match
-    partOf: job/selector-matches-template
-    with: {manualSelector: true}
-    accept: [{selector: {matchExpressions: [{key: app, operator: DoesNotExist}]}}]
-    reject: [{selector: {matchLabels: {app: report}}}]
+    reject: [{template: {metadata: {labels: {app: other}}}}, {}]
   - id: job/selector-needs-manual
     rule: self.manualSelector || self.selector.matchLabels.all(k, k in ['job-name', 'batch.kubernetes.io/job-name'])
     field: selector

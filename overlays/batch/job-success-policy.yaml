@@ -25,11 +25,12 @@ rules:
     reject: [{completionMode: null}]
   - id: job/success-within-completions
     rule: >-
-      self.successPolicy.rules.all(r,
+      !has(self.completions) || self.successPolicy.rules.all(r,
       r.succeededCount <= self.completions && indexes(r.succeededIndexes).all(i, i < self.completions))
     field: successPolicy
     message: a policy whose counts and indexes fit in completions
     inexpressible: compares two numbers
+    spotChecks: 4
     accept: [{successPolicy: {rules: [{succeededCount: 5}]}}]
     reject: [{successPolicy: {rules: [{succeededCount: 6}]}}, {successPolicy: {rules: [{succeededIndexes: "5"}]}}]
 ---

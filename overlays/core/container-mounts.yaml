@@ -114,36 +114,22 @@ fields:
 type: core.v1.PodSpec
 except: [StatefulSet]
 rules:
-  - id: mount/needs-volumes
-    rule: has(self.volumes) || self.containers.all(c, !has(c.volumeMounts)) && self.initContainers.all(c, !has(c.volumeMounts))
-    field: volumes
-    message: needed when a container has volumeMounts
-    partOf: mount/names-a-volume
-    with: {volumes: []}
-    accept: [{containers: [{name: app, image: app, volumeMounts: []}]}]
-    reject: [{containers: [{name: app, image: app, volumeMounts: [{name: data, mountPath: /data}]}]}]
-  - id: device/needs-claim-volume
-    rule: >-
-      self.containers.all(c, !has(c.volumeDevices)) && self.initContainers.all(c, !has(c.volumeDevices)) ||
-      self.volumes.exists(v, has(v.persistentVolumeClaim) || has(v.ephemeral))
-    field: volumes
-    message: needs a persistentVolumeClaim or ephemeral volume for volumeDevices
-    partOf: device/names-a-claim-volume
-    accept: [{}]
-    reject: [{volumes: [{name: data, emptyDir: {}}, {name: disk, emptyDir: {}}]}]
   - id: mount/names-a-volume
     rule: (self.containers + self.initContainers).all(c, c.volumeMounts.all(m, self.volumes.exists(v, v.name == m.name)))
-    field: volumes
-    message: needs a volume for each name in volumeMounts
+    message: each name in volumeMounts must be the name of one of the volumes
     inexpressible: looks a name up in another list
+    formerly: mount/needs-volumes
     accept: [{}]
-    reject: [{containers: [{name: app, image: app, volumeMounts: [{name: other, mountPath: /data}]}]}]
+    reject:
+      - {containers: [{name: app, image: app, volumeMounts: [{name: other, mountPath: /data}]}]}
+      - {volumes: [], containers: [{name: app, image: app, volumeMounts: [{name: data, mountPath: /data}]}]}
   - id: device/names-a-claim-volume
     rule: >-
       (self.containers + self.initContainers).all(c, c.volumeDevices.all(d,
         self.volumes.exists(v, v.name == d.name && (has(v.persistentVolumeClaim) || has(v.ephemeral)))))
-    field: volumes
-    message: needs a persistentVolumeClaim or ephemeral volume for each name in volumeDevices
+    message: each name in volumeDevices must be the name of a persistentVolumeClaim or ephemeral volume
     inexpressible: looks a name up in another list
+    spotChecks: 6
+    formerly: device/needs-claim-volume
     accept: [{}]
     reject: [{containers: [{name: app, image: app, volumeDevices: [{name: data, devicePath: /dev/xvda}]}]}]

@@ -87,24 +87,15 @@ fields:
 type: core.v1.PodSpec
 since: "1.30"
 rules:
-  - id: lifecycle/sleep-within-default-grace
-    rule: >-
-      self.terminationGracePeriodSeconds > 30 ||
-      self.containers.all(c, c.lifecycle.preStop.sleep.seconds <= 30 && c.lifecycle.postStart.sleep.seconds <= 30) &&
-      self.initContainers.all(c, c.lifecycle.preStop.sleep.seconds <= 30 && c.lifecycle.postStart.sleep.seconds <= 30)
-    field: terminationGracePeriodSeconds
-    message: must cover the longest sleep hook; the default is 30
-    partOf: lifecycle/sleep-within-grace
-    with: {containers: [{name: app, image: app, lifecycle: {preStop: {sleep: {seconds: 31}}}}]}
-    accept: [{terminationGracePeriodSeconds: 31}, {containers: [{name: app, image: app, lifecycle: {preStop: {sleep: {seconds: 30}}}}]}]
-    reject: [{}, {terminationGracePeriodSeconds: 10}]
   - id: lifecycle/sleep-within-grace
     rule: >-
       (self.containers + self.initContainers).all(c, [c.lifecycle.preStop, c.lifecycle.postStart].all(hook,
         !has(hook.sleep) || hook.sleep.seconds <= self.terminationGracePeriodSeconds))
     field: terminationGracePeriodSeconds
-    message: must cover the longest sleep hook
+    message: must cover the longest sleep hook; the default is 30
     inexpressible: compares two numbers
+    spotChecks: 1
+    formerly: lifecycle/sleep-within-default-grace
     with: {containers: [{name: app, image: app, lifecycle: {preStop: {sleep: {seconds: 6}}}}]}
     accept: [{terminationGracePeriodSeconds: 6}]
     reject: [{terminationGracePeriodSeconds: 5}]

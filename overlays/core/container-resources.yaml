@@ -94,90 +94,32 @@ rules:
     accept: [{requests: {example.com/gpu: 1}, limits: {example.com/gpu: 1}}, {requests: {kubernetes.io/share: 1}}]
     reject: [{requests: {example.com/gpu: 1}}, {requests: {hugepages-2Mi: 2Mi}, limits: {cpu: 1}}]
   - id: resources/fixed-equals-limit
-    rule: self.requests.all(k, canOvercommit(k) || k in self.limits && quantity(self.limits[k]) == quantity(self.requests[k]))
+    rule: >-
+      self.requests.all(k, !k.startsWith('hugepages-') && k.matches(r'^[^/]*$|kubernetes\.io/') ||
+        k in self.limits && quantity(self.limits[k]).compareTo(quantity(self.requests[k])) == 0)
     field: limits
     message: must repeat each request for hugepages or a resource such as example.com/gpu
     inexpressible: compares two quantities
+    spotChecks: 1
     accept: [{requests: {example.com/gpu: 2}, limits: {example.com/gpu: "2"}}]
     reject: [{requests: {example.com/gpu: 1}, limits: {example.com/gpu: 2}}]
   - id: resources/request-within-limit
-    rule: self.requests.all(k, !(k in self.limits) || quantity(self.requests[k]) <= quantity(self.limits[k]))
+    rule: self.requests.all(k, !(k in self.limits) || quantity(self.requests[k]).compareTo(quantity(self.limits[k])) <= 0)
     field: requests
-    message: no greater than the limits
+    message: no greater than the limit for the same resource
     inexpressible: compares two quantities
-    accept: [{requests: {cpu: 1}, limits: {cpu: 1000m}}]
-    reject: [{requests: {cpu: 2}, limits: {cpu: 1}}]
-  # What shows in the units alone: a limit of zero, or a smaller unit than the request's.
-  - id: resources/cpu-plainly-within-limit
-    rule: >-
-      !('cpu' in self.limits) || !('cpu' in self.requests) || !(
-        self.limits['cpu'].is('plainly-zero') && self.requests['cpu'].is('plainly-positive') ||
-        self.limits['cpu'].is('plainly-under-one') && self.requests['cpu'].is('plainly-one-or-more'))
-    field: requests
-    message: no greater than the limit for cpu
-    partOf: resources/request-within-limit
+    formerly: [resources/cpu-plainly-within-limit, resources/memory-plainly-within-limit]
     accept:
+      - {requests: {cpu: 1}, limits: {cpu: 1000m}}
       - {requests: {cpu: 0}, limits: {cpu: 0}}
       - {requests: {cpu: 1}, limits: {cpu: 0.9999}}
-      - {requests: {cpu: 500m}, limits: {cpu: 0.5}}
+      - {requests: {cpu: 1}, limits: {cpu: "0.9999"}}
+      - {requests: {cpu: 500m}, limits: {cpu: 499.5m}}
+      - {requests: {memory: 1G, cpu: 2}, limits: {memory: 954Mi}}
+      - {requests: {memory: 1.5Gi}, limits: {memory: 1536Mi}}
     reject:
+      - {requests: {cpu: 2}, limits: {cpu: 1}}
       - {requests: {cpu: 100m}, limits: {cpu: 0}}
-      - {requests: {cpu: 1}, limits: {cpu: 500m}}
       - {requests: {cpu: "1.5"}, limits: {cpu: 0.5}}
-  - id: resources/memory-plainly-within-limit
-    rule: >-
-      !('memory' in self.limits) || !('memory' in self.requests) || !(
-        self.limits['memory'].is('plainly-zero') && self.requests['memory'].is('plainly-positive') ||
-        self.limits['memory'].is('plainly-under-mega') && self.requests['memory'].is('plainly-mega-or-more') ||
-        type(self.limits['memory']) == string && self.limits['memory'].matches('^[0-9]{1,3}Mi?$') &&
-        type(self.requests['memory']) == string && self.requests['memory'].matches('^([1-9][0-9]*[GT]i|([2-9]|[1-9][0-9]+)G)$'))
-    field: requests
-    message: no greater than the limit for memory
-    partOf: resources/request-within-limit
-    accept:
-      - {requests: {memory: 1Gi}, limits: {memory: 1024Mi}}
-      - {requests: {memory: 1G}, limits: {memory: 999Mi}}
-      - {requests: {memory: 1M}, limits: {memory: 999Ki}}
-    reject:
-      - {requests: {memory: 64Mi}, limits: {memory: "0"}}
       - {requests: {memory: 64Mi}, limits: {memory: 512m}}
-      - {requests: {memory: 64Mi}, limits: {memory: 512}}
       - {requests: {memory: 1Gi}, limits: {memory: 512Mi}}
----
-formats:
-  plainly-zero:
-    pattern: ^0[A-Za-z]*$
-    maximum: 0
-    message: zero
-    accept: [0, "0", 0Mi]
-    reject: [1, "0.5"]
-  plainly-positive:
-    pattern: ^(0\.0*)?[1-9]
-    exclusiveMinimum: 0
-    message: more than zero
-    accept: [0.5, "0.5", 100m]
-    reject: [0, "0"]
-  plainly-under-one:
-    pattern: ^([0-9]{1,3}m|0\.[0-9]{1,3})$
-    maximum: 0.999
-    message: less than one
-    accept: [0.5, "0.5", 500m]
-    reject: [1, 1000m]
-  plainly-one-or-more:
-    pattern: ^[1-9]([0-9]*(\.[0-9]+)?([kMGT]|[KMGT]i)?|[0-9]{3,}m)$
-    minimum: 1
-    message: one or more
-    accept: [1, "1.5", 1000m]
-    reject: [0.5, 999m]
-  plainly-under-mega:
-    pattern: ^([0-9]{1,5}(\.[0-9]+)?m?|[0-9]{1,2}(k|Ki))$
-    maximum: 999999
-    message: less than 1M
-    accept: [512, 512m, 64Ki]
-    reject: [1000000, 1M]
-  plainly-mega-or-more:
-    pattern: ^[1-9][0-9]*(\.[0-9]+)?[MGT]i?$
-    minimum: 1000000
-    message: 1M or more
-    accept: [1000000, 1M, 1.5Gi]
-    reject: [512, 64Ki]

@@ -93,6 +93,7 @@ rules:
     field: min
     message: at most max for each resource
     inexpressible: compares two quantities
+    spotChecks: 4
     accept: [{min: {cpu: 1}, max: {cpu: 1000m}}]
     reject: [{min: {cpu: 2}, max: {cpu: 1}}]
   - id: limit-range/min-within-request
@@ -100,6 +101,7 @@ rules:
     field: min
     message: at most defaultRequest for each resource
     inexpressible: compares two quantities
+    spotChecks: 4
     accept: [{min: {cpu: 1}, defaultRequest: {cpu: 1000m}}]
     reject: [{min: {cpu: 2}, defaultRequest: {cpu: 1}}]
   - id: limit-range/min-within-default
@@ -107,6 +109,7 @@ rules:
     field: min
     message: at most default for each resource
     inexpressible: compares two quantities
+    spotChecks: 4
     accept: [{min: {cpu: 1}, default: {cpu: 1000m}}]
     reject: [{min: {cpu: 2}, default: {cpu: 1}}]
   - id: limit-range/request-within-default
@@ -114,6 +117,7 @@ rules:
     field: defaultRequest
     message: at most default for each resource
     inexpressible: compares two quantities
+    spotChecks: 4
     accept: [{defaultRequest: {cpu: 1}, default: {cpu: 1000m}}]
     reject: [{defaultRequest: {cpu: 2}, default: {cpu: 1}}]
   - id: limit-range/request-within-max
@@ -121,6 +125,7 @@ rules:
     field: defaultRequest
     message: at most max for each resource
     inexpressible: compares two quantities
+    spotChecks: 4
     accept: [{defaultRequest: {cpu: 1}, max: {cpu: 1000m}}]
     reject: [{defaultRequest: {cpu: 2}, max: {cpu: 1}}]
   - id: limit-range/default-within-max
@@ -128,6 +133,7 @@ rules:
     field: default
     message: at most max for each resource
     inexpressible: compares two quantities
+    spotChecks: 4
     accept: [{default: {cpu: 1}, max: {cpu: 1000m}}]
     reject: [{default: {cpu: 2}, max: {cpu: 1}}]
   - id: limit-range/ratio-within-range
@@ -149,6 +155,7 @@ rules:
     field: defaultRequest
     message: equal to default for huge pages and extended resources
     inexpressible: compares two quantities
+    spotChecks: 1
     with: {default: {example.com/gpu: 2}}
     accept: [{defaultRequest: {example.com/gpu: 2}}]
     reject: [{defaultRequest: {example.com/gpu: 1}}]

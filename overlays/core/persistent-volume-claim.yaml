@@ -115,6 +115,7 @@ rules:
     field: dataSource
     message: the same as dataSourceRef
     inexpressible: compares two references
+    spotChecks: 0
     accept: [{dataSource: {kind: PersistentVolumeClaim, name: a}}]
     reject: [{dataSource: {kind: PersistentVolumeClaim, name: b}}]
   - id: claim/data-sources-same-kind

@@ -45,6 +45,7 @@ rules:
     field: containers
     message: given hostPorts equal to their containerPorts on the host network
     inexpressible: compares two numbers
+    spotChecks: 2
     with: {hostNetwork: true}
     accept: [{containers: [{name: app, image: app, ports: [{containerPort: 80, hostPort: 80}, {containerPort: 81}]}]}]
     reject: [{containers: [{name: app, image: app, ports: [{containerPort: 80, hostPort: 81}]}]}]

@@ -57,24 +57,16 @@ rules:
     with: {containers: [{name: app, image: app, resources: {limits: {cpu: 2}, requests: {cpu: 2}}}]}
     accept: [{resources: {requests: {cpu: 2}}}]
     reject: [{resources: {requests: {cpu: 1}}}, {resources: {limits: {cpu: 1}}}]
-  - id: claims/needs-pod-claims
-    rule: >-
-      self.containers.all(c, size(c.resources.claims) == 0) && self.initContainers.all(c, size(c.resources.claims) == 0) ||
-      has(self.resourceClaims)
-    field: resourceClaims
-    message: needed when a container has resources.claims
-    partOf: claims/names-a-pod-claim
-    with: {containers: [{name: app, image: app, resources: {claims: [{name: gpu}]}}]}
-    accept: [{resourceClaims: [{name: gpu, resourceClaimName: gpu}]}]
-    reject: [{}]
   - id: claims/names-a-pod-claim
     rule: (self.containers + self.initContainers).all(c, c.resources.claims.all(u, self.resourceClaims.exists(r, r.name == u.name)))
     field: resourceClaims
     message: needs a claim for each name in a container's resources.claims
     inexpressible: looks a name up in another list
+    spotChecks: 2
+    formerly: claims/needs-pod-claims
     with: {containers: [{name: app, image: app, resources: {claims: [{name: gpu}]}}]}
     accept: [{resourceClaims: [{name: gpu, resourceClaimName: gpu}]}]
-    reject: [{resourceClaims: [{name: nic, resourceClaimName: nic}]}]
+    reject: [{resourceClaims: [{name: nic, resourceClaimName: nic}]}, {}]
 ---
 type: core.v1.PodTemplateSpec
 path: spec.resources

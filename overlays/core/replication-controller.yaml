@@ -23,17 +23,9 @@ rules:
   - id: replication-controller/selector-matches-template
     rule: self.selector.all(k, k in self.template.metadata.labels && self.template.metadata.labels[k] == self.selector[k])
     field: selector
-    message: a selector that matches the template's labels
+    message: a selector whose keys and values are all in template.metadata.labels
     inexpressible: compares two maps
+    spotChecks: 24
+    formerly: replication-controller/template-has-selected-labels
     accept: [{selector: {app: web}}]
-    reject: [{selector: {app: db}}]
-  # A schema can only ask for keys that it names, so it names the customary ones.
-  - id: replication-controller/template-has-selected-labels
-    rule: >-
-      !has(self.template.metadata.labels) || ['app', 'name', 'k8s-app', 'component', 'role', 'tier', 'version']
-      .all(k, !(k in self.selector) || k in self.template.metadata.labels)
-    field: template
-    message: a template whose metadata.labels has every key of the selector
-    partOf: replication-controller/selector-matches-template
-    accept: [{selector: {tier: front}, template: {metadata: {labels: {tier: front}}}}]
-    reject: [{selector: {tier: front}}]
+    reject: [{selector: {app: db}}, {selector: {tier: front}}]

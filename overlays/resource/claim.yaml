@@ -26,6 +26,7 @@ rules:
     field: requests
     message: a list with every request that constraints and config name
     inexpressible: looks names up in another list
+    spotChecks: 6
     accept: [{constraints: [{matchAttribute: example.com/model, requests: [gpu]}]}]
     reject: [{constraints: [{matchAttribute: example.com/model, requests: [nic]}]}]
 ---

@@ -1,5 +1,6 @@
 //! Conditions as draft-07, in the forms that `docs/schemas.md` explains.
 
+use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
 use crate::lower::cond::{Cond, Selector};
@@ -22,7 +23,12 @@ pub(super) fn keywords(cond: &Cond) -> Members {
         Cond::Const(false) => one("not", json!({})),
         Cond::All(parts) => all(parts),
         Cond::Any(parts) => any(parts),
-        Cond::Not(inner) => one("not", schema(inner)),
+        Cond::Not(inner) => match &**inner {
+            Cond::Each(Selector::ItemsFrom(0), item) if let Cond::Not(wanted) = &**item => {
+                object([("type", "array".into()), ("contains", schema(wanted))])
+            }
+            _ => one("not", schema(inner)),
+        },
         Cond::ExactlyOne(parts) => one("oneOf", parts.iter().map(schema).collect()),
         Cond::Type(types) => one("type", types.to_keyword()),
         Cond::In(values) => one_of_values(values),
@@ -39,7 +45,7 @@ pub(super) fn object<const N: usize>(entries: [(&str, Value); N]) -> Members {
     entries.into_iter().map(|(keyword, value)| (keyword.to_owned(), value)).collect()
 }
 
-fn each(selector: &Selector, inner: Value) -> Members {
+pub(super) fn each(selector: &Selector, inner: Value) -> Members {
     let anything = |count: usize| vec![Value::Bool(true); count];
     match selector {
         Selector::Field(name) => object([("properties", object([(name, inner)]).into())]),
@@ -71,25 +77,50 @@ fn one_of_values(values: &[Value]) -> Members {
 }
 
 fn all(parts: &[Cond]) -> Members {
-    let (mut merged, mut rest) = (Members::new(), Vec::new());
-    let mut plainly_required = 0;
-    for part in parts {
-        match (part, merged.get_mut("required")) {
-            // No part comes twice, so a long list need not be searched for each name.
-            (Cond::Required(name), Some(Value::Array(names))) if names.len() == plainly_required => {
-                names.push((**name).into());
-            }
-            _ => rest.extend(merge_into(&mut merged, keywords(part)).map(Value::Object)),
-        }
-        plainly_required += usize::from(matches!(part, Cond::Required(_)));
-    }
+    // No part comes twice, so a long list need not be searched for each name.
+    let names: Vec<&str> =
+        parts.iter().filter_map(|part| if let Cond::Required(name) = part { Some(&**name) } else { None }).collect();
+    let required = (!names.is_empty()).then(|| object([("required", json!(names))]));
+    merged(required.into_iter().chain(parts.iter().filter(|part| !matches!(part, Cond::Required(_))).map(keywords)))
+}
+
+/// One schema that holds where all of these do.
+pub(super) fn merged(parts: impl Iterator<Item = Members>) -> Members {
+    let mut merged = Members::new();
+    let rest: Vec<Value> = parts.filter_map(|part| merge_into(&mut merged, part)).map(Value::Object).collect();
     if !rest.is_empty() {
         match merged.get_mut("allOf") {
             Some(Value::Array(nested)) => nested.extend(rest),
             _ => drop(merged.insert("allOf".into(), rest.into())),
         }
     }
-    merged
+    with_like_fields_joined(merged)
+}
+
+/// Fields with the same schema share one copy of it, under a pattern for their names.
+pub(super) fn with_like_fields_joined(mut keywords: Members) -> Members {
+    const MOST_NAMES: usize = 64;
+    let has_patterns = keywords.contains_key("patternProperties");
+    let Some(Value::Object(fields)) = keywords.get_mut("properties").filter(|_| !has_patterns) else { return keywords };
+    let mut alike = IndexMap::<&Value, Vec<String>>::new();
+    for (name, schema) in fields.iter().filter(|_| (2..=MOST_NAMES).contains(&fields.len())) {
+        alike.entry(schema).or_default().push(name.clone());
+    }
+    // A pattern takes as long to compile as two plain schemas.
+    let is_plain = |schema: &Value| schema.as_object().is_none_or(|own| !own.values().any(Value::is_object));
+    alike.retain(|schema, names| names.len() > if is_plain(schema) { 3 } else { 1 });
+    let mut patterns = Members::new();
+    for names in alike.into_values().collect::<Vec<_>>() {
+        let choices: Vec<String> = names.iter().map(|name| pattern::literal(name)).collect();
+        patterns.extend(
+            names.iter().filter_map(|name| Some((format!("^({})$", choices.join("|")), fields.shift_remove(name)?))),
+        );
+    }
+    if fields.is_empty() {
+        keywords.shift_remove("properties");
+    }
+    keywords.extend((!patterns.is_empty()).then(|| ("patternProperties".to_owned(), patterns.into())));
+    keywords
 }
 
 /// Moves `part` into `merged` if no keyword of one would change the meaning of the other's. Else hands it back.
@@ -106,6 +137,7 @@ pub(super) fn merge_into(merged: &mut Members, part: Members) -> Option<Members>
             ("properties", "properties") => {
                 value.as_object().into_iter().flatten().any(|(name, _)| known.get(name).is_some())
             }
+            _ if old == new && known == value && family(old) == 0 => false,
             _ => old == new || (family(old) != 0 && family(old) == family(new)),
         })
     };

@@ -5,14 +5,10 @@ use serde_json::{Value, json};
 use super::conditions::Members;
 use crate::lower::notes::{Enforced, Notes};
 use crate::lower::shape::Shape;
-use crate::model::schema::Encoding;
 
 /// It may repeat one of the `standard` keywords, which it then replaces.
 pub(super) fn additions(shape: &Shape, standard: &Members) -> Members {
     let (notes, mut editor) = (&shape.notes, Members::new());
-    if shape.encoding == Some(Encoding::Quantity) {
-        editor.insert("patternErrorMessage".into(), "Must be a quantity, such as 500m, 1.5, 256Mi or 1G.".into());
-    }
     editor.extend(notes.deprecated.clone().map(|message| ("deprecationMessage".to_owned(), message.into())));
     if notes.values.iter().any(|(_, meaning)| meaning.is_some()) {
         add_meanings(notes, standard, &mut editor);

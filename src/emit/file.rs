@@ -5,6 +5,7 @@ use serde_json::json;
 use super::definitions::Definitions;
 use super::dispatch;
 use super::flavor::Flavor;
+use super::pointer::fragment;
 use super::templates::Template;
 use super::writer::{DIALECT, Placement, References, Style, Writer};
 use crate::lower::shape::Edge;
@@ -78,6 +79,7 @@ fn write_definitions(writer: &mut Writer, definitions: &Definitions) {
     for (name, edge) in &definitions.entries {
         writer.member(&quoted(name));
         writer.text(":{");
+        writer.base = fragment(name);
         writer.whole(edge);
         writer.text("}");
     }

@@ -1,5 +1,5 @@
 //! Checks that the server skips in some objects. A schema cannot take back what an inner keyword says, so the fields
-//! are written unchecked, and their checks are repeated under the condition.
+//! are written unchecked, and their checks follow under the condition.
 
 use serde_json::Value;
 
@@ -9,13 +9,15 @@ use crate::lower::shape::{Edge, Shape};
 
 /// A shape's keywords, with those that its guard adds.
 pub(super) fn keywords_of(shapes: &[Shape], shape: &Shape) -> Members {
-    let conditional = shape.guard.as_ref().and_then(|guard| {
-        let checked = &shapes[guard.checked];
-        let own = if guard.skips_own_checks { keywords_of(shapes, checked) } else { Members::new() };
-        let checks = with_further_checks(own, shapes, checked, shape);
-        (!checks.is_empty()).then(|| object([("if", conditions::schema(&guard.is_skipped)), ("else", checks.into())]))
-    });
-    keywords::standard(shape, conditional)
+    keywords::standard(shape, conditional(shapes, shape))
+}
+
+fn conditional(shapes: &[Shape], shape: &Shape) -> Option<Members> {
+    let guard = shape.guard.as_ref()?;
+    let checked = &shapes[guard.checked];
+    let own = if guard.skips_own_checks { keywords::beyond(checked, shape, None) } else { Members::new() };
+    let checks = with_further_checks(own, shapes, checked, shape);
+    (!checks.is_empty()).then(|| object([("if", conditions::schema(&guard.is_skipped)), ("else", checks.into())]))
 }
 
 /// Adds what the children of `checked` say beyond those of `unchecked`.
@@ -26,7 +28,7 @@ fn with_further_checks(mut checks: Members, shapes: &[Shape], checked: &Shape, u
         .filter_map(|(field, other)| Some((field.name.clone(), difference(shapes, &field.edge, &other.edge)?)))
         .collect();
     if !properties.is_empty() {
-        checks.insert("properties".into(), properties.into());
+        checks.extend(conditions::with_like_fields_joined(object([("properties", properties.into())])));
     }
     if let Some((edge, other)) = checked.element().zip(unchecked.element()) {
         let keyword = if checked.items.is_some() { "items" } else { "additionalProperties" };
@@ -40,7 +42,7 @@ fn difference(shapes: &[Shape], checked: &Edge, unchecked: &Edge) -> Option<Valu
         return None;
     }
     let (checked, unchecked) = (&shapes[checked.shape], &shapes[unchecked.shape]);
-    let own = Some(keywords_of(shapes, checked)).filter(|own| *own != keywords_of(shapes, unchecked));
-    let checks = with_further_checks(own.unwrap_or_default(), shapes, checked, unchecked);
+    let guard = conditional(shapes, checked).filter(|own| Some(own) != conditional(shapes, unchecked).as_ref());
+    let checks = with_further_checks(keywords::beyond(checked, unchecked, guard), shapes, checked, unchecked);
     (!checks.is_empty()).then(|| checks.into())
 }

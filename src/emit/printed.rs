@@ -1,5 +1,6 @@
 //! A value's keywords as JSON text, with the subschemas marked that a file need not repeat.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -10,6 +11,9 @@ use crate::model::text::quoted;
 
 /// A reference to anything shorter, in bytes, saves nothing.
 const WORTH_MARKING: usize = 120;
+
+/// The target of a `$ref` under `if` that stands for the `else` beside it. Only a file's writer knows where that is.
+pub(super) const SAME_AS_ELSE: &str = "#else";
 
 #[derive(Default)]
 pub(crate) struct PrintedKeywords {
@@ -28,6 +32,7 @@ pub(crate) struct Subschema {
     pub path: Vec<String>,
     /// No error is ever reported from inside an `if`, so a reference there blurs none.
     pub is_condition: bool,
+    pub is_same_as_else: bool,
 }
 
 #[derive(Default)]
@@ -43,12 +48,24 @@ impl KeywordPrinter {
         printed
     }
 
+    fn object<'k>(
+        &mut self,
+        members: &'k Members,
+        are_schemas: bool,
+        path: &mut Vec<Cow<'k, str>>,
+        into: &mut PrintedKeywords,
+    ) {
+        into.text.push('{');
+        self.members(members, are_schemas, path, into);
+        into.text.push('}');
+    }
+
     /// `are_schemas` is for a map from field names to schemas.
     fn members<'k>(
         &mut self,
         members: &'k Members,
         are_schemas: bool,
-        path: &mut Vec<&'k str>,
+        path: &mut Vec<Cow<'k, str>>,
         into: &mut PrintedKeywords,
     ) {
         for (index, (key, value)) in members.iter().enumerate() {
@@ -57,24 +74,43 @@ impl KeywordPrinter {
             let is_schema = are_schemas
                 || ["if", "then", "else", "items", "additionalProperties", "propertyNames"].contains(&key.as_str());
             let is_condition = !are_schemas && key == "if";
-            path.push(key);
+            path.push(key.into());
             match value {
                 Value::Object(inner)
-                    if !is_condition && (is_schema || key == "dependencies" || key == "properties") =>
+                    if !is_condition
+                        && (is_schema
+                            || ["dependencies", "properties", "patternProperties"].contains(&key.as_str())) =>
                 {
-                    into.text.push('{');
-                    self.members(inner, !is_schema, path, into);
-                    into.text.push('}');
+                    self.object(inner, !is_schema, path, into);
+                }
+                Value::Array(schemas) if !are_schemas && key == "allOf" => {
+                    for (index, schema) in schemas.iter().enumerate() {
+                        into.text.push(if index == 0 { '[' } else { ',' });
+                        path.push(index.to_string().into());
+                        match schema {
+                            Value::Object(inner) => self.object(inner, false, path, into),
+                            other => into.text.push_str(&other.to_string()),
+                        }
+                        path.pop();
+                    }
+                    into.text.push_str(if schemas.is_empty() { "[]" } else { "]" });
                 }
                 other => into.text.push_str(&serde_json::to_string(other).unwrap_or_default()),
             }
             let text = &into.text[start..];
-            if is_schema && value.is_object() && text.len() > WORTH_MARKING {
+            let is_same_as_else = is_condition && value["$ref"] == SAME_AS_ELSE;
+            if is_schema && value.is_object() && text.len() > WORTH_MARKING || is_same_as_else {
                 let next = self.ids.len();
                 let id =
                     self.ids.get(text).copied().unwrap_or_else(|| *self.ids.entry(text.to_owned()).or_insert(next));
-                let path = path.iter().map(|step| (*step).to_owned()).collect();
-                into.subschemas.push(Subschema { range: start..into.text.len(), id, path, is_condition });
+                let path = path.iter().map(|step| step.to_string()).collect();
+                into.subschemas.push(Subschema {
+                    range: start..into.text.len(),
+                    id,
+                    path,
+                    is_condition,
+                    is_same_as_else,
+                });
             }
             path.pop();
         }

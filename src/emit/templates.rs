@@ -21,6 +21,7 @@ pub(crate) struct Template {
     /// The names of the fields, as JSON strings.
     pub(super) keys: Vec<String>,
     pub(super) takes_unknown_fields: bool,
+    pub(super) is_always_empty: bool,
     /// The named type with fields that this is a variant of.
     pub type_name: Option<Arc<str>>,
     /// About how many bytes it takes with everything inlined, a recursion counting for nothing.
@@ -104,6 +105,7 @@ impl<'s, 'a> TemplateMaker<'s, 'a> {
             keys: children.fields.iter().map(|field| quoted(&field.name)).collect(),
             children,
             takes_unknown_fields: shape.takes_unknown_fields,
+            is_always_empty: shape.is_always_empty,
             type_name: shape.type_name.clone(),
             is_recursive: shape.is_recursive,
             notes: shape.notes.clone(),

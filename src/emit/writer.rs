@@ -142,18 +142,21 @@ impl<'a> Writer<'a> {
         self.out.push(b'}');
     }
 
+    /// The pointer to here, or to these further steps on.
+    fn pointer(&self, further: &[String]) -> String {
+        let mut pointer = self.base.clone();
+        let steps = self.steps.iter().copied().chain(further.iter().map(String::as_str));
+        steps.for_each(|step| push_step(&mut pointer, step));
+        pointer
+    }
+
     /// Notes that this is written here, or these further steps on, unless it has been written before.
     fn remember(&mut self, what: Written, further: &[String]) {
-        if let References::Earlier { written, .. } = &mut self.references {
-            written.entry(what).or_insert_with(|| {
-                let mut pointer = self.base.clone();
-                self.steps
-                    .iter()
-                    .copied()
-                    .chain(further.iter().map(String::as_str))
-                    .for_each(|step| push_step(&mut pointer, step));
-                pointer
-            });
+        if matches!(&self.references, References::Earlier { written, .. } if !written.contains_key(&what)) {
+            let pointer = self.pointer(further);
+            if let References::Earlier { written, .. } = &mut self.references {
+                written.insert(what, pointer);
+            }
         }
     }
 
@@ -162,18 +165,23 @@ impl<'a> Writer<'a> {
         self.member("");
         let mut done = 0;
         for subschema in &printed.subschemas {
-            let References::Earlier { shares: true, written } = &self.references else { break };
-            match written.get(&Written::Subschema(subschema.id)) {
-                _ if subschema.range.start < done => {}
-                Some(pointer) if subschema.is_condition || is_seldom => {
-                    // A pointer has no character that JSON escapes.
-                    [&printed.text[done..subschema.range.start], "{\"$ref\":\"", pointer, "\"}"]
-                        .iter()
-                        .for_each(|text| self.out.extend(text.as_bytes()));
-                    done = subschema.range.end;
-                }
-                _ => self.remember(Written::Subschema(subschema.id), &subschema.path),
-            }
+            let pointer = match &self.references {
+                _ if subschema.range.start < done => continue,
+                _ if subschema.is_same_as_else => self.pointer(&subschema.path[..subschema.path.len() - 1]) + "/else",
+                References::Earlier { shares: true, written } => match written.get(&Written::Subschema(subschema.id)) {
+                    Some(pointer) if subschema.is_condition || is_seldom => pointer.clone(),
+                    _ => {
+                        self.remember(Written::Subschema(subschema.id), &subschema.path);
+                        continue;
+                    }
+                },
+                _ => continue,
+            };
+            // A pointer has no character that JSON escapes.
+            [&printed.text[done..subschema.range.start], "{\"$ref\":\"", &pointer, "\"}"]
+                .iter()
+                .for_each(|text| self.text(text));
+            done = subschema.range.end;
         }
         self.text(&printed.text[done..]);
     }
@@ -199,7 +207,9 @@ impl<'a> Writer<'a> {
             }
             self.out.push(b'}');
         }
-        if let Some(items) = &template.children.items {
+        if let Some(items) =
+            template.children.items.as_ref().filter(|_| !template.is_always_empty || flavor == Flavor::Editor)
+        {
             self.member("\"items\":");
             self.child(items, &["items"], is_seldom);
         }

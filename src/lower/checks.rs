@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::cond::{Cond, Limit};
+use super::cond::{Cond, Limit, Selector};
 use super::piece::Piece;
+use super::report::Demand;
 
 #[derive(Default)]
 pub(crate) struct Checks {
@@ -16,6 +17,33 @@ pub(crate) struct Check {
     pub valid: Cond,
     pub message: String,
     pub field: Option<String>,
+    pub(super) wording: Wording,
+    /// The id of a rule that is reported whatever else is wrong, or of the rule that it approximates.
+    pub(super) alone: Option<String>,
+    /// The last pass fills these in.
+    pub demands: Vec<Demand>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wording {
+    /// It follows "must be".
+    Noun,
+    /// The same, said of each key of the value.
+    Key,
+    /// It may be a whole sentence.
+    Overlay,
+    Source,
+}
+
+impl Check {
+    pub(super) fn new(valid: Cond, message: &str, field: Option<&str>, wording: Wording) -> Self {
+        let field = field.map(str::to_owned);
+        Self { valid, message: message.to_owned(), field, wording, alone: None, demands: Vec::new() }
+    }
+
+    pub(crate) fn says_the_same_as(&self, other: &Self) -> bool {
+        self.valid == other.valid && self.message == other.message
+    }
 }
 
 impl Checks {
@@ -46,7 +74,11 @@ impl Checks {
     }
 
     pub(super) fn explained(&mut self, valid: Cond, message: &str) {
-        self.add(Check { valid, message: message.to_owned(), field: None });
+        self.add(Check::new(valid, message, None, Wording::Noun));
+    }
+
+    pub(super) fn of_keys(&mut self, valid: Cond, message: &str) {
+        self.add(Check::new(Cond::each(Selector::Keys, valid), message, None, Wording::Key));
     }
 
     pub(super) fn add(&mut self, check: Check) {

@@ -57,7 +57,7 @@ impl<'o> Formats<'o> {
                 .map(|choices| Cond::In(choices.iter().map(|(value, _)| value.clone()).collect())),
         );
         if let Some(rule) = &format.rule {
-            let compiled = cel::compile(view, Some(&|name| inner.condition(view, name)), None, rule.tree()?);
+            let compiled = cel::compile(view, Some(&|name| inner.condition(view, name)), None, rule.tree()?, None);
             if let Some(shortfall) = compiled.shortfall {
                 return Err(format!("the rule of the format `{name}` cannot be expressed: {shortfall}"));
             }
@@ -78,7 +78,7 @@ impl<'o> Formats<'o> {
         } else if keywords.unique.as_ref().is_some_and(|unique| !unique.0.is_empty()) {
             Some("compares items with each other; only identical items are caught".into())
         } else if subject.is_quantity && bounds.into_iter().flatten().any(|bound| bound.as_f64() != Some(0.0)) {
-            Some("of a quantity written as a string, only the sign is checked".into())
+            Some(scalars::RARE_SPELLINGS.into())
         } else {
             let of_format = keywords.format.as_ref().and_then(|name| self.format_shortfall(name, subject));
             of_format.or_else(|| self.shortfall(keywords.keys.as_ref()?, Subject::TEXT))
@@ -106,18 +106,19 @@ impl<'o> Formats<'o> {
         }
         let size = |size: Option<u64>| size.map(Number::from);
         let limits = [
-            (Types::NUMBER, Limit::Minimum, keywords.minimum.clone()),
-            (Types::NUMBER, Limit::ExclusiveMinimum, keywords.exclusive_minimum.clone()),
-            (Types::NUMBER, Limit::Maximum, keywords.maximum.clone()),
-            (Types::NUMBER, Limit::MultipleOf, keywords.multiple_of.clone()),
-            (Types::STRING, Limit::MinLength, size(keywords.min_length)),
-            (Types::STRING, Limit::MaxLength, size(keywords.max_length)),
-            (Types::ARRAY, Limit::MinItems, size(keywords.min_items)),
-            (Types::ARRAY, Limit::MaxItems, size(keywords.max_items)),
-            (Types::OBJECT, Limit::MinProperties, size(keywords.min_properties)),
-            (Types::OBJECT, Limit::MaxProperties, size(keywords.max_properties)),
+            (Limit::Minimum, keywords.minimum.clone()),
+            (Limit::ExclusiveMinimum, keywords.exclusive_minimum.clone()),
+            (Limit::Maximum, keywords.maximum.clone()),
+            (Limit::MultipleOf, keywords.multiple_of.clone()),
+            (Limit::MinLength, size(keywords.min_length)),
+            (Limit::MaxLength, size(keywords.max_length)),
+            (Limit::MinItems, size(keywords.min_items)),
+            (Limit::MaxItems, size(keywords.max_items)),
+            (Limit::MinProperties, size(keywords.min_properties)),
+            (Limit::MaxProperties, size(keywords.max_properties)),
         ];
-        for (about, limit, bound) in limits {
+        for (limit, bound) in limits {
+            let about = limit.about();
             let Some(bound) = bound.filter(|_| about.overlaps(subject.types)) else { continue };
             let is_quantity_bound = subject.is_quantity && about == Types::NUMBER && limit != Limit::MultipleOf;
             let valid =

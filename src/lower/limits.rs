@@ -90,7 +90,11 @@ impl Limits<'_, '_> {
             let are_set =
                 members.iter().filter_map(|name| Some(Truth::exactly(self.view.is_set(name, node.field(name)?))));
             let valid = Truth::count_within(&are_set.collect::<Vec<_>>(), 0, 1)?.yes;
-            Some(Piece { valid, message: format!("at most one of {}", members.join(", ")), is_plain: false })
+            Some(Piece {
+                valid,
+                message: format!("an object with at most one of {}", members.join(", ")),
+                is_plain: false,
+            })
         };
         unions.into_iter().flatten().filter_map(piece).collect()
     }
@@ -263,7 +267,7 @@ fn junctor_in_words(keyword: &str, value: &Value) -> String {
     let branches = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     let listed = branches.iter().map(fields).collect::<Option<Vec<_>>>().map(|fields| fields.join(", "));
     match (keyword, listed) {
-        ("oneOf", Some(fields)) => format!("exactly one of {fields}"),
+        ("oneOf", Some(fields)) => format!("an object with exactly one of {fields}"),
         ("anyOf", Some(fields)) => format!("at least one of {fields}"),
         ("not", Some(fields)) => format!("anything but {fields}"),
         _ => format!(

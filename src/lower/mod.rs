@@ -1,25 +1,31 @@
 //! From Kubernetes' vocabulary to conditions. `passes` lists what is done to each node, in order.
 
+mod amounts;
 mod cel;
 pub(crate) mod checks;
 pub(crate) mod cond;
+mod digits;
 mod draft;
 pub(crate) mod findings;
 mod formats;
 mod keywords;
+mod known;
 mod limits;
 pub(crate) mod lowering;
 pub(crate) mod notes;
 mod passes;
 pub(crate) mod pattern;
 mod piece;
+pub(crate) mod report;
 mod rule;
 mod scalars;
 pub(crate) mod shape;
+mod shrink;
 mod truth;
 mod unset;
 mod usable;
 mod whole;
+mod wording;
 
 pub(crate) use self::rule::{breaks_rule, falls_short};
 pub(crate) use self::usable::unusable_parts;

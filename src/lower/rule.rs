@@ -18,7 +18,8 @@ pub(super) fn compile_rule(
     tree: &Expr,
 ) -> Compiled {
     let (view, formats) = (View::for_rule(graph, &graph[subject], route), Formats::new(overlays, route.layer));
-    cel::compile(view, Some(&|name| formats.condition(view, name)), Some(subject), tree)
+    let spot_checks = route.rule().and_then(|rule| rule.spot_checks);
+    cel::compile(view, Some(&|name| formats.condition(view, name)), Some(subject), tree, spot_checks)
 }
 
 /// Whether a value breaks the rule of this route, as far as the rule can be expressed.

@@ -7,7 +7,6 @@ use serde_json::{Map, Value};
 use super::checks::Checks;
 use super::cond::Cond;
 use super::notes::Notes;
-use crate::model::schema::Encoding;
 use crate::model::text::Text;
 use crate::model::types::Types;
 
@@ -20,14 +19,12 @@ pub(crate) struct Shape<'a> {
     pub takes_byte_list: bool,
     pub required: Vec<&'a str>,
     pub checks: Checks,
-    /// For each key of a map.
-    pub key_checks: Checks,
     pub extras: Vec<Extra<'a>>,
     pub guard: Option<Guard>,
     /// Whether it is an object with declared fields, unless it is null.
     pub is_struct: bool,
-    /// The decoder whose syntax is among the checks.
-    pub encoding: Option<Encoding>,
+    /// Whether it is a list that may have no item, so that what its items are decides nothing.
+    pub is_always_empty: bool,
     pub children: Children,
     pub takes_unknown_fields: bool,
     /// The named type with fields that this is a variant of.
@@ -42,11 +39,13 @@ pub(crate) struct Shape<'a> {
 }
 
 /// The types or the values that pass.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(crate) enum Allowed {
     #[default]
     Anything,
     Types(Types),
+    /// Strings, and perhaps null, where people are apt to write a number or a boolean without its quotes.
+    Text(Types),
     /// `types` is `None` where the values may be of any type.
     Choices {
         types: Option<Types>,
@@ -59,6 +58,7 @@ pub(crate) enum Allowed {
 }
 
 /// A demand that is no condition with a message.
+#[derive(PartialEq)]
 pub(crate) enum Extra<'a> {
     /// The value is null, or else this is the message.
     NullOnly(String),

@@ -33,6 +33,9 @@ pub(crate) struct Rule {
     pub field: Option<String>,
     pub message: String,
     pub inexpressible: Option<String>,
+    pub spot_checks: Option<usize>,
+    /// The ids of the rules that it has taken over from.
+    pub former_ids: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -160,6 +163,10 @@ impl Route {
 
     pub(crate) fn part_of(&self) -> Option<&str> {
         self.application()?.item.part_of.as_deref()
+    }
+
+    pub(crate) fn former_ids(&self) -> &[String] {
+        self.rule().map_or(&[], |rule| &rule.former_ids)
     }
 
     /// The id that `rules` shows and `--skip-rule` matches.

@@ -114,7 +114,9 @@ mod tests {
     /// Users keep ids in `skipRules`.
     #[test]
     fn every_released_id_still_names_an_item() {
-        let ids: HashSet<String> = Overlays::load(true, &[], &[]).unwrap().routes.iter().map(Route::id).collect();
+        let routes = Overlays::load(true, &[], &[]).unwrap().routes;
+        let former = routes.iter().flat_map(Route::former_ids).cloned();
+        let ids: HashSet<String> = routes.iter().map(Route::id).chain(former).collect();
         let released = include_str!("../../tests/fixtures/overlays/released-ids.txt").lines();
         assert_eq!(released.filter(|id| !ids.contains(*id)).collect::<Vec<_>>(), [""; 0]);
     }

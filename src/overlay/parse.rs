@@ -198,8 +198,8 @@ impl Entry {
         let (expression, own_message) =
             match (written.rule, written.exactly_one_of, written.at_most_one_of, written.at_least_one_of) {
                 (Some(text), None, None, None) => (Expression::new(text), None),
-                (None, Some(fields), None, None) => counting(&fields, "==", "exactly"),
-                (None, None, Some(fields), None) => counting(&fields, "<=", "at most"),
+                (None, Some(fields), None, None) => counting(&fields, "==", "set exactly"),
+                (None, None, Some(fields), None) => counting(&fields, "<=", "set at most"),
                 (None, None, None, Some(fields)) => counting(&fields, ">=", "at least"),
                 _ => {
                     return Err(Error::new(
@@ -208,7 +208,14 @@ impl Entry {
                 }
             };
         let message = written.message.or(own_message).ok_or_else(|| Error::new("this rule needs a `message`"))?;
-        let rule = Rule { expression, field: written.field, message, inexpressible: written.inexpressible };
+        let rule = Rule {
+            expression,
+            field: written.field,
+            message,
+            inexpressible: written.inexpressible,
+            spot_checks: written.spot_checks,
+            former_ids: written.formerly.0,
+        };
         let item = Item {
             id: Some(written.id),
             part_of: written.part_of,

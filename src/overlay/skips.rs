@@ -24,11 +24,12 @@ impl Skip {
         self.glob.matches(id)
     }
 
-    /// The items that it leaves out: by their own ids, by those of the rules that they are part of, or by their topics.
+    /// The items that it leaves out: by their own or former ids, by those of the rules that they are part of, or by their topics.
     pub(super) fn routes<'r>(&'r self, routes: &'r [Route]) -> impl Iterator<Item = RouteId> {
         let topics = self.topic.as_ref().map(|wanted| (wanted, Topics::new(routes)));
         let is_skipped = move |route: &Route| {
             self.matches_id(&route.id())
+                || route.former_ids().iter().any(|id| self.matches_id(id))
                 || route.part_of().is_some_and(|whole| self.matches_id(whole))
                 || topics.as_ref().is_some_and(|(wanted, topics)| topics.of(route).eq_ignore_ascii_case(wanted))
         };

@@ -117,6 +117,9 @@ pub(super) struct Rule {
     pub field: Option<String>,
     pub message: Option<String>,
     pub inexpressible: Option<String>,
+    pub spot_checks: Option<usize>,
+    #[serde(default)]
+    pub formerly: Many<String>,
     pub part_of: Option<String>,
     #[serde(default)]
     pub within: Many<String>,

@@ -114,8 +114,11 @@ impl Compiler<'_, '_> {
                 element(place).map(|item| Term::Value(place.then(Access::Item(position), item)))
             }
             (Term::Value(list), Term::Sum(parts), _) => self.item_from_end(list, parts),
-            (Term::Value(map), Term::Value(key), _) if self.map_loops.contains(&(key.variable, map.clone())) => {
-                Some(Term::Value(Place::of_variable(key.variable + 1, element(map))))
+            (Term::Value(map), Term::Value(key), _) if self.node(map).is_some_and(Node::is_map) && key.is_key() => {
+                Some(match self.loops.contains(&(key.variable, map.clone())) {
+                    true => Term::Value(Place::of_variable(key.variable + 1, element(map))),
+                    false => operand.clone().derived(Derivation::Under(key.variable)),
+                })
             }
             _ => None,
         };

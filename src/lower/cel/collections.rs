@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::compiler::Compiler;
+use super::compiler::{Compiler, Family};
 use super::maps;
 use super::question::{Comparison, Test};
 use super::term::{Derivation, Place, Sequence, Term, literal_of};
@@ -27,9 +27,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
         let node = self.node(place).filter(|node| node.is_list() || node.is_map())?;
         let (element_node, is_map, variable) = (node.element?, node.is_map(), self.variables);
         self.variables += 2;
-        if is_map {
-            self.map_loops.push((variable, place.clone()));
-        }
+        self.loops.push((variable, place.clone()));
         let element = Term::Value(Place::of_variable(variable, (!is_map).then_some(element_node)));
         Some(Sequence {
             place: place.clone(),
@@ -67,7 +65,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
         })
     }
 
-    fn iterate(&mut self, kind: Loop, range: &Term, body: &mut Body<'_, 'c, 'a>) -> Term {
+    pub(super) fn iterate_once(&mut self, kind: Loop, range: &Term, body: &mut Body<'_, 'c, 'a>) -> Term {
         if let Some(term) = self.count_repeated_item(kind, range, body) {
             return term;
         }
@@ -76,6 +74,9 @@ impl<'c, 'a> Compiler<'c, 'a> {
             (Term::Absent, _) => return self.iterate_written(kind, &[], body),
             (Term::List(items), _) => return self.iterate_written(kind, items, body),
             (Term::Table(entries), _) if entries.is_empty() => return self.iterate_written(kind, &[], body),
+            (Term::Sum(lists), _) if let Some(truth) = self.iterate_joined(kind, lists, body) => {
+                return Term::Truth(truth);
+            }
             (Term::Choice(choice), _) if !self.is_exhausted() => {
                 return Term::choice(
                     choice.0.clone(),
@@ -93,6 +94,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
         }
         let is_count = usize::from(kind == Loop::ExistsOne && self.view.is_custom);
         self.open_counts += is_count;
+        let (crossings, sought) = (self.spots.crossings, self.spots.sought.len());
         let result = body(self, sequence.element.clone(), value);
         self.open_counts -= is_count;
         if kind == Loop::Map {
@@ -100,10 +102,21 @@ impl<'c, 'a> Compiler<'c, 'a> {
         }
         let (is_kept, passes) = (sequence.is_kept.clone(), self.as_truth(result));
         if kind == Loop::All {
-            return Term::Truth(self.for_all(&sequence, is_kept.choose(passes, Truth::constant(true))));
+            let mut truth = self.for_all(&sequence, is_kept.choose(passes, Truth::constant(true)));
+            if is_plain_map {
+                truth.yes = Cond::all([truth.yes, self.for_customary_keys(range, body)]);
+            }
+            return Term::Truth(truth);
         }
         sequence.is_kept = is_kept.choose(passes, Truth::constant(false));
         match kind {
+            Loop::Exists
+                if matches!(self.spots.round, Some((Family::Names | Family::Entries, _)))
+                    && self.spots.crossings > crossings =>
+            {
+                let sought = self.spots.sought.split_off(sought);
+                Term::Truth(self.search_in_round(&sequence, sought))
+            }
             Loop::Exists => Term::Truth(!self.for_all(&sequence, !sequence.is_kept.clone())),
             Loop::ExistsOne => Term::Truth(self.count_within(&sequence, 1, 1)),
             _ => Term::Sequence(Rc::new(sequence)),
@@ -124,6 +137,28 @@ impl<'c, 'a> Compiler<'c, 'a> {
             "equivalent" => Truth::all([within(Loop::All, &second, &first), within(Loop::All, &first, &second)]),
             _ => return None,
         }))
+    }
+
+    /// `(a + b).all(…)` or `exists`. Lists with keys are left out, since one's items replace the other's.
+    fn iterate_joined(&mut self, kind: Loop, lists: &[Term], body: &mut Body<'_, 'c, 'a>) -> Option<Truth> {
+        let is_joined_whole = |list: &Term| match list {
+            Term::Value(place) => self.node(place).is_some_and(|node| {
+                let list_type = node.schema.extensions.get("x-kubernetes-list-type");
+                node.is_list() && (!self.view.is_custom || list_type.is_none_or(|kind| kind != "map"))
+            }),
+            other => matches!(other, Term::Absent),
+        };
+        if !matches!(kind, Loop::All | Loop::Exists) || !lists.iter().all(is_joined_whole) {
+            return None;
+        }
+        let mut truths = Vec::new();
+        for list in lists {
+            let term = self.iterate(kind, list, body);
+            truths.push(self.as_truth(term));
+        }
+        let truth = if kind == Loop::All { Truth::all(truths) } else { Truth::any(truths) };
+        let defined = Cond::all(lists.iter().map(|list| self.defined(list)));
+        Some(Truth { yes: truth.yes.factored(), ..truth }.given(defined))
     }
 
     /// A loop over a list that the rule itself writes out.
@@ -176,7 +211,8 @@ impl<'c, 'a> Compiler<'c, 'a> {
             let as_applied = self.view.sparing_nulls(sequence.element_node, &values).filter(|_| is_lenient);
             let (mut cond, is_exact) = maps::values_under(&keys, values, is_lenient);
             if let Some(values) = as_applied {
-                cond = Cond::any([cond, maps::values_under(&keys, values, false).0]);
+                let (spared, says_it_all) = maps::values_under(&keys, values, false);
+                cond = if says_it_all { spared } else { Cond::any([cond, spared]) };
             }
             if !is_exact && is_lenient {
                 self.fall_short("ties a map's values to more of their keys than one pattern can say");

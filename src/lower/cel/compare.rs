@@ -42,6 +42,9 @@ impl Compiler<'_, '_> {
             Term::Sum(parts) => self.test_sum(parts, test),
             Term::Derived(Derivation::Size, operand) => self.test_size(operand, test),
             Term::Derived(Derivation::Read(reading), text) => self.test_reading(reading, text, test),
+            Term::Derived(Derivation::Quantity, written) => self.test_quantity(written, test),
+            Term::Derived(Derivation::Order, pair) => self.test_order(pair, test),
+            Term::Derived(Derivation::Under(_), map) => self.give_up("looks one value up by another", &[map]),
             Term::AtLeast(least) => {
                 let reaches = test.counts().is_none_or(|counts| counts.iter().any(|(_, most)| most >= least));
                 Truth { yes: Cond::Const(reaches), no: Cond::TRUE, never_fails: true }
@@ -95,7 +98,7 @@ impl Compiler<'_, '_> {
             Test::Order(comparison, bound) if node.schema.encoding == Some(Encoding::Quantity) => {
                 let truth = scalars::quantity_within(comparison.limit(), bound);
                 if !truth.is_two_valued() {
-                    self.fall_short("compares a quantity written as a string with a number other than 0");
+                    self.fall_short(scalars::RARE_SPELLINGS);
                 }
                 truth
             }

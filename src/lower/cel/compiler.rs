@@ -24,17 +24,48 @@ pub(super) struct Compiler<'c, 'a> {
     /// Present for overlays, whose rules can name formats.
     pub formats: Option<NamedFormats<'c>>,
     pub names: Vec<(String, Term)>,
-    /// For each loop over a map: the variable of its keys, and the map. The next variable is that of its values.
-    pub map_loops: Vec<(Variable, Place)>,
+    /// For each loop: the variable of its items or keys, and the list or map. The next variable is that of a map's values.
+    pub loops: Vec<(Variable, Place)>,
     /// The lists that `all` is looping over, each with its item.
     pub open_loops: Vec<OpenLoop>,
     /// How many `exists_one` enclose what is being compiled.
     pub open_counts: usize,
     pub variables: Variable,
     pub work: usize,
-    /// Whether to catch the few pairs of values that a comparison of two can be tested on.
-    pub has_spot_checks: bool,
+    /// Whether a part was given up for its size or its work.
+    pub is_overgrown: bool,
+    pub spots: Spots,
     pub shortfall: Option<String>,
+}
+
+/// The spot checks of comparisons between two values.
+#[derive(Default)]
+pub(super) struct Spots {
+    /// The most for one comparison.
+    pub most: usize,
+    /// The same number, less the rounds that the rule's loops have had.
+    pub rounds_left: usize,
+    pub is_in_loop: bool,
+    /// How many loops that count or transform enclose what is being compiled. They get no rounds.
+    pub open_tallies: usize,
+    /// The rounds that the outermost loop has asked for.
+    pub wanted: Vec<(Family, usize)>,
+    /// The spot check that the outermost loop is being compiled for.
+    pub round: Option<(Family, usize)>,
+    /// How many comparisons across loops have been met.
+    pub crossings: usize,
+    /// The round's tests of the values that the innermost `exists` searches for.
+    pub sought: Vec<Cond>,
+    /// Whether a quantity has been read under the key of another map.
+    pub looks_up_amounts: bool,
+    pub what_passes: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Family {
+    Entries,
+    Names,
+    Rungs,
 }
 
 /// A loop of `all` over a list, while its body is compiled.
@@ -60,7 +91,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
         view: View<'c, 'a>,
         formats: Option<NamedFormats<'c>>,
         subject: Option<NodeId>,
-        has_spot_checks: bool,
+        most: usize,
     ) -> Self {
         let names = vec![
             ("self".to_owned(), Term::Value(Place::of_variable(0, subject))),
@@ -70,12 +101,13 @@ impl<'c, 'a> Compiler<'c, 'a> {
             view,
             formats,
             names,
-            map_loops: Vec::new(),
+            loops: Vec::new(),
             open_loops: Vec::new(),
             open_counts: 0,
             variables: 1,
             work: 0,
-            has_spot_checks,
+            is_overgrown: false,
+            spots: Spots { most, rounds_left: most, ..Spots::default() },
             shortfall: None,
         }
     }
@@ -107,6 +139,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
     pub(super) fn is_exhausted(&mut self) -> bool {
         self.work += 1;
         if self.work > MAX_WORK {
+            self.is_overgrown = true;
             self.fall_short("is too large to compile");
         }
         self.work > MAX_WORK
@@ -116,6 +149,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
         if truth.size() > MAX_SIZE {
             // Large parts are slow to combine, so they use up the rule's share sooner.
             self.work += MAX_WORK / 8;
+            self.is_overgrown = true;
             return self.give_up("would need too large a schema", &[]);
         }
         truth

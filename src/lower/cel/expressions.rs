@@ -126,6 +126,7 @@ impl<'a> Compiler<'_, 'a> {
                 let range = self.term(range);
                 return self.run_loop(Loop::ExistsOne, &range, variable, body);
             }
+            ("quantity", [operand]) if !is_method => return self.quantity(operand),
             ("none", [Expr::Name(library)]) if library == "optional" => return Term::nothing(),
             ("of", [Expr::Name(library), value]) if library == "optional" => {
                 return Term::Optional(Rc::new((Truth::constant(true), self.term(value))));
@@ -151,7 +152,7 @@ impl<'a> Compiler<'_, 'a> {
         if let (Some(comparison), [left, right]) = (Comparison::named(function), terms) {
             return Some(Term::Truth(self.compare(left, comparison, right)));
         }
-        if let Some(term) = self.reading(function, terms) {
+        if let Some(term) = self.reading(function, terms).or_else(|| self.quantity_method(function, terms)) {
             return Some(term);
         }
         Some(match (function, terms) {

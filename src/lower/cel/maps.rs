@@ -42,8 +42,7 @@ pub(super) fn values_under(keys: &Cond, values: Cond, is_lenient: bool) -> (Cond
     if values == Cond::FALSE || values == Cond::TRUE {
         return (Cond::each(Selector::Keys, Cond::any([!keys.clone(), values])), true);
     }
-    let mut tests = Vec::new();
-    conjuncts(keys.clone(), &mut tests);
+    let mut tests = keys.clone().conjuncts();
     let matching = tests.iter().enumerate().find_map(|(index, test)| Some((index, one_pattern(test)?)));
     let selector = match matching {
         Some((index, pattern)) => {
@@ -68,18 +67,6 @@ pub(super) fn values_under(keys: &Cond, values: Cond, is_lenient: bool) -> (Cond
     // The selector picks more keys than it should, so it is obeyed only in maps where it picks none of those.
     let picks_rightly = Cond::each(Selector::Keys, Cond::any([!is_selected, Cond::all(tests)]));
     (Cond::any([!picks_rightly, too_many]), false)
-}
-
-fn conjuncts(cond: Cond, into: &mut Vec<Cond>) {
-    match cond {
-        Cond::Const(true) => {}
-        Cond::All(parts) => parts.into_iter().for_each(|part| conjuncts(part, into)),
-        Cond::Not(inner) => match *inner {
-            Cond::Any(parts) => parts.into_iter().for_each(|part| conjuncts(!part, into)),
-            other => into.push(!other),
-        },
-        other => into.push(other),
-    }
 }
 
 fn one_pattern(test: &Cond) -> Option<Arc<str>> {

@@ -8,11 +8,16 @@ mod compare;
 mod compiler;
 mod distinct;
 mod expressions;
+mod ladders;
 mod maps;
 mod numerals;
 mod pairs;
+mod probes;
+mod quantities;
 mod question;
 mod readings;
+mod rounds;
+mod spot_checks;
 mod string_patterns;
 mod strings;
 mod term;
@@ -27,26 +32,44 @@ pub(super) struct Compiled {
     pub valid: Cond,
     /// Why `valid` lets through more than the rule does.
     pub shortfall: Option<String>,
+    /// What its spot checks let through, if it has any.
+    pub what_passes: Option<&'static str>,
+}
+
+impl Compiled {
+    pub(super) fn unchecked(shortfall: Option<String>) -> Self {
+        Self { valid: Cond::TRUE, shortfall, what_passes: None }
+    }
+
+    /// A reason why the rule is not enforced in full, with what slips through.
+    pub(super) fn explain(&self, reason: String) -> String {
+        self.what_passes.map_or_else(|| reason.clone(), |passes| format!("{reason}; {passes}"))
+    }
 }
 
 /// `subject` is the node of `self`; without one, `self` is some string or number, as in a named format.
-pub(super) fn compile(view: View, formats: Option<NamedFormats>, subject: Option<NodeId>, rule: &Expr) -> Compiled {
-    compile_with(view, formats, subject, rule, true)
-}
-
-/// Whether all that is left of a CRD's rule is spot checks of a comparison, which is too little to call it enforced.
-pub(super) fn is_only_spot_checked(view: View, subject: NodeId, rule: &Expr) -> bool {
-    compile_with(view, None, Some(subject), rule, false).valid == Cond::TRUE
-}
-
-fn compile_with(
+/// `spot_checks` is the most that a comparison of two values gets.
+pub(super) fn compile(
     view: View,
     formats: Option<NamedFormats>,
     subject: Option<NodeId>,
     rule: &Expr,
-    has_spot_checks: bool,
+    spot_checks: Option<usize>,
 ) -> Compiled {
-    let mut compiler = Compiler::new(view, formats, subject, has_spot_checks);
-    let truth = compiler.truth(rule);
-    Compiled { valid: truth.yes.without_variables(), shortfall: compiler.shortfall }
+    const FEW: usize = 4;
+    let attempt = |most: usize| {
+        let mut compiler = Compiler::new(view, formats, subject, most);
+        let valid = compiler.truth(rule).yes.without_variables();
+        let compiled = Compiled { valid, shortfall: compiler.shortfall, what_passes: compiler.spots.what_passes };
+        (compiled, compiler.is_overgrown)
+    };
+    let most = spot_checks.unwrap_or(usize::MAX);
+    let (compiled, is_overgrown) = attempt(most);
+    if compiled.what_passes.is_none() {
+        return compiled;
+    }
+    // Spot checks must not crowd out the rest of a rule, and are not spoken of where they add nothing.
+    let without = Compiled { what_passes: None, ..attempt(0).0 };
+    let (compiled, is_overgrown) = if is_overgrown { attempt(most.min(FEW)) } else { (compiled, false) };
+    if is_overgrown || compiled.valid == without.valid { without } else { compiled }
 }

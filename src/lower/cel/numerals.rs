@@ -2,6 +2,7 @@
 
 use super::question::{Comparison, Test};
 use crate::lower::cond::Cond;
+use crate::lower::digits;
 use crate::lower::truth::Truth;
 
 pub(super) const INTEGER: &str = "^[-+]?0*[0-9]{1,19}$";
@@ -79,20 +80,7 @@ pub(super) fn duration(test: &Test) -> Option<Truth> {
 
 /// Digits, perhaps with leading zeros, that stand for `bound` or more.
 fn digits_at_least(bound: u128) -> String {
-    let digits = bound.to_string();
-    let significant = digits.trim_end_matches('0').len();
-    let any = |count: usize| if count == 0 { String::new() } else { format!("[0-9]{{{count}}}") };
-    if digits.starts_with('1') && significant == 1 {
-        return format!("0*[1-9][0-9]{{{},}}", digits.len() - 1);
-    }
-    let mut choices = vec![format!("[1-9][0-9]{{{},}}", digits.len())];
-    for (index, digit) in digits.bytes().enumerate().take(significant) {
-        let lowest = digit - b'0' + u8::from(index + 1 < significant);
-        choices.extend(
-            (lowest <= 9).then(|| format!("{}[{lowest}-9]{}", &digits[..index], any(digits.len() - index - 1))),
-        );
-    }
-    format!("0*({})", choices.join("|"))
+    format!("0*{}", digits::whole_from(bound))
 }
 
 #[cfg(test)]

@@ -190,13 +190,13 @@ impl Compiler<'_, '_> {
     }
 
     /// Whether the term is a string wherever it is no error.
-    fn is_text(&self, term: &Term) -> bool {
+    pub(super) fn is_text(&self, term: &Term) -> bool {
         match term {
             Term::Literal(value) => value.is_string(),
             Term::Value(place) => match self.node(place) {
                 Some(node) => node.types == Types::STRING && !is_parsed_by_cel(node),
-                // A map's key is; the subject of a format may be a number.
-                None => place.variable > 0,
+                // The subject of a format may be a number.
+                None => place.is_key(),
             },
             Term::Choice(choice) => self.is_text(&choice.1) && self.is_text(&choice.2),
             Term::Opaque(needs, _) => *needs == Cond::FALSE,

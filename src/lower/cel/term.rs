@@ -46,6 +46,11 @@ pub(super) enum Derivation {
     /// What precedes the first occurrence of a character.
     Head(char),
     Read(Reading),
+    Quantity,
+    /// What `compareTo` gives for a list of two.
+    Order,
+    /// A map's value under the key that this variable stands for, in a loop over another map.
+    Under(Variable),
 }
 
 /// A value that CEL reads out of a string.
@@ -104,6 +109,16 @@ impl Place {
         self.steps.last().map(|(_, node)| *node).or(self.start)
     }
 
+    pub(super) fn is_key(&self) -> bool {
+        self.node().is_none() && self.variable > 0
+    }
+
+    /// That of the last field on the way.
+    pub(super) fn name(&self) -> &str {
+        let mut accesses = self.steps.iter().rev().map(|(access, _)| access);
+        accesses.find_map(|access| if let Access::Field(name) = access { Some(&**name) } else { None }).unwrap_or("")
+    }
+
     pub(super) fn then(&self, access: Access, node: NodeId) -> Self {
         let mut next = self.clone();
         next.steps.push((access, node));
@@ -146,6 +161,15 @@ impl Term {
                 Self::Derived(_, operand) => operand.fits(room),
                 _ => true,
             }
+    }
+
+    /// The one part of the object that it is read from.
+    pub(super) fn source(&self) -> Option<&Place> {
+        match self {
+            Self::Value(place) => Some(place),
+            Self::Derived(_, operand) => operand.source(),
+            _ => None,
+        }
     }
 
     pub(super) fn derived(self, derivation: Derivation) -> Self {

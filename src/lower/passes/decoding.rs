@@ -8,6 +8,8 @@ use crate::lower::scalars::takes_bytes;
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
 
+const A_QUANTITY: &str = "a quantity such as 500m, 1.5, 256Mi or 1G, with no B at the end";
+
 pub(super) fn check_syntax(draft: &mut Draft) {
     let (node, checks) = (draft.node, &mut draft.shape.checks);
     if node.depth < Depth::Decoding {
@@ -17,9 +19,8 @@ pub(super) fn check_syntax(draft: &mut Draft) {
         let names: Vec<&str> = node.schema.properties.keys().map(String::as_str).collect();
         let spellings: Vec<String> = names.iter().map(|name| name.chars().map(in_any_case).collect()).collect();
         let is_field = Cond::pattern(format!("^({})$", spellings.join("|")));
-        draft.shape.key_checks.explained(is_field, &format!("one of the fields {}", names.join(", ")));
+        checks.of_keys(is_field, &format!("one of the fields {}", names.join(", ")));
     }
-    draft.shape.encoding = node.schema.encoding;
     let mut within = |least: i64, most: i64| {
         checks.plain(Limit::Minimum.of(least), || format!("at least {least}"));
         checks.plain(Limit::Maximum.of(most), || format!("at most {most}"));
@@ -31,7 +32,7 @@ pub(super) fn check_syntax(draft: &mut Draft) {
         }
         // The server does not hold a custom resource to 32 bits, but past 64 a number is no integer to it.
         (None, Some("int32" | "int64")) if node.schema.types == Types::INTEGER => within(i64::MIN, i64::MAX),
-        (Some(Encoding::Quantity), _) => checks.plain(Cond::pattern(QUANTITY), || "a quantity".into()),
+        (Some(Encoding::Quantity), _) => checks.explained(Cond::pattern(QUANTITY), A_QUANTITY),
         (Some(Encoding::Time), _) => checks.explained(Cond::pattern(TIME), "a time, such as 2030-01-31T12:00:00Z"),
         (Some(Encoding::MicroTime), _) => {
             checks

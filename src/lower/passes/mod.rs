@@ -3,6 +3,7 @@
 mod decoding;
 mod overlays;
 mod presence;
+mod reports;
 mod source;
 
 use super::draft::Draft;
@@ -10,13 +11,14 @@ use super::notes;
 
 /// The order is that of the checks, and so decides which message a validator prints first. Those of `presence` ask
 /// what the earlier ones refuse.
-pub(super) const PASSES: [fn(&mut Draft); 7] = [
+pub(super) const PASSES: [fn(&mut Draft); 8] = [
     decoding::check_syntax,
     source::apply_constraints,
     overlays::apply_items,
     presence::require_fields,
     presence::refuse_zero,
     presence::state_types,
+    reports::plan_reports,
     describe,
 ];
 

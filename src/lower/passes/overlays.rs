@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::graph::node::Need;
 use crate::lower::cel::Compiled;
-use crate::lower::checks::Check;
+use crate::lower::checks::{Check, Wording};
 use crate::lower::cond::Cond;
 use crate::lower::draft::Draft;
 use crate::lower::keywords::{Formats, Subject};
@@ -15,6 +15,7 @@ use crate::lower::piece::{Piece, choices_in_words};
 use crate::lower::rule::compile_rule;
 use crate::lower::shape::Extra;
 use crate::lower::unset::settle;
+use crate::lower::wording::message_of;
 use crate::model::schema::Encoding;
 use crate::model::short_name;
 use crate::model::types::Types;
@@ -44,8 +45,9 @@ fn add_keywords<'a>(draft: &mut Draft<'_, 'a>, route: &Route, keywords: &'a Keyw
     }
     for piece in keywords.keys.as_ref().map(|keys| key_pieces(draft, route, keys)).unwrap_or_default() {
         demands.push(format!("a map whose keys are each {}", piece.message));
-        draft.shape.key_checks.add_piece(piece);
+        draft.shape.checks.of_keys(piece.valid, &piece.message);
     }
+    draft.shape.is_always_empty |= keywords.forbidden && node.is_list();
     if let Some(Value::Object(patch)) = keywords.patch.as_deref() {
         demands.push("a match for a raw schema".into());
         draft.shape.extras.push(Extra::Patch(patch));
@@ -82,7 +84,7 @@ fn key_pieces(draft: &mut Draft, route: &Route, keys: &Keywords) -> Vec<Piece> {
     pieces
 }
 
-/// An object's message is carried by `required`, which passes values of any other type.
+/// The checks of an object with fields pass values of any other type.
 fn forbid_struct(draft: &mut Draft, piece: Piece) {
     let (node, view) = (draft.node, draft.view());
     if node.types != Types::OBJECT {
@@ -97,9 +99,10 @@ fn forbid_struct(draft: &mut Draft, piece: Piece) {
 
 fn add_rule(draft: &mut Draft, route: &Route, rule: &Rule) -> RuleNote {
     let node = draft.node;
-    let Compiled { mut valid, shortfall } = compile(draft, route, rule);
+    let compiled = compile(draft, route, rule);
     let of_formats = || Formats::new(draft.overlays, route.layer).rule_shortfall(rule.expression.tree().ok()?);
-    let reason = rule.inexpressible.clone().or(shortfall).or_else(of_formats);
+    let reason = rule.inexpressible.clone().or(compiled.shortfall.clone()).or_else(of_formats);
+    let (reason, mut valid) = (reason.map(|reason| compiled.explain(reason)), compiled.valid);
     let enforced = Enforced::of(&valid, reason.as_ref());
     if route.layer.is_builtin() {
         valid = Cond::any([valid, draft.waiver.clone()]);
@@ -110,14 +113,16 @@ fn add_rule(draft: &mut Draft, route: &Route, rule: &Rule) -> RuleNote {
         valid = settle(node, draft.when_set(valid), &Value::Null, true);
     }
     // The message is worded for the error that carries it.
-    let is_about_a_value =
-        !node.is_struct() || rule.field.as_ref().is_some_and(|field| valid != Cond::TRUE && valid.holds_without(field));
-    draft.shape.checks.add(Check { valid, message: rule.message.clone(), field: rule.field.clone() });
+    let is_about_a_value = !node.is_struct()
+        || rule.field.as_ref().is_some_and(|field| valid != Cond::TRUE && valid.holds_without(&[field]));
+    let message = message_of(draft.graph, node, rule);
+    let alone = (!route.layer.is_builtin()).then(|| route.part_of().map_or_else(|| route.id(), str::to_owned));
+    draft.shape.checks.add(Check { alone, ..Check::new(valid, &message, rule.field.as_deref(), Wording::Overlay) });
     RuleNote {
         id: route.id(),
         part_of: route.part_of().map(str::to_owned),
         field: rule.field.clone(),
-        message: if is_about_a_value { format!("must be {}", rule.message) } else { rule.message.clone() },
+        message: if is_about_a_value { format!("must be {message}") } else { message },
         expression: Some(rule.expression.text.clone()),
         enforced,
         reason,
@@ -129,7 +134,7 @@ fn compile(draft: &mut Draft, route: &Route, rule: &Rule) -> Compiled {
         Ok(tree) => compile_rule(draft.graph, draft.overlays, draft.id, route, tree),
         Err(cause) => {
             draft.findings.faults.push(route.location.error(cause));
-            Compiled { valid: Cond::TRUE, shortfall: None }
+            Compiled::unchecked(None)
         }
     };
     // A rule with an unknown name is reported for that, and a mark would not mend it.

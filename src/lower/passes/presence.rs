@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use crate::graph::node::{Depth, Need, Node, Position};
-use crate::lower::checks::Check;
+use crate::lower::checks::{Check, Wording};
 use crate::lower::cond::{Cond, Limit, Selector};
 use crate::lower::draft::{Draft, ZeroFault};
 use crate::lower::piece::{Piece, choices_in_words};
@@ -37,7 +37,8 @@ pub(super) fn require_fields(draft: &mut Draft) {
         let inner_fault = draft.zero_faults[*id].as_ref().filter(|_| !field.is_pointer && field.default.is_none());
         if field.need != Need::Optional {
             needed.insert(*name);
-            fault.get_or_insert_with(|| ZeroFault { path: Some((*name).to_owned()), message: "needed".into() });
+            let message = few_choices(field).map_or("needed".into(), |choices| format!("needed, as {choices}"));
+            fault.get_or_insert_with(|| ZeroFault { path: Some((*name).to_owned()), message });
         } else if let Some(inner) = inner_fault {
             require_struct(draft, name, inner);
             fault.get_or_insert_with(|| inner.beneath(name));
@@ -54,7 +55,14 @@ pub(super) fn require_fields(draft: &mut Draft) {
     }
     shape.required = pinned.to_vec();
     if draft.waiver == Cond::FALSE {
-        shape.required.extend(needed);
+        for name in needed {
+            match node.field(name).and_then(|id| few_choices(&draft.graph[id])) {
+                Some(choices) => {
+                    shape.checks.add(Check::new(Cond::Required(name.into()), &choices, Some(name), Wording::Noun))
+                }
+                None => shape.required.push(name),
+            }
+        }
     } else if !needed.is_empty() {
         shape.extras.push(Extra::RequiredUnless { waiver: draft.waiver.clone(), fields: Vec::from_iter(needed) });
     }
@@ -64,11 +72,21 @@ pub(super) fn require_fields(draft: &mut Draft) {
     }
 }
 
+/// What to tell someone who has left out a built-in field that is an enum.
+fn few_choices(field: &Node) -> Option<String> {
+    const MOST: usize = 8;
+    field
+        .choices
+        .as_deref()
+        .filter(|choices| field.is_go() && (1..=MOST).contains(&choices.len()))
+        .map(choices_in_words)
+}
+
 /// The server validates a struct that was left out as an empty one.
 fn require_struct(draft: &mut Draft, name: &str, fault: &ZeroFault) {
     let is_object = Cond::each(Selector::Field(name.into()), Cond::Type(Types::OBJECT));
     let valid = Cond::any([Cond::all([Cond::Required(name.into()), is_object]), draft.waiver.clone()]);
-    draft.shape.checks.add(Check { valid, message: fault.in_words(), field: Some(name.to_owned()) });
+    draft.shape.checks.add(Check::new(valid, &fault.in_words(), Some(name), Wording::Overlay));
 }
 
 /// A field that must be set cannot hold a value that means "unset".
@@ -101,9 +119,19 @@ pub(super) fn state_types(draft: &mut Draft) {
         Some(choices) if takes_null => Allowed::ChoicesOrUnset { choices, is_unset: is_unset(node, true) },
         Some(choices) => Allowed::Choices { types: (types != Types::ANY).then_some(types), choices },
         None if types == Types::ANY && takes_null => Allowed::Anything,
+        None if types == Types::STRING && is_free_text(draft) => {
+            Allowed::Text(if takes_null { types | Types::NULL } else { types })
+        }
         None if takes_null => Allowed::Types(types | Types::NULL),
         None => Allowed::Types(types),
     };
+}
+
+/// Whether a built-in string often holds something that YAML reads as a number or a boolean.
+fn is_free_text(draft: &Draft) -> bool {
+    let is_named_so = matches!(draft.path, [.., "value"] | [.., "args" | "command" | "values", "[]"]);
+    let node = draft.node;
+    node.is_go() && node.depth >= Depth::Decoding && (node.position == Position::MapValue || is_named_so)
 }
 
 /// The enum, unless the server changes a value before it looks it up there. That takes a check.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::cel::{Expr, parse_shared};
 use crate::graph::node::Depth;
 use crate::lower::cel;
-use crate::lower::checks::Check;
+use crate::lower::checks::{Check, Wording};
 use crate::lower::cond::Cond;
 use crate::lower::draft::Draft;
 use crate::lower::limits::Limits;
@@ -64,19 +64,16 @@ fn add_rule(draft: &mut Draft, index: usize, validation: &Validation) {
         return;
     }
     let (view, tree) = (View { graph: draft.graph, is_custom: true }, tree_for_create(validation));
-    let cel::Compiled { valid, mut shortfall } = match &tree {
-        Ok(tree) => cel::compile(view, None, Some(draft.id), tree),
-        Err(reason) => cel::Compiled { valid: Cond::TRUE, shortfall: Some(reason.clone()) },
+    let compiled = match tree {
+        Ok(tree) => cel::compile(view, None, Some(draft.id), &tree, None),
+        Err(reason) => cel::Compiled::unchecked(Some(reason)),
     };
-    let mut enforced = Enforced::of(&valid, shortfall.as_ref());
-    if enforced == Enforced::Partial && tree.is_ok_and(|tree| cel::is_only_spot_checked(view, draft.id, &tree)) {
-        enforced = Enforced::No;
-        shortfall = shortfall.map(|reason| format!("{reason}; only a few pairs of them are caught"));
-    }
+    let shortfall = compiled.shortfall.clone().map(|reason| compiled.explain(reason));
+    let enforced = Enforced::of(&compiled.valid, shortfall.as_ref());
     draft.findings.source_rules[enforced as usize] += 1;
     let (message, field) = (message_of(validation), field_of(validation));
     draft.shape.notes.rules.push(Arc::new(RuleNote {
-        id,
+        id: id.clone(),
         part_of: None,
         field: field.clone(),
         message: message.clone(),
@@ -84,8 +81,10 @@ fn add_rule(draft: &mut Draft, index: usize, validation: &Validation) {
         enforced,
         reason: shortfall,
     }));
-    let valid = draft.when_set(valid);
-    draft.shape.checks.add(Check { valid, message, field });
+    let valid = draft.when_set(compiled.valid);
+    // A value that is no object has only one field for a message to be about.
+    let check = Check::new(valid, &message, field.as_deref(), Wording::Source);
+    draft.shape.checks.add(Check { alone: draft.shape.is_struct.then_some(id), ..check });
 }
 
 fn message_of(validation: &Validation) -> String {

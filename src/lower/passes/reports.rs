@@ -1,0 +1,218 @@
+//! How each check is reported: one message for one mistake, at its field, and "missing" only of what is missing.
+
+use crate::lower::checks::{Check, Wording};
+use crate::lower::cond::{Cond, Limit, Selector};
+use crate::lower::draft::Draft;
+use crate::lower::known::Known;
+use crate::lower::report::{Complaint, Demand, Group, Report};
+use crate::lower::shape::Allowed;
+use crate::lower::shrink::shrink;
+use crate::model::types::Types;
+
+pub(super) fn plan_reports(draft: &mut Draft) {
+    let mut checks = std::mem::take(&mut draft.shape.checks.explained);
+    if !checks.is_empty() {
+        let has_type = !matches!(draft.shape.allowed, Allowed::Anything);
+        let known = Known::of(draft.graph, has_type.then_some(draft.id));
+        checks.iter_mut().for_each(|check| check.demands = demands(draft, check, &known));
+    }
+    draft.shape.checks.explained = checks;
+}
+
+fn demands(draft: &Draft, check: &Check, known: &Known) -> Vec<Demand> {
+    let group = check.alone.clone().map_or(Group::Field(None), Group::Rule);
+    let of_value = |report| Demand { report, needs: None, group: group.clone() };
+    match &check.valid {
+        Cond::Each(Selector::Keys, valid) if check.wording == Wording::Key => {
+            of_keys(valid, &check.message, known).into_iter().map(of_value).collect()
+        }
+        valid if !draft.shape.is_struct => vec![of_value(test(valid, known, wrong(&[], &check.message)))],
+        _ => of_object(draft, check, known),
+    }
+}
+
+fn test(valid: &Cond, known: &Known, complaint: Complaint) -> Report {
+    let forms = shrink(valid, known);
+    let complains_if = forms.is_smaller_when_it_fails();
+    Report::Test { test: if complains_if { forms.fails } else { forms.holds }, complains_if, complaint }
+}
+
+fn wrong(path: &[&str], text: &str) -> Complaint {
+    Complaint::Wrong { path: owned(path), text: text.to_owned() }
+}
+
+fn owned(path: &[&str]) -> Vec<String> {
+    path.iter().map(|name| (*name).to_owned()).collect()
+}
+
+/// Lets any message follow "value must be".
+fn as_change(message: &str) -> String {
+    format!("changed: {message}")
+}
+
+/// kubeconform gives no place for an error in a key. So a key that misses the main pattern is reported at its value.
+fn of_keys(valid: &Cond, message: &str, known: &Known) -> Vec<Report> {
+    let mut parts = valid.clone().conjuncts();
+    let main = parts.iter().position(|part| matches!(part, Cond::Pattern(_))).map(|position| parts.remove(position));
+    let rest = Cond::each(Selector::Keys, Cond::all(parts));
+    let at_map =
+        (rest != Cond::TRUE).then(|| test(&rest, known, wrong(&[], &format!("a map whose keys are each {message}"))));
+    let at_value = main.and_then(|main| {
+        let Cond::Pattern(pattern) = main else { return None };
+        let complaint = wrong(&[], &format!("renamed: its key must be {message}"));
+        Some(Report::Beneath(vec![(Selector::ValuesExcept(vec![pattern]), Report::Always(complaint))]))
+    });
+    at_map.into_iter().chain(at_value).collect()
+}
+
+fn of_object(draft: &Draft, check: &Check, known: &Known) -> Vec<Demand> {
+    let needs = needed_field(check);
+    let object = needs.iter().fold(known.as_object(), |known, name| known.with_field(name));
+    let demand = |report, field: Option<String>| Demand {
+        report,
+        needs: needs.clone(),
+        group: check.alone.clone().map_or(Group::Field(field), Group::Rule),
+    };
+    let Some(field) = &check.field else {
+        let inside = (check.wording == Wording::Overlay && enters_a_list(&check.valid))
+            .then(|| located(&check.valid, &object, &as_change(&check.message)));
+        return vec![match inside {
+            Some(report) => Demand { group: Group::Rule(check.message.clone()), ..demand(report, None) },
+            None => demand(at_object(check, known, &object), None),
+        }];
+    };
+    let path: Vec<&str> = if draft.node.field(field).is_some() { vec![field] } else { field.split('.').collect() };
+    let is_map = draft.node.field(field).is_some_and(|id| draft.graph[id].is_map());
+    match is_map.then(|| by_key(&check.valid, field)).flatten() {
+        Some(parts) => {
+            let at_key = |(key, valid): (String, Cond)| {
+                demand(test(&valid, &object, wrong(&[field, &key], &check.message)), Some(format!("{field}.{key}")))
+            };
+            parts.into_iter().map(at_key).collect()
+        }
+        None => vec![demand(test(&check.valid, &object, at_field(draft, check, &path, &object)), Some(field.clone()))],
+    }
+}
+
+/// `object` is what is `known` once the value is taken to be an object.
+fn at_object(check: &Check, known: &Known, object: &Known) -> Report {
+    if only_asks_for_fields(&check.valid) {
+        return test(&check.valid, object, Complaint::Missing(check.message.clone()));
+    }
+    let text = if check.wording == Wording::Noun { check.message.clone() } else { as_change(&check.message) };
+    // This complaint, unlike the others, would also refuse null.
+    let valid = Cond::any([!Cond::Type(Types::OBJECT), check.valid.clone()]);
+    test(&valid, known, wrong(&[], &text))
+}
+
+fn at_field(draft: &Draft, check: &Check, path: &[&str], object: &Known) -> Complaint {
+    if check.valid.holds_without(path) {
+        return wrong(path, &check.message);
+    }
+    let missing = format!("{} ({})", path.join("."), check.message);
+    let is_set = |id| draft.view().is_set(path[0], id);
+    let holds_once_set = |id| {
+        let is_written = Cond::all([Cond::Required(path[0].into()), is_set(id)]);
+        shrink(&Cond::any([!is_written, check.valid.clone()]), object).holds == Cond::TRUE
+    };
+    match draft.node.field(path[0]) {
+        Some(id) if path.len() > 1 || !holds_once_set(id) => {
+            Complaint::WrongOrMissing { path: owned(path), wrong: as_change(&check.message), missing }
+        }
+        _ => Complaint::Missing(missing),
+    }
+}
+
+/// A field without which the check cannot fail.
+fn needed_field(check: &Check) -> Option<String> {
+    if let Some(field) = check.field.as_ref().filter(|field| check.valid.holds_without(&[field])) {
+        return Some(field.clone());
+    }
+    // Each try reads the whole check, which may name thousands of fields.
+    const MOST_TRIES: usize = 64;
+    let mut tried: Vec<String> = Vec::new();
+    let found = check.valid.find(&mut |test| match test {
+        Cond::Required(name) | Cond::Each(Selector::Field(name), _)
+            if tried.len() < MOST_TRIES && !tried.iter().any(|known| **known == **name) =>
+        {
+            tried.push(name.to_string());
+            check.valid.holds_without(&[name])
+        }
+        _ => false,
+    });
+    found.and(tried.pop())
+}
+
+/// The parts of a condition, if each is about one key of this map.
+fn by_key(valid: &Cond, map: &str) -> Option<Vec<(String, Cond)>> {
+    let key_of = |part: &Cond| {
+        let Cond::Each(_, entries) =
+            part.find(&mut |test| test.field() == Some(map) && matches!(test, Cond::Each(..)))?
+        else {
+            return None;
+        };
+        let key = entries.find(&mut |test| test.field().is_some())?.field()?;
+        part.holds_without(&[map, key]).then(|| key.to_owned())
+    };
+    valid.clone().conjuncts().into_iter().map(|part| Some((key_of(&part)?, part))).collect()
+}
+
+/// Whether all that can break it is something left out or empty.
+fn only_asks_for_fields(valid: &Cond) -> bool {
+    match valid {
+        Cond::All(parts) | Cond::Any(parts) => parts.iter().all(only_asks_for_fields),
+        Cond::Each(Selector::Field(_), inner) => only_asks_for_fields(inner),
+        Cond::Required(_) => true,
+        Cond::Type(types) => *types != Types::NULL,
+        Cond::Limit(Limit::MinLength | Limit::MinItems | Limit::MinProperties, least) => least.as_u64() == Some(1),
+        _ => false,
+    }
+}
+
+/// The one choice that only restricts parts of the value, and the other choices.
+fn restricting_choice(choices: &[Cond]) -> Option<(&Cond, Cond)> {
+    let (restricting, others): (Vec<&Cond>, Vec<&Cond>) =
+        choices.iter().partition(|choice| only_restricts_parts(choice));
+    (restricting.len() == 1).then(|| (restricting[0], Cond::any(others.into_iter().cloned())))
+}
+
+fn only_restricts_parts(valid: &Cond) -> bool {
+    match valid {
+        Cond::Each(selector, _) => matches!(selector, Selector::Field(_) | Selector::ItemsFrom(0)),
+        Cond::All(parts) => parts.iter().all(only_restricts_parts),
+        _ => false,
+    }
+}
+
+fn enters_a_list(valid: &Cond) -> bool {
+    match valid {
+        Cond::Each(Selector::ItemsFrom(0), _) => true,
+        Cond::Each(Selector::Field(_), inner) => enters_a_list(inner),
+        Cond::All(parts) => parts.iter().all(enters_a_list),
+        Cond::Any(choices) => restricting_choice(choices).is_some_and(|(choice, _)| enters_a_list(choice)),
+        _ => false,
+    }
+}
+
+/// Reports at the innermost value that the condition can be followed to.
+fn located(valid: &Cond, known: &Known, text: &str) -> Report {
+    let child = |part: &Cond| match part {
+        Cond::Each(selector, inner) if only_restricts_parts(part) => {
+            Some((selector.clone(), located(inner, &known.beneath(selector), text)))
+        }
+        _ => None,
+    };
+    let parts = if let Cond::All(parts) = valid { &parts[..] } else { std::slice::from_ref(valid) };
+    if parts.iter().all(only_restricts_parts) {
+        return Report::Beneath(parts.iter().filter_map(child).collect());
+    }
+    match valid {
+        Cond::All(parts) if enters_a_list(valid) => {
+            Report::First(parts.iter().map(|part| located(part, known, text)).collect())
+        }
+        Cond::Any(choices) if let Some((choice, others)) = restricting_choice(choices) => {
+            Report::Given(shrink(&others, known).fails, Box::new(located(choice, known, text)))
+        }
+        _ => test(valid, known, wrong(&[], text)),
+    }
+}

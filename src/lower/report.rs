@@ -1,0 +1,46 @@
+//! A check as a validator will report it: what it tests, and what it says, where.
+
+use super::cond::{Cond, Selector};
+
+#[derive(Clone)]
+pub(crate) struct Demand {
+    pub report: Report,
+    /// A field of the object without which nothing is reported.
+    pub needs: Option<String>,
+    /// Of the demands of one group, only the first that fails is reported.
+    pub group: Group,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Group {
+    /// The built-in rules about one field, or about the value itself, which one mistake may break several of.
+    Field(Option<String>),
+    /// A rule that stands alone, with its approximations.
+    Rule(String),
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Report {
+    /// The complaint is made where `test` gives `complains_if`.
+    Test {
+        test: Cond,
+        complains_if: bool,
+        complaint: Complaint,
+    },
+    Always(Complaint),
+    Given(Cond, Box<Report>),
+    Beneath(Vec<(Selector, Report)>),
+    /// Only the first of these that has something to report.
+    First(Vec<Report>),
+}
+
+/// A path is a list of fields, from the value that is checked.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Complaint {
+    /// The text follows "value must be".
+    Wrong { path: Vec<String>, text: String },
+    /// The text follows "missing property".
+    Missing(String),
+    /// One or the other, by whether the path leads anywhere.
+    WrongOrMissing { path: Vec<String>, wrong: String, missing: String },
+}

@@ -1,0 +1,71 @@
+//! A rule's message, for the release at hand.
+
+use crate::cel::{Expr, unescape_field};
+use crate::graph::node::{Graph, Node};
+use crate::overlay::item::Rule;
+
+/// The message, with no field in its lists that the server drops here or that the release lacks.
+pub(crate) fn message_of(graph: &Graph, node: &Node, rule: &Rule) -> String {
+    let mut fields = Vec::new();
+    if node.is_go() && !node.fields.is_empty() {
+        rule.expression.tree().into_iter().for_each(|tree| fields_of_self(tree, &mut fields));
+    }
+    fields.retain(|name| node.field(name).is_none_or(|id| graph[id].is_dropped));
+    fields.iter().fold(rule.message.clone(), |message, name| without_listed(&message, name))
+}
+
+fn fields_of_self(expr: &Expr, into: &mut Vec<String>) {
+    match expr {
+        Expr::Select(owner, field) | Expr::Has(owner, field) if **owner == Expr::Name("self".into()) => {
+            into.push(unescape_field(field));
+        }
+        _ => expr.parts().for_each(|part| fields_of_self(part, into)),
+    }
+}
+
+/// Takes a word out of a list such as "a, b or c".
+fn without_listed(text: &str, word: &str) -> String {
+    let mut words: Vec<String> = text.split(' ').map(str::to_owned).collect();
+    let Some(at) = words.iter().position(|own| own.trim_end_matches(',') == word) else { return text.to_owned() };
+    let is_joiner = |at: usize| words.get(at).is_some_and(|word| word == "or" || word == "and");
+    let ends_in_comma = |back: usize| at.checked_sub(back).is_some_and(|at| words[at].ends_with(','));
+    if at >= 2 && is_joiner(at - 1) {
+        let has_more = ends_in_comma(3);
+        let removed: Vec<String> = words.drain(at - 1..=at).collect();
+        words[at - 2].push_str(&removed[1][word.len()..]);
+        if has_more {
+            words[at - 3].pop();
+            words.insert(at - 2, removed[0].clone());
+        }
+    } else if ends_in_comma(0) {
+        words.remove(at);
+    } else if ends_in_comma(1) {
+        words.remove(at);
+        words[at - 1].pop();
+    } else if is_joiner(at + 1) {
+        words.drain(at..at + 2);
+    }
+    words.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_stays_a_list_without_one_of_its_words() {
+        for (text, word, left) in [
+            ("one of a, b, c", "a", "one of b, c"),
+            ("one of a, b, c", "b", "one of a, c"),
+            ("one of a, b, c", "c", "one of a, b"),
+            ("unset with a, b or c here", "c", "unset with a or b here"),
+            ("unset with a, b or c", "b", "unset with a or c"),
+            ("unset with a or b, unless c", "b", "unset with a, unless c"),
+            ("unset with a and b", "a", "unset with b"),
+            ("needed with a", "a", "needed with a"),
+            ("one of ab, b", "a", "one of ab, b"),
+        ] {
+            assert_eq!(without_listed(text, word), left);
+        }
+    }
+}
