@@ -18,7 +18,7 @@ rules:
     field: minReadySeconds
     message: less than progressDeadlineSeconds, which is 600 when unset
     inexpressible: compares two numbers
-    spotChecks: 6
+    spotChecks: 4
     formerly: deployment/min-ready-below-default-deadline
     accept: [{minReadySeconds: 7, progressDeadlineSeconds: 8}, {minReadySeconds: 599}, {minReadySeconds: 600, progressDeadlineSeconds: 601}]
     reject: [{minReadySeconds: 7, progressDeadlineSeconds: 7}, {minReadySeconds: 600}]

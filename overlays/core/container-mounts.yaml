@@ -129,7 +129,7 @@ rules:
         self.volumes.exists(v, v.name == d.name && (has(v.persistentVolumeClaim) || has(v.ephemeral)))))
     message: each name in volumeDevices must be the name of a persistentVolumeClaim or ephemeral volume
     inexpressible: looks a name up in another list
-    spotChecks: 6
+    spotChecks: 2
     formerly: device/needs-claim-volume
     accept: [{}]
     reject: [{containers: [{name: app, image: app, volumeDevices: [{name: data, devicePath: /dev/xvda}]}]}]

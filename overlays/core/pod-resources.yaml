@@ -62,7 +62,7 @@ rules:
     field: resourceClaims
     message: needs a claim for each name in a container's resources.claims
     inexpressible: looks a name up in another list
-    spotChecks: 2
+    spotChecks: 0
     formerly: claims/needs-pod-claims
     with: {containers: [{name: app, image: app, resources: {claims: [{name: gpu}]}}]}
     accept: [{resourceClaims: [{name: gpu, resourceClaimName: gpu}]}]

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::definitions::Definitions;
 use super::dispatch;
 use super::flavor::Flavor;
+use super::hoisted::Hoisted;
 use super::pointer::fragment;
 use super::templates::Template;
 use super::writer::{DIALECT, Placement, References, Style, Writer};
@@ -27,6 +28,22 @@ pub(crate) enum FileBody<'a> {
 }
 
 pub(crate) fn write(templates: &[Template], style: Style, body: &FileBody, out: &mut Vec<u8>) {
+    let mut hoisted = None;
+    if matches!(body, FileBody::One(_, Placement::Shared) | FileBody::Versions(_, Placement::Shared)) {
+        let start = out.len();
+        hoisted = write_once(templates, style, body, Some(Hoisted::default()), out).map(Hoisted::counted);
+        out.truncate(start);
+    }
+    write_once(templates, style, body, hoisted, out);
+}
+
+fn write_once<'a>(
+    templates: &'a [Template],
+    style: Style,
+    body: &FileBody<'a>,
+    hoisted: Option<Hoisted<'a>>,
+    out: &mut Vec<u8>,
+) -> Option<Hoisted<'a>> {
     let references = match body {
         FileBody::One(root, placement) => References::new(*placement, &templates[root.shape]),
         FileBody::Versions(versions, placement) => References::new(*placement, &templates[versions[0].1.shape]),
@@ -34,7 +51,8 @@ pub(crate) fn write(templates: &[Template], style: Style, body: &FileBody, out: 
             References::Named(definitions, "")
         }
     };
-    let mut writer = Writer { templates, style, references, base: "#".into(), steps: Vec::new(), out };
+    let mut writer =
+        Writer { templates, style, references, hoisted, base: "#".into(), steps: Vec::new(), out: std::mem::take(out) };
     writer.text("{");
     writer.member(DIALECT);
     match body {
@@ -50,7 +68,10 @@ pub(crate) fn write(templates: &[Template], style: Style, body: &FileBody, out: 
             }
         }
     }
+    writer.hoisted_conditions();
     writer.text("}");
+    *out = writer.out;
+    writer.hoisted
 }
 
 fn write_versions(writer: &mut Writer, versions: &[(&KindName, &Edge)]) {

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::conditions::{self, Members, object};
 use super::printed::SAME_AS_ELSE;
 use crate::lower::cond::{Cond, Selector};
+use crate::lower::pattern;
 use crate::lower::report::{Complaint, Demand, Group, Report};
 
 /// Chains report cleanly but nest, and JSON parsers limit nesting.
@@ -126,13 +127,14 @@ fn or_else(first: Members, next: Members) -> Members {
 
 /// A schema that always fails, with the message where every validator prints it.
 fn say(complaint: &Complaint) -> Members {
-    let beneath =
-        |inner: Members, name: &String| conditions::each(&Selector::Field(name.as_str().into()), inner.into());
-    let wrong = |path: &[String], text: &str| match path {
-        [] => object([("const", text.into())]),
-        // Outside an `else`, an editor would offer the sentence as a value.
-        _ => path.iter().rev().fold(object([("if", false.into()), ("else", json!({"const": text}))]), beneath),
+    // Under `properties`, an editor would offer the sentence as a value.
+    let beneath = |inner: Members, name: &String| {
+        conditions::each(
+            &Selector::ValuesMatching(pattern::anchored(&pattern::literal(name), true, true).into()),
+            inner.into(),
+        )
     };
+    let wrong = |path: &[String], text: &str| path.iter().rev().fold(object([("const", text.into())]), beneath);
     match complaint {
         Complaint::Wrong { path, text } => wrong(path, text),
         Complaint::Missing(text) => object([("required", json!([text]))]),

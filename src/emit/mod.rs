@@ -8,6 +8,7 @@ mod editor;
 mod file;
 mod flavor;
 mod guards;
+mod hoisted;
 mod keywords;
 mod messages;
 pub(crate) mod names;

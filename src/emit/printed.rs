@@ -9,11 +9,11 @@ use serde_json::Value;
 use super::conditions::Members;
 use crate::model::text::quoted;
 
-/// A reference to anything shorter, in bytes, saves nothing.
-const WORTH_MARKING: usize = 120;
-
 /// The target of a `$ref` under `if` that stands for the `else` beside it. Only a file's writer knows where that is.
 pub(super) const SAME_AS_ELSE: &str = "#else";
+
+/// A reference to a place in the file is about this long, in bytes.
+const WORTH_A_POINTER: usize = 120;
 
 #[derive(Default)]
 pub(crate) struct PrintedKeywords {
@@ -28,11 +28,21 @@ pub(crate) struct Subschema {
     pub range: Range<usize>,
     /// The same for those with the same text.
     pub id: usize,
-    /// The steps to it from the value's schema.
-    pub path: Vec<String>,
-    /// No error is ever reported from inside an `if`, so a reference there blurs none.
-    pub is_condition: bool,
-    pub is_same_as_else: bool,
+    pub role: Role,
+}
+
+/// A path is the steps from the value's schema.
+pub(crate) enum Role {
+    /// An `if`, or a part of one. No error is ever reported from there, so a reference blurs none.
+    Condition {
+        is_whole: bool,
+    },
+    Reporting {
+        path: Vec<String>,
+    },
+    SameAs {
+        path: Vec<String>,
+    },
 }
 
 #[derive(Default)]
@@ -40,79 +50,89 @@ pub(super) struct KeywordPrinter {
     ids: HashMap<String, usize>,
 }
 
+struct Printing<'p, 'k> {
+    ids: &'p mut HashMap<String, usize>,
+    path: Vec<Cow<'k, str>>,
+    /// The length of the path to the `if` that is being printed.
+    condition: Option<usize>,
+    printed: PrintedKeywords,
+}
+
 impl KeywordPrinter {
     pub(super) fn print(&mut self, keywords: &Members) -> PrintedKeywords {
-        let mut printed = PrintedKeywords::default();
-        self.members(keywords, false, &mut Vec::new(), &mut printed);
-        printed.subschemas.sort_by_key(|subschema| subschema.range.start);
-        printed
+        let mut printing =
+            Printing { ids: &mut self.ids, path: Vec::new(), condition: None, printed: PrintedKeywords::default() };
+        printing.members(keywords, Printing::keyword);
+        printing.printed.subschemas.sort_by_key(|subschema| subschema.range.start);
+        printing.printed
+    }
+}
+
+impl<'k> Printing<'_, 'k> {
+    fn text(&mut self, text: &str) {
+        self.printed.text.push_str(text);
     }
 
-    fn object<'k>(
-        &mut self,
-        members: &'k Members,
-        are_schemas: bool,
-        path: &mut Vec<Cow<'k, str>>,
-        into: &mut PrintedKeywords,
-    ) {
-        into.text.push('{');
-        self.members(members, are_schemas, path, into);
-        into.text.push('}');
-    }
-
-    /// `are_schemas` is for a map from field names to schemas.
-    fn members<'k>(
-        &mut self,
-        members: &'k Members,
-        are_schemas: bool,
-        path: &mut Vec<Cow<'k, str>>,
-        into: &mut PrintedKeywords,
-    ) {
+    fn members(&mut self, members: &'k Members, print: fn(&mut Self, &str, &'k Value)) {
         for (index, (key, value)) in members.iter().enumerate() {
-            into.text.extend([if index == 0 { "" } else { "," }, &quoted(key), ":"]);
-            let start = into.text.len();
-            let is_schema = are_schemas
-                || ["if", "then", "else", "items", "additionalProperties", "propertyNames"].contains(&key.as_str());
-            let is_condition = !are_schemas && key == "if";
-            path.push(key.into());
-            match value {
-                Value::Object(inner)
-                    if !is_condition
-                        && (is_schema
-                            || ["dependencies", "properties", "patternProperties"].contains(&key.as_str())) =>
-                {
-                    self.object(inner, !is_schema, path, into);
-                }
-                Value::Array(schemas) if !are_schemas && key == "allOf" => {
-                    for (index, schema) in schemas.iter().enumerate() {
-                        into.text.push(if index == 0 { '[' } else { ',' });
-                        path.push(index.to_string().into());
-                        match schema {
-                            Value::Object(inner) => self.object(inner, false, path, into),
-                            other => into.text.push_str(&other.to_string()),
-                        }
-                        path.pop();
-                    }
-                    into.text.push_str(if schemas.is_empty() { "[]" } else { "]" });
-                }
-                other => into.text.push_str(&serde_json::to_string(other).unwrap_or_default()),
-            }
-            let text = &into.text[start..];
-            let is_same_as_else = is_condition && value["$ref"] == SAME_AS_ELSE;
-            if is_schema && value.is_object() && text.len() > WORTH_MARKING || is_same_as_else {
-                let next = self.ids.len();
-                let id =
-                    self.ids.get(text).copied().unwrap_or_else(|| *self.ids.entry(text.to_owned()).or_insert(next));
-                let path = path.iter().map(|step| step.to_string()).collect();
-                into.subschemas.push(Subschema {
-                    range: start..into.text.len(),
-                    id,
-                    path,
-                    is_condition,
-                    is_same_as_else,
-                });
-            }
-            path.pop();
+            self.printed.text.extend([if index == 0 { "" } else { "," }, &quoted(key), ":"]);
+            self.path.push(key.into());
+            print(self, key, value);
+            self.path.pop();
         }
     }
+
+    fn keyword(&mut self, keyword: &str, value: &'k Value) {
+        match (keyword, value) {
+            ("if", _) if self.condition.is_none() => {
+                self.condition = Some(self.path.len());
+                self.schema(value);
+                self.condition = None;
+            }
+            ("allOf" | "oneOf" | "items", Value::Array(schemas)) => {
+                self.text("[");
+                for (index, schema) in schemas.iter().enumerate() {
+                    self.text(if index == 0 { "" } else { "," });
+                    self.path.push(index.to_string().into());
+                    self.schema(schema);
+                    self.path.pop();
+                }
+                self.text("]");
+            }
+            ("dependencies" | "properties" | "patternProperties", Value::Object(schemas)) => {
+                self.text("{");
+                self.members(schemas, |this, _, schema| this.schema(schema));
+                self.text("}");
+            }
+            ("if" | "then" | "else" | "not" | "items" | "additionalItems" | "contains", _)
+            | ("additionalProperties" | "propertyNames", _) => self.schema(value),
+            _ => self.text(&value.to_string()),
+        }
+    }
+
+    fn schema(&mut self, schema: &'k Value) {
+        let Value::Object(keywords) = schema else { return self.text(&schema.to_string()) };
+        let start = self.printed.text.len();
+        self.text("{");
+        self.members(keywords, Self::keyword);
+        self.text("}");
+        let text = &self.printed.text[start..];
+        let path = || self.path.iter().map(|step| step.to_string());
+        let role = match self.condition {
+            _ if schema["$ref"] == SAME_AS_ELSE => {
+                Role::SameAs { path: path().take(self.path.len() - 1).chain(["else".to_owned()]).collect() }
+            }
+            Some(length) if is_slow_to_compile(text) => Role::Condition { is_whole: length == self.path.len() },
+            None if text.len() > WORTH_A_POINTER => Role::Reporting { path: path().collect() },
+            _ => return,
+        };
+        let next = self.ids.len();
+        let id = self.ids.get(text).copied().unwrap_or_else(|| *self.ids.entry(text.to_owned()).or_insert(next));
+        self.printed.subschemas.push(Subschema { range: start..self.printed.text.len(), id, role });
+    }
+}
+
+/// Whether a reference to it is quicker than a copy: it holds a long pattern, or at least two further schemas.
+fn is_slow_to_compile(text: &str) -> bool {
+    text.len() > 30 && (text.contains("\"pattern") || text.matches(":{").nth(2).is_some())
 }

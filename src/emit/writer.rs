@@ -1,12 +1,14 @@
 //! Prints templates as JSON, inlining each one or referring to it.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::definitions::Definitions;
 use super::flavor::Flavor;
-use super::pointer::push_step;
-use super::printed::PrintedKeywords;
+use super::hoisted::Hoisted;
+use super::pointer::{fragment, push_step};
+use super::printed::{PrintedKeywords, Role, Subschema};
 use super::templates::{Template, TemplateId};
 use crate::lower::shape::Edge;
 use crate::model::text::quoted;
@@ -18,7 +20,8 @@ pub(super) const DIALECT: &str = r#""$schema":"http://json-schema.org/draft-07/s
 pub(crate) enum Placement<'a> {
     /// In place, but for recursion.
     Inlined,
-    /// The same, except that a large kind refers to its own earlier parts where people seldom write.
+    /// The same, except that no condition is repeated, and that a large kind refers to its own earlier parts where
+    /// people seldom write.
     Shared,
     /// In the definitions at this address.
     Named(&'a Definitions, &'a str),
@@ -27,7 +30,7 @@ pub(crate) enum Placement<'a> {
 /// Kinds smaller than this, in bytes, are inlined whole.
 const LARGE_KIND: usize = 100_000;
 /// A reference to anything smaller saves nothing.
-const WORTH_SHARING: usize = 400;
+const WORTH_SHARING: usize = 130;
 
 /// What kustomize and `kubectl patch` take besides a type's fields.
 const PATCH_DIRECTIVES: &str =
@@ -87,10 +90,11 @@ pub(super) struct Writer<'a> {
     pub templates: &'a [Template],
     pub style: Style,
     pub references: References<'a>,
+    pub hoisted: Option<Hoisted<'a>>,
     /// The pointer to the schema that `steps` start from.
     pub base: String,
     pub steps: Vec<&'a str>,
-    pub out: &'a mut Vec<u8>,
+    pub out: Vec<u8>,
 }
 
 impl<'a> Writer<'a> {
@@ -160,30 +164,51 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// A validator's time to compile grows faster than the number of schemas in a file, so a large one repeats no condition.
-    fn keywords(&mut self, printed: &PrintedKeywords, is_seldom: bool) {
-        self.member("");
-        let mut done = 0;
-        for subschema in &printed.subschemas {
-            let pointer = match &self.references {
-                _ if subschema.range.start < done => continue,
-                _ if subschema.is_same_as_else => self.pointer(&subschema.path[..subschema.path.len() - 1]) + "/else",
-                References::Earlier { shares: true, written } => match written.get(&Written::Subschema(subschema.id)) {
-                    Some(pointer) if subschema.is_condition || is_seldom => pointer.clone(),
-                    _ => {
-                        self.remember(Written::Subschema(subschema.id), &subschema.path);
-                        continue;
-                    }
-                },
-                _ => continue,
-            };
-            // A pointer has no character that JSON escapes.
-            [&printed.text[done..subschema.range.start], "{\"$ref\":\"", &pointer, "\"}"]
-                .iter()
-                .for_each(|text| self.text(text));
-            done = subschema.range.end;
+    /// A part of some keywords, with references in place of the subschemas that are written elsewhere.
+    fn keywords(&mut self, printed: &'a PrintedKeywords, part: Range<usize>, is_seldom: bool) {
+        let mut done = part.start;
+        let first = printed.subschemas.partition_point(|subschema| subschema.range.start < part.start);
+        for subschema in printed.subschemas[first..].iter().take_while(|subschema| subschema.range.start < part.end) {
+            if subschema.range.start >= done
+                && subschema.range != part
+                && let Some(pointer) = self.elsewhere(printed, subschema, is_seldom)
+            {
+                // A pointer has no character that JSON escapes.
+                let texts = [&printed.text[done..subschema.range.start], "{\"$ref\":\"", &pointer, "\"}"];
+                texts.iter().for_each(|text| self.text(text));
+                done = subschema.range.end;
+            }
         }
-        self.text(&printed.text[done..]);
+        self.text(&printed.text[done..part.end]);
+    }
+
+    /// Where to refer for a subschema, unless it is to be written here.
+    fn elsewhere(&mut self, printed: &'a PrintedKeywords, subschema: &'a Subschema, is_seldom: bool) -> Option<String> {
+        match (&subschema.role, &self.references) {
+            (Role::SameAs { path }, _) => Some(self.pointer(path)),
+            (Role::Condition { is_whole }, _) => {
+                self.hoisted.as_mut()?.name(printed, subschema, *is_whole).map(|name| fragment(&name))
+            }
+            (Role::Reporting { path }, References::Earlier { shares: true, written }) => {
+                let earlier = written.get(&Written::Subschema(subschema.id)).filter(|_| is_seldom).cloned();
+                self.remember(Written::Subschema(subschema.id), path);
+                earlier
+            }
+            (Role::Reporting { .. }, _) => None,
+        }
+    }
+
+    pub(super) fn hoisted_conditions(&mut self) {
+        let mut count = 0;
+        while let Some((name, printed, condition)) = self.hoisted.as_ref().and_then(|hoisted| hoisted.get(count)) {
+            if count == 0 {
+                self.member("\"definitions\":{");
+            }
+            self.member(&format!("\"{name}\":"));
+            self.keywords(printed, condition.range.clone(), false);
+            count += 1;
+        }
+        self.text(if count > 0 { "}" } else { "" });
     }
 
     fn body(&mut self, id: TemplateId, is_seldom: bool) {
@@ -196,7 +221,8 @@ impl<'a> Writer<'a> {
         let for_editors = flavor == Flavor::Editor && !template.editor_keywords.text.is_empty();
         let keywords = if for_editors { &template.editor_keywords } else { &template.keywords };
         if !keywords.text.is_empty() {
-            self.keywords(keywords, is_seldom);
+            self.member("");
+            self.keywords(keywords, 0..keywords.text.len(), is_seldom);
         }
         if !template.children.fields.is_empty() {
             self.member("\"properties\":{");

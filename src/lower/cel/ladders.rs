@@ -21,7 +21,7 @@ const STORAGE: &[i64] = &[2000, 10_000, 1000, 5000, 50_000, 100_000, 20_000, 500
 
 /// The keys that people put in a map of quantities, each with as many rungs as it is worth.
 pub(super) const RESOURCES: [(&str, usize); 5] =
-    [("cpu", CPU.len()), ("memory", MEMORY.len()), ("ephemeral-storage", 2), ("storage", 6), ("nvidia.com/gpu", 3)];
+    [("cpu", CPU.len()), ("memory", MEMORY.len()), ("ephemeral-storage", 2), ("storage", 6), ("nvidia.com/gpu", 2)];
 /// The keys that people put in a selector.
 pub(super) const LABELS: [&str; 11] = [
     "app",
