@@ -35,6 +35,9 @@ pub(crate) struct Rule {
     pub inexpressible: Option<String>,
     /// It needs one of some fields, so a field that no known release has may be one more.
     pub is_choice: bool,
+    pub spot_checks: Option<usize>,
+    /// The ids of the rules that it has taken over from.
+    pub former_ids: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -162,6 +165,10 @@ impl Route {
 
     pub(crate) fn part_of(&self) -> Option<&str> {
         self.application()?.item.part_of.as_deref()
+    }
+
+    pub(crate) fn former_ids(&self) -> &[String] {
+        self.rule().map_or(&[], |rule| &rule.former_ids)
     }
 
     /// The id that `rules` shows and `--skip-rule` matches.
