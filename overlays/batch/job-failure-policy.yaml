@@ -31,7 +31,7 @@ rules:
     rule: has(self.backoffLimitPerIndex) || self.podFailurePolicy.rules.all(r, r.action != 'FailIndex')
     field: backoffLimitPerIndex
     message: needed when a podFailurePolicy rule has the action FailIndex
-    since: "1.29"
+    gateOn: JobBackoffLimitPerIndex
     with: {podFailurePolicy: {rules: [{action: FailIndex, onExitCodes: {operator: In, values: [1]}}]}}
     accept: [{completionMode: Indexed, completions: 5, backoffLimitPerIndex: 1}]
     reject: [{completionMode: Indexed, completions: 5}]
@@ -42,6 +42,7 @@ rules:
     field: podFailurePolicy
     message: a policy that names only containers of the template
     inexpressible: looks up a name in a list
+    spotChecks: 4
     accept: [{podFailurePolicy: {rules: [{action: Count, onExitCodes: {containerName: report, operator: In, values: [1]}}]}}]
     reject: [{podFailurePolicy: {rules: [{action: Count, onExitCodes: {containerName: other, operator: In, values: [1]}}]}}]
 ---

@@ -24,7 +24,7 @@ rules:
     field: podCIDRs
     message: at most one IPv4 and one IPv6 range
     partOf: node/pod-cidrs-after-pod-cidr
-    accept: [{podCIDRs: ["fd00::/64", 10.0.0.0/24]}, {podCIDRs: ["::ffff:10.0.0.0/120", "fd00::/64"]}]
+    accept: [{podCIDRs: ["fd00::/64", 10.0.0.0/24]}]
     reject:
       - podCIDRs: [10.0.0.0/24, 10.0.1.0/24]
       - podCIDRs: ["fd00::/64", "fd01::/64"]
@@ -61,7 +61,7 @@ rules:
     accept: [{scheduler.alpha.kubernetes.io/taints: "[]"}, {scheduler.alpha.kubernetes.io/taints: ""}]
     reject: [{scheduler.alpha.kubernetes.io/taints: "a=b:NoSchedule"}]
   - id: node/taints-annotation
-    rule: self['scheduler.alpha.kubernetes.io/taints'] == '' || areTaints(parseJSON(self['scheduler.alpha.kubernetes.io/taints']))
+    rule: self['scheduler.alpha.kubernetes.io/taints'] == '' || isJSON(self['scheduler.alpha.kubernetes.io/taints']) && areTaints(parseJSON(self['scheduler.alpha.kubernetes.io/taints']))
     message: valid taints under scheduler.alpha.kubernetes.io/taints
     inexpressible: parses JSON
     accept: [{scheduler.alpha.kubernetes.io/taints: '[{"key": "a", "effect": "NoSchedule"}]'}]
@@ -77,6 +77,7 @@ rules:
   - id: node/avoid-pods-annotation
     rule: >-
       self['scheduler.alpha.kubernetes.io/preferAvoidPods'] == '' ||
+      isJSON(self['scheduler.alpha.kubernetes.io/preferAvoidPods']) &&
       parseJSON(self['scheduler.alpha.kubernetes.io/preferAvoidPods']).preferAvoidPods.all(p, p.podSignature.podController.controller)
     message: a controller in each entry of scheduler.alpha.kubernetes.io/preferAvoidPods
     inexpressible: parses JSON

@@ -26,6 +26,7 @@ rules:
     field: requests
     message: a list with every request that constraints and config name
     inexpressible: looks names up in another list
+    spotChecks: 6
     accept: [{constraints: [{matchAttribute: example.com/model, requests: [gpu]}]}]
     reject: [{constraints: [{matchAttribute: example.com/model, requests: [nic]}]}]
 ---
@@ -52,8 +53,11 @@ rules:
     reject: [{matchAttribute: null, distinctAttribute: slot}]
 ---
 kind: resource.k8s.io/v1alpha3/ResourceClaim
+sample: {apiVersion: resource.k8s.io/v1alpha3, kind: ResourceClaim, metadata: {name: gpu}}
 fields:
-  spec.controller: {dropped: true, gateOff: DRAControlPlaneController}
+  spec.controller:
+    - {dropped: true, gateOff: DRAControlPlaneController}
+    - {format: csi-driver-name, gateOn: DRAControlPlaneController}
 ---
 # Only a claim drops the field.
 kind: resource.k8s.io/v1alpha3/ResourceClaimTemplate

@@ -206,8 +206,8 @@ impl Entry {
                     return Err(Error::new("a rule that is `leftToServer` has no test"));
                 }
                 (Some(text), None, None, None) => (Expression::new(text), None),
-                (None, Some(fields), None, None) => counting(&fields, "==", "exactly"),
-                (None, None, Some(fields), None) => counting(&fields, "<=", "at most"),
+                (None, Some(fields), None, None) => counting(&fields, "==", "set exactly"),
+                (None, None, Some(fields), None) => counting(&fields, "<=", "set at most"),
                 (None, None, None, Some(fields)) => counting(&fields, ">=", "at least"),
                 _ => {
                     return Err(Error::new(
@@ -217,8 +217,15 @@ impl Entry {
             };
         let message = written.message.or(own_message).ok_or_else(|| Error::new("this rule needs a `message`"))?;
         let left_to_server = written.left_to_server.map(|reason| format!("left to the server: it {reason}"));
-        let inexpressible = left_to_server.or(written.inexpressible);
-        let rule = Rule { expression, field: written.field, message, inexpressible, is_choice };
+        let rule = Rule {
+            expression,
+            field: written.field,
+            message,
+            inexpressible: left_to_server.or(written.inexpressible),
+            is_choice,
+            spot_checks: written.spot_checks,
+            former_ids: written.formerly.0,
+        };
         let item = Item {
             id: Some(written.id),
             part_of: written.part_of,
