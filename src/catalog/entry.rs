@@ -1,20 +1,21 @@
 //! A project as it is written, in `catalog/` or under `crds` in `kubeschema.yaml`.
 
-use std::path::Path;
+use std::collections::{BTreeMap};
+use std::path::{Path};
 
-use serde::Deserialize;
+use serde::{Deserialize};
 use serde_json::{Map, Value, json};
 
-use super::project::{Project, Refs, Supply};
-use super::varying::VaryingField;
-use super::version::{RefPattern, VersionChoice};
-use crate::digest::Digest;
+use crate::digest::{Digest};
 use crate::error::{Error, Result};
-use crate::model::is_safe_file_name;
+use crate::model::{is_safe_file_name};
 use crate::read::written::{Many, Name, Scalar};
-use crate::source::chart::Chart;
-use crate::source::git::{RefKind, Repository};
 use crate::source::{Address, Document, PathFilter, public_path};
+use crate::source::chart::{Chart};
+use crate::source::git::{RefKind, Repository};
+use super::project::{Embedded, Project, Refs, Supply};
+use super::varying::{VaryingField};
+use super::version::{RefPattern, VersionChoice};
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -30,6 +31,7 @@ pub(crate) struct ProjectEntry {
     version: Option<Scalar<VersionChoice>>,
     groups: Option<Many<Scalar<Name>>>,
     varies: Option<Many<Scalar<VaryingField>>>,
+    embeds: Option<BTreeMap<String, String>>,
     unproven: Option<String>,
 }
 
@@ -46,6 +48,8 @@ impl ProjectEntry {
         let (groups, unproven) = (texts(self.groups.take()), self.unproven.take());
         let varying: Vec<VaryingField> =
             self.varies.take().unwrap_or_default().0.into_iter().map(|Scalar(field)| field).collect();
+        let embeds = self.embeds.take().unwrap_or_default();
+        let embedded = embeds.iter().map(|(place, type_name)| Embedded::new(place, type_name)).collect::<Result<_>>()?;
         let version = self.version.take().map(|Scalar(version)| version);
         let (location, supply) = match (self.git.take(), self.chart.take()) {
             (Some(Scalar(repository)), None) if !bundled.is_empty() => {
@@ -69,8 +73,8 @@ impl ProjectEntry {
             Supply::Bundled(documents) => Document::digest_of(documents).to_string(),
         };
         let places: Vec<String> = varying.iter().map(|VaryingField(place)| place.to_string()).collect();
-        let digest = Digest::of(json!([location, particulars, groups, places]).to_string());
-        Ok(Project { name: name.to_owned(), location, groups, version, unproven, digest, supply, varying })
+        let digest = Digest::of(json!([location, particulars, groups, places, embeds]).to_string());
+        Ok(Project { name: name.to_owned(), location, groups, version, unproven, digest, supply, varying, embedded })
     }
 
     fn in_git(self, repository: Repository) -> Result<Supply> {

@@ -15,10 +15,13 @@ use crate::model::release::Release;
 use crate::pipeline::{Builder, Output};
 use crate::source::Source;
 
+#[derive(Default)]
 pub(crate) struct Order {
     pub sources: Vec<Source>,
     pub release: Option<Release>,
-    pub projects: Vec<ProjectChoice>,
+    /// Whether the snapshot is taken if the sources have no spec.
+    pub needs_release: bool,
+    pub projects: Vec<(Project, VersionChoice)>,
     /// Manifests, for whose kinds projects are taken.
     pub manifests: Vec<Source>,
 }
@@ -66,11 +69,11 @@ pub(crate) fn gather(
     order: &Order,
     receive: &mut dyn FnMut(Output) -> Result<()>,
 ) -> Result<Gathered> {
-    let chosen = chosen_projects(&order.projects)?;
+    let chosen = &order.projects;
     let needs = Needs::of(&order.manifests)?;
     let objects = needs.objects();
     let mut own = vec![builder.load_and_run(&order.sources, order.release)?];
-    if !order.manifests.is_empty() && own[0].release.is_none() {
+    if (order.needs_release || !order.manifests.is_empty()) && own[0].release.is_none() {
         own.push(builder.load_and_run(&[], order.release)?);
     }
     let release = own[0].release.or(order.release);
@@ -78,7 +81,7 @@ pub(crate) fn gather(
         Gathering { builder, release, receive, claims: HashMap::new(), needs, gathered: Gathered::default() };
     own.iter_mut().for_each(|output| gathering.record(output, |_| Claim::Own));
     gathering.take_definitions()?;
-    for (project, choice) in &chosen {
+    for (project, choice) in chosen {
         gathering.take_chosen(project, choice)?;
     }
     if !gathering.needs.kinds.is_empty() {
@@ -93,7 +96,7 @@ pub(crate) fn gather(
     Ok(Gathered { needs: (!order.manifests.is_empty()).then_some((objects, needs)), ..gathered })
 }
 
-fn chosen_projects(choices: &[ProjectChoice]) -> Result<Vec<(Project, VersionChoice)>> {
+pub(crate) fn chosen_projects(choices: &[ProjectChoice]) -> Result<Vec<(Project, VersionChoice)>> {
     let mut chosen: IndexMap<String, (Project, Option<VersionChoice>)> = IndexMap::new();
     for choice in choices {
         for project in builtin::find(&choice.name)? {

@@ -1,24 +1,26 @@
 //! A project: which versions it has, and the source of each one's CRDs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap};
 
-use serde::Deserialize;
+use serde::{Deserialize};
 use serde_json::{Value, json};
-use wildmatch::WildMatch;
+use wildmatch::{WildMatch};
 
-use super::varying::{self, VaryingField};
-use super::version::{RefPattern, Version, VersionChoice, dotted};
-use crate::digest::Digest;
+use crate::digest::{Digest};
 use crate::error::{Error, Result};
-use crate::model::KindName;
-use crate::model::release::Release;
+use crate::model::{KindName};
+use crate::model::release::{Release};
+use crate::overlay::target::{Step, parse_path};
 use crate::pipeline::{Builder, Output};
 use crate::read;
-use crate::read::manifests::{self, Object};
-use crate::read::yaml::{self, Dialect};
-use crate::source::chart::Chart;
-use crate::source::git::{Commit, RefKind, Repository};
+use crate::read::embedded::{builtin_type};
+use crate::read::manifests::{Object, self};
+use crate::read::yaml::{Dialect, self};
 use crate::source::{Document, Loaded, PathFilter, Source};
+use crate::source::chart::{Chart};
+use crate::source::git::{Commit, RefKind, Repository};
+use super::varying::{VaryingField, self};
+use super::version::{RefPattern, Version, VersionChoice, dotted};
 
 #[derive(Clone)]
 pub(crate) struct Project {
@@ -35,6 +37,22 @@ pub(crate) struct Project {
     pub digest: Digest,
     pub(super) supply: Supply,
     pub(super) varying: Vec<VaryingField>,
+    pub(super) embedded: Vec<Embedded>,
+}
+
+/// A place in one of its kinds that holds a built-in type.
+#[derive(Clone)]
+pub(super) struct Embedded {
+    kind: String,
+    path: Vec<Step>,
+    type_name: &'static str,
+}
+
+impl Embedded {
+    pub(super) fn new(place: &str, type_name: &str) -> Result<Self> {
+        let (kind, path) = place.split_once(':').ok_or_else(|| Error::new("`embeds` takes a kind and a path, as in `Rollout:spec.template`"))?;
+        Ok(Self { kind: kind.to_owned(), path: parse_path(path)?, type_name: builtin_type(type_name).map_err(Error::new)? })
+    }
 }
 
 #[derive(Clone)]
@@ -162,6 +180,8 @@ impl Project {
     ) -> Output {
         builder.run_definitions(documents, release, |custom| {
             varying::loosen(custom, &self.varying);
+            let kind = custom.kind().name.kind.clone();
+            self.embedded.iter().filter(|place| place.kind == kind).for_each(|place| builder.embed(custom, place.type_name, &place.path));
             is_wanted(&custom.kind().name)
         })
     }

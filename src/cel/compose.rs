@@ -98,6 +98,22 @@ impl Expr {
         }
     }
 
+    /// With `new` in the place of each `old`.
+    pub(crate) fn with(&self, old: &Self, new: &Self) -> Self {
+        let one = |part: &Self| Box::new(part.with(old, new));
+        let each = |parts: &[Self]| parts.iter().map(|part| part.with(old, new)).collect();
+        match self {
+            _ if self == old => new.clone(),
+            Self::Literal(_) | Self::Name(_) | Self::Table(_) => self.clone(),
+            Self::List(items) => Self::List(each(items)),
+            Self::Other(parts) => Self::Other(each(parts)),
+            Self::Select(owner, name) => Self::Select(one(owner), name.clone()),
+            Self::Has(owner, name) => Self::Has(one(owner), name.clone()),
+            Self::Call { function, is_method, args } => Self::Call { function: function.clone(), is_method: *is_method, args: each(args) },
+            Self::Loop { kind, range, variable, body } => Self::Loop { kind: *kind, range: one(range), variable: variable.clone(), body: one(body) },
+        }
+    }
+
     pub(crate) fn has_unknown_part(&self) -> bool {
         matches!(self, Self::Other(_)) || self.parts().any(Self::has_unknown_part)
     }

@@ -21,6 +21,12 @@ pub(crate) struct Expression {
     program: OnceLock<Program>,
 }
 
+impl Clone for Expression {
+    fn clone(&self) -> Self {
+        Self { parsed: self.parsed.clone(), ..Self::new(self.text.clone()) }
+    }
+}
+
 impl Expression {
     pub(crate) fn new(text: String) -> Self {
         Self { text, parsed: OnceLock::new(), program: OnceLock::new() }

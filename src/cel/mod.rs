@@ -2,6 +2,8 @@
 
 mod call;
 mod compare;
+mod compose;
+mod constant;
 mod evaluate;
 mod expression;
 mod functions;
@@ -21,4 +23,4 @@ pub(crate) use self::compare::identity;
 pub(crate) use self::expression::Expression;
 pub(crate) use self::machine::MAX_COST;
 pub(crate) use self::parse::parse_shared;
-pub(crate) use self::syntax::{Expr, Loop, field_path, unescape_field};
+pub(crate) use self::syntax::{Expr, Loop, Macro, field_path, unescape_field};

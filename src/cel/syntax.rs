@@ -24,7 +24,7 @@ const MACROS: [(&str, &[usize]); 10] = [
 ];
 
 /// A call that declares variables.
-pub(super) struct Macro<'e> {
+pub(crate) struct Macro<'e> {
     /// What the variables range over, or are bound to.
     pub subject: &'e Expr,
     pub variables: Vec<&'e str>,
@@ -67,7 +67,7 @@ pub(crate) enum Loop {
 }
 
 impl Expr {
-    pub(super) fn call(function: &str, args: Vec<Self>) -> Self {
+    pub(crate) fn call(function: &str, args: Vec<Self>) -> Self {
         Self::Call { function: function.to_owned(), is_method: false, args }
     }
 
@@ -75,7 +75,7 @@ impl Expr {
         if let Self::Name(name) = self { Some(name) } else { None }
     }
 
-    pub(super) fn as_macro(&self) -> Option<Macro<'_>> {
+    pub(crate) fn as_macro(&self) -> Option<Macro<'_>> {
         let Self::Call { function, args, .. } = self else { return None };
         if let ("bind", [library, Self::Name(name), subject, _]) = (function.as_str(), &args[..]) {
             return (library.as_name() == Some("cel")).then(|| Macro { subject, variables: vec![name], body: &args[3..] });

@@ -55,7 +55,7 @@ impl Kinds<'_> {
 
     /// What an overlay says to use instead of a kind that an earlier release had.
     fn advice_on_removed(&self, name: &KindName) -> Option<&str> {
-        let kind = Kind { name: name.clone(), type_name: String::new(), origin: Origin::BuiltIn, role: Role::Object, scope: None };
+        let kind = Kind { name: name.clone(), type_name: String::new(), origin: Origin::BuiltIn, role: Role::Object, scope: None, plural: None };
         self.overlays.routes_from_kind(&kind).into_iter().find_map(|id| {
             let route = &self.overlays.routes[id];
             let is_past = route.path.is_empty() && route.reach.range.until.is_some_and(|last| last < self.release);

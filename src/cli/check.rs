@@ -1,22 +1,22 @@
 //! `kubeschema check`.
 
-use std::io::{self, BufWriter, Write};
-use std::process::ExitCode;
+use std::io::{BufWriter, Write, self};
+use std::process::{ExitCode};
 
 use serde_json::{Value, json};
-use wildmatch::WildMatch;
+use wildmatch::{WildMatch};
 
+use crate::catalog::gather::{chosen_projects, gather};
+use crate::check::{Checker, Definitions, Kinds, Models};
+use crate::check::output::{Format};
+use crate::error::{Error, Result};
+use crate::judge::{path_text};
+use crate::model::{history};
+use crate::pipeline::{Settings, on_large_stacks};
+use crate::source::{Source, self};
+use crate::source::stream::{Stream};
 use super::options::{OverlayArgs, SourceArgs};
 use super::terminal::{conclude, say, warn};
-use crate::catalog::gather::gather;
-use crate::check::output::Format;
-use crate::check::{Checker, Definitions, Kinds, Models};
-use crate::error::{Error, Result};
-use crate::judge::path_text;
-use crate::model::history;
-use crate::pipeline::{Settings, on_large_stacks};
-use crate::source::stream::Stream;
-use crate::source::{self, Source};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,9 +65,10 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 
     let mut order = args.from.order(&args.spec)?;
     let builder = args.from.builder(Settings { models_only: true, ..args.overlays.settings()? })?;
-    let definitions = on_large_stacks(|| Definitions::among(&streams))?;
+    let mut definitions = on_large_stacks(|| Definitions::among(&streams))?;
     builder.admit(&definitions.kinds);
-    order.projects.extend(definitions.bundled_projects.iter().map(|name| name.parse()).collect::<Result<Vec<_>>>()?);
+    let bundled = definitions.bundled_projects.iter().map(|name| name.parse()).collect::<Result<Vec<_>>>()?;
+    order.projects.extend(chosen_projects(&bundled)?);
     let mut models = Models::default();
     let gathered = gather(&builder, &order, &mut |output| {
         output.warnings.iter().for_each(warn);
@@ -77,6 +78,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     if models.release.is_none() {
         models.take(builder.load_and_run(&[], order.release)?);
     }
+    let minor = models.release.as_ref().map(|(minor, _)| *minor);
+    definitions.kinds.iter_mut().for_each(|custom| builder.prepare(custom, minor));
     models.take_definitions(definitions.kinds);
 
     let release = models.release.as_ref().ok_or_else(|| Error::new("no source has the built-in kinds"))?;

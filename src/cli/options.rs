@@ -1,14 +1,17 @@
 //! The options that several commands take.
 
-use std::path::PathBuf;
-use std::str::FromStr;
+use std::path::{PathBuf};
+use std::str::{FromStr};
 
-use crate::catalog::gather::{Gathered, Order, gather};
-use crate::error::Result;
-use crate::model::gates::FeatureGates;
-use crate::model::release::Release;
+use crate::catalog::gather::{Gathered, Order, chosen_projects, gather};
+use crate::error::{Result};
+use crate::model::gates::{FeatureGates};
+use crate::model::release::{Release};
+use crate::overlay::pod_security::{Level};
 use crate::pipeline::{Builder, Output, Settings, load_overlays};
-use crate::source::{self, Source, cluster};
+use crate::publish::{Config};
+use crate::publish::profile::{Profile};
+use crate::source::{Source, cluster, cluster_policies, self};
 
 #[derive(clap::Args)]
 pub(super) struct SourceArgs {
@@ -30,6 +33,15 @@ pub(super) struct SourceArgs {
     /// The catalog projects that the manifests under PATH need, and the CRDs among them; repeatable
     #[arg(long = "for", value_name = "PATH")]
     manifests: Vec<String>,
+    /// Also take the cluster's ValidatingAdmissionPolicies, with their bindings and parameters
+    #[arg(long, requires = "cluster")]
+    cluster_policies: bool,
+    /// Take the release, gates, level, policies, overlays and CRDs of this profile in kubeschema.yaml
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["release", "cluster", "kubernetes_version"])]
+    profile: Option<String>,
+    /// The file with the profile
+    #[arg(long, value_name = "FILE", default_value = "kubeschema.yaml", requires = "profile")]
+    config: PathBuf,
 }
 
 #[derive(clap::Args)]
@@ -42,6 +54,12 @@ pub(super) struct OverlayArgs {
     skip_rule: Vec<String>,
     #[command(flatten)]
     gates: GateArgs,
+    /// Hold Pods and pod templates to this level of the Pod Security Standards
+    #[arg(long, value_name = "LEVEL")]
+    pod_security: Option<Level>,
+    /// A file or folder of ValidatingAdmissionPolicies, with their bindings and parameters; repeatable
+    #[arg(long, value_name = "PATH")]
+    policy: Vec<PathBuf>,
     /// Use only what the source says, and your own overlays
     #[arg(long)]
     no_builtin_overlays: bool,
@@ -65,6 +83,8 @@ impl OverlayArgs {
         let overlays = load_overlays(&self.overlay)?;
         Ok(Settings {
             overlays,
+            pod_security: self.pod_security,
+            policies: load_overlays(&self.policy)?,
             skip_rules: self.skip_rule,
             feature_gates: self.gates.chosen(),
             builtin_overlays: !self.no_builtin_overlays,
@@ -94,24 +114,37 @@ impl SourceArgs {
             settings.feature_gates =
                 cluster::feature_gates(self.context.as_deref())?.overridden_by(settings.feature_gates);
         }
+        if self.cluster_policies {
+            settings.policies.extend(cluster_policies::load(self.context.as_deref())?);
+        }
+        if let Some(own) = self.profile()?.map(|profile| profile.settings()).transpose()? {
+            settings.feature_gates = own.feature_gates.overridden_by(settings.feature_gates);
+            settings.pod_security = settings.pod_security.or(own.pod_security);
+            settings.overlays.splice(..0, own.overlays);
+            settings.policies.extend(own.policies);
+            settings.skip_rules.extend(own.skip_rules);
+        }
         Builder::new(settings)
     }
 
+    fn profile(&self) -> Result<Option<Profile>> {
+        self.profile.as_ref().map(|name| Config::read(&self.config)?.into_profile(name)).transpose()
+    }
+
     pub(super) fn order(&self, written: &[String]) -> Result<Order> {
-        let mut sources = Vec::new();
+        let mut order = match self.profile()? {
+            Some(profile) => profile.order(std::iter::empty()),
+            None => Order { release: self.kubernetes_version, ..Order::default() },
+        };
         if let Some(release) = &self.release {
-            sources.push(Source::Upstream(release.parse()?));
+            order.sources.push(Source::Upstream(release.parse()?));
         }
         if self.cluster {
-            sources.push(Source::Cluster { context: self.context.clone() });
+            order.sources.push(Source::Cluster { context: self.context.clone() });
         }
-        sources.extend(source::parse_all(written)?);
-        let projects = self.crds.iter().map(|choice| choice.parse()).collect::<Result<_>>()?;
-        Ok(Order {
-            sources,
-            release: self.kubernetes_version,
-            projects,
-            manifests: source::parse_all(&self.manifests)?,
-        })
+        order.sources.extend(source::parse_all(written)?);
+        order.projects.extend(chosen_projects(&self.crds.iter().map(|choice| choice.parse()).collect::<Result<Vec<_>>>()?)?);
+        order.manifests = source::parse_all(&self.manifests)?;
+        Ok(order)
     }
 }

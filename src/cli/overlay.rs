@@ -2,19 +2,20 @@
 
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{ExitCode};
 
-use serde_json::json;
+use serde_json::{json};
 
-use super::options::GateArgs;
-use super::terminal::{conclude, say, warn};
 use crate::error::{Error, Result};
-use crate::model::gates::FeatureGates;
-use crate::model::release::Release;
-use crate::overlay::builtin;
+use crate::model::gates::{FeatureGates};
+use crate::model::release::{Release};
+use crate::overlay::{Layers, builtin};
+use crate::overlay::pod_security::{Level};
 use crate::pipeline::{Builder, Settings, load_overlays, on_large_stacks};
-use crate::read::{self, Input};
-use crate::source::Source;
+use crate::read::{Input, self};
+use crate::source::{Source};
+use super::options::{GateArgs};
+use super::terminal::{conclude, say, warn};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -100,11 +101,14 @@ fn check(
             }
         }
     }
-    let builder = Builder::new(Settings { overlays: users, feature_gates, ..Settings::default() })?;
-    let input = (!sources.is_empty()).then(|| read_sources(sources)).transpose()?;
+    let pod_security = wanted.iter().filter_map(|name| Level::of_file(name)).max();
+    let builder = Builder::new(Settings { overlays: users, feature_gates, pod_security, ..Settings::default() })?;
+    let mut input = (!sources.is_empty()).then(|| read_sources(sources)).transpose()?;
+    input.iter_mut().flat_map(|input| &mut input.custom_kinds).for_each(|custom| builder.prepare(custom, release.map(|release| release.minor)));
+    builder.pitfalls()?.into_iter().for_each(warn);
     let (faults, examples) =
         builder.check(input, release, |file| paths.is_empty() || wanted.iter().any(|name| name == file))?;
-    let files = if paths.is_empty() { builtin.len() } else { wanted.len() };
+    let files = if paths.is_empty() { builtin.iter().filter_map(|(name, _)| Layers::default().of_builtin(name)).count() } else { wanted.len() };
     let status = conclude(&faults);
     say!("Overlay files: {files}. Examples run: {examples}. Faults: {}.", faults.len());
     Ok(status)

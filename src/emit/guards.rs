@@ -1,11 +1,11 @@
 //! Checks that the server skips in some objects. A schema cannot take back what an inner keyword says, so the fields
 //! are written unchecked, and their checks follow under the condition.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::conditions::{self, Members, object};
-use super::keywords;
-use crate::lower::shape::{Edge, Shape};
+use crate::lower::shape::{Edge, Guard, Shape};
+use super::{keywords};
+use super::conditions::{Members, object, self};
 
 /// A shape's keywords, with those that its guard adds.
 pub(super) fn keywords_of(shapes: &[Shape], shape: &Shape) -> Members {
@@ -13,7 +13,14 @@ pub(super) fn keywords_of(shapes: &[Shape], shape: &Shape) -> Members {
 }
 
 fn conditional(shapes: &[Shape], shape: &Shape) -> Option<Members> {
-    let guard = shape.guard.as_ref()?;
+    guarded(shapes, shape, shape.guard.as_ref()?)
+}
+
+fn guarded(shapes: &[Shape], shape: &Shape, guard: &Guard) -> Option<Members> {
+    if !guard.parts.is_empty() {
+        let parts: Vec<Members> = guard.parts.iter().filter_map(|part| guarded(shapes, shape, part)).collect();
+        return (!parts.is_empty()).then(|| object([("if", json!({"not": {}})), ("else", json!({"allOf": parts}))]));
+    }
     let checked = &shapes[guard.checked];
     let own = if guard.skips_own_checks { keywords::beyond(checked, shape, None) } else { Members::new() };
     let checks = with_further_checks(own, shapes, checked, shape);

@@ -48,6 +48,8 @@ pub(super) struct Inherited {
     pub is_open: bool,
     pub ignores_required: bool,
     pub ignores_enum: bool,
+    /// A bit for each list of namespaces that the object is taken to be in.
+    pub exempt: u32,
 }
 
 /// What a node's parent says of that node alone.
@@ -68,7 +70,11 @@ impl Slot {
 impl Inherited {
     pub(super) fn at_root(purpose: Purpose, semantics: Semantics) -> Self {
         let depth = if purpose == Purpose::Structure { Depth::JsonTypes } else { Depth::Everything };
-        Self { purpose, semantics, depth, is_open: false, ignores_required: false, ignores_enum: false }
+        Self { purpose, semantics, depth, is_open: false, ignores_required: false, ignores_enum: false, exempt: if purpose == Purpose::Helper { u32::MAX } else { 0 } }
+    }
+
+    pub(super) fn is_exempt_from(&self, route: &Route) -> bool {
+        route.reach.exemption.as_ref().is_some_and(|exemption| self.exempt & 1 << exemption.number != 0)
     }
 
     pub(super) fn limit_depth(&mut self, depth: Depth) {

@@ -2,21 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::cel::{Expression};
+use crate::error::{Error, Result};
+use crate::model::{Kind, Model, Origin, Role, Scope, Semantics, is_builtin_type};
+use crate::model::history::{FieldHistory};
+use crate::model::schema::{Schema};
+use crate::overlay::{Layer, Overlays};
+use crate::overlay::exemption::{Exemption};
+use crate::overlay::item::{PlaceList, Route, RouteId};
+use crate::overlay::target::{Step};
+use crate::words::{visible};
+use super::{rewriting};
 use super::context::{Context, Inherited, Purpose, Slot};
 use super::effects::{Effects, NamedField};
-use super::lineage::Lineage;
+use super::lineage::{Lineage};
 use super::node::{Depth, Graph, Guard, Node, NodeId, Position};
-use super::proof::Proof;
+use super::proof::{Proof};
 use super::starts::{Starts, with_inherited};
-use super::under_way::UnderWay;
-use crate::error::{Error, Result};
-use crate::model::history::FieldHistory;
-use crate::model::schema::Schema;
-use crate::model::{Kind, Model, Origin, Role, Semantics, is_builtin_type};
-use crate::overlay::item::{PlaceList, RouteId};
-use crate::overlay::target::Step;
-use crate::overlay::{Layer, Overlays};
-use crate::words::visible;
+use super::under_way::{UnderWay};
 
 /// Fields within fields. Real kinds reach about 25.
 const MAX_NESTING: usize = 100;
@@ -47,6 +50,7 @@ pub(crate) struct Expansion<'a> {
     proof: Proof,
     lineage: Lineage<'a>,
     starts: Starts,
+    exemptions: Vec<(&'a Route, &'a Exemption)>,
     kinds: HashMap<&'a str, &'a Kind>,
     /// Keyed by the schema's address.
     made: HashMap<(usize, Context), NodeId>,
@@ -58,11 +62,18 @@ impl<'a> Expansion<'a> {
         let kinds = model.kinds.iter().rev().map(|kind| (kind.type_name.as_str(), kind)).collect();
         let lineage = Lineage::new(model, proof.release);
         let starts = Starts::new(overlays, model, &lineage);
-        Self { model, overlays, proof, lineage, starts, kinds, made: HashMap::new(), graph: Graph::default() }
+        Self { model, overlays, proof, lineage, starts, exemptions: overlays.exemptions(), kinds, made: HashMap::new(), graph: Graph::default() }
     }
 
     pub(crate) fn kind(&mut self, kind: &'a Kind, purpose: Purpose) -> Result<NodeId> {
-        self.root(&kind.type_name, Some(kind), purpose)
+        let root = self.root(&kind.type_name, Some(kind), purpose)?;
+        if kind.origin == Origin::Custom && purpose == Purpose::Verdict {
+            let names: HashSet<&str> = self.graph.nodes.iter().filter_map(|node| node.schema.stands_for.as_deref()).collect();
+            let go_type = |name| Ok((name, self.helper(name, Purpose::Helper)?));
+            let go_types = names.into_iter().map(go_type).collect::<Result<_>>()?;
+            rewriting::embed(&mut self.graph, self.overlays, &go_types);
+        }
+        Ok(root)
     }
 
     pub(crate) fn helper(&mut self, type_name: &'a str, purpose: Purpose) -> Result<NodeId> {
@@ -132,18 +143,51 @@ impl<'a> Expansion<'a> {
         let from_type = named.map(|(position, ..)| &self.starts.routes[position]);
         let from_kind = subject.kind.map(|kind| self.routes_from_kind(kind));
         let from_embedding = schema.is_embedded_resource.then(|| self.overlays.routes_from_embedded_resources());
-        let starting = from_type.into_iter().chain(&from_kind).chain(&from_embedding).flatten().copied();
+        // The server does not check a built-in type inside a custom resource, but the pods made from it are checked.
+        let stood_for = schema.stands_for.as_ref().and_then(|name| self.model.types.get_index_of(name));
+        let of_later_layers = |position: usize| self.starts.routes[position].iter().copied().filter(|id| !routes[*id].layer.is_builtin()).collect();
+        let from_held_type: Option<Vec<RouteId>> = stood_for.map(of_later_layers);
+        let starting = from_type.into_iter().chain(&from_held_type).chain(&from_kind).chain(&from_embedding).flatten().copied();
         context.under_way.start(starting.filter(|id| purpose.wants(&routes[*id])));
 
         let can_be_guarded = purpose == Purpose::Verdict && !schema.properties.is_empty();
         let conditions = if can_be_guarded { context.under_way.conditions(routes, &self.proof) } else { Vec::new() };
-        if conditions.is_empty() {
+        let is_namespaced = subject.kind.is_some_and(|kind| kind.role == Role::Object && kind.scope != Some(Scope::Cluster));
+        let exemptions = if can_be_guarded && is_namespaced { self.exemptions.clone() } else { Vec::new() };
+        if conditions.is_empty() && exemptions.is_empty() {
             return self.make(subject, schema, context);
         }
-        let id = self.make(subject, schema, context.clone())?;
-        context.under_way.assume_checked(routes, &self.proof);
-        let checked = self.make(subject, schema, context)?;
-        self.graph.nodes[id].guard = Some(Guard { conditions, checked });
+        self.make_guarded(subject, schema, context, conditions, &exemptions)
+    }
+
+    /// Makes the node without the checks that some objects skip, and then with them.
+    fn make_guarded(
+        &mut self,
+        subject: Subject<'a>,
+        schema: &'a Schema,
+        context: Context,
+        unchecked_if: Vec<(&'a Route, &'a Expression)>,
+        exemptions: &[(&'a Route, &'a Exemption)],
+    ) -> Result<NodeId> {
+        let mut variant = |is_checked: bool, exempt: u32| {
+            let mut context = context.clone();
+            context.inherited.exempt = if exemptions.is_empty() { context.inherited.exempt } else { exempt };
+            if is_checked {
+                context.under_way.assume_checked(&self.overlays.routes, &self.proof);
+            }
+            self.make(subject, schema, context)
+        };
+        let (id, checked) = (variant(false, u32::MAX)?, variant(true, 0)?);
+        let of_exemption = |(route, exemption): &(&'a Route, &'a Exemption)| (vec![(*route, &exemption.condition)], false, !(1 << exemption.number));
+        let mut reasons: Vec<_> = exemptions.iter().map(of_exemption).collect();
+        reasons.extend((!unchecked_if.is_empty()).then_some((unchecked_if, true, u32::MAX)));
+        let mut guard = Guard { conditions: reasons.iter().flat_map(|(conditions, ..)| conditions).copied().collect(), checked, parts: Vec::new() };
+        if reasons.len() > 1 {
+            for (conditions, is_checked, exempt) in reasons {
+                guard.parts.push(Guard { conditions, checked: variant(is_checked, exempt)?, parts: Vec::new() });
+            }
+        }
+        self.graph.nodes[id].guard = Some(guard);
         Ok(id)
     }
 
@@ -157,7 +201,8 @@ impl<'a> Expansion<'a> {
         let blank = Node::new(schema, context.inherited.semantics, context.slot.position);
         let off_by_default = kind.and_then(|kind| kind.off_by_default(self.proof.release));
         let mut node = Node { declared, type_name, kind, off_by_default, ..blank };
-        let arrival = context.under_way.arrive(&self.overlays.routes, &self.proof);
+        let mut arrival = context.under_way.arrive(&self.overlays.routes, &self.proof);
+        arrival.ended.retain(|ended| !context.inherited.is_exempt_from(&self.overlays.routes[ended.route]));
         if arrival.stops_checks {
             context.inherited.limit_depth(Depth::Decoding);
         }
@@ -175,6 +220,7 @@ impl<'a> Expansion<'a> {
         if !ends_here {
             self.add_children(id, &context, owner)?;
         }
+        kind.into_iter().for_each(|kind| rewriting::admit(&mut self.graph, self.overlays, id, kind));
         Ok(id)
     }
 

@@ -7,5 +7,7 @@ pub(crate) mod expansion;
 mod lineage;
 pub(crate) mod node;
 pub(crate) mod proof;
+mod rewriting;
+mod specialise;
 mod starts;
 mod under_way;

@@ -1,16 +1,17 @@
 //! A model with its overlays applied: one node for each field in each distinct context.
 
-use std::collections::BTreeMap;
-use std::ops::Index;
+use std::collections::{BTreeMap};
+use std::ops::{Index};
 
-use serde_json::Value;
+use serde_json::{Value};
 
-use crate::cel::Expression;
-use crate::model::schema::Schema;
-use crate::model::text::Text;
-use crate::model::types::Types;
+use crate::cel::{Expression};
 use crate::model::{Kind, Semantics};
+use crate::model::schema::{Schema};
+use crate::model::text::{Text};
+use crate::model::types::{Types};
 use crate::overlay::item::{Route, RouteId};
+use crate::overlay::syntax::{Filled};
 
 pub(crate) type NodeId = usize;
 
@@ -67,6 +68,10 @@ pub(crate) struct Node<'a> {
     pub is_dropped: bool,
     /// No known release tells what the server does with it, so no rule may depend on it.
     pub is_uncertain: bool,
+    /// What an admission policy sees where it is unset.
+    pub filled: Option<&'a Filled>,
+    /// A policy may see another value than the one written.
+    pub is_rewritten: bool,
     pub choices: Option<Vec<Value>>,
     pub meanings: Vec<(&'a str, &'a str)>,
     pub deprecated: Option<&'a str>,
@@ -86,6 +91,8 @@ pub(crate) struct Guard<'a> {
     pub conditions: Vec<(&'a Route, &'a Expression)>,
     /// The same node with those parts checked.
     pub checked: NodeId,
+    /// Where the conditions are about different checks: a guard for each, which decide in this one's place.
+    pub parts: Vec<Guard<'a>>,
 }
 
 impl Graph<'_> {
@@ -123,6 +130,8 @@ impl<'a> Node<'a> {
             need: Need::Optional,
             is_dropped: false,
             is_uncertain: false,
+            filled: None,
+            is_rewritten: false,
             choices: None,
             meanings: Vec::new(),
             deprecated: None,

@@ -163,8 +163,8 @@ mod tests {
         fn new(builtin: &str, user: &str) -> Self {
             let texts = [builtin, user].map(|text| format!("version: 1\n{text}"));
             let file = |(text, layer)| OverlayFile { name: "a.yaml", text, layer };
-            let files: Vec<_> = texts.iter().map(String::as_str).zip(Layer::ALL).map(file).collect();
-            let overlays = Overlays::from_files(&files, true, &[]).unwrap();
+            let files: Vec<_> = texts.iter().map(String::as_str).zip([Layer::BuiltIn, Layer::User]).map(file).collect();
+            let overlays = Overlays::from_files(&files, &crate::overlay::Layers { has_builtin: true, ..Default::default() }).unwrap();
             let mut walk = Self { overlays, under_way: UnderWay::default(), proof: Proof::of(newest_release()) };
             walk.start("Outer");
             walk

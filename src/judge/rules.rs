@@ -50,7 +50,11 @@ impl Expressions {
 impl Subject<'_, '_> {
     pub(super) fn run_rule(&self, trail: &mut Trail, reader: Reader, route: &Route, rule: &Rule) {
         let node = &reader.graph[self.id];
-        let reader = reader.for_rule(route.layer, node);
+        let reader = match &rule.admission {
+            // Its missing fields are errors already, written out.
+            Some(admission) => Reader { meaning: if admission.ignores_errors { Meaning::BuiltIn } else { Meaning::Server }, layer: route.layer, ..reader },
+            None => reader.for_rule(route.layer, node),
+        };
         let Some(failure) = self.failure(trail, &reader, &rule.expression, &|_| route.id()) else { return };
         let field: Vec<Step> = rule.field.iter().flat_map(|path| path.split('.')).map(|name| Step::Field(name.into())).collect();
         // A message either follows "must be", or says why something is needed.

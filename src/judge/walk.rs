@@ -2,21 +2,23 @@
 
 use serde_json::{Map as Fields, Value as Json};
 
-use super::bounds::one_of;
-use super::decoding::{self, means_unset, zero};
-use super::demands::{Demands, report_missing};
-use super::fault::Step;
-use super::patches::Patches;
-use super::reader::Reader;
-use super::repeats::list_keys;
-use super::rules::{Expressions, Subject};
-use super::trail::Trail;
+use crate::cel::{Expression};
 use crate::cel::value::{Form, List, Map, Value};
-use crate::graph::node::{Depth, Need, Node, NodeId, Position};
-use crate::model::Semantics;
+use crate::graph::node::{Depth, Guard, Need, Node, NodeId, Position};
+use crate::model::{Semantics};
 use crate::model::schema::{Encoding, Schema};
-use crate::model::types::Types;
-use crate::suggest::hint;
+use crate::model::types::{Types};
+use crate::overlay::item::{Route};
+use crate::suggest::{hint};
+use super::bounds::{one_of};
+use super::decoding::{means_unset, self, zero};
+use super::demands::{Demands, report_missing};
+use super::fault::{Step};
+use super::patches::{Patches};
+use super::reader::{Reader};
+use super::repeats::{list_keys};
+use super::rules::{Expressions, Subject};
+use super::trail::{Trail};
 
 /// A value that could not be decoded, or that is needed and missing, is unknown to the rules above it. So one slip
 /// gives one fault.
@@ -46,15 +48,21 @@ impl<'v> Walk<'v> {
         let (node, earlier) = (self.node(id), self.trail.faults.len());
         let value = self.visit_variant(id, json, extra);
         let Some(guard) = &node.guard else { return value };
-        let may_be_unchecked = guard.conditions.iter().any(|(route, condition)| {
-            let reader = self.reader.for_rule(route.layer, node);
-            !matches!(condition.evaluate(&value, &reader).value, Ok(Value::Bool(false)))
-        });
-        if may_be_unchecked {
-            return value;
+        let reader = self.reader;
+        let is_checked = |guard: &&Guard| {
+            let is_false = |(route, condition): &(&Route, &Expression)| {
+                matches!(condition.evaluate(&value, &reader.for_rule(route.layer, node)).value, Ok(Value::Bool(false)))
+            };
+            guard.conditions.iter().all(is_false)
+        };
+        if is_checked(&guard) {
+            self.trail.faults.truncate(earlier);
+            return self.visit_variant(guard.checked, json, extra);
         }
-        self.trail.faults.truncate(earlier);
-        self.visit_variant(guard.checked, json, extra)
+        for part in guard.parts.iter().filter(is_checked) {
+            self.visit_variant(part.checked, json, extra);
+        }
+        value
     }
 
     fn visit_variant(&mut self, id: NodeId, json: &'v Json, extra: Option<&'v Schema>) -> Value<'v> {

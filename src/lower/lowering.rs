@@ -170,7 +170,8 @@ impl<'g, 'a> Lowering<'g, 'a> {
         Guard {
             is_skipped: settle(&self.graph[guard.checked], any_holds, &Value::Null, false),
             checked: self.shape_of(guard.checked, None),
-            skips_own_checks: guard.conditions.iter().any(|(route, _)| is_near(route)),
+            skips_own_checks: guard.conditions.iter().any(|(route, _)| is_near(route) || route.reach.exemption.is_some()),
+            parts: guard.parts.iter().map(|part| self.guard(part)).collect(),
         }
     }
 }

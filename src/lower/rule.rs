@@ -1,14 +1,15 @@
 //! An overlay's CEL as a condition.
 
-use serde_json::Value;
+use serde_json::{Value};
 
-use super::cel::{self, Compiled};
-use super::keywords::Formats;
-use super::unset::View;
-use crate::cel::Expr;
+use crate::cel::{Expr};
 use crate::graph::node::{Graph, NodeId};
-use crate::overlay::Overlays;
-use crate::overlay::item::Route;
+use crate::overlay::{Overlays};
+use crate::overlay::item::{Route, Rule};
+use super::cel::{Compiled, self};
+use super::cond::{Cond};
+use super::keywords::{Formats};
+use super::unset::{View};
 
 pub(super) fn compile_rule(
     graph: &Graph,
@@ -19,7 +20,13 @@ pub(super) fn compile_rule(
 ) -> Compiled {
     let (view, formats) = (View::for_rule(graph, &graph[subject], route), Formats::new(overlays, route.layer));
     let spot_checks = route.rule().and_then(|rule| rule.spot_checks);
-    cel::compile(view, Some(&|name| formats.condition(view, name)), Some(subject), tree, spot_checks)
+    let compile = |tree: &Expr| cel::compile(view, Some(&|name| formats.condition(view, name)), Some(subject), tree, spot_checks);
+    let mut compiled = compile(tree);
+    if route.rule().is_some_and(Rule::ignores_errors) {
+        // An error is neither true nor false.
+        compiled.valid = Cond::any([compiled.valid, !compile(&tree.clone().negated()).valid]);
+    }
+    compiled
 }
 
 /// Whether a value breaks the rule of this route, as far as the rule can be expressed.

@@ -73,6 +73,8 @@ pub(crate) struct Guard {
     pub checked: ShapeId,
     /// Whether the skipped checks include some on the guarded object itself.
     pub skips_own_checks: bool,
+    /// If there are any, they decide in this one's place.
+    pub parts: Vec<Guard>,
 }
 
 #[derive(Clone, Default)]

@@ -1,16 +1,16 @@
 //! Feature gates: their defaults in each release, and what a cluster has chosen.
 
-use std::collections::BTreeMap;
-use std::fmt;
-use std::str::FromStr;
-use std::sync::LazyLock;
+use std::{fmt};
+use std::collections::{BTreeMap};
+use std::str::{FromStr};
+use std::sync::{LazyLock};
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::release::Minor;
 use crate::error::{Error, Result};
-use crate::suggest::hint;
-use crate::words::visible;
+use crate::suggest::{hint};
+use crate::words::{visible};
+use super::release::{Minor};
 
 const TABLE: &str = include_str!("../../snapshot/gates.txt");
 /// These two set every gate of a stage that is not named itself.
@@ -137,6 +137,10 @@ impl FeatureGates {
         self
     }
 
+    pub(crate) fn by_name(&self) -> BTreeMap<String, bool> {
+        self.0.iter().map(|(name, is_on)| ((*name).to_owned(), *is_on)).collect()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -164,6 +168,16 @@ impl FeatureGates {
             Some(format!("the feature gate {name}={wanted} has no effect on {release}: {reason}"))
         };
         self.0.iter().filter_map(complaint).collect()
+    }
+}
+
+impl<'de> Deserialize<'de> for FeatureGates {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        let mut gates = Self::default();
+        for (name, is_on) in BTreeMap::<String, bool>::deserialize(deserializer)? {
+            gates.set(&name, is_on).map_err(de::Error::custom)?;
+        }
+        Ok(gates)
     }
 }
 

@@ -41,6 +41,21 @@ pub(crate) struct Kind {
     pub role: Role,
     /// Known only for kinds that can be created.
     pub scope: Option<Scope>,
+    /// A CRD's. Those of other kinds are regular.
+    pub plural: Option<String>,
+}
+
+impl Kind {
+    /// Its name in a URL, and in a policy's rules.
+    pub(crate) fn resource(&self) -> String {
+        let name = self.name.kind.to_lowercase();
+        let stem = name.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o']));
+        self.plural.clone().unwrap_or_else(|| match stem {
+            Some(stem) => format!("{stem}ies"),
+            None if name.ends_with("ss") || name.ends_with("us") => format!("{name}es"),
+            None => format!("{}s", name.trim_end_matches('s')),
+        })
+    }
 }
 
 impl KindName {

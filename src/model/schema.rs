@@ -31,6 +31,8 @@ pub(crate) struct Schema {
     /// Whether the decoder takes a field's name in any letter case, and refuses every other key.
     pub ignores_key_case: bool,
     pub is_embedded_resource: bool,
+    /// The built-in type that this part of a custom resource holds.
+    pub stands_for: Option<String>,
     pub deprecated: Option<String>,
     pub treatment: Treatment,
 }

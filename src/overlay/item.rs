@@ -1,15 +1,17 @@
 //! Overlays after loading: items that say something, and the routes that carry them to their places.
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
-use serde_json::Value;
+use serde_json::{Value};
 
-use super::layer::Layer;
-use super::ranges::Range;
-use super::syntax::Keywords;
+use crate::cel::{Expression};
+use crate::error::{Error};
+use super::exemption::{Exemption};
+use super::layer::{Layer};
+use super::policy::admission::{Admission};
+use super::ranges::{Range};
+use super::syntax::{Keywords};
 use super::target::{Step, Target, path_text};
-use crate::cel::Expression;
-use crate::error::Error;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Location {
@@ -27,7 +29,7 @@ impl Location {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Rule {
     pub expression: Expression,
     pub field: Option<String>,
@@ -38,16 +40,29 @@ pub(crate) struct Rule {
     pub spot_checks: Option<usize>,
     /// The ids of the rules that it has taken over from.
     pub former_ids: Vec<String>,
+    /// For a rule of an admission policy.
+    pub admission: Option<Arc<Admission>>,
 }
 
-#[derive(Debug)]
+impl Rule {
+    pub(super) fn new(expression: Expression, message: String) -> Self {
+        Self { expression, field: None, message, inexpressible: None, is_choice: false, spot_checks: None, former_ids: Vec::new(), admission: None }
+    }
+
+    /// Whether an object on which it ends in an error passes.
+    pub(crate) fn ignores_errors(&self) -> bool {
+        self.admission.as_ref().is_some_and(|admission| admission.ignores_errors)
+    }
+}
+
+#[derive(Debug, Clone)]
 pub(crate) enum Body {
     Field(Box<Keywords>),
     Rule(Rule),
 }
 
 /// One map of keywords, or one rule.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Item {
     pub id: Option<String>,
     /// The id of the rule that this approximates.
@@ -92,7 +107,7 @@ pub(crate) type RouteId = usize;
 pub(crate) type PlaceList = usize;
 
 /// A way from a type or a kind to a place, and what happens there.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Route {
     pub target: Arc<Target>,
     pub path: Vec<Step>,
@@ -102,7 +117,7 @@ pub(crate) struct Route {
     pub layer: Layer,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) enum Effect {
     Apply(Application),
     /// Notes that a place has been entered.
@@ -111,7 +126,7 @@ pub(crate) enum Effect {
     Anchor(Arc<Setting>),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Application {
     pub item: Arc<Item>,
     /// The named set that the item comes from, if any.
@@ -128,6 +143,7 @@ pub(crate) struct Reach {
     /// All of these must have been entered.
     pub(crate) within: Vec<PlaceList>,
     pub(crate) except: Vec<PlaceList>,
+    pub exemption: Option<Arc<Exemption>>,
 }
 
 impl Reach {
@@ -161,6 +177,14 @@ impl Route {
             Body::Rule(rule) => Some(rule),
             Body::Field(_) => None,
         }
+    }
+
+    pub(crate) fn with_rule(&self, rule: Rule) -> Self {
+        let mut route = self.clone();
+        if let Effect::Apply(application) = &mut route.effect {
+            Arc::make_mut(&mut application.item).body = Body::Rule(rule);
+        }
+        route
     }
 
     pub(crate) fn part_of(&self) -> Option<&str> {

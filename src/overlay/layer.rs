@@ -5,11 +5,14 @@
 pub(crate) enum Layer {
     /// What the API server itself checks.
     BuiltIn,
+    PodSecurity,
+    /// ValidatingAdmissionPolicies.
+    Policy,
     User,
 }
 
 impl Layer {
-    pub(crate) const ALL: [Self; 2] = [Self::BuiltIn, Self::User];
+    pub(crate) const ALL: [Self; 4] = [Self::BuiltIn, Self::PodSecurity, Self::Policy, Self::User];
     pub(crate) const LAST: Self = Self::ALL[Self::ALL.len() - 1];
 
     /// Only this layer describes the server, so only it depends on which releases are proven.

@@ -1,20 +1,22 @@
 //! Entries into routes: named sets are expanded, and places are numbered.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc};
 
-use super::item::{Application, Effect, Location, PlaceList, Reach, Route, RouteId};
-use super::layer::Layer;
-use super::names::Names;
+use crate::error::{Error, Result};
+use super::exemption::{Exemption, MAX_EXEMPTIONS};
+use super::item::{Application, Body, Effect, Item, Location, PlaceList, Reach, Route, RouteId};
+use super::layer::{Layer};
+use super::names::{Names};
 use super::parse::{Bounds, Entry};
+use super::policy::rules::{PolicyRule};
 use super::target::{Step, Target};
-use crate::error::Result;
 
 /// Sets that use each other can multiply. The built-in overlays make a few thousand routes.
 const MAX_ROUTES: usize = 1_000_000;
 
 pub(super) fn link(entries: &[Entry]) -> Result<Vec<Route>> {
-    let mut linker = Linker { sets: Names::new("set"), place_lists: HashMap::new(), routes: Vec::new() };
+    let mut linker = Linker { sets: Names::new("set"), place_lists: HashMap::new(), exemptions: HashMap::new(), routes: Vec::new() };
     for entry in entries {
         let Some(name) = &entry.defines else { continue };
         linker.sets.define(name, entry.layer, entry, &entry.location)?;
@@ -25,9 +27,34 @@ pub(super) fn link(entries: &[Entry]) -> Result<Vec<Route>> {
     Ok(linker.routes)
 }
 
+/// A policy's rule starts at every kind, and finds out there whether it is for that one.
+pub(super) fn link_policy(PolicyRule { id, rule, location }: PolicyRule, own_id: RouteId) -> Result<Route> {
+    let item = Item {
+        id: Some(id),
+        part_of: None,
+        topic: None,
+        body: Body::Rule(rule),
+        location: location.clone(),
+        path: Vec::new(),
+        setting: Arc::default(),
+        with: None,
+        accept: Vec::new(),
+        reject: Vec::new(),
+    };
+    Ok(Route {
+        target: Arc::new(Target::of_kind("*", Layer::Policy)?),
+        path: Vec::new(),
+        effect: Effect::Apply(Application { item: Arc::new(item), set: None, anchor: own_id, is_skipped: false }),
+        reach: Arc::default(),
+        location,
+        layer: Layer::Policy,
+    })
+}
+
 struct Linker<'a> {
     sets: Names<&'a Entry>,
     place_lists: HashMap<(&'a [String], Layer), PlaceList>,
+    exemptions: HashMap<BTreeSet<&'a String>, Arc<Exemption>>,
     routes: Vec<Route>,
 }
 
@@ -109,14 +136,26 @@ impl<'a> Linker<'a> {
         location: &Location,
         layer: Layer,
     ) -> Result<Arc<Reach>> {
-        let Bounds { range, within, except } = bounds;
-        if range.is_unlimited() && within.is_empty() && except.is_empty() {
+        let Bounds { range, within, except, except_namespaces } = bounds;
+        if range.is_unlimited() && within.is_empty() && except.is_empty() && except_namespaces.is_empty() {
             return Ok(Arc::clone(outer));
         }
         let mut reach = Reach { range: outer.range.narrowed(range), ..Reach::clone(outer) };
         reach.within.extend(self.place_list(within, location, layer)?);
         reach.except.extend(self.place_list(except, location, layer)?);
+        if !except_namespaces.is_empty() {
+            reach.exemption = Some(self.exemption(except_namespaces).map_err(|error| location.locate(error))?);
+        }
         Ok(Arc::new(reach))
+    }
+
+    fn exemption(&mut self, names: &'a [String]) -> Result<Arc<Exemption>> {
+        let number = self.exemptions.len();
+        let exemption = self.exemptions.entry(names.iter().collect()).or_insert(Arc::new(Exemption::new(number, names)?));
+        match exemption.number < MAX_EXEMPTIONS {
+            true => Ok(Arc::clone(exemption)),
+            false => Err(Error::new(format!("the overlays have more than the limit of {MAX_EXEMPTIONS} different lists of namespaces"))),
+        }
     }
 
     fn place_list(&mut self, places: &'a [String], location: &Location, layer: Layer) -> Result<Option<PlaceList>> {

@@ -157,7 +157,7 @@ fn can_be_checked(route: &Route) -> bool {
 fn repeated_ids(overlays: &Overlays) -> Vec<(&Location, String)> {
     let mut seen: HashMap<String, Vec<&Route>> = HashMap::new();
     let mut faults = Vec::new();
-    for route in overlays.routes.iter().filter(|route| !route.layer.is_builtin() && route.rule().is_some()) {
+    for route in overlays.routes.iter().filter(|route| route.layer == Layer::User && route.rule().is_some()) {
         let earlier = seen.entry(route.id()).or_default();
         let item = |route: &Route| route.application().map(|application| Arc::as_ptr(&application.item));
         if let Some(first) =

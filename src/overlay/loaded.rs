@@ -1,24 +1,49 @@
 //! The overlays of every layer, ready to be applied.
 
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc};
 
-use rayon::prelude::*;
+use elsa::sync::{FrozenVec};
+use rayon::prelude::{*};
 
-use super::index::Index;
-use super::item::{Effect, Format, Route, RouteId};
-use super::layer::Layer;
-use super::names::Names;
-use super::skips::Skip;
-use super::{builtin, link, parse, patterns};
-use crate::error::Result;
-use crate::model::gates::FeatureGates;
+use crate::error::{Result};
 use crate::model::{Kind, short_name};
-use crate::source::Document;
+use crate::model::gates::{FeatureGates};
+use crate::source::{Document};
+use super::{builtin, link, parse, patterns, policy};
+use super::exemption::{Exemption};
+use super::index::{Index};
+use super::item::{Effect, Format, Route, RouteId};
+use super::layer::{Layer};
+use super::names::{Names};
+use super::pod_security::{Level};
+use super::skips::{Skip};
 
 pub(crate) struct OverlayFile<'a> {
     pub name: &'a str,
     pub text: &'a str,
     pub layer: Layer,
+}
+
+/// What a run's overlays are made from.
+#[derive(Default)]
+pub(crate) struct Layers<'a> {
+    pub has_builtin: bool,
+    pub pod_security: Option<Level>,
+    pub policies: &'a [Document],
+    pub users: &'a [Document],
+    pub skip_rules: &'a [String],
+}
+
+impl Layers<'_> {
+    /// The layer of a built-in file, unless this run does without it.
+    pub(crate) fn of_builtin(&self, name: &str) -> Option<Layer> {
+        match Level::of_file(name) {
+            Some(level) => (Some(level) <= self.pod_security).then_some(Layer::PodSecurity),
+            // Only a policy sees what the server stores.
+            None => (!name.contains("/stored") || !self.policies.is_empty()).then_some(Layer::BuiltIn),
+        }
+    }
 }
 
 pub(crate) struct Overlays {
@@ -29,17 +54,21 @@ pub(crate) struct Overlays {
     /// Whether the built-in entries apply. Their sets and formats are there for users either way.
     pub has_builtin: bool,
     skips: Vec<Skip>,
+    /// From reading the policies.
+    pub warnings: Vec<String>,
+    rewritten: FrozenVec<Box<Route>>,
 }
 
 impl Overlays {
-    pub(crate) fn load(has_builtin: bool, users: &[Document], skip_rules: &[String]) -> Result<Self> {
-        let builtin = if has_builtin || !users.is_empty() { builtin::files()? } else { Vec::new() };
-        let builtin = builtin.iter().map(|(name, text)| OverlayFile { name, text, layer: Layer::BuiltIn });
-        let users = users.iter().map(|file| OverlayFile { name: &file.name, text: &file.text, layer: Layer::User });
-        Self::from_files(&builtin.chain(users).collect::<Vec<_>>(), has_builtin, skip_rules)
+    pub(crate) fn load(layers: &Layers) -> Result<Self> {
+        let is_needed = layers.has_builtin || layers.pod_security.is_some() || !layers.users.is_empty();
+        let builtin = if is_needed { builtin::files()? } else { Vec::new() };
+        let builtin = builtin.iter().filter_map(|(name, text)| Some(OverlayFile { name, text, layer: layers.of_builtin(name)? }));
+        let users = layers.users.iter().map(|file| OverlayFile { name: &file.name, text: &file.text, layer: Layer::User });
+        Self::from_files(&builtin.chain(users).collect::<Vec<_>>(), layers)
     }
 
-    pub(crate) fn from_files(files: &[OverlayFile], has_builtin: bool, skip_rules: &[String]) -> Result<Self> {
+    pub(crate) fn from_files(files: &[OverlayFile], &Layers { has_builtin, policies, skip_rules, .. }: &Layers) -> Result<Self> {
         let parse = |file: &OverlayFile| parse::parse_file(file.name, file.text, file.layer);
         let parsed: Vec<_> = files.par_iter().with_max_len(1).map(parse).collect();
         let mut entries: Vec<parse::Entry> =
@@ -57,6 +86,10 @@ impl Overlays {
             }
         }
         let mut routes = link::link(&entries)?;
+        let mut warnings = Vec::new();
+        for rule in policy::rules::rules(policies, &mut warnings)? {
+            routes.push(link::link_policy(rule, routes.len())?);
+        }
         let skips: Vec<Skip> = skip_rules.iter().map(|glob| Skip::new(glob)).collect();
         let skipped: Vec<RouteId> = skips.iter().flat_map(|skip| skip.routes(&routes)).collect();
         for id in skipped {
@@ -64,7 +97,7 @@ impl Overlays {
                 application.is_skipped = true;
             }
         }
-        Ok(Self { index: Index::new(&routes), routes, formats, patterns, has_builtin, skips })
+        Ok(Self { index: Index::new(&routes), routes, formats, patterns, has_builtin, skips, warnings, rewritten: FrozenVec::new() })
     }
 
     /// Without this, each release has its default gates.
@@ -75,6 +108,23 @@ impl Overlays {
             condition.choice = gates.choice(condition.gate);
         }
         self
+    }
+
+    /// Gives a route that was made for one node the same life as the others.
+    pub(crate) fn keep(&self, route: Route) -> &Route {
+        self.rewritten.push_get(Box::new(route))
+    }
+
+    /// A route for each different list of exempt namespaces, by its number.
+    pub(crate) fn exemptions(&self) -> Vec<(&Route, &Exemption)> {
+        let exempting = self.routes.iter().filter_map(|route| Some((route, route.reach.exemption.as_deref()?)));
+        exempting.map(|pair| (pair.1.number, pair)).collect::<BTreeMap<_, _>>().into_values().collect()
+    }
+
+    /// Of those that can refuse an object.
+    pub(crate) fn policy_names(&self) -> Vec<String> {
+        let names = self.routes.iter().filter_map(|route| Some(route.rule()?.admission.as_ref()?.name.clone()));
+        names.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Whether `--skip-rule` leaves out this rule of a source.
@@ -127,7 +177,7 @@ mod tests {
     /// Users keep ids in `skipRules`.
     #[test]
     fn every_released_id_still_names_an_item() {
-        let routes = Overlays::load(true, &[], &[]).unwrap().routes;
+        let routes = Overlays::load(&Layers { has_builtin: true, ..Layers::default() }).unwrap().routes;
         let former = routes.iter().flat_map(Route::former_ids).cloned();
         let ids: HashSet<String> = routes.iter().map(Route::id).chain(former).collect();
         let released = include_str!("../../tests/fixtures/overlays/released-ids.txt").lines();

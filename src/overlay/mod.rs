@@ -1,6 +1,7 @@
 //! The overlay format: its files are parsed, linked into routes, and linted.
 
 pub(crate) mod builtin;
+pub(crate) mod exemption;
 mod index;
 pub(crate) mod item;
 mod layer;
@@ -10,6 +11,8 @@ mod loaded;
 mod names;
 mod parse;
 mod patterns;
+pub(crate) mod pod_security;
+pub(crate) mod policy;
 pub(crate) mod ranges;
 mod skips;
 pub(crate) mod syntax;
@@ -18,4 +21,4 @@ pub(crate) mod target;
 pub(crate) use self::layer::Layer;
 #[cfg(test)]
 pub(crate) use self::loaded::OverlayFile;
-pub(crate) use self::loaded::Overlays;
+pub(crate) use self::loaded::{Layers, Overlays};

@@ -1,22 +1,23 @@
 //! One overlay file into entries whose own consistency is checked.
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
-use serde_json::Value;
+use serde_json::{Value};
 
-use super::item::{Body, Format, Item, Location, Rule, Setting};
-use super::layer::Layer;
-use super::ranges::{GateCondition, Range};
-use super::syntax::{self, FORMAT_VERSION, Keywords};
-use super::target::{Step, Target, parse_path};
 use crate::cel::{Expr, Expression, Loop};
 use crate::error::{Error, Result};
-use crate::merge::merge;
+use crate::merge::{merge};
 use crate::model::gates::{Choice, Gate};
-use crate::model::release::Minor;
-use crate::model::types::Types;
-use crate::read::written::Many;
-use crate::read::yaml;
+use crate::model::release::{Minor};
+use crate::model::types::{Types};
+use crate::read::{yaml};
+use crate::read::embedded::{builtin_type};
+use crate::read::written::{Many};
+use super::item::{Body, Format, Item, Location, Rule, Setting};
+use super::layer::{Layer};
+use super::ranges::{GateCondition, Range};
+use super::syntax::{FORMAT_VERSION, Keywords, self};
+use super::target::{Step, Target, parse_path};
 
 /// The limits that an entry, a field or a rule puts on itself, as written.
 #[derive(Default)]
@@ -24,6 +25,7 @@ pub(super) struct Bounds {
     pub range: Range,
     pub within: Vec<String>,
     pub except: Vec<String>,
+    pub except_namespaces: Vec<String>,
 }
 
 pub(super) struct Use {
@@ -74,6 +76,9 @@ pub(super) fn parse_file(name: &str, text: &str, layer: Layer) -> Result<Vec<Ent
         if let Some(version) = version.filter(|version| *version != u64::from(FORMAT_VERSION)) {
             return Err(location.error(format!("has format version {version}; this kubeschema reads {FORMAT_VERSION}")));
         }
+        if parsed.is_err() && chunk.parse::<Value>(yaml::Dialect::Kubectl).is_ok_and(|value| is_policy(&value)) {
+            return Err(location.error("is an admission policy, not an overlay; give it with --policy"));
+        }
         let mut written = parsed.map_err(|error| error.in_file(name))?;
         if position == 0 && version.is_none() {
             return Err(location.error("the first entry must state `version: 1`"));
@@ -84,6 +89,11 @@ pub(super) fn parse_file(name: &str, text: &str, layer: Layer) -> Result<Vec<Ent
         entries.push(entry.map_err(|error| location.locate(error))?);
     }
     Ok(entries)
+}
+
+fn is_policy(value: &Value) -> bool {
+    let is_one = |value: &Value| value["kind"].as_str().is_some_and(|kind| kind.starts_with("ValidatingAdmissionPolicy"));
+    value["apiVersion"].is_string() && (is_one(value) || is_one(&value["items"][0]))
 }
 
 impl Entry {
@@ -108,6 +118,7 @@ impl Entry {
                 range: range(written.since, written.until, &written.gate_on, &written.gate_off)?,
                 within: written.within.0,
                 except: written.except.0,
+                except_namespaces: written.except_namespaces.0,
             },
             items: Vec::new(),
             uses: Vec::new(),
@@ -163,6 +174,7 @@ impl Entry {
         let says_something = !self.items.is_empty() || !self.uses.is_empty();
         match (self.targets.is_empty(), &self.defines) {
             (false, Some(_)) => Err(Error::new("an entry has either `define` or a target, not both")),
+            (true, _) if !self.bounds.except_namespaces.is_empty() => Err(Error::new("`exceptNamespaces` needs a `type` or a `kind`")),
             (true, Some(_)) if !self.paths.is_empty() => Err(Error::new("`path` needs a `type` or a `kind`")),
             (true, None) if says_something => Err(Error::new("this entry needs a `type`, a `kind` or a `define`")),
             _ => Ok(()),
@@ -225,6 +237,7 @@ impl Entry {
             is_choice,
             spot_checks: written.spot_checks,
             former_ids: written.formerly.0,
+            admission: None,
         };
         let item = Item {
             id: Some(written.id),
@@ -239,7 +252,7 @@ impl Entry {
             reject: written.reject,
         };
         let range = range(written.since, written.until, &written.gate_on, &written.gate_off)?;
-        self.items.push((Arc::new(item), Bounds { range, within: written.within.0, except: written.except.0 }));
+        self.items.push((Arc::new(item), Bounds { range, within: written.within.0, except: written.except.0, ..Bounds::default() }));
         Ok(())
     }
 }
@@ -272,6 +285,7 @@ fn check_keywords(keywords: &Keywords) -> Result<()> {
             crate::suggest::hint(unknown, Types::ANY.names())
         )));
     }
+    keywords.holds.as_deref().map(builtin_type).transpose().map_err(Error::new)?;
     if keywords.multiple_of.as_ref().is_some_and(|step| step.as_f64() <= Some(0.0)) {
         return Err(Error::new("`multipleOf` must be above 0"));
     }

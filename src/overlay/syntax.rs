@@ -27,6 +27,7 @@ pub(super) struct Entry {
     pub path: Many<String>,
     pub within: Many<String>,
     pub except: Many<String>,
+    pub except_namespaces: Many<String>,
     pub since: Option<Minor>,
     pub until: Option<Minor>,
     pub gate_on: Many<String>,
@@ -96,6 +97,11 @@ pub(crate) struct Keywords {
     pub unchecked: bool,
     pub unchecked_if: Option<Arc<Expression>>,
     pub dropped: bool,
+    pub filled: Option<Filled>,
+    pub rewritten: bool,
+    /// The built-in type at this place of a custom resource.
+    #[serde(rename = "is")]
+    pub holds: Option<String>,
     pub types: Many<String>,
     pub open: bool,
     #[serde(skip)]
@@ -173,6 +179,28 @@ impl TryFrom<Value> for Choices {
                 meanings.into_iter().map(|(value, meaning)| (value.into(), meaning.as_str().map(Into::into))).collect(),
             )),
             _ => Err("`enum` takes a list of values, a map from values to their meanings, or `open`"),
+        }
+    }
+}
+
+/// What the server stores in a field that is unset, or adds to a list or a map.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "Value")]
+pub(crate) enum Filled {
+    Never,
+    Somehow,
+    /// Over the field's parent.
+    With(Expression),
+}
+
+impl TryFrom<Value> for Filled {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value {
+            Value::Bool(is_filled) => Ok(if is_filled { Self::Somehow } else { Self::Never }),
+            Value::String(text) => Ok(Self::With(Expression::new(text))),
+            _ => Err("`filled` takes true, false or CEL in quotes"),
         }
     }
 }

@@ -3,24 +3,28 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rayon::prelude::*;
+use rayon::prelude::{*};
 
-use super::output::Output;
-use super::selection::Selection;
-use super::settings::Settings;
-use super::stacks::on_large_stacks;
-use super::unit::{Request, Unit};
-use crate::emit::names;
+use crate::emit::{names};
 use crate::error::{Error, Result};
-use crate::graph::proof::Proof;
-use crate::model::release::Release;
+use crate::graph::proof::{Proof};
 use crate::model::{Model, OBJECT_META, Origin, history};
-use crate::overlay::item::Route;
-use crate::overlay::lint::{self, Lint};
+use crate::model::release::{Minor, Release};
+use crate::model::schema::{Schema};
 use crate::overlay::{Layer, Overlays, builtin};
-use crate::read::{self, CustomKind, snapshot};
-use crate::source::{self, Document, Source};
-use crate::words::count;
+use crate::overlay::item::{Route};
+use crate::overlay::lint::{Lint, self};
+use crate::overlay::policy::admission::{Admission};
+use crate::overlay::target::{Step};
+use crate::read::{CustomKind, self, snapshot};
+use crate::read::embedded::{builtin_type};
+use crate::source::{Document, Source, self};
+use crate::words::{count};
+use super::output::{Output};
+use super::selection::{Selection};
+use super::settings::{Settings};
+use super::stacks::{on_large_stacks};
+use super::unit::{Request, Unit};
 
 pub(crate) struct Builder {
     pub(super) settings: Settings,
@@ -35,6 +39,8 @@ pub(super) struct Tally {
     /// For each name of `--only`, why nothing has matched it.
     unmatched_names: Option<Vec<Option<Error>>>,
     has_skipped_source_rule: bool,
+    /// The policies that are for some kind, by name.
+    matched_policies: HashSet<String>,
 }
 
 impl Builder {
@@ -42,7 +48,7 @@ impl Builder {
         settings.flavors.sort();
         settings.flavors.dedup();
         on_large_stacks(|| {
-            let overlays = Overlays::load(settings.builtin_overlays, &settings.overlays, &settings.skip_rules)?
+            let overlays = Overlays::load(&settings.layers())?
                 .with_gates(&settings.feature_gates);
             let mut lint = Lint::default();
             if overlays.has_layer(Layer::User) {
@@ -85,7 +91,41 @@ impl Builder {
             return Err(fault);
         }
         let unused = self.unused_skips().into_iter().map(|glob| format!("no rule's id matches `{glob}`"));
-        Ok(self.warnings().into_iter().chain(unused).collect())
+        Ok(self.warnings().into_iter().chain(unused).chain(self.unmatched_policies()).collect())
+    }
+
+    fn unmatched_policies(&self) -> Vec<String> {
+        let mut named = self.tally().matched_policies.clone();
+        let is_for_builtin = |admission: &Admission| snapshot::newest().kinds.iter().any(|kind| admission.may_match(kind));
+        let mut unmatched: Vec<_> = admissions(&self.overlays).filter(|(_, admission)| !named.contains(&admission.name)).collect();
+        named.extend(unmatched.iter().filter(|(_, admission)| is_for_builtin(admission)).map(|(_, admission)| admission.name.clone()));
+        unmatched.retain(|(_, admission)| named.insert(admission.name.clone()));
+        let warning = |(route, admission): (&Route, &Admission)| route.location.error(format!("the policy `{}` matches the creation of no known kind", admission.name));
+        unmatched.into_iter().map(warning).map(|warning| warning.to_string()).collect()
+    }
+
+    /// Says which places hold built-in types, where any rule could care.
+    pub(crate) fn embed(&self, custom: &mut CustomKind, type_name: &str, path: &[Step]) {
+        fn follow<'s>(schema: &'s mut Schema, step: &Step) -> Option<&'s mut Schema> {
+            match step {
+                Step::Field(name) => schema.properties.get_mut(name),
+                Step::Element => schema.items.as_deref_mut().or(schema.values.as_deref_mut()),
+            }
+        }
+        let is_wanted = self.settings.pod_security.is_some() || !self.settings.overlays.is_empty();
+        if let Some(type_name) = builtin_type(type_name).ok().filter(|_| is_wanted) {
+            custom.embed(type_name, |root| path.iter().try_fold(root, follow));
+        }
+    }
+
+    /// Adds what the release and the overlays say of a custom kind's schema. Without a `release`, it is for any.
+    pub(crate) fn prepare(&self, custom: &mut CustomKind, release: Option<Minor>) {
+        release.into_iter().for_each(|release| custom.serve_on(release));
+        let ids = [self.overlays.routes_from_kind(custom.kind()), self.overlays.routes_from_type(&custom.kind().type_name)].concat();
+        for route in ids.into_iter().map(|id| &self.overlays.routes[id]) {
+            let held = route.keywords().and_then(|keywords| keywords.holds.as_ref());
+            held.into_iter().for_each(|type_name| self.embed(custom, type_name, &route.path));
+        }
     }
 
     pub(crate) fn overlays(&self) -> &Overlays {
@@ -107,6 +147,12 @@ impl Builder {
             Some(earlier) => earlier.into_iter().zip(unmatched).map(|(earlier, now)| now.and(earlier)).collect(),
             None => unmatched,
         });
+        for (_, admission) in admissions(&self.overlays) {
+            let mut kinds = models.clone().flat_map(|model| &model.kinds);
+            if !tally.matched_policies.contains(&admission.name) && kinds.any(|kind| admission.may_match(kind)) {
+                tally.matched_policies.insert(admission.name.clone());
+            }
+        }
         if self.overlays.has_layer(Layer::User) {
             models.for_each(|model| tally.lint.visit(&self.overlays, model, is_users_route));
         }
@@ -179,7 +225,7 @@ impl Builder {
     pub(crate) fn warnings(&self) -> Vec<String> {
         let unknown = lint::unknown_names(&self.overlays, |layer| !layer.is_builtin());
         let unknown = unknown.into_iter().map(|fault| format!("{fault}; that part checks nothing"));
-        builtin::replacement_notice().filter(|_| self.overlays.has_builtin).into_iter().chain(unknown).collect()
+        builtin::replacement_notice().filter(|_| self.overlays.has_builtin).into_iter().chain(unknown).chain(self.overlays.warnings.clone()).collect()
     }
 
     /// The user's entries that fit nothing in any run so far, nor in a built-in release.
@@ -251,9 +297,7 @@ impl Builder {
         output: &mut Output,
     ) {
         kinds.retain(|custom| selection.has_kind(custom.kind()));
-        if let Some(release) = release {
-            kinds.iter_mut().for_each(|custom| custom.serve_on(release.minor));
-        }
+        kinds.iter_mut().for_each(|custom| self.prepare(custom, release.map(|release| release.minor)));
         if self.settings.models_only {
             return output.custom_kinds.extend(kinds);
         }
@@ -295,6 +339,10 @@ fn lapses(unit: &Unit, release: Release) -> String {
         count(unit.lapsed.len(), "rule"),
         count(unit.findings.waived.len(), "type")
     )
+}
+
+fn admissions(overlays: &Overlays) -> impl Iterator<Item = (&Route, &Admission)> {
+    overlays.routes.iter().filter_map(|route| Some((route, route.rule()?.admission.as_deref()?)))
 }
 
 fn is_users_route(route: &Route) -> bool {

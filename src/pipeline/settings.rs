@@ -1,14 +1,15 @@
 //! What decides the output of a build, besides its sources.
 
-use std::path::PathBuf;
+use std::path::{PathBuf};
 
 use serde::{Serialize, Serializer};
 
-use crate::digest::Digest;
-use crate::emit::Flavor;
+use crate::digest::{Digest};
+use crate::emit::{Flavor};
 use crate::error::{Error, Result};
-use crate::model::gates::FeatureGates;
-use crate::overlay::builtin;
+use crate::model::gates::{FeatureGates};
+use crate::overlay::{Layers, builtin};
+use crate::overlay::pod_security::{Level};
 use crate::source::{Document, load_path};
 
 #[derive(Clone, Serialize)]
@@ -25,6 +26,9 @@ pub(crate) struct Settings {
     pub groups_without_pages: Vec<String>,
     #[serde(serialize_with = "by_content")]
     pub overlays: Vec<Document>,
+    pub pod_security: Option<Level>,
+    #[serde(serialize_with = "by_content")]
+    pub policies: Vec<Document>,
     pub skip_rules: Vec<String>,
     pub feature_gates: FeatureGates,
     pub builtin_overlays: bool,
@@ -55,6 +59,8 @@ impl Default for Settings {
             base_url: None,
             groups_without_pages: Vec::new(),
             overlays: Vec::new(),
+            pod_security: None,
+            policies: Vec::new(),
             skip_rules: Vec::new(),
             feature_gates: FeatureGates::default(),
             builtin_overlays: true,
@@ -72,6 +78,10 @@ impl Settings {
         let builtin = builtin::files()?;
         let texts = own.into_iter().chain(builtin.iter().map(|(_, text)| &**text)).chain([settings.as_str()]);
         Ok(Digest::combine(texts.map(Digest::of)))
+    }
+
+    pub(crate) fn layers(&self) -> Layers<'_> {
+        Layers { has_builtin: self.builtin_overlays, pod_security: self.pod_security, policies: &self.policies, users: &self.overlays, skip_rules: &self.skip_rules }
     }
 
     pub(super) fn release_flavors(&self) -> &[Flavor] {

@@ -1,21 +1,24 @@
 //! `kubeschema.yaml`.
 
-use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
+use std::collections::{BTreeMap};
+use std::num::{NonZeroUsize};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
+use std::str::{FromStr};
 
-use serde::Deserialize;
+use serde::{Deserialize};
 
-use super::release_range::ReleaseRange;
-use super::sources::{CrdSource, KnownProject, NamedSource, WrittenCrds, crd_sources};
-use crate::emit::Flavor;
+use crate::{source};
+use crate::emit::{Flavor};
 use crate::error::{Error, Result};
-use crate::model::gates::FeatureGates;
-use crate::pipeline::Settings;
+use crate::model::gates::{FeatureGates};
+use crate::pipeline::{Settings};
 use crate::read::written::{Many, Name, Scalar};
-use crate::read::yaml::{self, Dialect};
-use crate::source;
+use crate::read::yaml::{Dialect, self};
+use crate::suggest::{hint};
+use crate::words::{visible};
+use super::profile::{Common, Profile, WrittenProfile};
+use super::release_range::{ReleaseRange};
+use super::sources::{CrdSource, KnownProject, NamedSource, WrittenCrds, crd_sources};
 
 pub(crate) struct Config {
     pub(super) file: PathBuf,
@@ -27,6 +30,7 @@ pub(crate) struct Config {
     pub(super) overlays: Vec<PathBuf>,
     /// Without the overlays, which are not read yet.
     pub(super) settings: Settings,
+    pub(super) profiles: BTreeMap<String, Profile>,
 }
 
 /// The file as it is written. A key with no value is the same as no key.
@@ -42,7 +46,8 @@ struct Written {
     pinned_minors: Option<NonZeroUsize>,
     overlays: Option<Vec<Scalar<Name>>>,
     skip_rules: Option<Vec<Scalar<Name>>>,
-    feature_gates: Option<WrittenGates>,
+    feature_gates: Option<FeatureGates>,
+    profiles: Option<BTreeMap<Scalar<Name>, WrittenProfile>>,
     groups_without_pages: Option<Vec<Scalar<Name>>>,
     flavors: Option<Vec<Scalar<Flavors>>>,
     all_types: Option<bool>,
@@ -80,7 +85,8 @@ impl Config {
         }
         let defaults = Settings::default();
         let crds = crd_sources(written.catalog, written.crds, written.pinned_minors, folder)?;
-        Ok(Self {
+        let mut config = Self {
+            profiles: BTreeMap::new(),
             file: file.to_owned(),
             out: folder.join(written.out.map_or("out".to_owned(), |Scalar(Name(out))| out)),
             releases: values(written.releases).collect(),
@@ -92,36 +98,35 @@ impl Config {
                 base_url,
                 skip_rules: values(written.skip_rules).map(|Name(glob)| glob).collect(),
                 groups_without_pages: values(written.groups_without_pages).map(|Name(glob)| glob).collect(),
-                feature_gates: written.feature_gates.map(|WrittenGates(gates)| gates).unwrap_or_default(),
+                feature_gates: written.feature_gates.unwrap_or_default(),
                 all_types: written.all_types.unwrap_or(defaults.all_types),
                 descriptions: written.descriptions.unwrap_or(defaults.descriptions),
                 pretty: written.pretty.unwrap_or(defaults.pretty),
                 ..defaults
             },
+        };
+        for (Scalar(Name(name)), profile) in written.profiles.unwrap_or_default() {
+            let common = Common { folder, settings: &config.settings, overlays: &config.overlays, crds: &config.crds };
+            let profile = profile.into_profile(&name, &common).map_err(|error| error.at(format!("profiles: {}", visible(&name))))?;
+            config.profiles.insert(name, profile);
+        }
+        Ok(config)
+    }
+
+    pub(crate) fn into_profile(mut self, name: &str) -> Result<Profile> {
+        self.profiles.remove(name).ok_or_else(|| {
+            let hint = hint(name, self.profiles.keys().map(String::as_str));
+            Error::new(format!("has no profile `{}`{hint}", visible(name))).in_file(self.file.display())
         })
     }
 
     pub(super) fn names_no_source(&self) -> bool {
-        self.releases.is_empty() && self.specs.is_empty() && self.crds.is_empty()
+        self.releases.is_empty() && self.specs.is_empty() && self.crds.is_empty() && self.profiles.is_empty()
     }
 }
 
 fn values<T>(list: Option<Vec<Scalar<T>>>) -> impl Iterator<Item = T> {
     list.into_iter().flatten().map(|Scalar(value)| value)
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "BTreeMap<String, bool>")]
-struct WrittenGates(FeatureGates);
-
-impl TryFrom<BTreeMap<String, bool>> for WrittenGates {
-    type Error = Error;
-
-    fn try_from(written: BTreeMap<String, bool>) -> Result<Self> {
-        let mut gates = FeatureGates::default();
-        written.iter().try_for_each(|(name, is_on)| gates.set(name, *is_on))?;
-        Ok(Self(gates))
-    }
 }
 
 struct BaseUrl(String);

@@ -5,6 +5,8 @@ mod config;
 mod crds;
 mod job;
 mod pages;
+pub(crate) mod profile;
+mod profiles;
 mod projects;
 mod release_range;
 mod releases;

@@ -1,11 +1,11 @@
 //! One run of `publish`, from the config to the summary.
 
-use super::config::Config;
-use super::job::Job;
-use super::summary::Summary;
-use super::{aliases, crds, pages, releases};
 use crate::error::{Error, Result, Warn};
-use crate::store::compile;
+use crate::store::{compile};
+use super::{aliases, crds, pages, profiles, releases};
+use super::config::{Config};
+use super::job::{Job};
+use super::summary::{Summary};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Options {
@@ -20,7 +20,7 @@ pub(crate) fn run(config: &Config, options: Options, warn: Warn<'_>) -> Result<S
 
 fn run_steps(config: &Config, options: Options, warn: Warn<'_>) -> Result<Summary> {
     if config.names_no_source() {
-        let cause = Error::new("names no releases, specs, catalog or crds").in_file(config.file.display());
+        let cause = Error::new("names no releases, specs, catalog, crds or profiles").in_file(config.file.display());
         if options.prune {
             return Err(Error::new(format!("{cause}, so --prune would delete everything")));
         }
@@ -29,6 +29,7 @@ fn run_steps(config: &Config, options: Options, warn: Warn<'_>) -> Result<Summar
     let mut job = Job::start(config, options.dry_run, warn)?;
     let wanted = releases::publish(&mut job)?;
     crds::publish(&mut job)?;
+    profiles::publish(&mut job, &wanted);
     job.report_unmatched_overlays(|release| wanted.contains_key(release));
 
     // A failing source may be why something looks unwanted.
@@ -37,6 +38,7 @@ fn run_steps(config: &Config, options: Options, warn: Warn<'_>) -> Result<Summar
         warn("nothing is pruned, because a source failed");
     }
     job.settle_dropped_sources(|release| wanted.contains_key(release), prune);
+    profiles::settle_dropped(&mut job, prune);
     aliases::publish(&mut job);
     pages::publish(&mut job, &wanted);
     job.report_damage();

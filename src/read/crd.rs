@@ -221,7 +221,8 @@ impl Definition<'_> {
         }
         let scope = if self.spec["scope"] == "Cluster" { Scope::Cluster } else { Scope::Namespaced };
         let type_name = name.custom_type_name();
-        let kind = Kind { name, type_name, origin: Origin::Custom, role: Role::Object, scope: Some(scope) };
+        let plural = self.spec["names"]["plural"].as_str().map(str::to_owned);
+        let kind = Kind { name, type_name, origin: Origin::Custom, role: Role::Object, scope: Some(scope), plural };
         let root = Type { schema: Arc::new(schema), file: self.file.into(), semantics: Semantics::Custom };
         Ok(CustomKind::new(kind, root, format!("{}: {}", self.file, self.place)))
     }

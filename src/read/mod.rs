@@ -5,6 +5,7 @@ mod composite;
 mod contents;
 mod crd;
 mod custom_kind;
+pub(crate) mod embedded;
 mod endpoints;
 mod json;
 mod limits;

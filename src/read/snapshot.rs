@@ -31,6 +31,10 @@ pub(crate) fn document(release: Option<Release>) -> Result<Document> {
     Ok(Document { name: NAME.to_owned(), text, named: true })
 }
 
+pub(crate) fn has(release: Minor) -> bool {
+    (oldest_whole_release()..=newest_known()).contains(&release)
+}
+
 pub(crate) fn model(release: Minor) -> Result<Model> {
     Ok(read(&text_of(release)?))
 }

@@ -76,6 +76,17 @@ pub(crate) fn feature_gates(context: Option<&str>) -> Result<FeatureGates> {
     Ok(gates.unwrap_or_default().without_defaults(release.minor))
 }
 
+/// The objects of a resource in every namespace, or those of one name.
+pub(super) fn get_all(context: Option<&str>, resource: &str, name: Option<&str>) -> Result<Vec<serde_json::Value>> {
+    #[derive(Deserialize)]
+    struct List {
+        items: Vec<serde_json::Value>,
+    }
+    let named = name.map(|name| format!("--field-selector=metadata.name={name}"));
+    let arguments: Vec<&str> = ["get", resource, "--all-namespaces", "--output=json"].into_iter().chain(named.as_deref()).collect();
+    Ok(fetch(&|arguments| kubectl(context, arguments), resource, &arguments)?.json::<List>("a list")?.items)
+}
+
 type Kubectl<'k> = &'k (dyn Fn(&[&str]) -> Result<Vec<u8>> + Sync);
 
 fn fetch(kubectl: Kubectl, name: &str, arguments: &[&str]) -> Result<Document> {

@@ -5,6 +5,7 @@ mod cache;
 pub(crate) mod chart;
 pub(crate) mod cluster;
 mod cluster_gates;
+pub(crate) mod cluster_policies;
 mod document;
 mod environment;
 mod failure;

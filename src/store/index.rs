@@ -28,6 +28,8 @@ pub(crate) struct Index {
     /// By the project's name, and then by its version's folder, such as `v1.18.2`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub projects: BTreeMap<String, BTreeMap<String, PinnedEntry>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub profiles: BTreeMap<String, ProfileEntry>,
     /// The site's pages for a minor, such as `v1.34`.
     pub pages: BTreeMap<String, Derived>,
     /// The front page and its assets.
@@ -54,6 +56,18 @@ pub(crate) struct CrdEntry {
     /// The files that it defines too, and that another source holds.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub yielded: BTreeSet<String>,
+    pub output: Part,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ProfileEntry {
+    pub release: Release,
+    pub feature_gates: BTreeMap<String, bool>,
+    pub pod_security: Option<String>,
+    pub policies: Vec<String>,
+    pub crds: Vec<String>,
+    pub kinds: usize,
     pub output: Part,
 }
 
@@ -182,7 +196,8 @@ impl Index {
         let pages = self.pages.iter().map(|(name, pages)| (format!("pages of {name}"), &pages.output));
         let pinned = self.pinned().map(|(name, version, entry)| (format!("{name} {version}"), &entry.output));
         let site = self.site.iter().map(|part| ("site".to_owned(), part));
-        releases.chain(aliases).chain(crds).chain(pinned).chain(pages).chain(site)
+        let profiles = self.profiles.iter().map(|(name, entry)| (format!("profile {name}"), &entry.output));
+        releases.chain(aliases).chain(crds).chain(pinned).chain(profiles).chain(pages).chain(site)
     }
 
     /// Each with its project's name and its version.

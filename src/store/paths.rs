@@ -11,6 +11,7 @@ use crate::words::visible;
 pub(crate) const INDEX: &str = "index.json";
 pub(crate) const SUMS: &str = "SHA256SUMS";
 pub(crate) const PROJECTS: &str = "projects";
+pub(crate) const PROFILES: &str = "profiles";
 pub(crate) const FRONT_PAGE: &str = "index.html";
 
 /// Only such paths are ever written or deleted, whatever an index or a list of checksums says.
@@ -22,6 +23,7 @@ pub(crate) fn check_path(path: &str) -> std::result::Result<(), String> {
             name => {
                 top == "site"
                     || top == PROJECTS
+                    || top == PROFILES
                     || (name.starts_with('v') && crate::model::release::parse_version(name).is_some())
             }
         },

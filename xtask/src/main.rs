@@ -54,6 +54,8 @@ enum Task {
     Enums(facts::Args),
     /// Remake overlays/generated/pointers.yaml from what servers show
     Pointers(facts::Args),
+    /// Remake overlays/generated/stored.yaml from what a server makes of the objects that it is sent
+    Stored(facts::stored::Args),
     /// Load every emitted file, and judge the overlays' examples, in real validators and an editor
     Consumers(consumers::Args),
     /// Build the catalog's entries from the real projects, and compile every schema with kubeconform
@@ -76,6 +78,7 @@ fn main() -> ExitCode {
         Task::NextRelease(args) => next_release::run(&args),
         Task::Declared(args) => facts::declared::run(&args),
         Task::Gates(args) => gates::run(&args),
+        Task::Stored(args) => facts::stored::run(&args),
         Task::Prove(args) => prove::run(&args),
         Task::Differ(args) => differ::run(&args),
         Task::Enums(args) => facts::enums::run(&args),

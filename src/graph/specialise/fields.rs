@@ -143,10 +143,10 @@ impl Rewriter<'_, '_> {
     fn filling(&mut self, expr: &Expr, owner: &Expr) -> Cases {
         match (expr.arguments_of("_?_:_"), expr.constant()) {
             (_, Ok(value)) => Leaf::Constant(value).into(),
-            (Some([test, then, otherwise]), _) => self.branch(test.with_self_as(owner), |this, outcome| {
+            (Some([test, then, otherwise]), _) => self.branch(test.with(&Expr::name("self"), owner), |this, outcome| {
                 this.filling(if outcome { then } else { otherwise }, owner)
             }),
-            _ => Leaf::Computed(expr.with_self_as(owner)).into(),
+            _ => Leaf::Computed(expr.with(&Expr::name("self"), owner)).into(),
         }
     }
 

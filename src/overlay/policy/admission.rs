@@ -1,13 +1,13 @@
 //! What a policy's validation needs besides its own expression.
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
-use indexmap::IndexMap;
-use serde_json::Value;
+use indexmap::{IndexMap};
+use serde_json::{Value};
 
-use super::written::Matching;
 use crate::cel::{Expr, Expression};
-use crate::model::Kind;
+use crate::model::{Kind, Role};
+use super::written::{Matching};
 
 /// What all the validations of a policy share.
 #[derive(Debug)]
@@ -34,6 +34,10 @@ pub(crate) struct Admission {
 impl Admission {
     pub(crate) fn matching(&self, kind: &Kind) -> Expr {
         Expr::all(self.matchings.iter().map(|matching| matching.condition(kind)))
+    }
+
+    pub(crate) fn may_match(&self, kind: &Kind) -> bool {
+        kind.role == Role::Object && self.matching(kind) != Expr::FALSE
     }
 
     pub(crate) fn conditions(&self) -> impl Iterator<Item = &Expr> {

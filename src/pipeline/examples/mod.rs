@@ -2,34 +2,35 @@
 
 mod bench;
 mod derived;
+mod pitfalls;
 mod placing;
 mod reading;
 mod trial;
 
-use std::collections::HashSet;
-use std::sync::Arc;
+use std::collections::{HashSet};
+use std::sync::{Arc};
 
-use indexmap::IndexMap;
-use rayon::prelude::*;
+use indexmap::{IndexMap};
+use rayon::prelude::{*};
 
+use crate::emit::check::{Validator};
+use crate::error::{Error, Result};
+use crate::graph::context::{Purpose};
+use crate::graph::expansion::{Expansion};
+use crate::graph::proof::{Proof};
+use crate::judge::{Judge};
+use crate::lower::{unusable_parts};
+use crate::model::{Kind, Model, history};
+use crate::model::release::{Minor, Release};
+use crate::overlay::{Layer, Overlays};
+use crate::overlay::item::{Item, Route, RouteId};
+use crate::overlay::lint::{Lint, self};
+use crate::read::{Input, snapshot};
 use self::bench::{Bench, kind_of, setting};
 use self::trial::{Trial, Unplaced};
-use super::builder::Builder;
-use super::stacks::on_large_stacks;
+use super::builder::{Builder};
+use super::stacks::{on_large_stacks};
 use super::unit::{Request, Unit};
-use crate::emit::check::Validator;
-use crate::error::{Error, Result};
-use crate::graph::context::Purpose;
-use crate::graph::expansion::Expansion;
-use crate::graph::proof::Proof;
-use crate::judge::Judge;
-use crate::lower::unusable_parts;
-use crate::model::release::{Minor, Release};
-use crate::model::{Kind, Model, history};
-use crate::overlay::Overlays;
-use crate::overlay::item::{Item, Route, RouteId};
-use crate::overlay::lint::{self, Lint};
-use crate::read::{Input, snapshot};
 
 impl Builder {
     /// The trials of the wanted items in one model, and the rules there that are inexpressible without saying so.
@@ -95,6 +96,18 @@ impl Builder {
         Ok((faults, best.iter().map(Trial::decided).sum()))
     }
 
+    /// What may be a mistake in the user's rules.
+    pub(crate) fn pitfalls(&self) -> Result<Vec<Error>> {
+        on_large_stacks(|| {
+            let model = snapshot::newest();
+            let mut expansion = Expansion::new(model, &self.overlays, Proof::of(history::newest_release()));
+            for kind in model.kinds.iter().filter(|_| self.overlays.has_layer(Layer::User)) {
+                expansion.kind(kind, Purpose::Verdict)?;
+            }
+            Ok([pitfalls::without_examples(&self.overlays), pitfalls::passed_by_zero(&expansion.graph)].concat())
+        })
+    }
+
     fn lint_all(&self, models: &[(&Model, Minor)]) -> Vec<Error> {
         let (mut lint, all_releases) = (Lint::default(), snapshot::all_releases());
         for model in models.iter().map(|(model, _)| *model).chain([&all_releases]) {
@@ -151,7 +164,7 @@ mod tests {
         let text =
             "version: 1\nkind: Service\nsample: {apiVersion: v1, kind: Service}\nfields: {spec.type: {maxLength: 3}}";
         let overlays =
-            Overlays::from_files(&[OverlayFile { name: "a", text, layer: Layer::User }], false, &[]).unwrap();
+            Overlays::from_files(&[OverlayFile { name: "a", text, layer: Layer::User }], &Default::default()).unwrap();
         let (model, release) = (snapshot::newest(), history::newest_release());
         let mut expansion = Expansion::new(model, &overlays, Proof::of(release));
         let service = model.kinds.iter().find(|kind| kind.name.kind == "Service").unwrap();

@@ -5,6 +5,7 @@ pub(crate) mod enums;
 pub(crate) mod pointers;
 mod probe;
 mod recorded;
+pub(crate) mod stored;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
