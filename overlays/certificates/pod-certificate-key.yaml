@@ -38,3 +38,9 @@ given: {apiVersion: certificates.k8s.io/v1}
 fields:
   maxExpirationSeconds: {pointer: true}
   stubPKCS10Request: {required: true, inexpressible: the server parses the request and verifies its signature}
+---
+kind: certificates.k8s.io/v1/PodCertificateRequest
+since: "1.37"
+fields:
+  metadata: {pointer: false}
+  spec: {pointer: false}
