@@ -72,6 +72,19 @@ fields:
     accept: [limits.memory]
     reject: [limits.hugepages-2Mi]
 ---
+topic: dns
+type: core.v1.PodDNSConfig
+gateOff: ExpandedDNSConfig
+at: spec.dnsConfig
+rules:
+  - id: dns/searches-short-length
+    rule: size(self.searches.join(' ')) <= 256
+    field: searches
+    message: at most 256 characters in all, with a space between domains
+    inexpressible: adds up the lengths of a list's items
+    accept: [{searches: [a.example.com, b.example.com]}]
+    reject: [{searches: [&long a-domain-of-more-than-sixty-four-characters.in-two-long-labels.example, *long, *long, *long]}]
+---
 topic: windows
 type: core.v1.WindowsSecurityContextOptions
 gateOff: WindowsHostProcessContainers
@@ -136,3 +149,24 @@ rules:
     exactlyOneOf: [resourceClaimName, resourceClaimTemplateName]
     accept: [{resourceClaimName: null, resourceClaimTemplateName: gpu}]
     reject: [{resourceClaimName: null}, {resourceClaimTemplateName: gpu}]
+---
+# With this gate a template's ports become host ports at once, as a Pod's do.
+topic: port
+type: core.v1.PodTemplateSpec
+path: spec
+gateOn: DefaultHostNetworkHostPortsInPodTemplates
+sample:
+  apiVersion: v1
+  kind: PodTemplate
+  metadata: {name: web}
+  template: {spec: {hostNetwork: true, containers: [{name: app, image: app}]}}
+rules:
+  - id: port/template-host-network-ports-distinct
+    rule: >-
+      !self.hostNetwork || self.containers.all(c, c.ports.all(p, self.containers.map(d, d.ports.filter(q,
+        q.containerPort == p.containerPort && q.protocol == p.protocol && q.hostIP == p.hostIP).size()).sum() == 1))
+    field: containers
+    message: given each containerPort once for a protocol and hostIP on the host network
+    inexpressible: compares the ports of all containers
+    accept: [{containers: [{name: app, image: app, ports: [{containerPort: 80}, {containerPort: 81}]}]}]
+    reject: [{containers: [{name: app, image: app, ports: [{containerPort: 80}, {containerPort: 80}]}]}]

@@ -43,6 +43,6 @@ formats:
       |(?&ipv4-host-bit-4)|(?&ipv4-host-bit-5)|(?&ipv4-host-bit-6)|(?&ipv4-host-bit-7))\
       |(^|[^0-9A-Fa-f:])(?&ipv6-early-host-byte)|:(?&ipv6-late-host-byte))([^0-9]|$)"
     message: a range that starts at its first address, such as 10.9.8.0/24 and not 10.9.8.7/24
-    inexpressible: needs arithmetic on addresses; an IPv6 range is caught only by whole bytes past its prefix
+    inexpressible: needs arithmetic on addresses; of an IPv6 range only the customary mistakes are caught
     accept: [10.9.8.0/24, 10.9.16.0/20, 10.9.8.7/32, 0.0.0.0/0, "2001:db8::/32", "2001:db8:0:100::/56", "::/0"]
     reject: [10.9.8.7/24, 10.9.8.0/20, 10.9.8.128/24, 10.0.0.0/0, "2001:db8::1/64", "2001:db8:0:1::/56"]

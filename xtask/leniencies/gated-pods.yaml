@@ -4,7 +4,7 @@
   reason: some options do not go with an image volume, which looks a name up in another list
 - pattern: 'Invalid value: "[^"]*:[^"]*".*bits set'
   kinds: [NetworkPolicy, Node, Service]
-  reason: host bits of an IPv6 range need arithmetic, so only whole bytes past the prefix are refused
+  reason: host bits of an IPv6 range need arithmetic, so only the customary mistakes are refused
 - pattern: 'declaredFeatures\[\d*\]: Invalid value.*sorted'
   kinds: [Node]
   reason: compares list items
