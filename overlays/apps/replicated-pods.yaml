@@ -46,7 +46,7 @@ rules:
         : !(e.key in self.template.metadata.labels) || e.operator == 'NotIn' && !(self.template.metadata.labels[e.key] in e.values))
     field: selector
     message: a selector whose keys and values are all in template.metadata.labels
-    inexpressible: compares two maps
+    inexpressible: compares two maps, and of matchExpressions checks only that there are labels
     spotChecks: 24
     formerly: [workload/template-labels-required, workload/template-has-selected-labels]
     accept:

@@ -57,7 +57,7 @@ rules:
         : !(e.key in self.template.metadata.labels) || e.operator == 'NotIn' && !(self.template.metadata.labels[e.key] in e.values))
     field: selector
     message: a selector whose keys and values are all in template.metadata.labels
-    inexpressible: compares two maps
+    inexpressible: compares two maps, and of matchExpressions checks only that there are labels
     spotChecks: 8
     formerly: job/template-labels-required
     with: {manualSelector: true, selector: {matchLabels: {app: report}}}

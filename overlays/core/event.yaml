@@ -33,6 +33,7 @@ rules:
     field: involvedObject
     message: in the event's own namespace
     inexpressible: compares two namespaces
+    spotChecks: 6
     accept: [{}]
     reject: [{involvedObject: {namespace: other}}]
 ---

@@ -69,6 +69,7 @@ rules:
     field: clusterIPs
     message: a list that starts with clusterIP
     inexpressible: compares two values
+    spotChecks: 6
     accept: [{clusterIP: None, clusterIPs: [None]}]
     reject: [{clusterIP: 10.96.0.9, clusterIPs: [10.96.0.10]}]
   - id: service/cluster-ips-none-alone

@@ -110,6 +110,7 @@ rules:
     field: annotations
     message: the same in topology-mode and topology-aware-hints
     inexpressible: compares two values
+    spotChecks: 2
     since: "1.29"
     accept: [{annotations: {service.kubernetes.io/topology-mode: Auto, service.kubernetes.io/topology-aware-hints: Auto}}]
     reject: [{annotations: {service.kubernetes.io/topology-mode: Auto, service.kubernetes.io/topology-aware-hints: auto}}]

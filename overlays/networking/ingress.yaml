@@ -105,6 +105,7 @@ rules:
     field: spec
     message: given the same ingressClassName as the kubernetes.io/ingress.class annotation
     inexpressible: compares two values
+    spotChecks: 6
     since: "1.29"
     accept: [{spec: {ingressClassName: public}}]
     reject: [{spec: {ingressClassName: private}}]

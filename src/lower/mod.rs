@@ -11,6 +11,7 @@ mod formats;
 mod keywords;
 mod known;
 mod limits;
+mod locate;
 pub(crate) mod lowering;
 pub(crate) mod notes;
 mod passes;

@@ -30,7 +30,7 @@ pub(super) fn limit_in_words(limit: Limit, bound: &Number) -> String {
 
 pub(super) fn choices_in_words(values: &[Value]) -> String {
     let words: Vec<String> = values.iter().map(plain_text).collect();
-    format!("one of {}", words.join(", "))
+    if let [only] = &words[..] { only.clone() } else { format!("one of {}", words.join(", ")) }
 }
 
 /// A value as a person would write it in YAML.

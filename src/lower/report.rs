@@ -1,6 +1,8 @@
 //! A check as a validator will report it: what it tests, and what it says, where.
 
 use super::cond::{Cond, Selector};
+use super::known::Known;
+use super::shrink::shrink;
 
 #[derive(Clone)]
 pub(crate) struct Demand {
@@ -32,6 +34,14 @@ pub(crate) enum Report {
     Beneath(Vec<(Selector, Report)>),
     /// Only the first of these that has something to report.
     First(Vec<Report>),
+}
+
+impl Report {
+    pub(super) fn test(valid: &Cond, known: &Known, complaint: Complaint) -> Self {
+        let forms = shrink(valid, known);
+        let complains_if = forms.is_smaller_when_it_fails();
+        Self::Test { test: if complains_if { forms.fails } else { forms.holds }, complains_if, complaint }
+    }
 }
 
 /// A path is a list of fields, from the value that is checked.

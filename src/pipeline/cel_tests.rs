@@ -14,7 +14,7 @@ use crate::read::yaml::{self, Dialect};
 use crate::source::Document;
 
 /// A kind whose field `value` has this schema and rule, and whether the rule is said to be enforced in full.
-fn built(mut schema: Value, rule: Option<&str>) -> (impl Fn(&Value) -> bool + use<>, bool) {
+pub(super) fn built(mut schema: Value, rule: Option<&str>) -> (impl Fn(&Value) -> bool + use<>, bool) {
     schema["x-kubernetes-validations"] = rule.iter().map(|rule| json!({"rule": rule})).collect();
     let root = json!({"type": "object", "properties": {"value": schema}});
     let version = json!({"name": "v1", "served": true, "schema": {"openAPIV3Schema": root}});
@@ -69,6 +69,9 @@ fn schema() -> Value {
         "part": item,
         "items": {"type": "array", "maxItems": 3, "items": item},
         "labels": {"type": "object", "additionalProperties": text},
+        "wanted": {"type": "object", "additionalProperties": text},
+        "names": {"type": "array", "items": text},
+        "t": {"type": "string", "default": "ab"},
     }})
 }
 
@@ -97,12 +100,15 @@ fn object_of(fields: Vec<(&'static str, BoxedStrategy<Value>)>) -> BoxedStrategy
 }
 
 fn values() -> impl Strategy<Value = Value> {
-    let word = || select(&["", "a", "b", "ab"][..]);
+    let word = || select(&["", "a", "b", "ab", "app"][..]);
     let (text, number) = (word().prop_map(Value::from).boxed(), (-1..4).prop_map(Value::from).boxed());
     let choice = select(&["a", "b"][..]).prop_map(Value::from).boxed();
     let item = object_of(vec![("s", text.clone()), ("n", number.clone()), ("e", choice.clone())]);
     object_of(vec![
-        ("s", text),
+        ("s", text.clone()),
+        ("t", text.clone()),
+        ("names", prop::collection::vec(text, 0..3).prop_map(Value::from).boxed()),
+        ("wanted", prop::collection::btree_map(word(), word(), 0..2).prop_map(|labels| json!(labels)).boxed()),
         ("n", number.clone()),
         ("m", number),
         ("on", any::<bool>().prop_map(Value::from).boxed()),
@@ -128,11 +134,20 @@ const ON_ANY: &[&str] = &[
     "(has(#.s) ? #.s : 'b') != 'b'",
     "#.s == self.mode",
     "self.on",
+    "#.s == self.t",
+    "#.s in self.names",
+    "#.s in self.labels",
+    "#.n ~ self.m",
 ];
 const ON_SELF: &[&str] = &[
     "self.n ~ self.m",
     "size(self.items) ~ self.n",
     "has(self.part)",
+    "self.wanted.all(k, k in self.labels && self.labels[k] == self.wanted[k])",
+    "self.wanted.exists(k, k in self.labels && self.labels[k] != self.wanted[k])",
+    "self.names.all(x, self.items.exists(y, has(y.s) && y.s == x && y.n ~ 1))",
+    "self.names.exists(x, self.items.all(y, y.s == x))",
+    "(self.names + self.names).all(x, x in self.labels || x == self.s)",
     "self.mode == 'a'",
     "'a' in self.labels",
     "self.labels.all(k, k != '' && self.labels[k] != 'b')",

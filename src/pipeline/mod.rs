@@ -12,6 +12,8 @@ mod layout;
 mod output;
 mod selection;
 mod settings;
+#[cfg(test)]
+mod spot_check_tests;
 mod stacks;
 mod unit;
 

@@ -14,21 +14,37 @@ fn rule<'a>(account: &'a Value, id: &str) -> Option<&'a Value> {
 
 #[test]
 fn an_approximation_is_part_of_its_rule_and_is_skipped_with_it() {
-    const PART: &str = "resources/memory-plainly-within-limit";
+    const PART: &str = "resources/hugepages-plainly-whole";
     let sandbox = Sandbox::with(&[]);
     let pod = account(&sandbox, "Pod");
-    let whole = rule(&pod, "resources/request-within-limit").unwrap();
+    let whole = rule(&pod, "resources/hugepages-whole").unwrap();
     assert!(whole["enforced"] == "partial" && whole["parts"].to_string().contains(PART), "{whole}");
     assert_eq!(rule(&pod, PART), None);
 
+    let odd = "spec: {containers: [{name: a, image: a, resources: {limits: {cpu: 1, hugepages-2Mi: 3Mi}}}]}";
+    sandbox.run("build --only core.v1.Pod");
+    sandbox.schema("out/*-standalone/pod-v1.json").refuses(odd, "whole pages");
+    for id in [PART, "resources/hugepages-whole"] {
+        assert_eq!(sandbox.run(&format!("build --only core.v1.Pod --skip-rule {id}")).stderr, "");
+        sandbox.schema("out/*-standalone/pod-v1.json").passes(odd);
+    }
+}
+
+#[test]
+fn a_spot_checked_rule_says_what_passes_and_answers_to_its_former_ids() {
+    let sandbox = Sandbox::with(&[]);
+    let pod = account(&sandbox, "Pod");
+    for (id, passes) in
+        [("resources/request-within-limit", "no customary amount"), ("mount/names-a-volume", "a few texts")]
+    {
+        let rule = rule(&pod, id).unwrap();
+        assert!(rule["enforced"] == "partial" && rule["reason"].to_string().contains(passes), "{rule}");
+    }
+    let build = sandbox.run("build --only core.v1.Pod --skip-rule resources/memory-plainly-within-limit");
+    assert_eq!(build.stderr, "");
     let too_much =
         "spec: {containers: [{name: a, image: a, resources: {requests: {memory: 1Gi}, limits: {memory: 1Mi}}}]}";
-    sandbox.run("build --only core.v1.Pod");
-    sandbox.schema("out/*-standalone/pod-v1.json").refuses(too_much, "no greater than the limit");
-    for id in [PART, "resources/request-within-limit"] {
-        assert_eq!(sandbox.run(&format!("build --only core.v1.Pod --skip-rule {id}")).stderr, "");
-        sandbox.schema("out/*-standalone/pod-v1.json").passes(too_much);
-    }
+    sandbox.schema("out/*-standalone/pod-v1.json").passes(too_much);
 }
 
 #[test]

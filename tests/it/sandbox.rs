@@ -98,7 +98,7 @@ impl Schema {
     }
 
     /// `fields` go into an object with the schema's own `apiVersion` and `kind`, and a name.
-    fn errors(&self, fields: &str) -> Vec<String> {
+    pub fn errors(&self, fields: &str) -> Vec<String> {
         let mut object = self.base.clone();
         object.as_object_mut().unwrap().extend(yaml(&format!("{{{fields}}}")).as_object().unwrap().clone());
         self.validator.iter_errors(&object).map(|error| format!("{}: {error}", error.instance_path())).collect()

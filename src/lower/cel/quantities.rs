@@ -10,10 +10,6 @@ use crate::lower::cond::Cond;
 use crate::lower::truth::Truth;
 use crate::lower::{amounts, scalars};
 
-fn is_quantity(term: &Term) -> bool {
-    matches!(term, Term::Derived(Derivation::Quantity, _))
-}
-
 impl Compiler<'_, '_> {
     /// `quantity(x)`. A CRD writes `quantity(string(x))` for an int-or-string, which is the same amount.
     pub(super) fn quantity(&mut self, operand: &Expr) -> Term {
@@ -37,7 +33,7 @@ impl Compiler<'_, '_> {
 
     pub(super) fn quantity_method(&mut self, function: &str, terms: &[Term]) -> Option<Term> {
         Some(match (function, terms) {
-            _ if !terms.iter().any(is_quantity) => return None,
+            _ if !terms.iter().any(Term::is_quantity) => return None,
             ("isLessThan", [left, right]) => Term::Truth(self.compare(left, Comparison::Less, right)),
             ("isGreaterThan", [left, right]) => Term::Truth(self.compare(left, Comparison::Greater, right)),
             ("compareTo", [_, _]) => Term::List(terms.to_vec()).derived(Derivation::Order),

@@ -12,8 +12,9 @@ use crate::lower::truth::Truth;
 use crate::model::types::Types;
 
 const TEXTS_THAT_PASS: &str = "a few texts that differ pass, and more where one is looked up among many";
-const AMOUNTS_THAT_PASS: &str =
-    "amounts that are close, unusual or oddly spelled pass, and so do uncommon keys of a map";
+const NUMBERS_THAT_PASS: &str = "two pass in any order if no customary value lies between them";
+const QUANTITIES_THAT_PASS: &str =
+    "two pass in any order if no customary amount lies between them, or if their spelling or their key is rare";
 
 fn possible(yes: Cond, no: Cond) -> Truth {
     Truth { yes, no, never_fails: true }
@@ -23,7 +24,11 @@ impl Compiler<'_, '_> {
     /// What spot checks reveal of a comparison, if anything.
     pub(super) fn spot_check(&mut self, left: &Term, comparison: Comparison, right: &Term) -> Option<Truth> {
         if let Some(rungs) = self.rungs(left, right) {
-            self.spots.what_passes.get_or_insert(AMOUNTS_THAT_PASS);
+            self.spots.what_passes.get_or_insert(if left.is_quantity() {
+                QUANTITIES_THAT_PASS
+            } else {
+                NUMBERS_THAT_PASS
+            });
             let chosen = self.chosen(Family::Rungs, rungs.len(), [left, right]);
             let (yes, no): (Vec<Cond>, Vec<Cond>) =
                 chosen.map(|index| self.across(rungs[index], left, comparison, right)).unzip();
@@ -131,9 +136,8 @@ impl Compiler<'_, '_> {
             },
             _ => None,
         };
-        let is_quantity = |term: &Term| matches!(term, Term::Derived(Derivation::Quantity, _));
         let (first, second) = (ladder(left)?, ladder(right)?);
-        (is_quantity(left) == is_quantity(right)).then(|| std::cmp::min_by_key(first, second, Vec::len))
+        (left.is_quantity() == right.is_quantity()).then(|| std::cmp::min_by_key(first, second, Vec::len))
     }
 
     /// When the comparison may be true, and when it may be false, as far as one rung tells.

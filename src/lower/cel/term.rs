@@ -163,6 +163,10 @@ impl Term {
             }
     }
 
+    pub(super) fn is_quantity(&self) -> bool {
+        matches!(self, Self::Derived(Derivation::Quantity, _))
+    }
+
     /// The one part of the object that it is read from.
     pub(super) fn source(&self) -> Option<&Place> {
         match self {

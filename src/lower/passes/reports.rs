@@ -4,6 +4,7 @@ use crate::lower::checks::{Check, Wording};
 use crate::lower::cond::{Cond, Limit, Selector};
 use crate::lower::draft::Draft;
 use crate::lower::known::Known;
+use crate::lower::locate::{enters_a_list, located};
 use crate::lower::report::{Complaint, Demand, Group, Report};
 use crate::lower::shape::Allowed;
 use crate::lower::shrink::shrink;
@@ -16,6 +17,10 @@ pub(super) fn plan_reports(draft: &mut Draft) {
         let known = Known::of(draft.graph, has_type.then_some(draft.id));
         checks.iter_mut().for_each(|check| check.demands = demands(draft, check, &known));
     }
+    // Where a check with words refuses the empty text, the keyword would only add a second error.
+    if checks.iter().any(|check| !check.valid.holds(&"".into())) && draft.node.types == Types::STRING {
+        draft.shape.checks.simple.retain(|cond| *cond != Limit::MinLength.of(1));
+    }
     draft.shape.checks.explained = checks;
 }
 
@@ -26,15 +31,9 @@ fn demands(draft: &Draft, check: &Check, known: &Known) -> Vec<Demand> {
         Cond::Each(Selector::Keys, valid) if check.wording == Wording::Key => {
             of_keys(valid, &check.message, known).into_iter().map(of_value).collect()
         }
-        valid if !draft.shape.is_struct => vec![of_value(test(valid, known, wrong(&[], &check.message)))],
+        valid if !draft.shape.is_struct => vec![of_value(Report::test(valid, known, wrong(&[], &check.message)))],
         _ => of_object(draft, check, known),
     }
-}
-
-fn test(valid: &Cond, known: &Known, complaint: Complaint) -> Report {
-    let forms = shrink(valid, known);
-    let complains_if = forms.is_smaller_when_it_fails();
-    Report::Test { test: if complains_if { forms.fails } else { forms.holds }, complains_if, complaint }
 }
 
 fn wrong(path: &[&str], text: &str) -> Complaint {
@@ -55,8 +54,8 @@ fn of_keys(valid: &Cond, message: &str, known: &Known) -> Vec<Report> {
     let mut parts = valid.clone().conjuncts();
     let main = parts.iter().position(|part| matches!(part, Cond::Pattern(_))).map(|position| parts.remove(position));
     let rest = Cond::each(Selector::Keys, Cond::all(parts));
-    let at_map =
-        (rest != Cond::TRUE).then(|| test(&rest, known, wrong(&[], &format!("a map whose keys are each {message}"))));
+    let at_map = (rest != Cond::TRUE)
+        .then(|| Report::test(&rest, known, wrong(&[], &format!("a map whose keys are each {message}"))));
     let at_value = main.and_then(|main| {
         let Cond::Pattern(pattern) = main else { return None };
         let complaint = wrong(&[], &format!("renamed: its key must be {message}"));
@@ -86,23 +85,29 @@ fn of_object(draft: &Draft, check: &Check, known: &Known) -> Vec<Demand> {
     match is_map.then(|| by_key(&check.valid, field)).flatten() {
         Some(parts) => {
             let at_key = |(key, valid): (String, Cond)| {
-                demand(test(&valid, &object, wrong(&[field, &key], &check.message)), Some(format!("{field}.{key}")))
+                demand(
+                    Report::test(&valid, &object, wrong(&[field, &key], &check.message)),
+                    Some(format!("{field}.{key}")),
+                )
             };
             parts.into_iter().map(at_key).collect()
         }
-        None => vec![demand(test(&check.valid, &object, at_field(draft, check, &path, &object)), Some(field.clone()))],
+        None => vec![demand(
+            Report::test(&check.valid, &object, at_field(draft, check, &path, &object)),
+            Some(field.clone()),
+        )],
     }
 }
 
 /// `object` is what is `known` once the value is taken to be an object.
 fn at_object(check: &Check, known: &Known, object: &Known) -> Report {
     if only_asks_for_fields(&check.valid) {
-        return test(&check.valid, object, Complaint::Missing(check.message.clone()));
+        return Report::test(&check.valid, object, Complaint::Missing(check.message.clone()));
     }
     let text = if check.wording == Wording::Noun { check.message.clone() } else { as_change(&check.message) };
     // This complaint, unlike the others, would also refuse null.
     let valid = Cond::any([!Cond::Type(Types::OBJECT), check.valid.clone()]);
-    test(&valid, known, wrong(&[], &text))
+    Report::test(&valid, known, wrong(&[], &text))
 }
 
 fn at_field(draft: &Draft, check: &Check, path: &[&str], object: &Known) -> Complaint {
@@ -166,53 +171,5 @@ fn only_asks_for_fields(valid: &Cond) -> bool {
         Cond::Type(types) => *types != Types::NULL,
         Cond::Limit(Limit::MinLength | Limit::MinItems | Limit::MinProperties, least) => least.as_u64() == Some(1),
         _ => false,
-    }
-}
-
-/// The one choice that only restricts parts of the value, and the other choices.
-fn restricting_choice(choices: &[Cond]) -> Option<(&Cond, Cond)> {
-    let (restricting, others): (Vec<&Cond>, Vec<&Cond>) =
-        choices.iter().partition(|choice| only_restricts_parts(choice));
-    (restricting.len() == 1).then(|| (restricting[0], Cond::any(others.into_iter().cloned())))
-}
-
-fn only_restricts_parts(valid: &Cond) -> bool {
-    match valid {
-        Cond::Each(selector, _) => matches!(selector, Selector::Field(_) | Selector::ItemsFrom(0)),
-        Cond::All(parts) => parts.iter().all(only_restricts_parts),
-        _ => false,
-    }
-}
-
-fn enters_a_list(valid: &Cond) -> bool {
-    match valid {
-        Cond::Each(Selector::ItemsFrom(0), _) => true,
-        Cond::Each(Selector::Field(_), inner) => enters_a_list(inner),
-        Cond::All(parts) => parts.iter().all(enters_a_list),
-        Cond::Any(choices) => restricting_choice(choices).is_some_and(|(choice, _)| enters_a_list(choice)),
-        _ => false,
-    }
-}
-
-/// Reports at the innermost value that the condition can be followed to.
-fn located(valid: &Cond, known: &Known, text: &str) -> Report {
-    let child = |part: &Cond| match part {
-        Cond::Each(selector, inner) if only_restricts_parts(part) => {
-            Some((selector.clone(), located(inner, &known.beneath(selector), text)))
-        }
-        _ => None,
-    };
-    let parts = if let Cond::All(parts) = valid { &parts[..] } else { std::slice::from_ref(valid) };
-    if parts.iter().all(only_restricts_parts) {
-        return Report::Beneath(parts.iter().filter_map(child).collect());
-    }
-    match valid {
-        Cond::All(parts) if enters_a_list(valid) => {
-            Report::First(parts.iter().map(|part| located(part, known, text)).collect())
-        }
-        Cond::Any(choices) if let Some((choice, others)) = restricting_choice(choices) => {
-            Report::Given(shrink(&others, known).fails, Box::new(located(choice, known, text)))
-        }
-        _ => test(valid, known, wrong(&[], text)),
     }
 }

@@ -58,12 +58,16 @@ pub(super) fn enlarge_crds(folder: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Writes the `object` of each line as a file, and returns the path of a Deployment's.
+/// Writes the `object` of each line as a file, and returns the path of a Deployment's. CRDs are left out, since
+/// openapi2jsonschema writes no schema for them.
 pub(super) fn write_manifests(lines: &Path, to: &Path) -> Result<std::path::PathBuf> {
     fs::create_dir_all(to)?;
     let mut deployment = None;
     for (index, line) in fs::read_to_string(lines)?.lines().enumerate() {
         let (case, path): (Value, _) = (serde_json::from_str(line)?, to.join(format!("{index}.json")));
+        if case["object"]["kind"] == "CustomResourceDefinition" {
+            continue;
+        }
         fs::write(&path, case["object"].to_string())?;
         deployment = deployment.or((case["object"]["kind"] == "Deployment").then_some(path));
     }

@@ -217,7 +217,7 @@ impl Bench<'_> {
                 time(ours),
                 format!("{} with openapi2jsonschema's schemas", time(theirs)),
                 ours.seconds / theirs.seconds,
-                "at most 2",
+                "at most 1.5",
             );
         }
         Ok(())

@@ -127,6 +127,8 @@ pub(super) fn what_people_see(job: &Job) -> Result<Vec<Result<()>>> {
     for (flavor, crds) in [("standalone-strict", "crds"), ("editor", "crds-editor")] {
         let (all, kite) =
             (job.folder(flavor).join("all.json"), job.tree.path().join(crds).join("toys.example.com/kite_v1.json"));
+        let pod = job.folder(flavor).join("pod-v1.json");
+        let init = |fields: &str| format!("{POD}  initContainers:\n  - name: b\n    image: b\n    {fields}");
         for service in [&job.folder(flavor).join("service-v1.json"), &all] {
             checks.extend([
                 editor.completes(service, &service_type, &["ClusterIP", "ExternalName", "LoadBalancer", "NodePort"]),
@@ -155,6 +157,19 @@ pub(super) fn what_people_see(job: &Job) -> Result<Vec<Result<()>>> {
                 &all,
                 &format!("{POD}  initContainers:\n  - name: Init\n    image: a"),
                 &[(9, "lower-case")],
+            ),
+            editor.complains(&all, &init("resources: {limits: {memory: 512MB}}"), &[(11, "such as 500m")]),
+            editor.complains(&all, &init("resources: {limits: {memroy: 1Gi}}"), &[(11, "its key must be cpu")]),
+            editor.complains(&all, &init("env: [{name: A, value: 80}]"), &[(11, "in quotes")]),
+            editor.complains(
+                &pod,
+                &init("resources:\n      limits: {cpu: 250m}\n      requests: {cpu: 0.5}"),
+                &[(13, "no greater than the limit")],
+            ),
+            editor.complains(
+                &pod,
+                &init("volumeMounts:\n    - {name: log, mountPath: /a}\n  volumes: [{name: logs}]"),
+                &[(12, "one of the volumes")],
             ),
             editor.completes(&kite, &format!("{KITE}  shape: "), &["box", "delta", "diamond"]),
             editor.hovers(&kite, KITE, 6, "The wingspan, in metres."),
