@@ -1,26 +1,51 @@
-//! Tells Cargo about the embedded folders, and digests the source so that `publish` rebuilds after any change to it.
+//! Tells Cargo about the embedded folders, digests the source so that `publish` rebuilds after any change to it, and
+//! turns the built-in overlays into JSON so that `check` starts quickly.
 
+use std::error::Error;
 use std::hash::{DefaultHasher, Hasher};
-use std::path::Path;
-use std::{fs, io};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
-fn digest(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+/// In the order of their paths.
+fn files(path: &Path) -> io::Result<Vec<PathBuf>> {
     if path.is_file() {
-        // A checkout with Windows line ends is the same source.
-        hasher.write(&fs::read(path)?.into_iter().filter(|byte| *byte != b'\r').collect::<Vec<u8>>());
-        return Ok(());
+        return Ok(vec![path.to_owned()]);
     }
     let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     entries.sort();
-    entries.iter().try_for_each(|entry| digest(entry, hasher))
+    Ok(entries.iter().map(|entry| files(entry)).collect::<io::Result<Vec<_>>>()?.concat())
 }
 
-fn main() -> io::Result<()> {
+fn source_digest() -> io::Result<u64> {
     let mut hasher = DefaultHasher::new();
-    digest(Path::new("src"), &mut hasher)?;
-    digest(Path::new("snapshot"), &mut hasher)?;
-    digest(Path::new("overlays/seldom-written.txt"), &mut hasher)?;
-    println!("cargo::rustc-env=KUBESCHEMA_SOURCE_DIGEST={:016x}", hasher.finish());
+    for source in ["src", "snapshot", "overlays/seldom-written.txt"] {
+        for path in files(Path::new(source))? {
+            // A checkout with Windows line ends is the same source.
+            hasher.write(&fs::read(path)?.into_iter().filter(|byte| *byte != b'\r').collect::<Vec<u8>>());
+        }
+    }
+    Ok(hasher.finish())
+}
+
+/// A line for each file: its name, a tab, and the list of its entries.
+fn overlays_as_json() -> Result<String, Box<dyn Error>> {
+    let mut lines = Vec::new();
+    for path in files(Path::new("overlays"))? {
+        if path.extension().is_some_and(|extension| extension == "yaml") {
+            let name = path.to_string_lossy().replace('\\', "/");
+            let options = serde_saphyr::options! { legacy_octal_numbers: true, strict_booleans: true };
+            let entries = serde_saphyr::from_multiple_with_options(&fs::read_to_string(&path)?, options);
+            let entries: Vec<serde_json::Value> = entries.map_err(|error| format!("{name}: {error}"))?;
+            lines.push(format!("{name}\t{}\n", serde_json::to_string(&entries)?));
+        }
+    }
+    lines.sort();
+    Ok(lines.concat())
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("overlays.jsonl"), overlays_as_json()?)?;
+    println!("cargo::rustc-env=KUBESCHEMA_SOURCE_DIGEST={:016x}", source_digest()?);
     println!("cargo::rerun-if-changed=src");
     println!("cargo::rerun-if-changed=overlays");
     println!("cargo::rerun-if-changed=catalog");

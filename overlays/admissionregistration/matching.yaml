@@ -98,7 +98,7 @@ rules:
     message: CEL that gives true or false
     inexpressible: parses CEL
     accept: [{expression: 1 < 2}]
-    reject: [{expression: "'yes'"}]
+    reject: [{expression: "'yes'"}, {expression: object.spec.hostNetwork}]
 ---
 define: admission-expression
 fields:

@@ -60,6 +60,24 @@ rules:
     atLeastOneOf: [validations, auditAnnotations]
     accept: [{validations: null, auditAnnotations: [{key: a, valueExpression: "'a'"}]}]
     reject: [{validations: null}, {validations: [], auditAnnotations: []}]
+  - id: admission-policy/variables-are-declared
+    rule: >-
+      self.validations.all(v, fieldsRead(v.expression, 'variables').orValue([]).all(name,
+        self.variables.exists(declared, declared.name == name)))
+    field: validations
+    message: checks that read only the variables which the policy declares
+    inexpressible: parses CEL
+    accept: [{variables: [{name: limit, expression: "1"}], validations: [{expression: variables.limit == 1}]}]
+    reject: [{validations: [{expression: variables.limit == 1}]}]
+  - id: admission-policy/params-need-a-kind
+    rule: has(self.paramKind) || self.validations.all(v, !fieldsRead(v.expression, 'params').hasValue())
+    field: validations
+    message: checks that do not read params, unless the policy has a paramKind
+    inexpressible: parses CEL
+    accept:
+      - {paramKind: {apiVersion: v1, kind: ConfigMap}, validations: [{expression: params.data.a == 'b'}]}
+      - {validations: [{expression: "[1].all(params, params == 1)"}]}
+    reject: [{validations: [{expression: params.data.a == 'b'}]}]
 ---
 type: admissionregistration.v1*.Validation
 use: [admission-expression, admission-condition]

@@ -134,7 +134,11 @@ impl<'a, R: Runner<'a>> Run<'_, 'a, R> {
             ScopeKind::TransformValues | ScopeKind::TransformEntries => {
                 let map = Map::new(pairs);
                 let is_repeat = |pair: &[(Value, Value)]| key_order(&pair[0].0, &pair[1].0).is_eq();
-                if map.entries.windows(2).any(is_repeat) { Err(error("a key is inserted twice")) } else { Ok(map.into()) }
+                if map.entries.windows(2).any(is_repeat) {
+                    Err(error("a key is inserted twice"))
+                } else {
+                    Ok(map.into())
+                }
             }
             ScopeKind::SortBy => sorted(pairs),
             _ => Ok(pairs.into_iter().map(|(_, value)| value).collect()),

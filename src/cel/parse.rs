@@ -19,10 +19,11 @@ pub(super) fn parse(text: &str) -> Result<Expr, String> {
         return Err(format!("longer than the limit of {MAX_LENGTH} characters"));
     }
     let parser = cel::parser::Parser::new().enable_optional_syntax(true).enable_ident_escape_syntax(true);
-    let parsed = parser.max_recursion_depth(MAX_NESTING).parse(text).map_err(|failure| match failure.errors.first() {
-        Some(error) => format!("not valid CEL at column {}: {}", error.pos.1, error.msg),
-        None => "not valid CEL".to_owned(),
-    })?;
+    let parsed =
+        parser.max_recursion_depth(MAX_NESTING).parse(text).map_err(|failure| match failure.errors.first() {
+            Some(error) => format!("not valid CEL at column {}: {}", error.pos.1, error.msg),
+            None => "not valid CEL".to_owned(),
+        })?;
     convert(parsed.expr, 0)
 }
 

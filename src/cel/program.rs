@@ -48,10 +48,16 @@ pub(super) enum Code {
     Index(Box<[Code; 2]>, Access),
     Not(Box<Code>),
     /// `||` is decided by true, and `&&` by false.
-    Either { decided_by: bool, operands: Box<[Code; 2]> },
+    Either {
+        decided_by: bool,
+        operands: Box<[Code; 2]>,
+    },
     Choice(Box<[Code; 3]>),
     /// `or`, which keeps the optional, and `orValue`.
-    Fallback { unwraps: bool, operands: Box<[Code; 2]> },
+    Fallback {
+        unwraps: bool,
+        operands: Box<[Code; 2]>,
+    },
     Scope(Box<Scope>),
     Call(Run, Reads, Vec<Code>),
 }
@@ -200,7 +206,9 @@ impl<'e> Resolver<'e> {
             ("!_", [operand]) => Code::Not(Box::new(self.code(operand))),
             ("_?_:_", [test, then, other]) => Code::Choice(Box::new([test, then, other].map(|part| self.code(part)))),
             (LIST, _) => Code::List(args.iter().map(|item| self.element(item)).collect()),
-            (MAP, _) => Code::Map(args.chunks(2).map(|entry| (self.code(&entry[0]), self.element(&entry[1]))).collect()),
+            (MAP, _) => {
+                Code::Map(args.chunks(2).map(|entry| (self.code(&entry[0]), self.element(&entry[1]))).collect())
+            }
             (BYTES, [Expr::Literal(bytes)]) => Code::Bytes(serde_json::from_value(bytes.clone()).unwrap_or_default()),
             (_, [Expr::Name(namespace), rest @ ..]) if self.is_namespace(namespace) => {
                 self.function(&format!("{namespace}.{function}"), rest)

@@ -78,7 +78,11 @@ impl Expr {
     pub(super) fn as_macro(&self) -> Option<Macro<'_>> {
         let Self::Call { function, args, .. } = self else { return None };
         if let ("bind", [library, Self::Name(name), subject, _]) = (function.as_str(), &args[..]) {
-            return (library.as_name() == Some("cel")).then(|| Macro { subject, variables: vec![name], body: &args[3..] });
+            return (library.as_name() == Some("cel")).then(|| Macro {
+                subject,
+                variables: vec![name],
+                body: &args[3..],
+            });
         }
         let (_, with_two) = MACROS.iter().find(|(name, _)| name == function).filter(|_| args.len() > 2)?;
         let count = if with_two.contains(&args.len()) { 2 } else { 1 };

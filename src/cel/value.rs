@@ -152,7 +152,9 @@ impl<'a> Value<'a> {
         match json {
             Json::Null => Self::Null,
             Json::Bool(truth) => Self::Bool(*truth),
-            Json::Number(number) => number.as_i64().map_or(Self::Double(number.as_f64().unwrap_or_default()), Self::Int),
+            Json::Number(number) => {
+                number.as_i64().map_or(Self::Double(number.as_f64().unwrap_or_default()), Self::Int)
+            }
             Json::String(text) => text.as_str().into(),
             Json::Array(items) => items.iter().map(Self::of).collect(),
             Json::Object(entries) => {

@@ -54,7 +54,9 @@ impl Checker<'_> {
         let name = KindName { group: group.into(), version: version.into(), kind: kind.into() };
         Some(match self.kinds.faults(&name, object) {
             Some(Ok(faults)) => faults,
-            Some(Err(unusable)) => vec![Fault::error(Vec::new(), "kind/unusable", format!("its schema cannot be used: {unusable}"))],
+            Some(Err(unusable)) => {
+                vec![Fault::error(Vec::new(), "kind/unusable", format!("its schema cannot be used: {unusable}"))]
+            }
             None if kind == "List" && object["items"].is_null() => Vec::new(),
             None => vec![self.kinds.unknown(&name, self.allows_unknown_kinds)],
         })
@@ -64,7 +66,8 @@ impl Checker<'_> {
         let of_piece = |piece: Result<Piece, Error>| match piece {
             Ok(piece) => self.check_piece(&piece),
             Err(error) => {
-                let (mut report, (spot, fault)) = (Report::default(), complaint(&error, "input/unreadable", Severity::Error));
+                let (mut report, (spot, fault)) =
+                    (Report::default(), complaint(&error, "input/unreadable", Severity::Error));
                 report.add(finding(&stream.name, spot, fault, None));
                 report
             }
@@ -90,7 +93,8 @@ impl Checker<'_> {
             let Some(place) = judged.place.as_ref().filter(|_| !judged.faults.is_empty()) else { continue };
             outline.take_if(|(start, _)| *start != place.bytes.start);
             let (_, outline) = outline.get_or_insert_with(|| (place.bytes.start, Outline::of(&document.text, place)));
-            let spot_of = |fault: &Fault| outline.item(&place.items).spot(fault.path.iter().map(key), fault.is_about_key);
+            let spot_of =
+                |fault: &Fault| outline.item(&place.items).spot(fault.path.iter().map(key), fault.is_about_key);
             placed.extend(judged.faults.iter().map(|fault| (spot_of(fault), fault, judged)));
         }
         placed.sort_by_key(|(spot, fault, _)| (spot.line, spot.column, fault.severity));
@@ -98,8 +102,16 @@ impl Checker<'_> {
         for (spot, fault, judged) in placed {
             let (snippet, marked) = if judged.is_secret { Default::default() } else { cursor.snippet(spot) };
             let spot = Spot { line: spot.line + lines_before, ..spot };
-            let mut found = Finding { snippet, marked, ..finding(&document.name, spot, fault.clone(), judged.name.clone()) };
-            if found.snippet.chars().skip(found.marked.start).take(found.marked.len()).collect::<String>().contains("{{") {
+            let mut found =
+                Finding { snippet, marked, ..finding(&document.name, spot, fault.clone(), judged.name.clone()) };
+            if found
+                .snippet
+                .chars()
+                .skip(found.marked.start)
+                .take(found.marked.len())
+                .collect::<String>()
+                .contains("{{")
+            {
                 found.message.push_str("; if this is a template, render it first");
             }
             report.add(found);

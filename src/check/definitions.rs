@@ -30,7 +30,8 @@ impl Definitions {
         let of_piece = |document: &Document| {
             let is_mentioned = |group: &String| document.text.contains(group.as_str());
             let projects = bundled.iter().filter(|project| project.groups.iter().any(is_mentioned));
-            let own = Self { bundled_projects: projects.map(|project| project.name.clone()).collect(), ..Self::default() };
+            let own =
+                Self { bundled_projects: projects.map(|project| project.name.clone()).collect(), ..Self::default() };
             let is_new = |object: &Object| {
                 let digest = Digest::of(object.value["spec"].to_string()).to_string();
                 seen.lock().unwrap_or_else(PoisonError::into_inner).insert(digest)
@@ -44,7 +45,9 @@ impl Definitions {
             });
             found.into_iter().flatten().fold(own, Self::and)
         };
-        let of_stream = |stream: &Stream| stream.pieces().flatten().map(|piece| of_piece(&piece.document)).fold(Self::default(), Self::and);
+        let of_stream = |stream: &Stream| {
+            stream.pieces().flatten().map(|piece| of_piece(&piece.document)).fold(Self::default(), Self::and)
+        };
         Ok(streams.par_iter().map(of_stream).reduce(Self::default, Self::and))
     }
 

@@ -29,7 +29,8 @@ impl Models {
     /// A kind that comes again has the better definition.
     pub(crate) fn take(&mut self, output: Output) {
         self.release = output.release.map(|release| release.minor).zip(output.spec).or(self.release.take());
-        self.custom.extend(output.custom_kinds.into_iter().map(|custom| (custom.kind().name.clone(), vec![custom.model])));
+        self.custom
+            .extend(output.custom_kinds.into_iter().map(|custom| (custom.kind().name.clone(), vec![custom.model])));
     }
 
     /// The CRDs among the manifests are about to be applied, so they replace those of any source.
@@ -80,7 +81,8 @@ impl<'m> Kinds<'m> {
     pub(super) fn faults(&self, name: &KindName, object: &Value) -> Option<Result<Vec<Fault>>> {
         Some(match self.known.get(name)? {
             Known::OfRelease(kind, root) => {
-                let expand = || self.of_release.write().unwrap_or_else(PoisonError::into_inner).kind(kind, Purpose::Verdict);
+                let expand =
+                    || self.of_release.write().unwrap_or_else(PoisonError::into_inner).kind(kind, Purpose::Verdict);
                 root.get_or_init(expand).clone().map(|root| {
                     let expansion = self.of_release.read().unwrap_or_else(PoisonError::into_inner);
                     without_echoes(self.judge.faults(&expansion.graph, root, object))
@@ -90,7 +92,8 @@ impl<'m> Kinds<'m> {
                 let verdicts = definitions.iter().map(|definition| self.custom_faults(definition, object));
                 // The mildest verdict counts, and which that is does not depend on the order of the definitions.
                 let harshness = |faults: &Vec<Fault>| {
-                    let said: Vec<_> = faults.iter().map(|fault| (path_text(&fault.path), fault.message.clone())).collect();
+                    let said: Vec<_> =
+                        faults.iter().map(|fault| (path_text(&fault.path), fault.message.clone())).collect();
                     (faults.iter().filter(|fault| fault.is_error()).count(), said)
                 };
                 verdicts.min_by_key(|verdict| verdict.as_ref().map(harshness).map_err(ToString::to_string))?

@@ -30,7 +30,8 @@ impl<'t> Cursor<'t> {
             (self.line, self.line_start, self.column) = (self.line + 1, self.offset, 1);
         }
         let on_line = |offset: usize| self.text[offset..].chars().take_while(|letter| *letter != '\n');
-        let skipped: usize = on_line(self.offset).take(spot.column.saturating_sub(self.column) as usize).map(char::len_utf8).sum();
+        let skipped: usize =
+            on_line(self.offset).take(spot.column.saturating_sub(self.column) as usize).map(char::len_utf8).sum();
         let offset = self.offset + skipped;
         let before = &self.text[self.line_start..offset];
         let start = before.char_indices().rev().take(BEFORE).last().map_or(0, |(at, _)| at);

@@ -16,7 +16,8 @@ impl Kinds<'_> {
         let (written, release) = (format!("{} {}", name.api_version(), name.kind), self.release);
         let served = self.versions_serving(name).join(" or ");
         if let Some(advice) = self.advice_on_removed(name) {
-            let names_one = served.is_empty() || served.split(" or ").any(|version| advice.contains(&format!("{version};")));
+            let names_one =
+                served.is_empty() || served.split(" or ").any(|version| advice.contains(&format!("{version};")));
             let more = if names_one { String::new() } else { format!("; it is served as {served}") };
             let message = format!("Kubernetes {release} no longer serves {written}: {advice}{more}");
             return Fault::error(at("apiVersion"), "kind/removed", message);
@@ -38,11 +39,14 @@ impl Kinds<'_> {
 
     /// In its own group, or else in a built-in one if that is what the name looks like. Stable versions come first.
     fn versions_serving(&self, name: &KindName) -> Vec<String> {
-        let is_builtin_name = !name.group.contains('.') || name.group.ends_with(".k8s.io") && self.advice_on_removed(name).is_some();
+        let is_builtin_name =
+            !name.group.contains('.') || name.group.ends_with(".k8s.io") && self.advice_on_removed(name).is_some();
         let namesakes = || self.known.iter().filter(|(known, _)| known.kind == name.kind);
-        let mut found: Vec<&KindName> = namesakes().map(|(known, _)| known).filter(|known| known.group == name.group).collect();
+        let mut found: Vec<&KindName> =
+            namesakes().map(|(known, _)| known).filter(|known| known.group == name.group).collect();
         if found.is_empty() && is_builtin_name {
-            found.extend(namesakes().filter(|(_, known)| matches!(known, Known::OfRelease(..))).map(|(known, _)| known));
+            found
+                .extend(namesakes().filter(|(_, known)| matches!(known, Known::OfRelease(..))).map(|(known, _)| known));
         }
         let is_stable = |known: &&KindName| !known.version.contains("alpha") && !known.version.contains("beta");
         if found.iter().any(is_stable) {
@@ -55,7 +59,13 @@ impl Kinds<'_> {
 
     /// What an overlay says to use instead of a kind that an earlier release had.
     fn advice_on_removed(&self, name: &KindName) -> Option<&str> {
-        let kind = Kind { name: name.clone(), type_name: String::new(), origin: Origin::BuiltIn, role: Role::Object, scope: None };
+        let kind = Kind {
+            name: name.clone(),
+            type_name: String::new(),
+            origin: Origin::BuiltIn,
+            role: Role::Object,
+            scope: None,
+        };
         self.overlays.routes_from_kind(&kind).into_iter().find_map(|id| {
             let route = &self.overlays.routes[id];
             let is_past = route.path.is_empty() && route.reach.range.until.is_some_and(|last| last < self.release);
@@ -66,7 +76,8 @@ impl Kinds<'_> {
 
 fn where_to_find(group: &str) -> String {
     static CATALOG: LazyLock<Vec<Project>> = LazyLock::new(|| builtin::all().unwrap_or_default());
-    let owners: Vec<&str> = CATALOG.iter().filter(|project| project.owns(group)).map(|project| &*project.name).collect();
+    let owners: Vec<&str> =
+        CATALOG.iter().filter(|project| project.owns(group)).map(|project| &*project.name).collect();
     match owners[..] {
         [] => "pass its CRD with --spec, or let it pass with --allow-unknown-kinds".to_owned(),
         [only] => format!("the catalog project {only} has its group: pass --crds {only}"),

@@ -49,7 +49,8 @@ pub(super) fn is_same(a: &Json, b: &Json) -> bool {
 }
 
 pub(super) fn one_of<'j>(choices: impl IntoIterator<Item = &'j Json>) -> String {
-    let word = |choice: &Json| choice.as_str().filter(|text| !text.is_empty()).map_or(choice.to_string(), str::to_owned);
+    let word =
+        |choice: &Json| choice.as_str().filter(|text| !text.is_empty()).map_or(choice.to_string(), str::to_owned);
     match &choices.into_iter().map(word).collect::<Vec<_>>()[..] {
         [] => "left out here".to_owned(),
         [only] => only.clone(),

@@ -66,7 +66,9 @@ fn wrong_type(node: &Node, json: &Json) -> String {
         Json::Number(_) if node.types == Types::STRING => ("a number".into(), "; put it in quotes"),
         Json::Number(_) if node.types.contains(Types::INTEGER) => ("a fraction".into(), ""),
         Json::Number(_) => ("a number".into(), ""),
-        Json::String(text) if !text.starts_with(['[', '{']) && is_bare(text) => ("a string".into(), "; remove the quotes"),
+        Json::String(text) if !text.starts_with(['[', '{']) && is_bare(text) => {
+            ("a string".into(), "; remove the quotes")
+        }
         Json::Object(_) if node.is_list() => ("a map".into(), "; start each item with a dash"),
         other => (in_words(Types::of(other)), ""),
     };
@@ -74,7 +76,8 @@ fn wrong_type(node: &Node, json: &Json) -> String {
 }
 
 fn check_range(node: &Node, json: &Json) -> Result<(), Misfit> {
-    let is_32_bits = node.schema.encoding == Some(Encoding::IntOrString) || node.schema.format.as_deref() == Some("int32");
+    let is_32_bits =
+        node.schema.encoding == Some(Encoding::IntOrString) || node.schema.format.as_deref() == Some("int32");
     // The server does not hold a custom resource to 32 bits, but past 64 a number is no integer to it.
     let (least, most) = match node.is_go() {
         _ if node.types.contains(Types::NUMBER) => return Ok(()),
@@ -82,9 +85,9 @@ fn check_range(node: &Node, json: &Json) -> Result<(), Misfit> {
         true if node.schema.format.as_deref() != Some("int64") => return Ok(()),
         _ => (i64::MIN, i64::MAX),
     };
-    let is_within = json.as_i64().map_or(json.as_f64().is_some_and(|whole| whole.abs() < most as f64), |whole| {
-        (least..=most).contains(&whole)
-    });
+    let is_within = json
+        .as_i64()
+        .map_or(json.as_f64().is_some_and(|whole| whole.abs() < most as f64), |whole| (least..=most).contains(&whole));
     if is_within { Ok(()) } else { Err(("decode/range", format!("must be a whole number from {least} to {most}"))) }
 }
 
@@ -93,7 +96,9 @@ fn check_text(node: &Node, text: &str) -> Result<(), Misfit> {
         (Some(Encoding::Quantity), _) if Quantity::decode(text).is_none() => {
             ("decode/quantity", "a quantity, such as 500m, 2, 128M or 1.5Gi; a suffix has no B, and kilo is k or Ki")
         }
-        (Some(Encoding::Time), _) if !times::is_timestamp(text) => ("decode/time", "a time, such as 2030-01-31T12:00:00Z"),
+        (Some(Encoding::Time), _) if !times::is_timestamp(text) => {
+            ("decode/time", "a time, such as 2030-01-31T12:00:00Z")
+        }
         (Some(Encoding::MicroTime), _) if !is_micro_time(text) => {
             ("decode/time", "a time with six decimals, such as 2030-01-31T12:00:00.000000Z")
         }
@@ -117,7 +122,9 @@ fn parsed_by_cel<'v>(node: &Node, text: &'v str) -> Value<'v> {
         Some("date") => times::date(text).map(|date| Value::Timestamp(date.midnight().assume_utc())),
         Some("date-time") => times::timestamp(text).map(Value::Timestamp),
         // The server's decoder for these has differed on the last two letters of the alphabet.
-        Some("byte") => bytes::decode(text).filter(|_| !text.contains(['+', '/'])).map(|bytes| Value::Bytes(bytes.into())),
+        Some("byte") => {
+            bytes::decode(text).filter(|_| !text.contains(['+', '/'])).map(|bytes| Value::Bytes(bytes.into()))
+        }
         _ => return text.into(),
     };
     parsed.unwrap_or(Value::Unknown)

@@ -40,9 +40,12 @@ impl Demands<'_, '_> {
                 .for_each(|one| self.check_source(one));
             self.check_unions();
         }
+        // Such a place takes a list or a boolean too, and the struct's rules say nothing of those.
+        let is_beside_its_struct = node.is_go() && node.is_struct() && !self.subject.json.is_object();
         for route in &node.in_force {
             match (route.keywords(), route.rule()) {
                 (Some(keywords), _) => self.check_keywords(route, keywords),
+                _ if is_beside_its_struct => {}
                 (_, Some(rule)) if is_waived && rule.is_choice && route.layer.is_builtin() => {}
                 (_, Some(rule)) => self.subject.run_rule(self.trail, self.reader, route, rule),
                 _ => {}

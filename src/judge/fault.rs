@@ -67,7 +67,8 @@ pub(crate) fn path_text(path: &[Step]) -> String {
 
 /// One slip gives one fault: an approximation yields to its rule, and the same words at one place are said once.
 pub(crate) fn without_echoes(mut faults: Vec<Fault>) -> Vec<Fault> {
-    let broken: HashSet<String> = faults.iter().filter(|fault| fault.is_error()).map(|fault| fault.rule.clone()).collect();
+    let broken: HashSet<String> =
+        faults.iter().filter(|fault| fault.is_error()).map(|fault| fault.rule.clone()).collect();
     let mut said = HashSet::new();
     faults.retain(|fault| {
         fault.part_of.as_ref().is_none_or(|whole| !broken.contains(whole))

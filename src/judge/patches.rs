@@ -18,7 +18,8 @@ impl Patches {
     pub(super) fn breaches(&self, patch: &Json, json: &Json) -> Vec<(Vec<Step>, String)> {
         let compile = || jsonschema::draft7::new(patch).ok().map(Arc::new);
         let address = std::ptr::from_ref(patch).addr();
-        let validator = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(address).or_insert_with(compile).clone();
+        let validator =
+            self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(address).or_insert_with(compile).clone();
         let Some(validator) = validator.filter(|validator| !validator.is_valid(json)) else { return Vec::new() };
         validator.iter_errors(json).map(|error| (path(error.instance_path().as_str(), json), words(&error))).collect()
     }
@@ -42,7 +43,9 @@ fn path(pointer: &str, mut json: &Json) -> Vec<Step> {
 /// A patch words its message as a constant that no value is.
 fn words(error: &ValidationError) -> String {
     match error.kind() {
-        ValidationErrorKind::Constant { expected_value } if let Some(wanted) = expected_value.as_str() => format!("must be {wanted}"),
+        ValidationErrorKind::Constant { expected_value } if let Some(wanted) = expected_value.as_str() => {
+            format!("must be {wanted}")
+        }
         _ => format!("{:.300}", error.masked_with("the value").to_string()),
     }
 }

@@ -33,8 +33,10 @@ impl<'v> Reader<'v> {
     }
 
     pub(super) fn with_tester<T>(self, is_quantity: bool, test: impl FnOnce(&Tester<Self>) -> T) -> T {
-        let host_of = |layer: Layer| {
-            Self { layer, meaning: if layer.is_builtin() { Meaning::BuiltIn } else { Meaning::Go }, ..self }
+        let host_of = |layer: Layer| Self {
+            layer,
+            meaning: if layer.is_builtin() { Meaning::BuiltIn } else { Meaning::Go },
+            ..self
         };
         test(&Tester { overlays: self.overlays, host_of: &host_of, is_quantity })
     }
@@ -48,7 +50,8 @@ impl<'v> Reader<'v> {
         let node = &self.graph[id];
         match zero(node) {
             Json::Object(_) => {
-                let default = |(name, id): &(&'v str, NodeId)| Some(((*name).into(), Self::default_of(&self.graph[*id])?));
+                let default =
+                    |(name, id): &(&'v str, NodeId)| Some(((*name).into(), Self::default_of(&self.graph[*id])?));
                 let form = if node.is_map() { Form::Map } else { Form::Blank };
                 Map { shape: Some(id), form, ..Map::new(node.fields.iter().filter_map(default).collect()) }.into()
             }

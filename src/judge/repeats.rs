@@ -21,7 +21,9 @@ pub(super) fn list_keys<'a>(node: &Node<'a>) -> Option<Vec<&'a str>> {
     let extensions = &node.schema.extensions;
     match extensions.get("x-kubernetes-list-type")?.as_str()? {
         "set" => Some(Vec::new()),
-        "map" => Some(extensions.get("x-kubernetes-list-map-keys")?.as_array()?.iter().filter_map(Json::as_str).collect()),
+        "map" => {
+            Some(extensions.get("x-kubernetes-list-map-keys")?.as_array()?.iter().filter_map(Json::as_str).collect())
+        }
         _ => None,
     }
 }

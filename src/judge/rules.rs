@@ -52,7 +52,8 @@ impl Subject<'_, '_> {
         let node = &reader.graph[self.id];
         let reader = reader.for_rule(route.layer, node);
         let Some(failure) = self.failure(trail, &reader, &rule.expression, &|_| route.id()) else { return };
-        let field: Vec<Step> = rule.field.iter().flat_map(|path| path.split('.')).map(|name| Step::Field(name.into())).collect();
+        let field: Vec<Step> =
+            rule.field.iter().flat_map(|path| path.split('.')).map(|name| Step::Field(name.into())).collect();
         // A message either follows "must be", or says why something is needed.
         let is_about_a_value = match (&rule.field, self.value) {
             _ if rule.message.starts_with("must ") || rule.message.starts_with("need") => false,
@@ -70,7 +71,8 @@ impl Subject<'_, '_> {
             (None, true) => format!("must be {}", rule.message),
             (None, false) => rule.message.clone(),
         };
-        let fault = Fault { part_of: route.part_of().map(str::to_owned), ..Fault::error(trail.here(), route.id(), message) };
+        let fault =
+            Fault { part_of: route.part_of().map(str::to_owned), ..Fault::error(trail.here(), route.id(), message) };
         failure.report(field, fault, trail);
     }
 
@@ -105,14 +107,21 @@ impl Subject<'_, '_> {
 
     /// What is unknown passes, and so does an error in a built-in rule: it stands for text that another rule refuses,
     /// or that the server's own parser takes.
-    fn failure(&self, trail: &mut Trail, reader: &Reader, rule: &Expression, id: &dyn Fn(&Trail) -> String) -> Option<Failure> {
+    fn failure(
+        &self,
+        trail: &mut Trail,
+        reader: &Reader,
+        rule: &Expression,
+        id: &dyn Fn(&Trail) -> String,
+    ) -> Option<Failure> {
         if trail.cost > MAX_TOTAL_COST {
             return None;
         }
         let evaluation = rule.evaluate(self.value, reader);
         trail.cost += evaluation.cost;
         if trail.cost > MAX_TOTAL_COST {
-            let message = format!("its rules take more than the limit of {MAX_TOTAL_COST} steps, so the rest are not run");
+            let message =
+                format!("its rules take more than the limit of {MAX_TOTAL_COST} steps, so the rest are not run");
             trail.warning("cel/cost", message);
         }
         let remark = match evaluation.value.and_then(|value| value.truth()) {
@@ -140,7 +149,11 @@ impl Failure {
             self.culprits.push(field);
         }
         let message = format!("{}{}", fault.message.split_whitespace().collect::<Vec<_>>().join(" "), self.remark);
-        let copy = |path: Vec<Step>| Fault { path: [&fault.path[..], &path].concat(), message: message.clone(), ..fault.clone() };
+        let copy = |path: Vec<Step>| Fault {
+            path: [&fault.path[..], &path].concat(),
+            message: message.clone(),
+            ..fault.clone()
+        };
         trail.faults.extend(self.culprits.into_iter().map(copy));
     }
 }
@@ -158,7 +171,9 @@ fn path_to(graph: &Graph, id: Option<NodeId>, json: &Json, origin: usize) -> Opt
         })?),
         Json::Object(entries) => entries.iter().find_map(|(key, value)| {
             let field = node.and_then(|node| node.field(key));
-            rest = (key.as_ptr().addr() == origin).then(Vec::new).or_else(|| path_to(graph, field.or(element), value, origin));
+            rest = (key.as_ptr().addr() == origin)
+                .then(Vec::new)
+                .or_else(|| path_to(graph, field.or(element), value, origin));
             rest.as_ref().map(|_| if field.is_some() { Step::Field(key.clone()) } else { Step::Key(key.clone()) })
         })?,
         _ => return None,

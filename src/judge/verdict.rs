@@ -48,7 +48,8 @@ impl<'a> Judge<'a> {
         };
         if let Some((kind, advice)) = node.kind.zip(node.deprecated) {
             let message = format!("{} {} is deprecated", kind.name.api_version(), kind.name.kind);
-            let message = if advice.contains("deprecated") { advice.to_owned() } else { format!("{message}: {advice}") };
+            let message =
+                if advice.contains("deprecated") { advice.to_owned() } else { format!("{message}: {advice}") };
             walk.trail.warning("deprecated/api", message).path.push(Step::Field("apiVersion".into()));
         }
         walk.visit(root, stored.as_ref().unwrap_or(written), None);
@@ -65,11 +66,16 @@ impl<'a> Judge<'a> {
             return Err(Stop::Unknown);
         }
         let mut model = Model::default();
-        model.types.insert(NAME.into(), Type { schema: Arc::new(schema), file: NAME.into(), semantics: Semantics::Custom });
+        model
+            .types
+            .insert(NAME.into(), Type { schema: Arc::new(schema), file: NAME.into(), semantics: Semantics::Custom });
         let mut expansion = Expansion::new(&model, self.overlays, Proof::of(history::newest_release()));
         let root = expansion.helper(NAME, Purpose::Verdict).map_err(|_| Stop::Unknown)?;
         let is_of_the_schema = |id: &str| id.starts_with("decode/") || id.starts_with(NAME) && !id.contains("/list-");
-        Ok(!self.faults(&expansion.graph, root, default).iter().any(|fault| fault.is_error() && is_of_the_schema(&fault.rule)))
+        Ok(!self
+            .faults(&expansion.graph, root, default)
+            .iter()
+            .any(|fault| fault.is_error() && is_of_the_schema(&fault.rule)))
     }
 }
 

@@ -34,6 +34,13 @@ pub(crate) fn files() -> Result<Vec<(String, Cow<'static, str>)>> {
     Ok(files)
 }
 
+/// The same files as lists of entries in JSON, which `build.rs` makes. They are many times quicker to read, but they do
+/// not know their lines. Nothing, if a folder replaces them.
+pub(super) fn prepared() -> Option<Vec<(&'static str, &'static str)>> {
+    const LINES: &str = include_str!(concat!(env!("OUT_DIR"), "/overlays.jsonl"));
+    replacement().is_none().then(|| LINES.lines().filter_map(|line| line.split_once('\t')).collect())
+}
+
 fn replacement() -> Option<PathBuf> {
     std::env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty()).map(PathBuf::from)
 }

@@ -39,9 +39,22 @@ impl Overlays {
         Self::from_files(&builtin.chain(users).collect::<Vec<_>>(), has_builtin, skip_rules)
     }
 
+    /// The same, quickly, for a caller that never shows the line of a built-in item.
+    pub(crate) fn load_without_lines(has_builtin: bool, users: &[Document], skip_rules: &[String]) -> Result<Self> {
+        let Some(prepared) = builtin::prepared().filter(|_| has_builtin) else {
+            return Self::load(has_builtin, users, skip_rules);
+        };
+        let builtin = prepared.par_iter().map(|(name, json)| parse::parse_prepared(name, json));
+        let users = users.par_iter().map(|file| parse::parse_file(&file.name, &file.text, Layer::User));
+        Self::from_parsed(builtin.chain(users).collect(), has_builtin, skip_rules)
+    }
+
     pub(crate) fn from_files(files: &[OverlayFile], has_builtin: bool, skip_rules: &[String]) -> Result<Self> {
         let parse = |file: &OverlayFile| parse::parse_file(file.name, file.text, file.layer);
-        let parsed: Vec<_> = files.par_iter().with_max_len(1).map(parse).collect();
+        Self::from_parsed(files.par_iter().with_max_len(1).map(parse).collect(), has_builtin, skip_rules)
+    }
+
+    fn from_parsed(parsed: Vec<Result<Vec<parse::Entry>>>, has_builtin: bool, skip_rules: &[String]) -> Result<Self> {
         let mut entries: Vec<parse::Entry> =
             parsed.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         entries.retain(|entry| has_builtin || !entry.layer.is_builtin() || entry.targets.is_empty());
@@ -130,6 +143,19 @@ mod tests {
         let ids: HashSet<String> = Overlays::load(true, &[], &[]).unwrap().routes.iter().map(Route::id).collect();
         let released = include_str!("../../tests/fixtures/overlays/released-ids.txt").lines();
         assert_eq!(released.filter(|id| !ids.contains(*id)).collect::<Vec<_>>(), [""; 0]);
+    }
+
+    #[test]
+    fn the_prepared_overlays_are_the_written_ones() {
+        let line = regex_lite::Regex::new(r"line: \d+ ").unwrap();
+        let [written, prepared] = [Overlays::load, Overlays::load_without_lines].map(|load| {
+            let overlays = load(true, &[], &[]).unwrap();
+            let routes = overlays.routes.iter().map(|route| format!("{route:?}"));
+            let formats = overlays.formats().into_iter().map(|format| format!("{format:?}"));
+            routes.chain(formats).map(|text| line.replace_all(&text, "").into_owned()).collect::<Vec<_>>()
+        });
+        assert_eq!(written.len(), prepared.len());
+        written.iter().zip(prepared).for_each(|(written, prepared)| assert_eq!(*written, prepared));
     }
 
     #[test]

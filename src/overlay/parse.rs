@@ -74,16 +74,28 @@ pub(super) fn parse_file(name: &str, text: &str, layer: Layer) -> Result<Vec<Ent
         if let Some(version) = version.filter(|version| *version != u64::from(FORMAT_VERSION)) {
             return Err(location.error(format!("has format version {version}; this kubeschema reads {FORMAT_VERSION}")));
         }
-        let mut written = parsed.map_err(|error| error.in_file(name))?;
+        let written = parsed.map_err(|error| error.in_file(name))?;
         if position == 0 && version.is_none() {
             return Err(location.error("the first entry must state `version: 1`"));
         }
-        inherited.sample = written.sample.take().or(inherited.sample);
-        inherited.topic = written.topic.take().map(Into::into).or(inherited.topic);
-        let entry = Entry::new(written, inherited.clone(), &location, chunk.lines_before, layer);
-        entries.push(entry.map_err(|error| location.locate(error))?);
+        entries.push(inherited.next_entry(written, &location, chunk.lines_before, layer)?);
     }
     Ok(entries)
+}
+
+/// For a file of `builtin::prepared`.
+pub(super) fn parse_prepared(name: &str, json: &str) -> Result<Vec<Entry>> {
+    let (location, mut inherited) = (Location { file: name.into(), line: 0 }, Inherited::default());
+    let written: Vec<syntax::Entry> = serde_json::from_str(json).map_err(|error| location.error(error))?;
+    written.into_iter().map(|written| inherited.next_entry(written, &location, 0, Layer::BuiltIn)).collect()
+}
+
+impl Inherited {
+    fn next_entry(&mut self, mut written: syntax::Entry, at: &Location, offset: u64, layer: Layer) -> Result<Entry> {
+        self.sample = written.sample.take().or(self.sample.take());
+        self.topic = written.topic.take().map(Into::into).or(self.topic.take());
+        Entry::new(written, self.clone(), at, offset, layer).map_err(|error| at.locate(error))
+    }
 }
 
 impl Entry {

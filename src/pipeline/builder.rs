@@ -42,7 +42,8 @@ impl Builder {
         settings.flavors.sort();
         settings.flavors.dedup();
         on_large_stacks(|| {
-            let overlays = Overlays::load(settings.builtin_overlays, &settings.overlays, &settings.skip_rules)?
+            let load = if settings.models_only { Overlays::load_without_lines } else { Overlays::load };
+            let overlays = load(settings.builtin_overlays, &settings.overlays, &settings.skip_rules)?
                 .with_gates(&settings.feature_gates);
             let mut lint = Lint::default();
             if overlays.has_layer(Layer::User) {

@@ -74,9 +74,13 @@ pub(crate) fn objects_where<'a, T: Send>(
         let mut warnings: Vec<_> = warnings.into_iter().map(|warning| warning.in_file(&document.name)).collect();
         let start = chunk.text.as_ptr().addr() - document.text.as_ptr().addr();
         let (bytes, lines_before) = (start..start + chunk.text.len(), chunk.lines_before);
-        flatten(value, Place { line: chunk.first_line(), bytes, lines_before, items: Vec::new() }, &mut |value, place| {
-            taken.push(take(Ok(Object { value, place, warnings: std::mem::take(&mut warnings) })));
-        });
+        flatten(
+            value,
+            Place { line: chunk.first_line(), bytes, lines_before, items: Vec::new() },
+            &mut |value, place| {
+                taken.push(take(Ok(Object { value, place, warnings: std::mem::take(&mut warnings) })));
+            },
+        );
         taken
     };
     map_by_size(&chunks, |chunk| chunk.text.len(), read).into_iter().flatten().collect()

@@ -44,7 +44,8 @@ impl Outline {
         };
         let line_start = stream[..place.bytes.start].rfind('\n').map_or(0, |end| end + 1);
         let indent = stream[line_start..place.bytes.start].chars().count() as u64;
-        let mut reader = Reader { parser: yaml::parser(&text), lines_before: place.lines_before, indent, anchors: HashMap::new() };
+        let mut reader =
+            Reader { parser: yaml::parser(&text), lines_before: place.lines_before, indent, anchors: HashMap::new() };
         let first = std::iter::from_fn(|| reader.next()).find(|(event, _)| event.is_node());
         let root = first.map(|(event, spot)| reader.node(&event, spot));
         drop(reader);
@@ -74,7 +75,11 @@ impl Outline {
             let Some(next) = next else { return label };
             (here, label) = (next.0, next.1);
         }
-        if here.is_scalar && here.spot.width > 0 && here.spot.line == label.line && !wants_key { here.spot } else { label }
+        if here.is_scalar && here.spot.width > 0 && here.spot.line == label.line && !wants_key {
+            here.spot
+        } else {
+            label
+        }
     }
 }
 
@@ -102,7 +107,9 @@ impl<'t> Reader<'t> {
     fn node(&mut self, event: &Event, spot: Spot) -> Rc<Outline> {
         let mut outline = Outline { is_scalar: matches!(event, Event::Scalar { .. }), ..Outline::leaf(spot) };
         match event {
-            Event::Alias { anchor_id, .. } if let Some(anchored) = self.anchors.get(anchor_id) => return Rc::clone(anchored),
+            Event::Alias { anchor_id, .. } if let Some(anchored) = self.anchors.get(anchor_id) => {
+                return Rc::clone(anchored);
+            }
             Event::SequenceStart { .. } => outline.items.extend(std::iter::from_fn(|| self.child())),
             Event::MappingStart { .. } => self.entries(&mut outline),
             _ => {}

@@ -46,7 +46,9 @@ impl Stream {
                 listed => listed.into_iter().map(|path| path.map_or_else(Self::failed, of_file)).collect(),
             },
             Source::Path(path) if path.is_file() => vec![of_file(path.clone())],
-            Source::Path(pipe) => vec![open(pipe).map_or_else(Self::failed, |file| Self::copy(visible(pipe.display()), file))],
+            Source::Path(pipe) => {
+                vec![open(pipe).map_or_else(Self::failed, |file| Self::copy(visible(pipe.display()), file))]
+            }
             other => match other.load().and_then(|loaded| loaded.whole()) {
                 Ok(documents) => documents.into_iter().map(|one| Self::copy(one.name, one.text.as_bytes())).collect(),
                 Err(error) => vec![Self::failed(error)],
@@ -80,7 +82,9 @@ impl Stream {
 
         match &self.content {
             Content::File(path) => match open(path)? {
-                file if file.metadata().is_ok_and(|about| about.len() > MAX_BYTES) => Err(Error::new(text::too_large(MAX_BYTES))),
+                file if file.metadata().is_ok_and(|about| about.len() > MAX_BYTES) => {
+                    Err(Error::new(text::too_large(MAX_BYTES)))
+                }
                 file => Ok(Box::new(file)),
             },
             Content::Copy(copy) => {
@@ -108,8 +112,12 @@ impl Stream {
             reader = Some(Ok(open));
             lines += bytes.iter().filter(|byte| **byte == b'\n').count() as u64;
             Some(match text::decode(bytes) {
-                Ok(text) => Ok(Piece { document: Document { name: self.name.clone(), text, named: true }, lines_before }),
-                Err(error) => Err(Error::new(error.cause()).at(format!("line {}", lines_before + error.line_and_column().0))),
+                Ok(text) => {
+                    Ok(Piece { document: Document { name: self.name.clone(), text, named: true }, lines_before })
+                }
+                Err(error) => {
+                    Err(Error::new(error.cause()).at(format!("line {}", lines_before + error.line_and_column().0)))
+                }
             })
         })
     }

@@ -9,6 +9,7 @@ macro_rules! say {
 
 mod bench;
 mod catalog;
+mod checker;
 mod consumers;
 mod corpus;
 mod crds;

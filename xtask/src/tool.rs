@@ -13,6 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::checker::Checker;
 use crate::lab::{Release, Server};
 use crate::spec::Spec;
 use crate::workspace;
@@ -93,6 +94,8 @@ pub(crate) struct Example {
     /// False where the release is outside the item's `since` and `until`.
     pub applies: bool,
     pub expressible: bool,
+    /// False for a rule that is left to the server.
+    pub checkable: bool,
     pub object: Value,
 }
 
@@ -141,6 +144,10 @@ impl Subject<'_> {
         output_of(command.args(["--flavor=standalone-strict", "--no-descriptions", "-o"]).arg(out.path()))?;
         let tree = out.path().join(format!("v{}-standalone-strict", self.release.version()));
         Ok(Schemas { tree, compiled: RefCell::default(), patterns: PatternCache::default(), _out: out })
+    }
+
+    pub(crate) fn checker(&self) -> Result<Checker> {
+        Checker::start(&mut self.command(&["check", "--spec"]))
     }
 
     pub(crate) fn command(&self, subcommand: &[&str]) -> Command {

@@ -58,7 +58,8 @@ pub(in crate::cel) const FUNCTIONS: Library = &[
         for (key, value) in pairs.flat_map(|pair| url::form_urlencoded::parse(pair.as_bytes())) {
             values.entry(key.into()).or_default().push(value.into());
         }
-        Ok(Map::new(values.into_iter().map(|(key, values)| (key.into(), values.into_iter().collect())).collect()).into())
+        Ok(Map::new(values.into_iter().map(|(key, values)| (key.into(), values.into_iter().collect())).collect())
+            .into())
     }),
 ];
 

@@ -14,6 +14,14 @@ pub(in crate::cel) const FUNCTIONS: Library = &[
         let tree = tree(call)?;
         Ok(tree.as_deref().is_some_and(|tree| reads_only(tree, &mut variables)).into())
     }),
+    // The names of the fields that the text reads of a variable, or nothing if it does not mention the variable.
+    ("fieldsRead", |call| {
+        let mut fields = None;
+        if let Some(tree) = tree(call)? {
+            gather_fields(&tree, call.text(1)?, &mut fields);
+        }
+        Ok(Value::optional(fields.map(|fields| fields.into_iter().map(Value::from).collect())))
+    }),
     // The text is not plainly of a type other than the listed ones.
     ("mayGive", |call| {
         let types = call.items(1)?.iter().map(Value::text).collect::<Outcome<Vec<_>>>()?;
@@ -52,17 +60,41 @@ fn reads_only<'e>(expr: &'e Expr, variables: &mut Vec<&'e str>) -> bool {
     }
 }
 
+/// A macro may declare a variable of the same name, and then only its subject is searched.
+fn gather_fields(expr: &Expr, variable: &str, fields: &mut Option<Vec<String>>) {
+    match expr {
+        Expr::Name(name) if name == variable => _ = fields.get_or_insert_default(),
+        Expr::Select(operand, field) | Expr::Has(operand, field) if operand.as_name() == Some(variable) => {
+            fields.get_or_insert_default().push(field.clone());
+        }
+        Expr::Loop { range, variable: declared, .. } if declared == variable => gather_fields(range, variable, fields),
+        _ if let Some(declaring) = expr.as_macro().filter(|declaring| declaring.variables.contains(&variable)) => {
+            gather_fields(declaring.subject, variable, fields);
+        }
+        _ => expr.parts().for_each(|part| gather_fields(part, variable, fields)),
+    }
+}
+
+/// Whether it is a path of fields in one of the objects that a policy knows no type of.
+fn is_untyped(expr: &Expr) -> bool {
+    match expr {
+        Expr::Select(operand, _) => is_untyped(operand),
+        _ => matches!(expr.as_name(), Some("object" | "oldObject" | "params")),
+    }
+}
+
 fn plain_type(expr: &Expr) -> Option<&'static str> {
     const TESTS: [&str; 10] = ["_==_", "_!=_", "_<_", "_<=_", "_>_", "_>=_", "_&&_", "_||_", "!_", "@in"];
     Some(match expr {
         Expr::Literal(value) => Value::of(value).type_name(),
         Expr::List(_) | Expr::Loop { kind: Loop::Filter | Loop::Map, .. } => "list",
         Expr::Table(_) => "map",
+        _ if is_untyped(expr) => "dyn",
         Expr::Has(..) | Expr::Loop { .. } => "bool",
         Expr::Call { function, .. } if TESTS.contains(&function.as_str()) => "bool",
         Expr::Call { function, .. } if function == "size" => "int",
         Expr::Call { function, args, .. } if function == "_+_" && plain_type(&args[0]) == plain_type(&args[1]) => {
-            return plain_type(&args[0]);
+            return plain_type(&args[0]).filter(|name| *name != "dyn");
         }
         _ => return None,
     })

@@ -38,7 +38,8 @@ pub(in crate::cel) const FUNCTIONS: Library = &[
         Ok(call.items(0)?.iter().zip(kept).filter(|(_, is_kept)| *is_kept).map(|(item, _)| item.clone()).collect())
     }),
     ("flatten", |call| {
-        let (depth, mut flat) = (u64::try_from(call.int_or(1, 1)?).map_err(|_| error("a depth is negative"))?, Vec::new());
+        let (depth, mut flat) =
+            (u64::try_from(call.int_or(1, 1)?).map_err(|_| error("a depth is negative"))?, Vec::new());
         flatten(call.items(0)?, depth, &mut flat)?;
         Ok(flat.into_iter().collect())
     }),

@@ -77,9 +77,9 @@ fn parse_version(call: &Call) -> Outcome<Option<Version>> {
     };
     let mut parts: Vec<String> = text.strip_prefix('v').unwrap_or(text).splitn(3, '.').map(without_zeros).collect();
     parts.resize(3, "0".to_owned());
-    Ok(Version::parse(&parts.join(".")).ok().filter(|version| {
-        text.matches('.').count() > 1 || version.pre.is_empty() && version.build.is_empty()
-    }))
+    Ok(Version::parse(&parts.join("."))
+        .ok()
+        .filter(|version| text.matches('.').count() > 1 || version.pre.is_empty() && version.build.is_empty()))
 }
 
 fn version<'c>(call: &Call<'c, '_>) -> Outcome<&'c Version> {

@@ -22,7 +22,8 @@ pub(in crate::cel) const FUNCTIONS: Library = &[
     ("selects", selects),
     ("selectorUses", |call| {
         let (selector, key) = (call.arg(0)?, call.text(1)?);
-        let in_expressions = selector.at("matchExpressions").items()?.iter().filter(|one| one.at("key").text() == Ok(key));
+        let in_expressions =
+            selector.at("matchExpressions").items()?.iter().filter(|one| one.at("key").text() == Ok(key));
         Ok((usize::from(selector.at("matchLabels").at(key).is_set()?) + in_expressions.count()).into())
     }),
     ("indexes", |call| numbers(index_ranges(call)?.iter().map(|bounds| (bounds[0], bounds[bounds.len() - 1])))),

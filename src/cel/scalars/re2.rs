@@ -148,7 +148,8 @@ impl Speller<'_> {
     fn group(&mut self) -> Option<()> {
         if self.eat("?P<") || self.eat("?<") {
             let (name, rest) = self.rest.split_once('>')?;
-            (!name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')).then_some(())?;
+            (!name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_'))
+                .then_some(())?;
             self.rest = rest;
             self.out.push('(');
         } else if self.eat("?") {
@@ -193,7 +194,9 @@ impl Speller<'_> {
 
     /// Takes `\d`, `\W`, `\p{L}` and the like, and says whether there was one. Go's shorthands are ASCII.
     fn named_class(&mut self) -> Option<bool> {
-        let Some(letter) = self.rest.strip_prefix('\\').and_then(|rest| rest.chars().next()) else { return Some(false) };
+        let Some(letter) = self.rest.strip_prefix('\\').and_then(|rest| rest.chars().next()) else {
+            return Some(false);
+        };
         let mut is_negated = letter.is_ascii_uppercase();
         let members = match letter.to_ascii_lowercase() {
             'd' => "0-9".to_owned(),

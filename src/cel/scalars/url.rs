@@ -11,7 +11,6 @@ pub(crate) struct Url {
     pub host: String,
     pub path: String,
     pub query: String,
-    pub fragment: String,
 }
 
 impl Url {
@@ -23,7 +22,7 @@ impl Url {
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let (rest, fragment) = text.split_once('#').unwrap_or((text, ""));
         let url = Self::without_fragment(rest, true)?;
-        (Self::is_request_target(text) && has_valid_escapes(fragment)).then(|| Self { fragment: fragment.into(), ..url })
+        (Self::is_request_target(text) && has_valid_escapes(fragment)).then_some(url)
     }
 
     fn without_fragment(text: &str, takes_host_without_scheme: bool) -> Option<Self> {
@@ -43,7 +42,8 @@ impl Url {
             let authority;
             (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
             let (user, host) = authority.rsplit_once('@').unwrap_or(("", authority));
-            (re2::is_match(r"^[-\w.:~!$&'()*+,;=%@]*$", user) && has_valid_escapes(user) && is_host(host)).then_some(())?;
+            (re2::is_match(r"^[-\w.:~!$&'()*+,;=%@]*$", user) && has_valid_escapes(user) && is_host(host))
+                .then_some(())?;
             (url.user, url.host) = (user.into(), host.into());
         }
         has_valid_escapes(path).then(|| Self { path: path.into(), ..url })

@@ -8,7 +8,12 @@ use crate::check::finding::Finding;
 pub(super) fn print(finding: &Finding, out: &mut impl Write) -> io::Result<()> {
     let Finding { file, line, column, rule, .. } = finding;
     let (file, title) = (property(file.trim_start_matches("./")), property(rule));
-    writeln!(out, "::{} file={file},line={line},col={column},title={title}::{}", label(finding), data(&statement(finding)))
+    writeln!(
+        out,
+        "::{} file={file},line={line},col={column},title={title}::{}",
+        label(finding),
+        data(&statement(finding))
+    )
 }
 
 fn data(text: &str) -> String {

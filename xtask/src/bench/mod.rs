@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: the speed goals, measured side by side with the peers.
 
+mod check;
 mod inputs;
 pub(crate) mod measure;
 
@@ -59,6 +60,10 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     let bench = Bench { args, tool: Tool::find()?, scratch: TempDir::with_prefix("kubeschema-bench-")? };
     let (peer_tree, peer) = bench.run_peer()?;
     say!("| Measure | kubeschema | Against | Ratio | Goal |\n|---|---|---|---|---|");
+    // First, since a child's peak memory starts at its parent's size.
+    if let Some((manifests, program)) = args.manifests.as_ref().zip(kubeconform) {
+        bench.checking(program, manifests, &peer_tree)?;
+    }
     bench.one_release(peer)?;
     if let Some(crds) = &args.crds {
         let large = bench.path("large-crds");

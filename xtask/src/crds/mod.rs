@@ -1,4 +1,4 @@
-//! Compares the schemas built from CRDs with a real server that has those CRDs, on generated resources.
+//! Compares the schemas built from CRDs, and `check`, with a real server that has those CRDs, on generated resources.
 
 pub(crate) mod cluster;
 mod install;
@@ -6,6 +6,7 @@ mod kubectl;
 mod rules;
 mod schemas;
 mod search;
+mod sides;
 mod spellings;
 mod tally;
 mod values;
@@ -21,11 +22,13 @@ use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use crate::checker::Checker;
 use crate::lab::{Lab, NEWEST, Release};
 use crate::text::brief;
 use crate::tool::{Tool, output_of};
 use install::Installed;
 use search::Search;
+use sides::Sides;
 use tally::{Claims, Tally};
 
 const RULES: &str = "x-kubernetes-validations";
@@ -89,11 +92,14 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
             }
         };
         let (folder, claims) = build(&tool, definition)?;
+        let mut check = tool.command();
+        check.args(["check", "--kubernetes-version", &args.release.to_string(), "--spec"]);
+        let checker = Checker::start(check.arg(folder.path().join("crd.json")))?;
         for kind in installed.kinds() {
             let schema = fs::read(folder.path().join("crds").join(kind.file())).with_context(|| kind.file())?;
             let validator = jsonschema::draft7::new(&serde_json::from_slice(&schema)?).with_context(|| kind.file())?;
-            Search::new(&server.oracle, &kind, &validator, &claims, &samples, rng.fork())
-                .run(args.effort, &mut tally)?;
+            let sides = Sides { oracle: &server.oracle, validator: &validator, checker: &checker };
+            Search::new(sides, &kind, &claims, &samples, rng.fork()).run(args.effort, &mut tally)?;
         }
     }
     if let Some(folder) = &args.keep {

@@ -1,19 +1,19 @@
-//! Looks for resources of one kind on which the schema and the server disagree.
+//! Looks for resources of one kind on which the schema or `check` disagrees with the server.
 //!
 //! Each trial starts from a resource that the server accepts and changes it around one place. Where the server then
 //! objects, the next changes mend what it names, so that the search gets to valid objects deep in a schema.
 
 use anyhow::Result;
 use fastrand::Rng;
-use jsonschema::Validator;
 use serde_json::{Value, json};
 
 use super::install::Kind;
 use super::pick;
+use super::sides::Sides;
 use super::tally::{Claims, Finding, Tally};
 use super::values::{Hints, Values, rules_of};
 use crate::differ::shrink::shrink;
-use crate::oracle::{Cause, Oracle, Verdict};
+use crate::oracle::{Cause, Verdict};
 
 const STEPS_IN_A_TRIAL: usize = 4;
 const TRIES_FOR_A_START: usize = 600;
@@ -28,9 +28,8 @@ enum Step<'a> {
 type Place<'a> = (Vec<Step<'a>>, &'a Value);
 
 pub(super) struct Search<'a> {
-    oracle: &'a Oracle,
+    sides: Sides<'a>,
     kind: &'a Kind<'a>,
-    validator: &'a Validator,
     claims: &'a Claims,
     samples: Vec<Value>,
     places: Vec<Place<'a>>,
@@ -38,20 +37,13 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(
-        oracle: &'a Oracle,
-        kind: &'a Kind<'a>,
-        validator: &'a Validator,
-        claims: &'a Claims,
-        samples: &[Value],
-        rng: Rng,
-    ) -> Self {
+    pub(super) fn new(sides: Sides<'a>, kind: &'a Kind<'a>, claims: &'a Claims, samples: &[Value], rng: Rng) -> Self {
         let bare = kind.bare();
         let is_of_kind = |sample: &&Value| ["apiVersion", "kind"].iter().all(|key| sample[key] == bare[key]);
         let samples: Vec<Value> = samples.iter().filter(is_of_kind).cloned().collect();
         let mut places = Vec::new();
         gather(Vec::new(), kind.schema, &mut places);
-        Self { oracle, kind, validator, claims, values: Values::new(rng, &samples), samples, places }
+        Self { sides, kind, claims, values: Values::new(rng, &samples), samples, places }
     }
 
     pub(super) fn run(mut self, effort: usize, tally: &mut Tally) -> Result<()> {
@@ -196,32 +188,28 @@ impl<'a> Search<'a> {
     }
 
     fn compare(&self, object: &Value, tally: &mut Tally) -> Result<Verdict> {
-        let verdict = self.oracle.ask(object)?;
-        let finding = self.finding(object, &verdict);
+        let verdict = self.sides.oracle.ask(object)?;
+        let finding = self.finding(object, &verdict)?;
         if tally.count(&verdict, finding.as_ref()) {
             let is_same = |smaller: &Value| -> Result<bool> {
                 let is_of_kind = ["apiVersion", "kind"].iter().all(|key| smaller[key] == object[key]);
-                Ok(is_of_kind && self.finding(smaller, &self.oracle.ask(smaller)?) == finding)
+                Ok(is_of_kind && self.finding(smaller, &self.sides.oracle.ask(smaller)?)? == finding)
             };
             // Shrinking takes hundreds of requests, which a known miss is not worth.
             let is_fault = finding.as_ref().is_some_and(Finding::is_fault);
             let small = if is_fault { shrink(object.clone(), is_same)? } else { object.clone() };
-            let said = match self.oracle.ask(&small)? {
-                Verdict::Reject(causes) => causes[0].to_string(),
-                _ => self
-                    .validator
-                    .validate(&small)
-                    .err()
-                    .map(|error| format!("{}: {error}", error.instance_path()))
-                    .unwrap_or_default(),
-            };
+            let said = self.sides.objection(&small)?;
             tally.illustrate(finding, small, said);
         }
         Ok(verdict)
     }
 
-    fn finding(&self, object: &Value, verdict: &Verdict) -> Option<Finding> {
-        let objection = self.validator.validate(object).err();
+    fn finding(&self, object: &Value, verdict: &Verdict) -> Result<Option<Finding>> {
+        Ok(self.sides.fault_of_check(object, verdict)?.or_else(|| self.finding_of_schema(object, verdict)))
+    }
+
+    fn finding_of_schema(&self, object: &Value, verdict: &Verdict) -> Option<Finding> {
+        let objection = self.sides.validator.validate(object).err();
         let causes = match verdict {
             Verdict::Reject(causes) => causes,
             Verdict::Unknown(_) => return None,

@@ -54,8 +54,10 @@ impl Claims {
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Finding {
-    /// The keyword that refused a valid resource.
+    /// The keyword or the rule that refused a valid resource.
     FalseRejection(String),
+    /// With the server's check.
+    MissedByCheck(String),
     /// The resource breaks this CEL rule, and nothing else.
     Rule { text: String, claim: Claim, is_caught: bool },
     /// The resource is wrong in another way; `missed` is the server's check, if the schema let it through.
@@ -64,7 +66,10 @@ pub(super) enum Finding {
 
 impl Finding {
     pub(super) fn is_fault(&self) -> bool {
-        matches!(self, Self::FalseRejection(_) | Self::Rule { claim: Claim::Full, is_caught: false, .. })
+        matches!(
+            self,
+            Self::FalseRejection(_) | Self::MissedByCheck(_) | Self::Rule { claim: Claim::Full, is_caught: false, .. }
+        )
     }
 
     /// What to call it, if the two sides disagree.
@@ -72,6 +77,7 @@ impl Finding {
         let one_line = |text: &str| brief(&text.split_whitespace().collect::<Vec<_>>().join(" "), 600);
         Some(match self {
             Self::FalseRejection(keyword) => format!("FALSE REJECTION by {keyword}"),
+            Self::MissedByCheck(check) => format!("MISSED by check: {check}"),
             Self::Rule { is_caught: true, .. } | Self::Other { missed: None } => return None,
             Self::Rule { text, claim: Claim::Full, .. } => {
                 format!("MISSED, though said to be enforced: {}", one_line(text))
@@ -148,6 +154,7 @@ impl Tally {
             "{others} resources are wrong in other ways, {} caught",
             self.sum(|it| *it == Finding::Other { missed: None })
         );
+        say!("{} invalid resources pass check", self.sum(|it| matches!(it, Finding::MissedByCheck(_))));
         *valid > 0 && !self.counts.keys().any(Finding::is_fault)
     }
 }
@@ -167,6 +174,7 @@ mod tests {
         let missed = |claim| Finding::Rule { text: "self > 0".into(), claim, is_caught: false };
         assert!(!passes(Finding::FalseRejection("type".into())) && !passes(missed(Claim::Full)));
         assert!(passes(missed(Claim::Partial)) && passes(Finding::Other { missed: Some("a repeated key".into()) }));
+        assert!(!passes(Finding::MissedByCheck("a repeated key".into())));
         assert!(!Tally::default().report(false));
     }
 }

@@ -11,12 +11,15 @@ use wildmatch::WildMatch;
 use crate::oracle::Cause;
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct Written {
     pattern: String,
     #[serde(default)]
     kinds: Vec<String>,
-    /// Covers only objects that the server takes once their null entries are gone.
+    /// `check` must catch it all the same.
+    #[serde(default)]
+    schema_only: bool,
+    /// Covers only a schema's misses, on objects that the server takes once their null entries are gone.
     #[serde(default)]
     nulls: bool,
     reason: String,
@@ -25,6 +28,7 @@ struct Written {
 pub(super) struct Leniency {
     pub pattern: Regex,
     kinds: Vec<WildMatch>,
+    is_for_schemas_only: bool,
     is_for_nulls: bool,
     pub reason: String,
 }
@@ -46,10 +50,11 @@ impl Leniencies {
     }
 
     /// The position of the first leniency that covers a complaint about this kind.
-    pub(super) fn covering(&self, kind: &str, cause: &Cause) -> Option<usize> {
+    pub(super) fn covering(&self, kind: &str, cause: &Cause, is_caught_by_check: bool) -> Option<usize> {
         let (general, literal) = (cause.general(), cause.to_string());
         self.0.iter().position(|leniency| {
             !leniency.is_for_nulls
+                && (is_caught_by_check || !leniency.is_for_schemas_only)
                 && (leniency.kinds.is_empty() || leniency.kinds.iter().any(|glob| glob.matches(kind)))
                 && (leniency.pattern.is_match(&general) || leniency.pattern.is_match(&literal))
         })
@@ -61,13 +66,14 @@ impl Leniencies {
 }
 
 fn parse(text: &str) -> Result<Vec<Leniency>> {
-    let compile = |Written { pattern, kinds, nulls, reason }| {
+    let compile = |Written { pattern, kinds, schema_only, nulls, reason }| {
         ensure!(!reason.trim().is_empty(), "the pattern {pattern} has no reason");
         let regex = Regex::new(&pattern).with_context(|| format!("the pattern {pattern}"))?;
         ensure!(!regex.is_match(""), "the pattern {pattern:?} would excuse every miss");
         Ok(Leniency {
             pattern: regex,
             kinds: kinds.iter().map(|glob| WildMatch::new(glob)).collect(),
+            is_for_schemas_only: schema_only,
             is_for_nulls: nulls,
             reason,
         })
@@ -84,9 +90,9 @@ mod tests {
         let leniencies =
             Leniencies(parse(r"[{pattern: 'mounts\[\]: Not found$', kinds: ['*Set'], reason: a reference}]").unwrap());
         let cause = |field: &str| Cause { field: field.into(), message: r#"Not found: "a""#.into() };
-        assert_eq!(leniencies.covering("DaemonSet", &cause("spec.mounts[2]")), Some(0));
-        assert_eq!(leniencies.covering("Pod", &cause("spec.mounts[2]")), None);
-        assert_eq!(leniencies.covering("DaemonSet", &cause("spec.ports[2]")), None);
+        assert_eq!(leniencies.covering("DaemonSet", &cause("spec.mounts[2]"), false), Some(0));
+        assert_eq!(leniencies.covering("Pod", &cause("spec.mounts[2]"), false), None);
+        assert_eq!(leniencies.covering("DaemonSet", &cause("spec.ports[2]"), false), None);
     }
 
     #[test]

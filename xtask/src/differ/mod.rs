@@ -1,9 +1,11 @@
-//! A seeded differential tester: it mutates valid objects at every field and compares the schema with the server.
+//! A seeded differential tester: it mutates valid objects at every field and compares the schema and `check`
+//! with the server.
 
 mod dictionary;
 mod findings;
 mod leniency;
 mod mutate;
+mod outcome;
 pub(crate) mod shrink;
 
 use std::fs;
@@ -23,6 +25,7 @@ use dictionary::Dictionary;
 use findings::Findings;
 use leniency::Leniencies;
 use mutate::Mutator;
+use outcome::{Excuses, Shortfalls};
 
 /// A larger mutant is tested but not built on, or objects would only ever grow.
 const LARGEST_BASE: usize = 3000;
@@ -73,7 +76,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     let tool = Tool::find()?;
     let server = args.lab.server(args.lab.releases(args.release.as_slice())?.pop().unwrap_or(NEWEST))?;
     let subject = tool.on(&server)?;
-    let (spec, schemas) = (&subject.spec, subject.schemas()?);
+    let (spec, excuses) = (&subject.spec, Excuses { leniencies, shortfalls: Shortfalls::of(&subject)? });
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     say!("--release {} --seed {seed}", server.release);
 
@@ -88,7 +91,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
             (Expect::Reject, None) => {}
         }
     }
-    let (mut corpus, mut findings) = (Corpus::new(spec), Findings::new(&server.oracle, &schemas, &leniencies));
+    let (mut corpus, mut findings) = (Corpus::new(spec), Findings::new(&server.oracle, &subject, excuses)?);
     for (kind, object) in corpus::seeds(spec, valid.into_iter().chain(from_files.into_iter().flatten())) {
         if targets.iter().any(|target| target.kind == kind) && corpus.is_novel(kind, &object) {
             if !findings.test(&object)? {
@@ -100,7 +103,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     }
     for target in targets.extract_if(.., |target| corpus.base(target.kind, &[], rng).is_none()) {
         let kind = &spec.kinds[target.kind];
-        say!("untested: {}/{} has no object that both sides accept", kind.api_version, kind.name);
+        say!("untested: {}/{} has no object that all sides accept", kind.api_version, kind.name);
     }
     ensure!(!targets.is_empty(), "there is nothing to test: check --kind and --path");
     explore(args.count, &mut targets, &mut corpus, &mut findings, rng)?;

@@ -1,4 +1,4 @@
-//! Checks every overlay example three ways: as declared, by a server, and by the schema from that server's spec.
+//! Judges every overlay example four ways: as declared, by a server, and by the schema and `check` on that server's spec.
 
 mod memory;
 mod trial;
@@ -69,7 +69,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
 fn try_release(args: &Args, tool: &Tool, release: Release, record: &mut Record) -> Result<()> {
     let server = args.lab.server(release)?;
     let subject = tool.on(&server)?;
-    let (mut examples, schemas) = (subject.examples()?, subject.schemas()?);
+    let (mut examples, schemas, checker) = (subject.examples()?, subject.schemas()?, subject.checker()?);
     record.unplaced.extend(examples.unplaced.into_iter().filter(|(item, _)| args.selects(item)));
     examples.placed.retain(|example| args.selects(&example.item));
     eprintln!("{release}: {} examples", examples.placed.len());
@@ -84,7 +84,8 @@ fn try_release(args: &Args, tool: &Tool, release: Release, record: &mut Record) 
     }
     for (example, server) in examples.placed.into_iter().zip(verdicts) {
         let schema = if matches!(server, Verdict::Unknown(_)) { None } else { schemas.objection(&example.object)? };
-        record.trials.entry(example.item.clone()).or_default().push(Trial { release, example, server, schema });
+        let check = checker.complaints(&example.object)?.into_iter().next();
+        record.trials.entry(example.item.clone()).or_default().push(Trial { release, example, server, schema, check });
     }
     Ok(())
 }
@@ -142,6 +143,9 @@ fn print_item(Item { file, line, id }: &Item, trials: &[Trial], show: usize) -> 
         }
         if let Some(objection) = &newest.schema {
             say!("    schema: {}", brief(&objection.to_string(), 240));
+        }
+        if let Some(complaint) = &newest.check {
+            say!("    check: {}", brief(&complaint.to_string(), 240));
         }
     }
     if faults.len() > show {

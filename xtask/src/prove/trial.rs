@@ -1,5 +1,6 @@
-//! What the three answers for an example add up to, and what an item's examples say about its releases.
+//! What the four answers for an example add up to, and what an item's examples say about its releases.
 
+use crate::checker::Complaint;
 use crate::lab::Release;
 use crate::oracle::Verdict;
 use crate::tool::{Example, Expect, Objection};
@@ -10,15 +11,18 @@ pub(super) struct Trial {
     pub example: Example,
     pub server: Verdict,
     pub schema: Option<Objection>,
+    pub check: Option<Complaint>,
 }
 
 /// The worst comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Fault {
     FalseRejection,
+    FalseRejectionByCheck,
     DeclaredReject,
     DeclaredAccept,
     Miss,
+    MissByCheck,
     Unknown,
 }
 
@@ -30,9 +34,11 @@ impl Fault {
     pub(super) fn text(self) -> &'static str {
         match self {
             Self::FalseRejection => "FALSE REJECTION: the server accepts, the schema rejects",
-            Self::DeclaredReject => "declared reject, but the server and the schema accept",
+            Self::FalseRejectionByCheck => "FALSE REJECTION: the server accepts, `check` rejects",
+            Self::DeclaredReject => "declared reject, but the server, the schema and `check` accept",
             Self::DeclaredAccept => "declared accept, but the server rejects",
             Self::Miss => "miss: the server rejects as declared, the schema accepts",
+            Self::MissByCheck => "miss: the server rejects as declared, `check` accepts",
             Self::Unknown => "note: the server's answer is not about the object",
         }
     }
@@ -49,12 +55,16 @@ impl Trial {
     pub(super) fn fault(&self) -> Option<Fault> {
         match (&self.server, self.example.expect) {
             (Verdict::Accept, _) if self.schema.is_some() => Some(Fault::FalseRejection),
+            (Verdict::Accept, _) if self.check.is_some() => Some(Fault::FalseRejectionByCheck),
             _ if !self.example.applies || self.is_void() => None,
             (Verdict::Unknown(_), _) => Some(Fault::Unknown),
             (Verdict::Accept, Expect::Reject) => Some(Fault::DeclaredReject),
             (Verdict::Reject(_), Expect::Accept) => Some(Fault::DeclaredAccept),
             (Verdict::Reject(_), Expect::Reject) if self.example.expressible && self.schema.is_none() => {
                 Some(Fault::Miss)
+            }
+            (Verdict::Reject(_), Expect::Reject) if self.example.checkable && self.check.is_none() => {
+                Some(Fault::MissByCheck)
             }
             _ => None,
         }
@@ -80,7 +90,9 @@ pub(super) fn uncovered(trials: &[Trial]) -> Vec<Release> {
     let slips_through = |release| {
         let mut outside = trials.iter().filter(|trial| trial.release == release && !trial.example.applies);
         outside.any(|trial| {
-            matches!(trial.server, Verdict::Reject(_)) && trial.example.expressible && trial.schema.is_none()
+            let Trial { example, schema, check, .. } = trial;
+            let passes = example.expressible && schema.is_none() || example.checkable && check.is_none();
+            passes && matches!(trial.server, Verdict::Reject(_))
         })
     };
     let holding = evidence(trials).into_iter().filter(|&(release, holds)| holds && slips_through(release));
@@ -118,11 +130,12 @@ mod tests {
         Verdict::Reject(vec![Cause { field: String::new(), message: message.into() }])
     }
 
-    fn trial(expect: Expect, applies: bool, server: Verdict, schema_rejects: bool) -> Trial {
+    fn trial(expect: Expect, applies: bool, server: Verdict, both_reject: bool) -> Trial {
         let item = Item { file: "a.yaml".into(), line: 1, id: "a/b".into() };
-        let example = Example { item, expect, applies, expressible: true, object: ().into() };
+        let example = Example { item, expect, applies, expressible: true, checkable: true, object: ().into() };
         let objection = Objection { at: String::new(), keyword: String::new(), message: String::new() };
-        Trial { release: PROVEN[0], example, server, schema: schema_rejects.then_some(objection) }
+        let (schema, check) = (both_reject.then_some(objection), both_reject.then(Complaint::default));
+        Trial { release: PROVEN[0], example, server, schema, check }
     }
 
     /// A reject example on successive releases: whether the item applies, and whether the server rejects.
@@ -153,10 +166,14 @@ mod tests {
     }
 
     #[test]
-    fn an_inexpressible_reject_need_not_fail_the_schema() {
+    fn an_inexpressible_reject_must_fail_check_unless_it_is_left_to_the_server() {
         let mut trial = trial(Expect::Reject, true, rejection("no"), false);
         trial.example.expressible = false;
+        assert_eq!(trial.fault(), Some(Fault::MissByCheck));
+        trial.example.checkable = false;
         assert_eq!(trial.fault(), None);
+        (trial.server, trial.check) = (Verdict::Accept, Some(Complaint::default()));
+        assert_eq!(trial.fault(), Some(Fault::FalseRejectionByCheck));
     }
 
     #[test]
@@ -172,7 +189,7 @@ mod tests {
     fn a_range_is_too_narrow_unless_another_item_covers_the_release() {
         let mut trials = series(&[(false, true), (true, true)]);
         assert_eq!(uncovered(&trials), [PROVEN[0]]);
-        trials[0].schema = trials[1].schema.clone();
+        (trials[0].schema, trials[0].check) = (trials[1].schema.clone(), trials[1].check.clone());
         assert_eq!(uncovered(&trials), []);
     }
 }
