@@ -125,7 +125,7 @@ impl Review<'_> {
         let pointer = pointer_fact(field, shape).map(|pointer| json!({"pointer": pointer}));
         let default = declared.default.iter().map(|default| json!({"default": default}));
         let dropped = declared.gates.iter().map(|gate| json!({"dropped": true, "gateOff": gate}));
-        let rules = declared.rules.iter().map(|rule| rule.keywords.clone());
+        let rules = declared.rules.iter().map(|rule| declared.gated(&rule.keywords));
         for keywords in pointer.into_iter().chain(default).chain(dropped).chain(rules) {
             self.items.add(type_name, Some(&field.name), &keywords, minor);
         }
@@ -157,8 +157,7 @@ impl Review<'_> {
                 self.findings.insert(label.clone(), finding);
             }
             if self.findings[&label] == Finding::Missing {
-                self.items.add(type_name, Some(&field.name), keywords, minor);
-                self.items.add(type_name, Some(&field.name), keywords, minor_number(&NEWEST.to_string())?);
+                self.items.add(type_name, Some(&field.name), &declared.gated(keywords), minor);
             }
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! What a field's tags say, in the words of an overlay.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -93,6 +94,16 @@ impl Declared {
             || (matches!(shape, Shape::Struct(_)) && !field.is_pointer);
         declared.rules.retain(|rule| !(is_always_set && rule.keywords["required"] == true));
         declared
+    }
+
+    /// A field's own rules say nothing while the server drops it.
+    pub(super) fn gated(&self, keywords: &Value) -> Value {
+        let gates: BTreeSet<&str> = self.gates.iter().map(String::as_str).chain(keywords["gateOn"].as_str()).collect();
+        let mut keywords = keywords.clone();
+        if !gates.is_empty() {
+            keywords["gateOn"] = json!(gates);
+        }
+        keywords
     }
 
     fn add(&mut self, tag: &str, field: &GoField, shape: &Shape) {
@@ -204,8 +215,8 @@ type Frame struct {
 
         let declared = Declared::of(lines, &Shape::List(text.into()), &types);
         assert_eq!(said(&declared), json!([{"maxItems": 4, "gateOn": "Lines"}, {"items": {"format": "dns-label"}}]));
-        assert_eq!(
-            (declared.gates, declared.untranslated),
+        assert_eq!(declared.gated(&json!({"unique": true})), json!({"unique": true, "gateOn": ["Lines"]}));
+        assert_eq!((declared.gates, declared.untranslated),
             (vec!["Lines".to_owned()], vec!["k8s:someNewTag".to_owned()])
         );
     }
