@@ -10,3 +10,5 @@ groups:
   - scheduling.volcano.sh
   - shard.volcano.sh
   - topology.volcano.sh
+embeds:
+  Job:spec.tasks[].template: core.v1.PodTemplateSpec

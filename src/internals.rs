@@ -67,6 +67,11 @@ pub fn default_gates(version: &str) -> Vec<(&'static str, &'static str, bool)> {
     Gate::all().iter().filter_map(in_release).collect()
 }
 
+/// Maps merge key by key, and anything else replaces.
+pub fn merge(target: &mut serde_json::Value, change: &serde_json::Value) {
+    crate::merge::merge(target, change);
+}
+
 /// One YAML document, read as an overlay is.
 pub fn strict_document<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     yaml::from_str(text, Dialect::Strict)

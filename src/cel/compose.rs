@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::syntax::Expr;
+use super::syntax::{Expr, MAP, OPTIONAL_ELEMENT};
 
 impl Expr {
     pub(crate) const TRUE: Self = Self::Literal(Json::Bool(true));
@@ -57,6 +57,12 @@ impl Expr {
             Self::Call { function, args, .. } if function == wanted => Some(args),
             _ => None,
         }
+    }
+
+    /// The keys and values of a map that is written out with plain keys.
+    pub(crate) fn written_entries(&self) -> Option<Vec<(&Self, &Self)>> {
+        let is_plain = |entry: &[Self]| matches!(entry[0], Self::Literal(_)) && entry[1].arguments_of(OPTIONAL_ELEMENT).is_none();
+        self.arguments_of(MAP)?.chunks_exact(2).map(|entry| is_plain(entry).then(|| (&entry[0], &entry[1]))).collect()
     }
 
     pub(crate) fn negated(self) -> Self {

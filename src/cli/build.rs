@@ -1,19 +1,21 @@
 //! `kubeschema build`.
 
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{PathBuf};
+use std::process::{ExitCode};
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser};
 
-use super::hints;
+use crate::catalog::{builtin};
+use crate::catalog::needs::{Needs};
+use crate::emit::{Flavor};
+use crate::error::{Result};
+use crate::lower::notes::{Enforced};
+use crate::pipeline::{BuiltTree, Settings};
+use crate::words::{count};
+use super::{hints};
 use super::options::{OverlayArgs, SourceArgs};
 use super::terminal::{conclude, printable, say, warn};
-use crate::catalog::builtin;
-use crate::catalog::needs::Needs;
-use crate::emit::Flavor;
-use crate::error::Result;
-use crate::pipeline::{BuiltTree, Settings};
-use crate::words::count;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -79,16 +81,19 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         ..args.overlays.settings()?
     };
     let is_whole = settings.only.is_empty();
+    let mut policies: BTreeMap<String, BTreeSet<Enforced>> = BTreeMap::new();
     let (mut tree, mut source_rules) = (BuiltTree::new(&args.out), [0; 3]);
     let gathered = args.from.build(settings, &args.sources, &mut |output| {
         output.warnings.iter().for_each(warn);
         source_rules.iter_mut().zip(output.source_rules).for_each(|(all, more)| *all += more);
+        output.policy_rules().for_each(|(name, level)| _ = policies.entry(name.to_owned()).or_default().insert(level));
         tree.add(&output)
     })?;
     tree.stale_files().filter(|_| is_whole).into_iter().for_each(warn);
     if !tree.written.is_empty() {
         let has_all_kinds = tree.write_all_kinds()?;
         summarize(&tree, &gathered.projects, source_rules);
+        summarize_policies(&policies);
         if let Some((objects, left)) = &gathered.needs {
             report_needs(*objects, left, &gathered.missing)?;
         }
@@ -106,6 +111,15 @@ fn summarize(tree: &BuiltTree, projects: &[String], [full, partial, none]: [usiz
     }
     if full + partial + none > 0 {
         say!("CEL rules: {full} enforced in full, {partial} in part, {none} not at all (`kubeschema rules` says why)");
+    }
+}
+
+fn summarize_policies(policies: &BTreeMap<String, BTreeSet<Enforced>>) {
+    let only = |level| policies.values().filter(|levels| levels.iter().eq([&level])).count();
+    let (full, none) = (only(Enforced::Full), only(Enforced::No));
+    if !policies.is_empty() {
+        let partial = policies.len() - full - none;
+        say!("Policies: {full} enforced in full, {partial} in part, {none} not at all (`kubeschema rules` says why)");
     }
 }
 

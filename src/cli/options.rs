@@ -61,7 +61,7 @@ pub(super) struct OverlayArgs {
     #[arg(long, value_name = "PATH")]
     policy: Vec<PathBuf>,
     /// Use only what the source says, and your own overlays
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["pod_security", "policy", "cluster_policies"])]
     no_builtin_overlays: bool,
 }
 

@@ -1,9 +1,10 @@
 //! What lowering has to tell, besides the shapes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet};
 
-use crate::error::Error;
-use crate::overlay::Layer;
+use crate::error::{Error};
+use crate::overlay::{Layer};
+use super::notes::{Enforced};
 
 #[derive(Default)]
 pub(crate) struct Findings {
@@ -11,6 +12,8 @@ pub(crate) struct Findings {
     pub source_rules: [usize; 3],
     /// Whether `--skip-rule` left out any of them.
     pub has_skipped: bool,
+    /// Those of admission policies, each with its policy's name.
+    pub policy_rules: BTreeSet<(String, Enforced)>,
     pub warnings: Vec<String>,
     /// Overlay entries that cannot be used.
     pub faults: Vec<Error>,

@@ -68,9 +68,21 @@ impl Overlays {
         Self::from_files(&builtin.chain(users).collect::<Vec<_>>(), layers)
     }
 
-    pub(crate) fn from_files(files: &[OverlayFile], &Layers { has_builtin, policies, skip_rules, .. }: &Layers) -> Result<Self> {
+    /// The same, quickly, for a caller that never shows the line of a built-in item.
+    pub(crate) fn load_without_lines(layers: &Layers) -> Result<Self> {
+        let Some(prepared) = builtin::prepared().filter(|_| layers.has_builtin) else { return Self::load(layers) };
+        let builtin = prepared.par_iter().filter_map(|(name, json)| Some(parse::parse_prepared(name, json, layers.of_builtin(name)?)));
+        let users = layers.users.par_iter().map(|file| parse::parse_file(&file.name, &file.text, Layer::User));
+        Self::from_parsed(builtin.chain(users).collect(), layers)
+    }
+
+    pub(crate) fn from_files(files: &[OverlayFile], layers: &Layers) -> Result<Self> {
         let parse = |file: &OverlayFile| parse::parse_file(file.name, file.text, file.layer);
-        let parsed: Vec<_> = files.par_iter().with_max_len(1).map(parse).collect();
+        Self::from_parsed(files.par_iter().with_max_len(1).map(parse).collect(), layers)
+    }
+
+    fn from_parsed(parsed: Vec<Result<Vec<parse::Entry>>>, layers: &Layers) -> Result<Self> {
+        let Layers { has_builtin, policies, skip_rules, .. } = *layers;
         let mut entries: Vec<parse::Entry> =
             parsed.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         entries.retain(|entry| has_builtin || !entry.layer.is_builtin() || entry.targets.is_empty());
@@ -182,6 +194,19 @@ mod tests {
         let ids: HashSet<String> = routes.iter().map(Route::id).chain(former).collect();
         let released = include_str!("../../tests/fixtures/overlays/released-ids.txt").lines();
         assert_eq!(released.filter(|id| !ids.contains(*id)).collect::<Vec<_>>(), [""; 0]);
+    }
+
+    #[test]
+    fn the_prepared_overlays_are_the_written_ones() {
+        let line = regex_lite::Regex::new(r"line: \d+ ").unwrap();
+        let [written, prepared] = [Overlays::load, Overlays::load_without_lines].map(|load| {
+            let overlays = load(true, &[], &[]).unwrap();
+            let routes = overlays.routes.iter().map(|route| format!("{route:?}"));
+            let formats = overlays.formats().into_iter().map(|format| format!("{format:?}"));
+            routes.chain(formats).map(|text| line.replace_all(&text, "").into_owned()).collect::<Vec<_>>()
+        });
+        assert_eq!(written.len(), prepared.len());
+        written.iter().zip(prepared).for_each(|(written, prepared)| assert_eq!(*written, prepared));
     }
 
     #[test]

@@ -79,14 +79,11 @@ pub(super) fn parse_file(name: &str, text: &str, layer: Layer) -> Result<Vec<Ent
         if parsed.is_err() && chunk.parse::<Value>(yaml::Dialect::Kubectl).is_ok_and(|value| is_policy(&value)) {
             return Err(location.error("is an admission policy, not an overlay; give it with --policy"));
         }
-        let mut written = parsed.map_err(|error| error.in_file(name))?;
+        let written = parsed.map_err(|error| error.in_file(name))?;
         if position == 0 && version.is_none() {
             return Err(location.error("the first entry must state `version: 1`"));
         }
-        inherited.sample = written.sample.take().or(inherited.sample);
-        inherited.topic = written.topic.take().map(Into::into).or(inherited.topic);
-        let entry = Entry::new(written, inherited.clone(), &location, chunk.lines_before, layer);
-        entries.push(entry.map_err(|error| location.locate(error))?);
+        entries.push(inherited.next_entry(written, &location, chunk.lines_before, layer)?);
     }
     Ok(entries)
 }
@@ -94,6 +91,21 @@ pub(super) fn parse_file(name: &str, text: &str, layer: Layer) -> Result<Vec<Ent
 fn is_policy(value: &Value) -> bool {
     let is_one = |value: &Value| value["kind"].as_str().is_some_and(|kind| kind.starts_with("ValidatingAdmissionPolicy"));
     value["apiVersion"].is_string() && (is_one(value) || is_one(&value["items"][0]))
+}
+
+/// For a file of `builtin::prepared`.
+pub(super) fn parse_prepared(name: &str, json: &str, layer: Layer) -> Result<Vec<Entry>> {
+    let (location, mut inherited) = (Location { file: name.into(), line: 0 }, Inherited::default());
+    let written: Vec<syntax::Entry> = serde_json::from_str(json).map_err(|error| location.error(error))?;
+    written.into_iter().map(|written| inherited.next_entry(written, &location, 0, layer)).collect()
+}
+
+impl Inherited {
+    fn next_entry(&mut self, mut written: syntax::Entry, at: &Location, offset: u64, layer: Layer) -> Result<Entry> {
+        self.sample = written.sample.take().or(self.sample.take());
+        self.topic = written.topic.take().map(Into::into).or(self.topic.take());
+        Entry::new(written, self.clone(), at, offset, layer).map_err(|error| at.locate(error))
+    }
 }
 
 impl Entry {

@@ -48,7 +48,8 @@ impl Builder {
         settings.flavors.sort();
         settings.flavors.dedup();
         on_large_stacks(|| {
-            let overlays = Overlays::load(&settings.layers())?
+            let load = if settings.models_only { Overlays::load_without_lines } else { Overlays::load };
+            let overlays = load(&settings.layers())?
                 .with_gates(&settings.feature_gates);
             let mut lint = Lint::default();
             if overlays.has_layer(Layer::User) {

@@ -1,22 +1,23 @@
 //! The files of a build. They are named here, and printed only when asked for, so that a build needs little memory.
 
-use std::collections::HashSet;
-use std::path::Path;
-use std::sync::Arc;
+use std::collections::{HashSet};
+use std::path::{Path};
+use std::sync::{Arc};
 
+use crate::emit::{FileBody, Flavor, Placement, Style, self};
+use crate::emit::names::{TypeNames, self};
+use crate::error::{Error, Result};
+use crate::lower::notes::{Enforced};
+use crate::model::{KindName, Model, Origin};
+use crate::model::gates::{FeatureGates};
+use crate::model::release::{Release};
+use crate::overlay::{Layer};
+use crate::read::{CustomKind, Input};
+use crate::store::batch::{write_files};
 use super::layout::{Content, Layout};
-use super::selection::Selection;
+use super::selection::{Selection};
 use super::settings::{Flat, Settings};
 use super::unit::{MAX_INLINED_SIZE, Root, Unit};
-use crate::emit::names::{self, TypeNames};
-use crate::emit::{self, FileBody, Flavor, Placement, Style};
-use crate::error::{Error, Result};
-use crate::model::gates::FeatureGates;
-use crate::model::release::Release;
-use crate::model::{KindName, Model, Origin};
-use crate::overlay::Layer;
-use crate::read::{CustomKind, Input};
-use crate::store::batch::write_files;
 
 pub(crate) struct Output {
     pub release: Option<Release>,
@@ -86,6 +87,11 @@ impl Output {
         let built = self.kinds.iter().filter_map(|(unit, root, _)| self.units[*unit].roots[*root].kind.as_ref());
         let models = self.spec.iter().chain(self.custom_kinds.iter().map(|custom| &custom.model));
         built.chain(models.flat_map(|model| &model.kinds)).map(|kind| &kind.name)
+    }
+
+    /// The policy of each rule that one has made, and how far the rule is enforced.
+    pub(crate) fn policy_rules(&self) -> impl Iterator<Item = (&str, Enforced)> {
+        self.units.iter().flat_map(|unit| &unit.findings.policy_rules).map(|(name, level)| (name.as_str(), *level))
     }
 
     fn add_unit(&mut self, mut unit: Unit) -> usize {

@@ -7,8 +7,10 @@ macro_rules! say {
     }};
 }
 
+mod admission;
 mod bench;
 mod catalog;
+mod checker;
 mod consumers;
 mod corpus;
 mod crds;
@@ -50,6 +52,8 @@ enum Task {
     Prove(prove::Args),
     /// Mutate valid objects and compare the schemas with a real server
     Differ(differ::Args),
+    /// Compare Pod Security and admission policies with a real server's
+    Admission(admission::Args),
     /// Remake overlays/generated/enums.yaml from the enums that servers enforce
     Enums(facts::Args),
     /// Remake overlays/generated/pointers.yaml from what servers show
@@ -79,6 +83,7 @@ fn main() -> ExitCode {
         Task::Declared(args) => facts::declared::run(&args),
         Task::Gates(args) => gates::run(&args),
         Task::Stored(args) => facts::stored::run(&args),
+        Task::Admission(args) => admission::run(&args),
         Task::Prove(args) => prove::run(&args),
         Task::Differ(args) => differ::run(&args),
         Task::Enums(args) => facts::enums::run(&args),

@@ -23,6 +23,10 @@ impl Rewriter<'_, '_> {
             (Leaf::List(items), ..) if let Leaf::Constant(index) = key => {
                 Leaf::Optional(index.as_u64().and_then(|index| items.get(index as usize)).cloned().map(Box::new)).into()
             }
+            (Leaf::Computed(map), Some(name), _) if let Some(entries) = map.written_entries() => {
+                let value = entries.into_iter().rfind(|(key, _)| **key == Expr::text(name)).map(|(_, value)| Leaf::Computed(value.clone()));
+                Leaf::Optional(value.map(Box::new)).into()
+            }
             (Leaf::Joined(parts), ..) if !self.is_list(owner) => self.look_up_in_turn(parts, key),
             (Leaf::Joined(parts), ..) => {
                 let first = self.look_up(&parts[0], key);
@@ -121,7 +125,10 @@ impl Rewriter<'_, '_> {
             }
             Some(Cases::Only(more)) if field.is_map() => {
                 let has_entries = Expr::any([is_written, self.has_entries(&more)]);
-                let more = if let Leaf::Computed(map @ Expr::Select(..)) = more { Leaf::Place(map, self.node_id(&place)) } else { more };
+                let more = match (more, &place) {
+                    (Leaf::Computed(map @ Expr::Select(..)), Leaf::Place(_, node)) => Leaf::Place(map, *node),
+                    (other, _) => other,
+                };
                 self.either(has_entries, Leaf::Joined(vec![place, more]).some(), Leaf::NONE)
             }
             Some(filling) => self.branch(is_written, |this, is_written| match is_written {
@@ -131,9 +138,6 @@ impl Rewriter<'_, '_> {
         }
     }
 
-    fn node_id(&self, leaf: &Leaf) -> Option<NodeId> {
-        if let Leaf::Place(_, id) = leaf { *id } else { None }
-    }
 
     fn has_entries(&self, map: &Leaf) -> Expr {
         if let Leaf::Computed(Expr::Select(owner, name)) = map { owner.clone().has(name) } else { Expr::TRUE }

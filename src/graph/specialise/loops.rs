@@ -16,6 +16,7 @@ impl Rewriter<'_, '_> {
             Leaf::List(items) => Some(items.clone()),
             Leaf::Constant(Value::Array(items)) => Some(items.iter().cloned().map(Leaf::Constant).collect()),
             Leaf::Constant(Value::Object(entries)) => Some(entries.keys().map(|key| Leaf::constant(&**key)).collect()),
+            Leaf::Computed(map) => map.written_entries().map(|entries| entries.iter().map(|(key, _)| Leaf::computed((*key).clone())).collect()),
             _ => None,
         };
         match (kind, range, known_items) {

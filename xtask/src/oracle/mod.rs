@@ -125,7 +125,7 @@ impl Oracle {
         attempt().or_else(|_| attempt()).with_context(|| format!("{method} {path} on port {}", self.port))
     }
 
-    fn collection(&self, object: &Value) -> Result<Option<String>> {
+    pub(crate) fn collection(&self, object: &Value) -> Result<Option<String>> {
         let (Some(api_version), Some(kind)) = (object["apiVersion"].as_str(), object["kind"].as_str()) else {
             return Ok(None);
         };

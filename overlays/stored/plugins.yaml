@@ -1,0 +1,26 @@
+# Upstream: plugin/pkg/admission: serviceaccount, priority, runtimeclass, storage/storageclass/setdefault, network/defaultingressclass
+# What the admission plugins that are on by default add from other objects of the cluster.
+version: 1
+kind: core/Pod
+path: spec
+fields:
+  serviceAccountName: {filled: true}
+  serviceAccount: {filled: true}
+  imagePullSecrets: {filled: true}
+  volumes: {filled: true}
+  containers[].volumeMounts: {filled: true}
+  initContainers[].volumeMounts: {filled: true}
+  priority: {filled: true}
+  priorityClassName: {filled: true}
+  preemptionPolicy: {filled: true}
+  overhead: {filled: true}
+  nodeSelector: {filled: true}
+  tolerations: {filled: true}
+---
+kind: core/PersistentVolumeClaim
+fields:
+  spec.storageClassName: {filled: true}
+---
+kind: networking.k8s.io/Ingress
+fields:
+  spec.ingressClassName: {filled: true}

@@ -1,0 +1,70 @@
+# Settings that Pod Security or a common policy has a say in. Each is merged into a hardened pod, in turn.
+pod:
+  - {hostNetwork: true}
+  - {hostNetwork: false, hostPID: false}
+  - {hostPID: true}
+  - {hostIPC: true}
+  - {hostUsers: false}
+  - {hostUsers: false, securityContext: {runAsUser: 0}}
+  - {automountServiceAccountToken: false}
+  - {automountServiceAccountToken: true, serviceAccountName: default}
+  - {securityContext: null}
+  - {securityContext: {runAsNonRoot: false}}
+  - {securityContext: {runAsNonRoot: null}}
+  - {securityContext: {runAsUser: 0}}
+  - {securityContext: {runAsUser: 1000, runAsGroup: 1000, fsGroup: 0}}
+  - {securityContext: {seccompProfile: null}}
+  - {securityContext: {seccompProfile: {type: Unconfined}}}
+  - {securityContext: {seccompProfile: {type: Localhost, localhostProfile: a}}}
+  - {securityContext: {appArmorProfile: {type: Unconfined}}}
+  - {securityContext: {appArmorProfile: {type: RuntimeDefault}}}
+  - {securityContext: {seLinuxOptions: {type: spc_t}}}
+  - {securityContext: {seLinuxOptions: {type: container_engine_t, level: "s0:c1"}}}
+  - {securityContext: {seLinuxOptions: {user: a}}}
+  - {securityContext: {sysctls: [{name: kernel.sem, value: "1"}]}}
+  - {securityContext: {sysctls: [{name: net.ipv4.tcp_rmem, value: "1"}]}}
+  - {securityContext: {sysctls: [{name: net.ipv4.tcp_fin_timeout, value: "1"}]}}
+  - {securityContext: {sysctls: [{name: net.ipv4.tcp_notsent_lowat, value: "1"}]}}
+  - {hostNetwork: true, securityContext: {windowsOptions: {hostProcess: true}}}
+  - {os: {name: linux}}
+  - {os: {name: windows}, securityContext: {seccompProfile: null}, containers: [{name: a, image: a}], initContainers: null}
+  - {volumes: [{name: extra, hostPath: {path: /var/run/docker.sock}}]}
+  - {volumes: [{name: extra, nfs: {server: a, path: /a}}]}
+  - {volumes: [{name: extra, gitRepo: {repository: a}}]}
+  - {volumes: [{name: extra}]}
+  - {volumes: [{name: extra, image: {reference: a}}]}
+  - {volumes: [{name: extra, csi: {driver: a.example}}]}
+  - {initContainers: [{name: extra, image: a}]}
+container:
+  - {securityContext: null}
+  - {securityContext: {privileged: true, allowPrivilegeEscalation: null}}
+  - {securityContext: {privileged: false}}
+  - {securityContext: {allowPrivilegeEscalation: true}}
+  - {securityContext: {allowPrivilegeEscalation: null}}
+  - {securityContext: {capabilities: null}}
+  - {securityContext: {capabilities: {drop: [NET_RAW]}}}
+  - {securityContext: {capabilities: {add: [NET_BIND_SERVICE]}}}
+  - {securityContext: {capabilities: {add: [CHOWN]}}}
+  - {securityContext: {capabilities: {add: [NET_ADMIN]}}}
+  - {securityContext: {runAsNonRoot: false}}
+  - {securityContext: {runAsNonRoot: true, runAsUser: 1000, runAsGroup: 1000}}
+  - {securityContext: {runAsUser: 0}}
+  - {securityContext: {readOnlyRootFilesystem: true}}
+  - {securityContext: {procMount: Unmasked}}
+  - {securityContext: {procMount: Default}}
+  - {securityContext: {seccompProfile: {type: Unconfined}}}
+  - {securityContext: {appArmorProfile: {type: Unconfined}}}
+  - {securityContext: {seLinuxOptions: {role: a}}}
+  - {ports: [{containerPort: 8022, hostPort: 8022}]}
+  - {ports: [{containerPort: 22, hostPort: 0}]}
+  - {livenessProbe: {exec: null, grpc: null, tcpSocket: null, httpGet: {host: a, port: 80}}}
+  - {lifecycle: {preStop: {exec: null, httpGet: null, sleep: null, tcpSocket: {host: a, port: 80}}}}
+  - {image: "a:latest", imagePullPolicy: null}
+  - {image: "a.example:5000/a", imagePullPolicy: null}
+  - {image: "a.example/a:1", imagePullPolicy: null}
+  - {resources: null}
+  - {resources: {requests: null, limits: {cpu: 1, memory: 1Gi}}}
+  - {resources: {requests: {cpu: 0.01, memory: 1Mi}, limits: {cpu: 8, memory: 8Gi}}}
+  - {resources: {requests: {cpu: 500m, memory: 512Mi}, limits: {cpu: 0.5, memory: 0.5Gi}}}
+  - {env: [{name: DB_PASSWORD, value: a}]}
+  - {command: [bin/bash]}
