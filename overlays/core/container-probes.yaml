@@ -31,7 +31,7 @@ path: readinessProbe
 at: spec.containers[].readinessProbe
 with: {tcpSocket: {port: 80}}
 fields:
-  terminationGracePeriodSeconds: {forbidden: true, message: unset in a readinessProbe, gateOn: ProbeTerminationGracePeriod, reject: [5]}
+  terminationGracePeriodSeconds: {forbidden: true, message: unset in a readinessProbe, reject: [5]}
 ---
 topic: lifecycle
 type: core.v1.LifecycleHandler
@@ -43,6 +43,7 @@ fields:
 rules:
   - id: lifecycle/one-handler
     exactlyOneOf: [exec, httpGet, tcpSocket, sleep]
+    gateOn: PodLifecycleSleepAction
     accept: [{exec: null, httpGet: {port: 80}}]
     reject: [{exec: null}, {httpGet: {port: 80}}]
 ---

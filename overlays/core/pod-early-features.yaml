@@ -3,7 +3,8 @@
 # Parts of a pod that have long been on everywhere: what holds with their gates off, and in their first forms.
 version: 1
 topic: probe
-type: core.v1.Probe
+type: core.v1.Container
+path: [livenessProbe, startupProbe]
 sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app}]}}
 at: spec.containers[].livenessProbe
 with: {tcpSocket: {port: 80}}
@@ -14,11 +15,24 @@ fields:
 topic: lifecycle
 type: core.v1.LifecycleHandler
 gateOff: PodLifecycleSleepAction
-since: "1.30"
 at: spec.containers[].lifecycle.preStop
-with: {sleep: {seconds: 5}}
+with: {exec: {command: [sync]}}
 fields:
-  ".": {uncheckedIf: has(self.sleep), accept: [{sleep: {seconds: -1}}, {exec: {command: [sync]}}]}
+  sleep: {unchecked: true, since: "1.30", accept: [{seconds: -1}]}
+rules:
+  - id: lifecycle/one-handler
+    exactlyOneOf: [exec, httpGet, tcpSocket]
+    until: "1.29"
+    accept: [{exec: null, httpGet: {port: 80}}]
+    reject: [{exec: null}, {httpGet: {port: 80}}]
+  - id: lifecycle/one-handler
+    rule: >-
+      [has(self.exec), has(self.httpGet), has(self.tcpSocket)].filter(x, x).size() == 1 ||
+      has(self.sleep) && !(has(self.exec) || has(self.httpGet) || has(self.tcpSocket))
+    message: exactly one of exec, httpGet, tcpSocket
+    since: "1.30"
+    accept: [{sleep: {seconds: 5}}, {exec: null, sleep: {seconds: 5}}]
+    reject: [{exec: null}, {httpGet: {port: 80}}]
 ---
 topic: init
 type: core.v1.PodSpec
@@ -36,9 +50,8 @@ rules:
     reject: [{lifecycle: {}}, {lifecycle: {preStop: {exec: {command: [sync]}}}}]
   - id: init/lifecycle-needs-sidecar
     rule: >-
-      self.restartPolicy == 'Always' ||
-      (!has(self.lifecycle.postStart) || has(self.lifecycle.postStart.sleep)) &&
-      (!has(self.lifecycle.preStop) || has(self.lifecycle.preStop.sleep))
+      self.restartPolicy == 'Always' || [self.lifecycle.postStart, self.lifecycle.preStop].all(hook,
+        !has(hook.exec) && !has(hook.httpGet) && !has(hook.tcpSocket))
     field: lifecycle
     message: unset unless restartPolicy is Always
     since: "1.30"

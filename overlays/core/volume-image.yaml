@@ -63,7 +63,7 @@ rules:
         self.volumes.exists(v, has(v.image) && v.name == m.name))))
     message: a pod whose mounts each have a mountPath, at most one relative subPath or subPathExpr, and a known mountPropagation
     inexpressible: looks a name up in another list, to pass over the mounts that the server discards
-    accept: [{containers: [{name: app, image: app, volumeMounts: [{name: model}, {name: data, mountPath: /data}]}]}]
+    accept: [{containers: [{name: app, image: app, volumeMounts: [{name: model, mountPath: /model}]}]}]
     reject:
       - {containers: [{name: app, image: app, volumeMounts: [{name: model, mountPath: /model}, {name: data}]}]}
       - {containers: [{name: app, image: app, volumeMounts: [{name: data, mountPath: /data, subPath: /a}]}]}
@@ -71,6 +71,7 @@ rules:
 topic: mount
 type: core.v1.Container
 gateOn: ImageVolume
+given: {spec: {volumes: [{name: data, emptyDir: {}}]}}
 rules:
   - id: mount/bidirectional-needs-privileged
     rule: self.securityContext.privileged || self.volumeMounts.all(m, m.mountPropagation != 'Bidirectional')
