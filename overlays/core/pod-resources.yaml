@@ -137,6 +137,7 @@ rules:
     field: claims
     message: a claim's name alone or its requests, not both
     inexpressible: compares the names in a list
+    since: "1.31"
     gateOn: DynamicResourceAllocation
     accept: [{claims: [{name: gpu, request: a}, {name: gpu, request: b}]}]
     reject: [{claims: [{name: gpu}, {name: gpu, request: a}]}]

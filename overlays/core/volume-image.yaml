@@ -53,6 +53,7 @@ rules:
 # With the gate off, all mounts of such a pod are unchecked, yet the server discards only those of the image volumes.
 type: core.v1.PodSpec
 gateOff: ImageVolume
+since: "1.31"
 rules:
   - id: image-volume/other-mounts-valid
     rule: >-
