@@ -14,6 +14,7 @@ mod limits;
 mod locate;
 pub(crate) mod lowering;
 pub(crate) mod notes;
+mod operands;
 mod passes;
 pub(crate) mod pattern;
 mod piece;

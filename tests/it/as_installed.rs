@@ -139,7 +139,7 @@ fn a_null_that_apply_removes_from_a_map_passes() {
         .schema("out/*-standalone-strict/pod-v1.json")
         .passes(&pod("{requests: {cpu: 1, memory: 1Gi}, limits: {cpu: null, memory: null}}"))
         .passes(&pod("{requests: {example.com/gpu: null}, limits: {hugepages-2Mi: null}}"))
-        .refuses(&pod("{requests: {cpu: 1}, limits: {cpu: 0, memory: null}}"), "limit for cpu")
+        .refuses(&pod("{requests: {cpu: 1}, limits: {cpu: 0, memory: null}}"), "requests/cpu")
         .refuses(&pod("{requests: {example.com/gpu: 1, cpu: null}}"), "must repeat");
     let claim = "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: null}}}";
     sandbox.schema("out/*-standalone-strict/persistentvolumeclaim-v1.json").refuses(claim, "above zero");

@@ -23,7 +23,7 @@ fn the_bundled_release_builds_offline_and_says_how_to_use_it() {
     sandbox
         .schema("out/*-standalone-strict/pod-v1.json")
         .passes(&container("resources: {limits: {cpu: 0.5, memory: 500m}}"))
-        .refuses(&container("resources: {limits: {memory: 1GB}}"), "1GB")
+        .refuses(&container("resources: {limits: {memory: 1GB}}"), "a quantity")
         .refuses(&container("env: [{name: A, value: 80}]"), "/value")
         .refuses(
             "spec: {containers: [{name: a, image: a, volumeMounts: [{name: v}]}], volumes: [{name: v}]}",

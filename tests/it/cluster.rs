@@ -66,6 +66,6 @@ fn with_copies(suffix: &str) -> Sandbox {
 fn types_that_the_aggregator_renamed_mean_what_the_originals_do() {
     let renamed = with_copies("_v12");
     let meter = renamed.schema("out/v1.34.3-standalone-strict/meter-meters-v1.json");
-    meter.passes("usage: {cpu: 0.5}").refuses("usage: {cpu: lots}", "lots");
+    meter.passes("usage: {cpu: 0.5}").refuses("usage: {cpu: lots}", "a quantity");
     assert!(renamed.tree("out") == with_copies("").tree("out"));
 }

@@ -7,7 +7,7 @@ const V1: &str = "out/crds/toys.example.com/kite_v1.json";
 #[test]
 fn a_custom_resource_is_judged_as_the_server_judges_it() {
     let sandbox = Sandbox::with(&[("kite.yaml", KITE)]);
-    assert!(sandbox.run("build kite.yaml").stdout.contains("1 enforced in full, 0 in part, 2 not at all"));
+    assert!(sandbox.run("build kite.yaml").stdout.contains("1 enforced in full, 1 in part, 1 not at all"));
     sandbox
         .schema(V1)
         .passes("spec: {size: 1, shape: null, colour: RED, owner: null, line: 5%, airtime: 3w, tail: {length: 1}}")

@@ -73,7 +73,7 @@ fn independent_house_rules_are_reported_together_and_once_each() {
     assert_eq!(errors.len(), 8, "{errors:#?}");
     let with = |words: &str| errors.iter().filter(|error| error.contains(words)).cloned().collect::<Vec<_>>();
     assert_one(&with("hostPath"), "/spec/volumes/0/hostPath", "\"left out here\" was expected");
-    assert_one(&with("tag each"), &format!("{CONTAINER}/image"), "changed: tag each image");
+    assert_one(&with("tag each"), CONTAINER, "changed: tag each image");
 }
 
 /// The keywords, outside any `if`, whose own errors show a regular expression or name no place.

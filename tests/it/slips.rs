@@ -56,7 +56,7 @@ proptest! {
 
     #[test]
     fn a_selector_among_the_labels_passes(
-        labels in prop::collection::btree_map("(app.kubernetes.io/)?(app|name|instance|[a-z]{1,4})", "[a-zA-Z0-9]{0,8}", 1..6),
+        labels in prop::collection::btree_map("(app[.]kubernetes[.]io/)?(app|name|instance|[a-z]{1,4})", "[a-zA-Z0-9]{0,8}", 1..6),
         some: Index,
         is_null_empty: bool,
     ) {

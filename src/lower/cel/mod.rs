@@ -6,6 +6,7 @@ mod access;
 mod collections;
 mod compare;
 mod compiler;
+mod counting;
 mod distinct;
 mod expressions;
 mod ladders;

@@ -6,6 +6,7 @@ use super::compiler::{Compiler, Family};
 use super::question::{Comparison, Test};
 use super::term::{Derivation, Place, Reading, Term};
 use super::{ladders, probes};
+use crate::graph::node::Position;
 use crate::lower::amounts::{self, Precision};
 use crate::lower::cond::{Cond, Selector};
 use crate::lower::truth::Truth;
@@ -24,15 +25,12 @@ impl Compiler<'_, '_> {
     /// What spot checks reveal of a comparison, if anything.
     pub(super) fn spot_check(&mut self, left: &Term, comparison: Comparison, right: &Term) -> Option<Truth> {
         if let Some(rungs) = self.rungs(left, right) {
-            self.spots.what_passes.get_or_insert(if left.is_quantity() {
-                QUANTITIES_THAT_PASS
-            } else {
-                NUMBERS_THAT_PASS
-            });
+            self.spots.what_passes = Some(if left.is_quantity() { QUANTITIES_THAT_PASS } else { NUMBERS_THAT_PASS });
             let chosen = self.chosen(Family::Rungs, rungs.len(), [left, right]);
             let (yes, no): (Vec<Cond>, Vec<Cond>) =
                 chosen.map(|index| self.across(rungs[index], left, comparison, right)).unzip();
-            return Some(possible(Cond::all(yes), Cond::all(no)));
+            let [yes, no] = [yes, no].map(|checks| self.unless_unset([left, right], Cond::all(checks)));
+            return Some(possible(yes, no));
         }
         if comparison != Comparison::Equal {
             return None;
@@ -97,7 +95,23 @@ impl Compiler<'_, '_> {
             let is_empty = Test::is("".into());
             checks.push(Cond::any([self.test(sought, &is_empty).no, self.test(searched, &is_empty).yes]));
         }
-        Some(Cond::all(checks))
+        Some(if is_pair { self.unless_unset([left, right], Cond::all(checks)) } else { Cond::all(checks) })
+    }
+
+    /// The server may fill in a built-in field from another, as it does `targetPort` from `port`.
+    fn unless_unset(&mut self, sides: [&Term; 2], checks: Cond) -> Cond {
+        let mut cases = Vec::new();
+        for side in sides {
+            if let Term::Value(place) = side
+                && self
+                    .node(place)
+                    .is_some_and(|node| node.is_go() && node.position == Position::Field && node.default.is_none())
+                && let Some(owner) = place.parent()
+            {
+                cases.push(self.has(&Term::Value(owner), place.name(), false).no);
+            }
+        }
+        Cond::any(cases.into_iter().chain([checks]))
     }
 
     /// `other[k] == map[k]`, in a loop over the keys of `map`.

@@ -119,6 +119,10 @@ impl Place {
         accesses.find_map(|access| if let Access::Field(name) = access { Some(&**name) } else { None }).unwrap_or("")
     }
 
+    pub(super) fn parent(&self) -> Option<Self> {
+        Some(Self { steps: self.steps.split_last()?.1.to_vec(), ..*self })
+    }
+
     pub(super) fn then(&self, access: Access, node: NodeId) -> Self {
         let mut next = self.clone();
         next.steps.push((access, node));
