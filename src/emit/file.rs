@@ -88,7 +88,7 @@ fn write_versions(writer: &mut Writer, versions: &[(&KindName, &Edge)]) {
         let is_version =
             json!({"required": ["apiVersion"], "properties": {"apiVersion": {"const": name.api_version()}}});
         writer.text(&format!(r#"{}{{"if":{is_version},"then":{{"#, if index == 0 { "" } else { "," }));
-        writer.base = format!("#/allOf/{index}/then");
+        writer.base = format!("#/allOf/{index}/then").into();
         writer.whole(root);
         writer.text("}}");
     }
@@ -100,7 +100,7 @@ fn write_definitions(writer: &mut Writer, definitions: &Definitions) {
     for (name, edge) in &definitions.entries {
         writer.member(&quoted(name));
         writer.text(":{");
-        writer.base = fragment(name);
+        writer.base = fragment(name).into();
         writer.whole(edge);
         writer.text("}");
     }

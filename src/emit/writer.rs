@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use super::definitions::Definitions;
 use super::flavor::Flavor;
 use super::hoisted::Hoisted;
-use super::pointer::{fragment, push_step};
+use super::pointer::{Place, fragment};
 use super::printed::{PrintedKeywords, Role, Subschema};
 use super::templates::{Template, TemplateId};
 use crate::lower::shape::Edge;
@@ -45,7 +46,7 @@ pub(crate) struct Style {
 
 pub(super) enum References<'a> {
     /// To where a schema was first written in this file.
-    Earlier { shares: bool, written: HashMap<Written, String> },
+    Earlier { shares: bool, written: HashMap<Written, Place<'a>> },
     /// To named definitions, in the file with this address.
     Named(&'a Definitions, &'a str),
 }
@@ -92,7 +93,7 @@ pub(super) struct Writer<'a> {
     pub references: References<'a>,
     pub hoisted: Option<Hoisted<'a>>,
     /// The pointer to the schema that `steps` start from.
-    pub base: String,
+    pub base: Rc<str>,
     pub steps: Vec<&'a str>,
     pub out: Vec<u8>,
 }
@@ -131,7 +132,7 @@ impl<'a> Writer<'a> {
             References::Earlier { shares, written }
                 if self.templates[edge.shape].is_recursive || (*shares && is_seldom) =>
             {
-                written.get(&Written::Template(edge.shape)).cloned()
+                written.get(&Written::Template(edge.shape)).map(Place::pointer)
             }
             References::Earlier { .. } => None,
         };
@@ -146,20 +147,17 @@ impl<'a> Writer<'a> {
         self.out.push(b'}');
     }
 
-    /// The pointer to here, or to these further steps on.
-    fn pointer(&self, further: &[String]) -> String {
-        let mut pointer = self.base.clone();
-        let steps = self.steps.iter().copied().chain(further.iter().map(String::as_str));
-        steps.for_each(|step| push_step(&mut pointer, step));
-        pointer
+    /// Here, or these further steps on.
+    fn place(&self, further: &'a [String]) -> Place<'a> {
+        Place { base: Rc::clone(&self.base), steps: self.steps.clone(), further }
     }
 
     /// Notes that this is written here, or these further steps on, unless it has been written before.
-    fn remember(&mut self, what: Written, further: &[String]) {
+    fn remember(&mut self, what: Written, further: &'a [String]) {
         if matches!(&self.references, References::Earlier { written, .. } if !written.contains_key(&what)) {
-            let pointer = self.pointer(further);
+            let place = self.place(further);
             if let References::Earlier { written, .. } = &mut self.references {
-                written.insert(what, pointer);
+                written.insert(what, place);
             }
         }
     }
@@ -185,12 +183,12 @@ impl<'a> Writer<'a> {
     /// Where to refer for a subschema, unless it is to be written here.
     fn elsewhere(&mut self, printed: &'a PrintedKeywords, subschema: &'a Subschema, is_seldom: bool) -> Option<String> {
         match (&subschema.role, &self.references) {
-            (Role::SameAs { path }, _) => Some(self.pointer(path)),
+            (Role::SameAs { path }, _) => Some(self.place(path).pointer()),
             (Role::Condition { is_whole }, _) => {
                 self.hoisted.as_mut()?.name(printed, subschema, *is_whole).map(|name| fragment(&name))
             }
             (Role::Reporting { path }, References::Earlier { shares: true, written }) => {
-                let earlier = written.get(&Written::Subschema(subschema.id)).filter(|_| is_seldom).cloned();
+                let earlier = written.get(&Written::Subschema(subschema.id)).filter(|_| is_seldom).map(Place::pointer);
                 self.remember(Written::Subschema(subschema.id), path);
                 earlier
             }
