@@ -1,4 +1,4 @@
-//! Whole CRDs, from their text to a validator's verdict.
+//! Whole CRDs, from their text to the verdicts of a validator and of the evaluator.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -6,29 +6,55 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Map, Value, json};
 
 use super::builder::Builder;
+use super::cel_samples::{rules, schema, values};
 use super::settings::Settings;
 use super::stacks::on_large_stacks;
 use crate::emit::check::Validator;
+use crate::graph::context::Purpose;
+use crate::graph::expansion::Expansion;
+use crate::graph::proof::Proof;
+use crate::judge::{Fault, Judge};
 use crate::lower::notes::Enforced;
+use crate::model::history;
 use crate::read::yaml::{self, Dialect};
 use crate::source::Document;
 
 /// A kind whose field `value` has this schema and rule, and whether the rule is said to be enforced in full.
-fn built(mut schema: Value, rule: Option<&str>) -> (impl Fn(&Value) -> bool + use<>, bool) {
+fn built(schema: Value, rule: Option<&str>) -> (impl Fn(&Value) -> bool + use<>, bool) {
+    let builder = Builder::new(Settings { builtin_overlays: false, ..Settings::default() }).unwrap();
+    let output = builder.run(&[definition(schema, rule)], None).unwrap();
+    let mut bytes = Vec::new();
+    output.render(&output.files[0], &mut bytes);
+    let validator = Validator::new(&serde_json::from_slice(&bytes).unwrap()).unwrap();
+    let accepts = move |value: &Value| validator.first_error(&case(value)).is_none();
+    (accepts, output.source_rules[Enforced::Full as usize] == 1)
+}
+
+fn definition(mut schema: Value, rule: Option<&str>) -> Document {
     schema["x-kubernetes-validations"] = rule.iter().map(|rule| json!({"rule": rule})).collect();
     let root = json!({"type": "object", "properties": {"value": schema}});
     let version = json!({"name": "v1", "served": true, "schema": {"openAPIV3Schema": root}});
     let spec = json!({"group": "a.example", "names": {"kind": "Case"}, "versions": [version]});
     let text = json!({"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "spec": spec});
-    let builder = Builder::new(Settings { builtin_overlays: false, ..Settings::default() }).unwrap();
-    let output = builder.run(&[Document { name: "case".into(), text: text.to_string(), named: true }], None).unwrap();
-    let mut bytes = Vec::new();
-    output.render(&output.files[0], &mut bytes);
-    let validator = Validator::new(&serde_json::from_slice(&bytes).unwrap()).unwrap();
-    let accepts = move |value: &Value| {
-        validator.first_error(&json!({"apiVersion": "a.example/v1", "kind": "Case", "value": value})).is_none()
-    };
-    (accepts, output.source_rules[Enforced::Full as usize] == 1)
+    Document { name: "case".into(), text: text.to_string(), named: true }
+}
+
+fn case(value: &Value) -> Value {
+    json!({"apiVersion": "a.example/v1", "kind": "Case", "value": value})
+}
+
+/// The verdicts of `check`.
+fn evaluated(schema: Value, rule: Option<&str>, values: &[Value]) -> Vec<bool> {
+    let builder = Builder::new(Settings { builtin_overlays: false, models_only: true, ..Settings::default() }).unwrap();
+    let custom = builder.run(&[definition(schema, rule)], None).unwrap().custom_kinds.remove(0);
+    on_large_stacks(|| {
+        let mut expansion = Expansion::new(&custom.model, builder.overlays(), Proof::of(history::newest_release()));
+        let (root, judge) = (expansion.kind(custom.kind(), Purpose::Verdict).unwrap(), Judge::new(builder.overlays()));
+        values
+            .iter()
+            .map(|value| !judge.faults(&expansion.graph, root, &case(value)).iter().any(Fault::is_error))
+            .collect()
+    })
 }
 
 #[test]
@@ -37,9 +63,11 @@ fn verdicts_are_the_servers() {
         yaml::from_str(include_str!("../../tests/fixtures/cel/rules.yaml"), Dialect::Strict).unwrap();
     for case in cases {
         let schema = case.get("schema").cloned().unwrap_or(json!({"type": "string"}));
-        let (accepts, _) = built(schema, case["rule"].as_str());
+        let (accepts, _) = built(schema.clone(), case["rule"].as_str());
         for (key, expected) in [("accept", true), ("reject", false)] {
-            for value in case[key].as_array().unwrap() {
+            let values = case[key].as_array().unwrap();
+            for (value, holds) in values.iter().zip(evaluated(schema.clone(), case["rule"].as_str(), values)) {
+                assert_eq!(holds, expected, "evaluated: {value} in {case}");
                 assert_eq!(accepts(value), expected, "{value} in {case}");
             }
         }
@@ -60,18 +88,6 @@ fn deep_huge_and_exploding_rules_are_skipped() {
     }
 }
 
-fn schema() -> Value {
-    let (text, number) = (json!({"type": "string"}), json!({"type": "integer"}));
-    let item = json!({"type": "object", "properties": {"s": text, "n": {"type": "integer", "default": 1}, "e": {"type": "string", "enum": ["a", "b"]}}});
-    json!({"type": "object", "properties": {
-        "s": text, "n": number, "m": number, "on": {"type": "boolean"},
-        "mode": {"type": "string", "enum": ["a", "b"], "default": "a"},
-        "part": item,
-        "items": {"type": "array", "maxItems": 3, "items": item},
-        "labels": {"type": "object", "additionalProperties": text},
-    }})
-}
-
 /// What the server does before it runs a rule: it drops nulls and fills in defaults.
 fn stored(value: &Value, schema: &Value) -> Value {
     match (value, schema["properties"].as_object()) {
@@ -85,95 +101,6 @@ fn stored(value: &Value, schema: &Value) -> Value {
         }
         _ => value.clone(),
     }
-}
-
-fn object_of(fields: Vec<(&'static str, BoxedStrategy<Value>)>) -> BoxedStrategy<Value> {
-    let entry = |(name, value): (&'static str, BoxedStrategy<Value>)| {
-        let value = prop_oneof![8 => value.prop_map(Some), 2 => Just(None), 1 => Just(Some(Value::Null))];
-        value.prop_map(move |value| Some((name.to_owned(), value?)))
-    };
-    let entries: Vec<_> = fields.into_iter().map(entry).collect();
-    entries.prop_map(|entries| entries.into_iter().flatten().collect::<Map<_, _>>().into()).boxed()
-}
-
-fn values() -> impl Strategy<Value = Value> {
-    let word = || select(&["", "a", "b", "ab"][..]);
-    let (text, number) = (word().prop_map(Value::from).boxed(), (-1..4).prop_map(Value::from).boxed());
-    let choice = select(&["a", "b"][..]).prop_map(Value::from).boxed();
-    let item = object_of(vec![("s", text.clone()), ("n", number.clone()), ("e", choice.clone())]);
-    object_of(vec![
-        ("s", text),
-        ("n", number.clone()),
-        ("m", number),
-        ("on", any::<bool>().prop_map(Value::from).boxed()),
-        ("mode", choice),
-        ("part", item.clone()),
-        ("items", prop::collection::vec(item, 0..4).prop_map(Value::from).boxed()),
-        ("labels", prop::collection::btree_map(word(), word(), 0..3).prop_map(|labels| json!(labels)).boxed()),
-    ])
-}
-
-/// Conditions on an object that has `s` and `n`. `#` stands for that object, and `~` for any comparison.
-const ON_ANY: &[&str] = &[
-    "has(#.s)",
-    "has(#.n)",
-    "#.s == 'a'",
-    "#.s in ['', 'ab']",
-    "#.s.startsWith('a')",
-    "#.s.endsWith('b')",
-    "size(#.s) ~ 1",
-    "#.n ~ 1",
-    "#.n + 1 ~ 2",
-    "#.n % 2 == 0",
-    "(has(#.s) ? #.s : 'b') != 'b'",
-    "#.s == self.mode",
-    "self.on",
-];
-const ON_SELF: &[&str] = &[
-    "self.n ~ self.m",
-    "size(self.items) ~ self.n",
-    "has(self.part)",
-    "self.mode == 'a'",
-    "'a' in self.labels",
-    "self.labels.all(k, k != '' && self.labels[k] != 'b')",
-    "self.labels.exists(k, k.contains('b'))",
-    "self.items[0].n ~ 1",
-    "self.items.all(x, self.items.exists_one(y, x.n == y.n))",
-    "self.items.all(x, !has(x.e) || self.items.filter(y, has(y.e) && x.e == y.e).size() ~ 1)",
-    "self.items.all(x, self.items.all(y, y.e == x.e))",
-];
-const LOGIC: &[&str] = &[
-    "!(@)",
-    "(@ && @)",
-    "(@ || @)",
-    "(@ ? @ : @)",
-    "((@) == (@))",
-    "[@, @, @].filter(x, x).size() ~ 1",
-    "(@ ? 1 : 0) + (@ ? 1 : 0) ~ 1",
-];
-const LOOPS: &[&str] = &[
-    "self.items.all(i, @)",
-    "self.items.exists(i, @)",
-    "self.items.exists_one(i, @)",
-    "self.items.filter(i, @).size() ~ 1",
-];
-
-fn filled(templates: &'static [&str], inner: BoxedStrategy<String>) -> BoxedStrategy<String> {
-    let comparison = select(&["==", "!=", "<", "<=", ">", ">="][..]);
-    let fill = |(template, comparison, parts): (&str, &str, Vec<String>)| {
-        parts.iter().fold(template.replace('~', comparison), |text, part| text.replacen('@', part, 1))
-    };
-    (select(templates), comparison, prop::collection::vec(inner, 3)).prop_map(fill).boxed()
-}
-
-fn rules() -> impl Strategy<Value = String> {
-    let tests = |templates, subject: &'static str| {
-        filled(templates, Just(String::new()).boxed()).prop_map(move |test| test.replace('#', subject)).boxed()
-    };
-    let on_item = prop_oneof![tests(ON_ANY, "i"), filled(LOGIC, tests(ON_ANY, "i"))].boxed();
-    let leaf =
-        prop_oneof![tests(ON_ANY, "self"), tests(ON_ANY, "self.part"), tests(ON_SELF, ""), filled(LOOPS, on_item)];
-    leaf.prop_recursive(2, 6, 3, |inner| filled(LOGIC, inner))
 }
 
 /// Left to itself, the interpreter would read a positive number as a `uint`.
@@ -190,7 +117,7 @@ fn for_interpreter(value: &Value) -> cel::Value {
     }
 }
 
-/// The verdicts of an interpreter, for which an error is a refusal.
+/// The verdicts of an independent interpreter, for which an error is a refusal.
 fn interpreted(rule: &str, values: &[Value]) -> Vec<bool> {
     let program = on_large_stacks(|| cel::Program::compile(rule)).unwrap();
     let holds = |value: &Value| {
@@ -210,14 +137,16 @@ proptest! {
         values in prop::collection::vec(values(), 1..50),
     ) {
         let (accepts, is_full) = built(schema(), Some(&rule));
-        for (value, holds) in values.iter().zip(interpreted(&rule, &values)) {
+        let verdicts = evaluated(schema(), Some(&rule), &values);
+        prop_assert_eq!(&verdicts, &interpreted(&rule, &values));
+        for (value, holds) in values.iter().zip(verdicts) {
             prop_assert!(accepts(value) || !holds, "falsely rejected: {value}");
             prop_assert!(!accepts(value) || holds || !is_full, "missed: {value}");
         }
     }
 
     #[test]
-    fn a_damaged_rule_still_gives_a_schema(
+    fn a_damaged_rule_still_gives_a_schema_and_a_verdict(
         rule in rules(),
         cut in any::<prop::sample::Index>(),
         skipped in 0..12_usize,
@@ -226,6 +155,7 @@ proptest! {
         let at = cut.index(rule.len());
         let damaged = format!("{}{inserted}{}", &rule[..at], rule.get(at + skipped..).unwrap_or_default());
         prop_assert!(built(schema(), Some(&damaged)).0(&Value::Null));
+        evaluated(schema(), Some(&damaged), &[json!({"s": "é", "n": 1, "items": [{}], "labels": {"a": "b"}})]);
     }
 }
 

@@ -4,6 +4,8 @@ mod api;
 mod builder;
 mod built_tree;
 #[cfg(test)]
+mod cel_samples;
+#[cfg(test)]
 mod cel_tests;
 pub(crate) mod examples;
 #[cfg(test)]

@@ -6,6 +6,7 @@ mod bad_input;
 mod build;
 mod catalog;
 mod charts;
+mod check;
 mod cluster;
 mod convert;
 mod crds;
