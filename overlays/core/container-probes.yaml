@@ -12,7 +12,7 @@ fields:
   periodSeconds: {minimum: 0}
   successThreshold: {minimum: 0}
   failureThreshold: {minimum: 0}
-  terminationGracePeriodSeconds: {minimum: 1}
+  terminationGracePeriodSeconds: {minimum: 1, gateOn: ProbeTerminationGracePeriod}
 rules:
   - id: probe/one-handler
     exactlyOneOf: [exec, httpGet, tcpSocket, grpc]
@@ -31,14 +31,14 @@ path: readinessProbe
 at: spec.containers[].readinessProbe
 with: {tcpSocket: {port: 80}}
 fields:
-  terminationGracePeriodSeconds: {forbidden: true, message: unset in a readinessProbe, reject: [5]}
+  terminationGracePeriodSeconds: {forbidden: true, message: unset in a readinessProbe, gateOn: ProbeTerminationGracePeriod, reject: [5]}
 ---
 topic: lifecycle
 type: core.v1.LifecycleHandler
 at: spec.containers[].lifecycle.preStop
 with: {exec: {command: [sync]}}
 fields:
-  sleep: {dropped: true, gateOff: PodLifecycleSleepAction}
+  sleep: {dropped: true, gateOff: PodLifecycleSleepAction, until: "1.29"}
   tcpSocket: {deprecated: "The hook fails when it runs. Use exec, httpGet or sleep."}
 rules:
   - id: lifecycle/one-handler
@@ -81,30 +81,21 @@ at: spec.containers[].lifecycle.preStop.sleep
 with: {seconds: 5}
 fields:
   seconds:
-    - {required: true, minimum: 1, since: "1.30", until: "1.32"}
-    - {minimum: 0, since: "1.33"}
+    - {required: true, minimum: 1, gateOn: PodLifecycleSleepAction, gateOff: PodLifecycleSleepActionAllowZero}
+    - {minimum: 0, gateOn: [PodLifecycleSleepAction, PodLifecycleSleepActionAllowZero]}
 ---
 type: core.v1.PodSpec
-since: "1.30"
+gateOn: PodLifecycleSleepAction
 rules:
-  - id: lifecycle/sleep-within-default-grace
-    rule: >-
-      self.terminationGracePeriodSeconds > 30 ||
-      self.containers.all(c, c.lifecycle.preStop.sleep.seconds <= 30 && c.lifecycle.postStart.sleep.seconds <= 30) &&
-      self.initContainers.all(c, c.lifecycle.preStop.sleep.seconds <= 30 && c.lifecycle.postStart.sleep.seconds <= 30)
-    field: terminationGracePeriodSeconds
-    message: must cover the longest sleep hook; the default is 30
-    partOf: lifecycle/sleep-within-grace
-    with: {containers: [{name: app, image: app, lifecycle: {preStop: {sleep: {seconds: 31}}}}]}
-    accept: [{terminationGracePeriodSeconds: 31}, {containers: [{name: app, image: app, lifecycle: {preStop: {sleep: {seconds: 30}}}}]}]
-    reject: [{}, {terminationGracePeriodSeconds: 10}]
   - id: lifecycle/sleep-within-grace
     rule: >-
       (self.containers + self.initContainers).all(c, [c.lifecycle.preStop, c.lifecycle.postStart].all(hook,
         !has(hook.sleep) || hook.sleep.seconds <= self.terminationGracePeriodSeconds))
     field: terminationGracePeriodSeconds
-    message: must cover the longest sleep hook
+    message: must cover the longest sleep hook; the default is 30
     inexpressible: compares two numbers
+    spotChecks: 1
+    formerly: lifecycle/sleep-within-default-grace
     with: {containers: [{name: app, image: app, lifecycle: {preStop: {sleep: {seconds: 6}}}}]}
     accept: [{terminationGracePeriodSeconds: 6}]
     reject: [{terminationGracePeriodSeconds: 5}]

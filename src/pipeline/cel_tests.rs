@@ -20,7 +20,7 @@ use crate::read::yaml::{self, Dialect};
 use crate::source::Document;
 
 /// A kind whose field `value` has this schema and rule, and whether the rule is said to be enforced in full.
-fn built(schema: Value, rule: Option<&str>) -> (impl Fn(&Value) -> bool + use<>, bool) {
+pub(super) fn built(schema: Value, rule: Option<&str>) -> (impl Fn(&Value) -> bool + use<>, bool) {
     let builder = Builder::new(Settings { builtin_overlays: false, ..Settings::default() }).unwrap();
     let output = builder.run(&[definition(schema, rule)], None).unwrap();
     let mut bytes = Vec::new();
