@@ -33,9 +33,17 @@ fields:
     minimum: 0
     maximum: 1777
     message: a mode from 0 to 01777
-    inexpressible: 1024 to 1777 pass, since a YAML 1.2 reader takes 01777 for 1777
+    partOf: empty-dir/mode-bits
     accept: [0, 493, 1023]
     reject: [-1, 1778]
+rules:
+  - id: empty-dir/mode-bits
+    rule: isFileMode(self.mode / 2) && self.mode >= 0
+    field: mode
+    message: a mode from 0 to 01777
+    inexpressible: 1024 to 1777 pass, since a YAML 1.2 reader takes 01777 for 1777
+    accept: [{mode: 1023}]
+    reject: [{mode: 1024}]
 ---
 topic: mount
 type: core.v1.VolumeMount

@@ -19,7 +19,7 @@ type: node.v1.Overhead
 path: podFixed
 at: overhead.podFixed
 with: {cpu: 1}
-use: [compute-resources]
+use: [compute-resources, whole-hugepages]
 ---
 type: node.v1.Overhead
 at: overhead

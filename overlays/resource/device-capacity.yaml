@@ -73,7 +73,10 @@ rules:
     accept: [{default: null, validRange: null}]
     reject: [{default: null}, {default: null, validRange: null, validValues: [2Gi]}]
   - id: device-capacity/values-ascend
-    rule: self.validValues.all(i, v, i == 0 || quantity(self.validValues[i - 1]).isLessThan(quantity(v)))
+    # `quantity` rounds to thousandths, so finer values only have to be in order.
+    rule: >-
+      self.validValues.all(i, v, i == 0 || quantity(self.validValues[i - 1]).compareTo(quantity(v)) <
+      ([self.validValues[i - 1], v].exists(q, string(q).matches('[nu]|[.][0-9]{4}|[.].*m|[eE]-')) ? 1 : 0))
     field: validValues
     message: in ascending order, each once
     inexpressible: compares quantities

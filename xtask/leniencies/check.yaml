@@ -13,3 +13,8 @@
   reason: the namespace may come from the request
 - pattern: 'metadata\.managedFields\[\]\.(manager|subresource)'
   reason: the server checks only the entries that survive its field manager
+- pattern: 'resourceFieldRef\.divisor: Invalid value'
+  reason: a divisor is compared in its canonical form, so only plain spellings are refused
+- pattern: '(podCIDRs|load-balancer-source-ranges).*Invalid value: "[^"]*:[^"]*".*bits set'
+  kinds: [Node, Service]
+  reason: in these two places only the customary mistakes in an IPv6 range are refused

@@ -5,3 +5,7 @@
 - pattern: 'parsing time .*(day|month|hour|second) out of range'
   schemaOnly: true
   reason: a time's pattern checks its form and not the calendar
+- pattern: 'spec\.template\.spec\.volumes\['
+  kinds: [StatefulSet]
+  schemaOnly: true
+  reason: a claim template replaces the volume of its name before the check, so volumes are unchecked when two such names start alike
