@@ -6,6 +6,9 @@ use serde_json::Value as Json;
 
 use super::value::{Outcome, Shape, Value, error};
 
+/// The most steps that one expression may take. A step is an operation, an element, or 16 bytes of text.
+pub(crate) const MAX_COST: u64 = 5_000_000;
+
 /// Whose rule is evaluated, on what.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Meaning {

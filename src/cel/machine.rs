@@ -1,11 +1,8 @@
 //! The state of one evaluation, and its limit.
 
-use super::call::{Host, Meaning};
+use super::call::{Host, MAX_COST, Meaning};
 use super::program::Code;
 use super::value::{Outcome, Stop, Value};
-
-/// The most steps that one expression may take. A step is an operation, an element, or 16 bytes of text.
-pub(crate) const MAX_COST: u64 = 5_000_000;
 
 pub(crate) struct Evaluation<'a> {
     pub value: Outcome<Value<'a>>,

@@ -16,9 +16,8 @@ mod syntax;
 mod tests;
 pub(crate) mod value;
 
-pub(crate) use self::call::{Host, Meaning};
+pub(crate) use self::call::{Host, MAX_COST, Meaning};
 pub(crate) use self::compare::identity;
 pub(crate) use self::expression::Expression;
-pub(crate) use self::machine::MAX_COST;
 pub(crate) use self::parse::parse_shared;
 pub(crate) use self::syntax::{Expr, Loop, field_path, unescape_field};

@@ -107,7 +107,7 @@ fn convert_literal(literal: LiteralValue) -> Expr {
     Expr::Literal(match literal {
         LiteralValue::Boolean(value) => value.into_inner().into(),
         LiteralValue::Int(value) => value.into_inner().into(),
-        LiteralValue::UInt(value) => value.into_inner().into(),
+        LiteralValue::UInt(value) => return Expr::call("uint", vec![Expr::Literal(value.into_inner().into())]),
         LiteralValue::Double(value) => value.into_inner().into(),
         LiteralValue::String(value) => value.into_inner().into(),
         LiteralValue::Null => Value::Null,

@@ -2,7 +2,6 @@ use serde_json::Value as Json;
 
 use super::value::{Outcome, Shape, Stop, Value};
 use super::{Expression, Host, Meaning};
-use crate::pipeline::on_large_stacks;
 
 struct Schemaless;
 
@@ -30,16 +29,15 @@ impl Host for Schemaless {
 
 /// `self` is unknown.
 fn verdict(text: &str) -> &'static str {
-    on_large_stacks(|| {
-        let expression = Expression::new(text.to_owned());
-        match expression.evaluate(&Value::Unknown, &Schemaless).value.and_then(|value| value.truth()) {
-            Ok(true) => "true",
-            Ok(false) => "false",
-            Err(Stop::Error(_)) => "error",
-            Err(Stop::Unknown) => "unknown",
-            Err(Stop::TooCostly) => "too costly",
-        }
-    })
+    let expression = Expression::new(text.to_owned());
+    let job = move || match expression.evaluate(&Value::Unknown, &Schemaless).value.and_then(|value| value.truth()) {
+        Ok(true) => "true",
+        Ok(false) => "false",
+        Err(Stop::Error(_)) => "error",
+        Err(Stop::Unknown) => "unknown",
+        Err(Stop::TooCostly) => "too costly",
+    };
+    std::thread::Builder::new().stack_size(256 << 20).spawn(job).unwrap().join().unwrap()
 }
 
 #[test]

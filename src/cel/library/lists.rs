@@ -4,9 +4,8 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use super::operators::add;
-use crate::cel::call::{Call, Library};
+use crate::cel::call::{Call, Library, MAX_COST};
 use crate::cel::compare::{identity, order, sorted};
-use crate::cel::machine::MAX_COST;
 use crate::cel::value::{Outcome, Stop, Value, error};
 
 pub(in crate::cel) const FUNCTIONS: Library = &[

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use indexmap::IndexMap;
 use time::SignedDuration;
 
-use crate::cel::call::{Call, Library};
+use crate::cel::call::{Call, Library, MAX_COST};
 use crate::cel::compare::{equals, identity, is_zero, order};
 use crate::cel::value::{List, Outcome, Stop, Value, error};
 
@@ -127,7 +127,7 @@ fn subtract<'a>(a: &Value<'a>, b: &Value<'a>) -> Outcome<Value<'a>> {
 fn join<'a>(a: &List<'a>, b: &List<'a>) -> Outcome<Value<'a>> {
     let items = a.items.iter().chain(&b.items).cloned();
     let Some(keys) = &a.keys else { return Ok(items.collect()) };
-    if a.weight.saturating_add(b.weight) > crate::cel::machine::MAX_COST / 100 {
+    if a.weight.saturating_add(b.weight) > MAX_COST / 100 {
         return Err(Stop::TooCostly);
     }
     let key_of = |item: &Value| match keys.is_empty() {
