@@ -130,7 +130,7 @@ impl<'a> Translator<'a> {
         let (name, target) = match self.follow(reference) {
             Ok(found) => found,
             Err(error) => {
-                self.dangling.push(visible(&error.to_string()));
+                self.dangling.push(visible(error.to_string()));
                 return Ok(json!({"$ref": reference}));
             }
         };

@@ -57,7 +57,7 @@ impl<'d, 'a> Draft<'d, 'a> {
     }
 
     pub(super) fn warn_not_enforced(&mut self, id: &str, reason: &str) {
-        self.findings.warnings.push(visible(&format!("{id} is not enforced: {reason}")));
+        self.findings.warnings.push(visible(format!("{id} is not enforced: {reason}")));
     }
 
     /// `Kite/spec.size/pattern`, for something that the source itself says.

@@ -43,7 +43,7 @@ pub(crate) struct Rule {
 #[derive(Debug)]
 pub(crate) enum Body {
     Field(Box<Keywords>),
-    Rule(Rule),
+    Rule(Box<Rule>),
 }
 
 /// One map of keywords, or one rule.

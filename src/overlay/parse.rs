@@ -242,7 +242,7 @@ impl Entry {
             id: Some(written.id),
             part_of: written.part_of,
             topic: self.topic.clone(),
-            body: Body::Rule(rule),
+            body: Body::Rule(Box::new(rule)),
             location: location.clone(),
             path: Vec::new(),
             setting: Arc::clone(&self.setting),

@@ -123,7 +123,7 @@ fn the_release_the_gates_and_overlays_are_those_of_build() {
                  - {id: house/spare, rule: self.replicas > self.minReadySeconds + 1, message: needs a spare}";
     let sandbox = Sandbox::with(&[("house.yaml", house)]);
     assert_eq!(findings(&sandbox, 1, "--overlay house.yaml", DEPLOYMENT), ["4:1 house/spare"]);
-    let newer = format!("{DEPLOYMENT}          securityContext: {appArmorProfile: {type: Unconfined}}\n");
+    let newer = format!("{DEPLOYMENT}          securityContext: {{appArmorProfile: {{type: Unconfined}}}}\n");
     sandbox.exits(0, "check", &newer);
     assert_eq!(findings(&sandbox, 1, "--kubernetes-version 1.29", &newer), ["12:29 decode/unknown-field"]);
     let overridden = format!("{DEPLOYMENT}      hostnameOverride: Not_A_Name\n");

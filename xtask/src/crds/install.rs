@@ -73,7 +73,7 @@ impl Kind<'_> {
     /// Its path under `crds/`.
     pub(super) fn file(&self) -> String {
         let [group, kind] = self.names();
-        kubeschema::internals::custom_kind_file_name(group, &self.version, kind)
+        kubeschema::internals::custom_kind_file_name(group, self.version, kind)
     }
 
     /// A resource with a name and nothing else.

@@ -19,6 +19,12 @@ impl Sides<'_> {
     pub(super) fn fault_of_check(&self, object: &Value, verdict: &Verdict) -> Result<Option<Finding>> {
         Ok(match (verdict, self.checker.complaints(object)?.first()) {
             (Verdict::Accept, Some(complaint)) => Some(Finding::FalseRejection(format!("check's {}", complaint.rule))),
+            // The status is thrown away, but the server also names the fields in a value of the wrong type there.
+            (Verdict::Reject(causes), None)
+                if causes[0].message.contains("unknown field \"status.") && self.validator.is_valid(object) =>
+            {
+                None
+            }
             (Verdict::Reject(causes), None) => Some(Finding::MissedByCheck(causes[0].signature())),
             _ => None,
         })

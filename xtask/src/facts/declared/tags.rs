@@ -216,7 +216,8 @@ type Frame struct {
         let declared = Declared::of(lines, &Shape::List(text.into()), &types);
         assert_eq!(said(&declared), json!([{"maxItems": 4, "gateOn": "Lines"}, {"items": {"format": "dns-label"}}]));
         assert_eq!(declared.gated(&json!({"unique": true})), json!({"unique": true, "gateOn": ["Lines"]}));
-        assert_eq!((declared.gates, declared.untranslated),
+        assert_eq!(
+            (declared.gates, declared.untranslated),
             (vec!["Lines".to_owned()], vec!["k8s:someNewTag".to_owned()])
         );
     }
