@@ -58,7 +58,7 @@ impl Rule {
 #[derive(Debug, Clone)]
 pub(crate) enum Body {
     Field(Box<Keywords>),
-    Rule(Rule),
+    Rule(Box<Rule>),
 }
 
 /// One map of keywords, or one rule.
