@@ -20,7 +20,7 @@ pub(crate) struct Template {
     pub children: Children,
     /// The names of the fields, as JSON strings.
     pub(super) keys: Vec<String>,
-    pub(super) takes_unknown_fields: bool,
+    pub takes_unknown_fields: bool,
     pub(super) is_always_empty: bool,
     /// The named type with fields that this is a variant of.
     pub type_name: Option<Arc<str>>,

@@ -254,11 +254,11 @@ impl Limits<'_, '_> {
     }
 }
 
-fn states_only_a_type(schema: &Value) -> bool {
+pub(super) fn states_only_a_type(schema: &Value) -> bool {
     schema.as_object().is_some_and(|keywords| keywords.len() == 1 && keywords.contains_key("type"))
 }
 
-fn junctor_in_words(keyword: &str, value: &Value) -> String {
+pub(super) fn junctor_in_words(keyword: &str, value: &Value) -> String {
     const LONGEST: usize = 200;
     let fields = |schema: &Value| {
         let names = schema.as_object().filter(|keywords| keywords.len() == 1)?.get("required")?.as_array()?;

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::cond::Cond;
 use super::draft::{Draft, ZeroFault, waiver};
+use super::facts::Fate;
 use super::findings::Findings;
 use super::notes::{self, Notes};
 use super::passes::PASSES;
@@ -57,7 +58,8 @@ impl<'g, 'a> Lowering<'g, 'a> {
         self.path.push(step);
         let shape = self.shape_of(id, extra);
         self.path.pop();
-        Edge { shape, description: self.graph[id].description().cloned(), unknowns: notes::unknowns(&self.graph[id]) }
+        let node = &self.graph[id];
+        Edge { description: node.description().cloned(), unknowns: notes::unknowns(node), ..Edge::to(shape) }
     }
 
     fn push(&mut self, shape: Shape<'a>) -> ShapeId {
@@ -124,7 +126,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
         let mut children = Children::default();
         for (name, id) in &node.fields {
             let extra = node.beside_reference().and_then(|declared| declared.properties.get(*name));
-            let edge = self.beneath(name, *id, extra);
+            let edge = Edge { fate: Fate::of(&self.graph[*id], node, self.overlays), ..self.beneath(name, *id, extra) };
             children.fields.push(Field { name: (*name).to_owned(), edge, is_required: false });
         }
         let element = node.element.map(|element| self.beneath("[]", element, None));

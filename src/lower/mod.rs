@@ -6,6 +6,7 @@ pub(crate) mod checks;
 pub(crate) mod cond;
 mod digits;
 mod draft;
+pub(crate) mod facts;
 pub(crate) mod findings;
 pub(crate) mod formats;
 mod keywords;

@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::cond::Cond;
+use super::facts::Facts;
 use super::piece::plain_text;
 use crate::graph::node::{Graph, Node};
 use crate::model::schema::Encoding;
 use crate::model::short_name;
 use crate::model::types::Types;
-use crate::overlay::item::Route;
+use crate::overlay::Layer;
+use crate::overlay::item::{Item, Route};
 
 /// What people are told of a value, in `rules` and on the site.
 #[derive(Clone, Default)]
@@ -24,6 +26,7 @@ pub(crate) struct Notes {
     pub off_by_default: Option<String>,
     pub values: Vec<(String, Option<String>)>,
     pub rules: Vec<Arc<RuleNote>>,
+    pub facts: Facts,
 }
 
 pub(crate) struct RuleNote {
@@ -46,17 +49,21 @@ pub(crate) struct Basis {
     pub gates: Vec<String>,
     /// It was read from upstream's source, and no server has proven it.
     pub read: bool,
+    /// The overlay's item, unless the source itself states the rule.
+    #[serde(skip)]
+    pub item: Option<(Arc<Item>, Layer)>,
 }
 
 impl Basis {
     pub(super) fn of(route: &Route) -> Self {
         let range = &route.reach.range;
         let gates = range.conditions.iter().map(ToString::to_string).collect();
-        Self { gates, read: route.layer.is_builtin() && range.is_beyond_proof() }
+        let item = route.application().map(|application| (Arc::clone(&application.item), route.layer));
+        Self { gates, read: route.layer.is_builtin() && range.is_beyond_proof(), item }
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Enforced {
     Full,
@@ -93,6 +100,7 @@ pub(super) fn notes(graph: &Graph, node: &Node, rules: Vec<Arc<RuleNote>>) -> No
         off_by_default: None,
         values: values.into_iter().map(with_meaning).collect(),
         rules,
+        facts: Facts::default(),
     }
 }
 

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::checks::Checks;
 use super::cond::Cond;
+use super::facts::Fate;
 use super::notes::Notes;
 use crate::model::text::Text;
 use crate::model::types::Types;
@@ -88,11 +89,12 @@ pub(crate) struct Edge {
     pub description: Option<Text>,
     /// What is not known of the server's checks at this place. Shapes are shared between places, so it is here.
     pub unknowns: Vec<String>,
+    pub fate: Fate,
 }
 
 impl Edge {
     pub(crate) fn to(shape: ShapeId) -> Self {
-        Self { shape, description: None, unknowns: Vec::new() }
+        Self { shape, description: None, unknowns: Vec::new(), fate: Fate::Kept }
     }
 }
 

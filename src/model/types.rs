@@ -5,7 +5,7 @@ use std::ops::BitOr;
 use serde_json::Value;
 
 /// A set of JSON types. `NUMBER` includes `INTEGER`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Types(u8);
 
 impl Types {

@@ -3,12 +3,11 @@
 use crate::graph::node::Depth;
 use crate::lower::cond::{Cond, Limit};
 use crate::lower::draft::Draft;
+use crate::lower::facts::Form;
 use crate::lower::formats::{BASE64, MICRO_TIME, QUANTITY, TIME};
 use crate::lower::scalars::takes_bytes;
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
-
-const A_QUANTITY: &str = "a quantity such as 500m, 1.5, 256Mi or 1G, with no B at the end";
 
 pub(super) fn check_syntax(draft: &mut Draft) {
     let (node, checks) = (draft.node, &mut draft.shape.checks);
@@ -32,14 +31,13 @@ pub(super) fn check_syntax(draft: &mut Draft) {
         }
         // The server does not hold a custom resource to 32 bits, but past 64 a number is no integer to it.
         (None, Some("int32" | "int64")) if node.schema.types == Types::INTEGER => within(i64::MIN, i64::MAX),
-        (Some(Encoding::Quantity), _) => checks.explained(Cond::pattern(QUANTITY), A_QUANTITY),
-        (Some(Encoding::Time), _) => checks.explained(Cond::pattern(TIME), "a time, such as 2030-01-31T12:00:00Z"),
+        (Some(Encoding::Quantity), _) => checks.explained(Cond::pattern(QUANTITY), Form::Quantity.message()),
+        (Some(Encoding::Time), _) => checks.explained(Cond::pattern(TIME), Form::Time.message()),
         (Some(Encoding::MicroTime), _) => {
-            checks
-                .explained(Cond::pattern(MICRO_TIME), "a time with six decimals, such as 2030-01-31T12:00:00.000000Z");
+            checks.explained(Cond::pattern(MICRO_TIME), Form::MicroTime.message());
         }
         (None, Some("byte")) if takes_bytes(node) => {
-            checks.explained(Cond::pattern(BASE64), "base64, with its = padding");
+            checks.explained(Cond::pattern(BASE64), Form::Base64.message());
             draft.shape.takes_byte_list = true;
         }
         _ => {}

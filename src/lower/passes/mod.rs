@@ -7,6 +7,7 @@ mod reports;
 mod source;
 
 use super::draft::Draft;
+use super::facts::Facts;
 use super::notes;
 
 /// The order is that of the checks, and so decides which message a validator prints first. Those of `presence` ask
@@ -25,6 +26,7 @@ pub(super) const PASSES: [fn(&mut Draft); 8] = [
 fn describe(draft: &mut Draft) {
     let (node, shape) = (draft.node, &mut draft.shape);
     shape.notes = notes::notes(draft.graph, node, std::mem::take(&mut shape.notes.rules));
+    shape.notes.facts = Facts::of(node, draft.extra);
     let extensions = [&node.schema.extensions, &node.declared.extensions];
     shape.extensions = extensions.into_iter().filter(|keywords| !keywords.is_empty()).collect();
 }

@@ -9,6 +9,7 @@ use crate::lower::cel::Compiled;
 use crate::lower::checks::{Check, Wording};
 use crate::lower::cond::Cond;
 use crate::lower::draft::Draft;
+use crate::lower::facts::patch_in_words;
 use crate::lower::keywords::{Formats, Subject};
 use crate::lower::notes::{Basis, Enforced, RuleNote};
 use crate::lower::piece::{Piece, choices_in_words};
@@ -48,8 +49,9 @@ fn add_keywords<'a>(draft: &mut Draft<'_, 'a>, route: &Route, keywords: &'a Keyw
         draft.shape.checks.of_keys(piece.valid, &piece.message);
     }
     draft.shape.is_always_empty |= keywords.forbidden && node.is_list();
-    if let Some(Value::Object(patch)) = keywords.patch.as_deref() {
-        demands.push("a match for a raw schema".into());
+    if let Some(raw @ Value::Object(patch)) = keywords.patch.as_deref() {
+        demands.push(keywords.message.clone().unwrap_or_else(|| patch_in_words(raw)));
+        demands.dedup();
         draft.shape.extras.push(Extra::Patch(patch));
     }
     let reason = Formats::new(draft.overlays, route.layer).shortfall(keywords, subject);
