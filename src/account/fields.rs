@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::report::{KindReport, beneath};
+use super::outline::beneath;
+use super::report::KindReport;
 use crate::emit::templates::{Template, TemplateId};
 use crate::lower::shape::Edge;
 use crate::model::text::Text;

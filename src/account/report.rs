@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+use super::outline::beneath;
 use crate::emit::templates::{Template, TemplateId};
 use crate::lower::notes::{Basis, Enforced};
 use crate::lower::shape::Edge;
@@ -114,10 +115,6 @@ impl Output {
         };
         self.kinds.iter().filter_map(report).collect()
     }
-}
-
-pub(super) fn beneath(path: &str, field: &str) -> String {
-    if path.is_empty() { field.to_owned() } else { format!("{path}.{field}") }
 }
 
 /// Visits each template once, at the first place that has it.

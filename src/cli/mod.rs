@@ -4,6 +4,7 @@ mod build;
 mod catalog;
 mod check;
 mod convert;
+mod diff;
 mod hints;
 mod options;
 mod overlay;
@@ -27,6 +28,7 @@ Examples:
   helm template app | kubeschema build -     schemas for a chart's CRDs
   kubeschema check manifests/                every rule run on some manifests, with file and line
   kubeschema rules Deployment                what is checked, and what is not
+  kubeschema diff 1.32 1.36                  what an upgrade changes
   kubeschema publish                         bring a static schema repo up to date
 
 Exit status: 0 done, 1 bad input or a failed check, 2 wrong usage.";
@@ -55,6 +57,8 @@ enum Command {
     Convert(convert::Args),
     /// List what is enforced, and what is not and why
     Rules(rules::Args),
+    /// Tell what changes between two releases, specs, CRD sources or versions of a project
+    Diff(diff::Args),
     /// Work with overlays
     Overlay(overlay::Args),
     /// Print a shell's completion script
@@ -74,6 +78,7 @@ pub fn main() -> ExitCode {
         Command::Verify(args) => verify::run(args),
         Command::Convert(args) => convert::run(args),
         Command::Rules(args) => rules::run(args),
+        Command::Diff(args) => diff::run(args),
         Command::Overlay(args) => overlay::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -9,6 +9,7 @@ mod charts;
 mod cluster;
 mod convert;
 mod crds;
+mod diff;
 mod file_server;
 mod gates;
 mod hints;

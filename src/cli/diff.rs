@@ -1,0 +1,73 @@
+//! `kubeschema diff`.
+
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use serde_json::{Map, json};
+
+use super::options::OverlayArgs;
+use super::terminal::{conclude, printable, say, warn};
+use crate::diff::operand::{Operand, Releases};
+use crate::diff::{self, Section};
+use crate::error::{Error, Result};
+use crate::pipeline::Builder;
+use crate::words::count;
+
+const EXAMPLES: &str = "\
+Examples:
+  kubeschema diff 1.32 1.36                            two releases, offline where they are bundled
+  kubeschema diff cert-manager@1.17 cert-manager@1.18  two versions of a catalog project
+  kubeschema diff old/swagger.json new/swagger.json    two specs
+  git show main:crds.yaml | kubeschema diff - crds.yaml --fail-on-breaking";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A release, a project as NAME@VERSION, or a file, folder or URL with a spec or CRDs, or - for standard input
+    old: String,
+    /// The same, after the upgrade
+    new: String,
+    /// Exit with 1 if a change can break a valid manifest
+    #[arg(long)]
+    fail_on_breaking: bool,
+    /// Download releases even if they are bundled, for the deprecations that only descriptions tell of
+    #[arg(long)]
+    download: bool,
+    #[command(flatten)]
+    overlays: OverlayArgs,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode> {
+    if args.old == "-" && args.new == "-" {
+        clap::Error::raw(ErrorKind::ArgumentConflict, "only one of OLD and NEW can be standard input\n").exit();
+    }
+    let builder = Builder::new(args.overlays.settings()?)?;
+    let releases = if args.download { Releases::Upstream } else { Releases::BundledOrUpstream };
+    let (old, new) = (Operand::load(&builder, &args.old, releases)?, Operand::load(&builder, &args.new, releases)?);
+    for operand in [&old, &new] {
+        operand.warnings.iter().for_each(|warning| warn(format!("{}: {warning}", operand.name)));
+    }
+    let mut failures = [old.failures, new.failures].concat();
+    if !failures.is_empty() {
+        return Ok(conclude(&failures));
+    }
+    builder.conclude(true)?.into_iter().for_each(warn);
+    let diff = diff::compare(&old.outline, &new.outline);
+    if args.json {
+        let counts = Section::ALL.map(|section| (section.name().to_owned(), diff.section(section).count().into()));
+        say!(
+            "{:#}",
+            json!({"old": old.name, "new": new.name, "counts": Map::from_iter(counts), "changes": diff.changes})
+        );
+    } else {
+        say!("{}", printable(format!("{} to {}: {diff}", old.name, new.name)));
+    }
+    let breaking = diff.section(Section::Breaking).count();
+    if args.fail_on_breaking && breaking > 0 {
+        failures.push(Error::new(format!("{} can break a valid manifest", count(breaking, "change"))));
+    }
+    Ok(conclude(&failures))
+}

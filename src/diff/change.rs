@@ -1,0 +1,214 @@
+//! One change, and how a list of them is told.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::account::outline::{Root, beneath};
+use crate::model::short_name;
+use crate::words::{count, visible};
+
+/// What has changed. Changes are listed in this order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Aspect {
+    ApiVersion,
+    Kind,
+    Scope,
+    Serving,
+    Field,
+    Type,
+    Required,
+    Enum,
+    Limit,
+    Default,
+    UnknownFields,
+    Rule,
+    Treatment,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Effect {
+    Added,
+    Removed,
+    Deprecated,
+    Undeprecated,
+    Tightened,
+    Loosened,
+    /// It is not known to be either of those two.
+    Changed,
+}
+
+/// What is told of a change, wherever it happens.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub(crate) struct Finding {
+    pub aspect: Aspect,
+    pub effect: Effect,
+    /// Whether it can break a manifest that was valid.
+    pub breaking: bool,
+    /// Follows the subject.
+    pub message: String,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub old: Value,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub new: Value,
+    /// The id of an overlay's rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gates: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Change {
+    pub subject: String,
+    #[serde(flatten)]
+    pub finding: Finding,
+    /// The named type that has changed, if there is one.
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    pub type_name: Option<String>,
+    /// From the object that holds it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub field: String,
+    pub places: Vec<Place>,
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Place {
+    pub api_version: String,
+    pub kind: String,
+    pub path: String,
+    #[serde(skip)]
+    pub file: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Section {
+    Breaking,
+    Deprecated,
+    New,
+    Loosened,
+}
+
+/// In order of their sections.
+pub(crate) struct Diff {
+    pub changes: Vec<Change>,
+}
+
+impl Finding {
+    /// What is gone, tighter or changed can break a manifest, unless the caller knows better.
+    pub(super) fn new(aspect: Aspect, effect: Effect, message: impl Into<String>) -> Self {
+        let breaking = matches!(effect, Effect::Removed | Effect::Tightened | Effect::Changed);
+        let (old, new, message) = (Value::Null, Value::Null, message.into());
+        Self { aspect, effect, breaking, message, old, new, rule: None, gates: Vec::new() }
+    }
+
+    pub(super) fn between(self, old: impl Into<Value>, new: impl Into<Value>) -> Self {
+        Self { old: old.into(), new: new.into(), ..self }
+    }
+}
+
+impl Place {
+    pub(super) fn in_kind(root: &Root, path: String) -> Self {
+        Self { api_version: root.api_version.clone(), kind: root.kind.clone(), path, file: root.file.clone() }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let space = if self.path.is_empty() { "" } else { " " };
+        write!(formatter, "{} {}{space}{}", self.api_version, self.kind, self.path)
+    }
+}
+
+impl Change {
+    /// There is at least one place.
+    pub(super) fn new(finding: Finding, type_name: Option<String>, field: String, mut places: Vec<Place>) -> Self {
+        places.sort_by_key(|place| place.path.len());
+        let subject = match (&type_name, &places[..]) {
+            _ if finding.aspect == Aspect::ApiVersion => places[0].api_version.clone(),
+            (Some(type_name), [_, _, ..]) => beneath(short_name(type_name), &field),
+            _ => places[0].to_string(),
+        };
+        Self { subject, finding, type_name, field, places }
+    }
+
+    pub(crate) fn section(&self) -> Section {
+        match self.finding.effect {
+            _ if self.finding.breaking => Section::Breaking,
+            Effect::Deprecated => Section::Deprecated,
+            Effect::Added => Section::New,
+            _ => Section::Loosened,
+        }
+    }
+
+    /// On one line.
+    pub(crate) fn sentence(&self) -> String {
+        let message = self.finding.message.split_whitespace().collect::<Vec<_>>().join(" ");
+        visible(format!("{} {message}", self.subject))
+    }
+
+    /// Such as `and 12 more places, in 3 kinds in all`, for a list that shows the first few.
+    pub(crate) fn places_beyond(&self, shown: usize) -> Option<String> {
+        let kinds: HashSet<&str> = self.places.iter().map(|place| place.file.as_str()).collect();
+        let more = self.places.len().checked_sub(shown).filter(|more| *more > 0)?;
+        Some(format!("and {}, in {} in all", count(more, "more place"), count(kinds.len(), "kind")))
+    }
+
+    /// The rule's id and its gates.
+    pub(crate) fn basis(&self) -> Option<String> {
+        let rule = self.finding.rule.iter().map(|id| format!("rule {id}"));
+        let parts: Vec<String> = rule.chain(self.finding.gates.iter().map(|gate| format!("gate {gate}"))).collect();
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+}
+
+impl Section {
+    pub(crate) const ALL: [Self; 4] = [Self::Breaking, Self::Deprecated, Self::New, Self::Loosened];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["breaking", "deprecated", "new", "loosened"][self as usize]
+    }
+
+    pub(crate) fn title(self) -> &'static str {
+        ["Can break a valid manifest", "Deprecated", "New", "Loosened"][self as usize]
+    }
+}
+
+impl Diff {
+    pub(crate) fn section(&self, section: Section) -> impl Iterator<Item = &Change> {
+        self.changes.iter().filter(move |change| change.section() == section)
+    }
+
+    /// Such as `2 breaking, 5 new`.
+    pub(crate) fn tally(&self) -> String {
+        let counted = Section::ALL.map(|section| (self.section(section).count(), section.name()));
+        let parts = counted.iter().filter(|(number, _)| *number > 0).map(|(number, name)| format!("{number} {name}"));
+        if self.changes.is_empty() { "no changes".to_owned() } else { parts.collect::<Vec<_>>().join(", ") }
+    }
+}
+
+impl fmt::Display for Diff {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const PLACES_SHOWN: usize = 3;
+        formatter.write_str(&self.tally())?;
+        for changes in self.changes.chunk_by(|a, b| a.section() == b.section()) {
+            write!(formatter, "\n\n{}", changes[0].section().title())?;
+            for change in changes {
+                write!(formatter, "\n  {}", change.sentence())?;
+                let mut notes = Vec::from_iter(change.basis());
+                if change.finding.aspect != Aspect::ApiVersion {
+                    let others = change.places.iter().take(PLACES_SHOWN).map(Place::to_string);
+                    notes.extend(others.filter(|place| *place != change.subject).map(|place| format!("at {place}")));
+                    notes.extend(change.places_beyond(PLACES_SHOWN));
+                }
+                notes.iter().try_for_each(|note| write!(formatter, "\n      {}", visible(note)))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,103 @@
+//! What `diff` is given: a release, a source, or a version of a project.
+
+use std::path::Path;
+
+use crate::account::outline::Outline;
+use crate::catalog::builtin;
+use crate::catalog::project::Listing;
+use crate::catalog::version::{ProjectChoice, VersionChoice};
+use crate::error::{Error, Result};
+use crate::model::history;
+use crate::model::release::{Release, parse_version};
+use crate::pipeline::{Builder, Output, on_large_stacks};
+use crate::read::{self, snapshot};
+use crate::source::{Document, Source};
+
+pub(crate) struct Operand {
+    /// With the version that was chosen.
+    pub name: String,
+    pub outline: Outline,
+    pub warnings: Vec<String>,
+    /// What could not be read would look as if it were gone, so with any of these there is nothing to compare.
+    pub failures: Vec<Error>,
+}
+
+/// Where a release comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Releases {
+    BundledOrUpstream,
+    Upstream,
+}
+
+impl Operand {
+    /// A file or a folder wins over a release or a project of its name.
+    pub(crate) fn load(builder: &Builder, written: &str, releases: Releases) -> Result<Self> {
+        let is_word = !Path::new(written).exists() && written != "-" && !written.contains(['/', '\\']);
+        let is_release = written == "latest" || parse_version(written).is_some();
+        let is_project = written.contains('@') || !written.contains('.');
+        let (name, mut output) = match written {
+            _ if is_word && is_release => build_release(builder, written, releases)?,
+            _ if is_word && is_project => build_project(builder, written)?,
+            _ => build_source(builder, &written.parse()?, written)?,
+        };
+        let (mut warnings, failures) = (std::mem::take(&mut output.warnings), std::mem::take(&mut output.failures));
+        if let Some(release) = output.release.filter(|release| history::is_read(release.minor)) {
+            warnings
+                .push(format!("the rules of {} were read from upstream's source, and may not be all", release.minor));
+        }
+        Ok(Self { name, outline: on_large_stacks(|| output.outline(|_| true)), warnings, failures })
+    }
+}
+
+fn build_release(builder: &Builder, written: &str, releases: Releases) -> Result<(String, Output)> {
+    let bundled = Release::parse(written).filter(|_| releases == Releases::BundledOrUpstream);
+    if let Some((release, Ok(document))) = bundled.map(|release| (release, snapshot::document(Some(release)))) {
+        return Ok((format!("Kubernetes {}", release.minor), builder.run(&[document], Some(release))?));
+    }
+    let output = builder.load_and_run(&[Source::Upstream(written.parse()?)], None)?;
+    Ok((output.release.map_or(written.to_owned(), |release| format!("Kubernetes {release}")), output))
+}
+
+fn build_project(builder: &Builder, written: &str) -> Result<(String, Output)> {
+    let ProjectChoice { name, version } = written.parse()?;
+    let unknown = |cause: Error| match version {
+        Some(_) => cause,
+        None => Error::new(format!("is no file, folder or release, and {cause}")).in_file(written),
+    };
+    let [project] = &builtin::find(&name).map_err(unknown)?[..] else {
+        return Err(Error::new("is more than one project; name one").in_file(written));
+    };
+    let edition = &project.editions(&[version.unwrap_or(VersionChoice::NEWEST)], Listing::FreshOrCached)?[0];
+    let output = project.build(builder, &project.load(edition)?.whole()?, None, |_| true);
+    if output.defining_files.is_empty() && output.failures.is_empty() {
+        return Err(Error::new("has no CRD where the catalog looks for them").in_file(project.title(edition)));
+    }
+    Ok((project.title(edition), output))
+}
+
+fn build_source(builder: &Builder, source: &Source, written: &str) -> Result<(String, Output)> {
+    let name = match source {
+        Source::Url(address) => address.to_string(),
+        Source::StandardInput => "standard input".to_owned(),
+        _ => written.to_owned(),
+    };
+    let documents = source.load()?.whole()?;
+    let error = match builder.run(&documents, None) {
+        Ok(output) => return Ok((name, output)),
+        Err(error) => error,
+    };
+    let release = guess_release(&documents).ok_or(error)?;
+    let mut output = builder.run(&documents, Some(release))?;
+    output.warnings.push(format!(
+        "the spec names no release; its fields look like {}, whose rules apply; a folder such as v1.34.0/ in its path \
+         says otherwise",
+        release.minor
+    ));
+    Ok((name, output))
+}
+
+/// Upstream's own specs say `unversioned`, and one option could not name the releases of two.
+fn guess_release(documents: &[Document]) -> Option<Release> {
+    let input = on_large_stacks(|| read::read(documents)).ok().filter(|input| input.release.is_err())?;
+    Some(Release { minor: snapshot::closest_release(&input.spec?), patch: 0 })
+}
