@@ -65,6 +65,7 @@ impl Kinds<'_> {
             origin: Origin::BuiltIn,
             role: Role::Object,
             scope: None,
+            other_names: Vec::new(),
         };
         self.overlays.routes_from_kind(&kind).into_iter().find_map(|id| {
             let route = &self.overlays.routes[id];

@@ -41,6 +41,8 @@ pub(crate) struct Kind {
     pub role: Role,
     /// Known only for kinds that can be created.
     pub scope: Option<Scope>,
+    /// A CRD's plural and short names.
+    pub other_names: Vec<String>,
 }
 
 impl KindName {

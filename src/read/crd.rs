@@ -221,7 +221,11 @@ impl Definition<'_> {
         }
         let scope = if self.spec["scope"] == "Cluster" { Scope::Cluster } else { Scope::Namespaced };
         let type_name = name.custom_type_name();
-        let kind = Kind { name, type_name, origin: Origin::Custom, role: Role::Object, scope: Some(scope) };
+        let names = &self.spec["names"];
+        let other_names = names["shortNames"].as_array().into_iter().flatten().chain([&names["plural"]]);
+        let other_names = other_names.filter_map(Value::as_str).map(str::to_owned).collect();
+        let kind =
+            Kind { name, type_name, origin: Origin::Custom, role: Role::Object, scope: Some(scope), other_names };
         let root = Type { schema: Arc::new(schema), file: self.file.into(), semantics: Semantics::Custom };
         Ok(CustomKind::new(kind, root, format!("{}: {}", self.file, self.place)))
     }

@@ -152,7 +152,14 @@ pub(super) fn merge(specs: &[Spec], budget: &Budget) -> Result<Merged> {
         if spec.has_unmarked_kinds {
             let (type_name, origin) = (name.to_string(), Origin::Aggregated);
             let found = unmarked::kind_of(name, &model.types[&type_name].schema);
-            unmarked_kinds.extend(found.map(|name| Kind { name, type_name, origin, role: Role::Object, scope: None }));
+            unmarked_kinds.extend(found.map(|name| Kind {
+                name,
+                type_name,
+                origin,
+                role: Role::Object,
+                scope: None,
+                other_names: Vec::new(),
+            }));
         }
     }
     let mut merged = Merged { model, unmarked_kinds, failures: Vec::new() };
@@ -275,7 +282,7 @@ fn add_kinds(model: &mut Model, type_name: &str, endpoints: &Endpoints, from_v3:
             }
             Origin::BuiltIn => {}
         }
-        model.kinds.push(Kind { name, type_name: type_name.to_owned(), origin, role, scope });
+        model.kinds.push(Kind { name, type_name: type_name.to_owned(), origin, role, scope, other_names: Vec::new() });
     }
     Ok(())
 }

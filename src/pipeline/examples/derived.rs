@@ -12,7 +12,7 @@ const LONGEST: u64 = 5000;
 
 /// Values that this constraint passes, though another may not, and values that it must refuse.
 #[derive(Default)]
-pub(super) struct Values {
+pub(crate) struct Values {
     pub passing: Vec<Value>,
     pub refused: Vec<Value>,
 }
@@ -25,9 +25,7 @@ pub(super) fn for_field(
     node: &Node,
     present: Option<&Value>,
 ) -> Values {
-    let mut values = Values::default();
-    values.add_scalars(overlays, layer, keywords, 0);
-    values.add_collections(overlays, layer, keywords, present);
+    let mut values = Values::of(overlays, layer, keywords, present);
     if keywords.forbidden {
         values.refused.extend(present.cloned().into_iter().chain([json!("a"), json!(1), json!(true), json!(["a"])]));
         values.refused.retain(|value| !node.is_list() || present == Some(value));
@@ -46,6 +44,14 @@ pub(super) fn for_field(
 }
 
 impl Values {
+    /// Whatever the field's type is.
+    pub(crate) fn of(overlays: &Overlays, layer: Layer, keywords: &Keywords, present: Option<&Value>) -> Self {
+        let mut values = Self::default();
+        values.add_scalars(overlays, layer, keywords, 0);
+        values.add_collections(overlays, layer, keywords, present);
+        values
+    }
+
     fn add_scalars(&mut self, overlays: &Overlays, layer: Layer, keywords: &Keywords, nesting: usize) {
         let whole = |bound: &Option<Number>| bound.as_ref().and_then(Number::as_i64);
         let least =

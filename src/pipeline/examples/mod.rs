@@ -1,7 +1,7 @@
 //! The overlays' examples as whole objects, each with the verdicts of the emitted schema and of `check`.
 
 mod bench;
-mod derived;
+pub(crate) mod derived;
 mod placing;
 mod reading;
 mod trial;
