@@ -104,8 +104,8 @@ jobs:
       - name: Gather the site, the strict aliases and the CRDs
         run: |
           rsync --archive --exclude '/.*' --exclude '/v*.*.*/' --exclude '/v*-standalone/' --exclude '/projects/' \
-            out/ "$RUNNER_TEMP/pages/"
-          grep -Ev '^[0-9a-f]{64}  (v[0-9]+\.[0-9]+\.[0-9]+|v[0-9.]+-standalone/|projects/)' out/SHA256SUMS \
+            --exclude '/outlines/' out/ "$RUNNER_TEMP/pages/"
+          grep -Ev '^[0-9a-f]{64}  (v[0-9]+\.[0-9]+\.[0-9]+|v[0-9.]+-standalone/|projects/|outlines/)' out/SHA256SUMS \
             > "$RUNNER_TEMP/pages/SHA256SUMS"
           megabytes=$(du -sm --apparent-size "$RUNNER_TEMP/pages" | cut -f 1)
           if [ "$megabytes" -gt 1000 ]; then

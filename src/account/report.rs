@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+use super::deprecation;
 use super::outline::beneath;
 use crate::emit::templates::{Template, TemplateId};
 use crate::lower::notes::{Basis, Enforced};
@@ -31,6 +32,12 @@ pub(crate) struct KindReport {
     pub rules: Vec<RuleReport>,
     /// Where the server may check more than `rules` lists.
     pub unknown: Vec<Unknown>,
+    /// The words of its description that call it deprecated.
+    #[serde(skip)]
+    pub called_deprecated: Option<String>,
+    /// A CRD's short names, and its plural unless that only adds an s.
+    #[serde(skip)]
+    other_names: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -81,6 +88,9 @@ impl KindReport {
             file: self.file.clone(),
             list: self.list,
             pageless: false,
+            names: self.other_names.clone(),
+            deprecated: self.deprecated.is_some() || self.called_deprecated.is_some(),
+            off_by_default: self.off_by_default.is_some(),
             rules: self.rule_counts(),
         }
     }
@@ -99,6 +109,7 @@ impl Output {
             if unknown.is_empty() {
                 unknown.extend(unknown_kind(kind, &rules));
             }
+            let plain_plural = format!("{}s", kind.name.kind.to_lowercase());
             Some(KindReport {
                 group: kind.name.group.clone(),
                 version: kind.name.version.clone(),
@@ -111,6 +122,8 @@ impl Output {
                 off_by_default: self.release.and_then(|release| kind.off_by_default(release.minor)),
                 rules: with_parts_folded(rules),
                 unknown,
+                called_deprecated: deprecation::in_description(&kind.name.kind, root.with_rules.description.as_ref()),
+                other_names: kind.other_names.iter().filter(|name| **name != plain_plural).cloned().collect(),
             })
         };
         self.kinds.iter().filter_map(report).collect()

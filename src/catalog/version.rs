@@ -28,7 +28,7 @@ impl Version {
         &self.text
     }
 
-    fn minor(&self) -> &[u64] {
+    pub(crate) fn minor(&self) -> &[u64] {
         &self.numbers[..2]
     }
 

@@ -10,5 +10,5 @@ mod unset;
 mod values;
 mod walk;
 
-pub(crate) use self::change::{Change, Diff, Section};
+pub(crate) use self::change::{Aspect, Change, Diff, Effect, Place, Section};
 pub(crate) use self::kinds::compare;

@@ -3,7 +3,9 @@
 mod aliases;
 mod config;
 mod crds;
+mod guides;
 mod job;
+mod outlines;
 mod pages;
 mod projects;
 mod release_range;

@@ -1,8 +1,9 @@
-//! Publishes the site: the pages of each minor, and the front page.
+//! Publishes the site: the pages of each minor, the guides, and the front page.
 
 use std::collections::BTreeSet;
 
 use super::job::{Job, Outcome};
+use super::{guides, outlines};
 use super::releases::{self, Wanted};
 use super::sources::NamedSource;
 use super::summary::Change;
@@ -10,9 +11,9 @@ use crate::digest::Digest;
 use crate::emit::names;
 use crate::error::Result;
 use crate::model::release::Release;
-use crate::site::front;
-use crate::site::kind_page::render_kind;
-use crate::site::page::{ASSETS, page_path};
+use crate::site::kind_page::KindPages;
+use crate::site::{front, navigation, profiles, projects};
+use crate::site::page::{ASSETS, Files, page_path};
 use crate::store::index::{Derived, Part};
 use crate::store::paths::FRONT_PAGE;
 use crate::store::tree::Plan;
@@ -39,6 +40,7 @@ pub(super) fn publish(job: &mut Job<'_>, wanted: &Wanted) {
     }
     let index = &mut job.index;
     index.pages.retain(|_, pages| index.releases.contains_key(&pages.release));
+    guides::publish(job);
     if let Err(error) = write_front(job) {
         job.summary.fail("site", [error]);
     }
@@ -52,48 +54,46 @@ fn write_minor(
     inputs: Digest,
 ) -> Outcome<Part> {
     let (_, documents) = releases::load(spec)?;
-    let output = job.engine.builder().and_then(|builder| builder.run(&documents, Some(release)));
-    let output = output.map_err(|error| vec![error])?;
+    let builder = job.engine.builder().map_err(|error| vec![error])?;
+    let output = builder.run(&documents, Some(release)).map_err(|error| vec![error])?;
     let mut kinds = output.reports();
     kinds.retain(|kind| !kind.custom && !kind.list);
+    let (outline, outline_path) = (output.outline(|is_custom| !is_custom), outlines::of_minor(section));
+    if let Some(diff) = outlines::compare_with_stored(&job.tree, &outline_path, &outline) {
+        let earlier = job.index.pages.get(section).map(|pages| pages.release).filter(|earlier| *earlier != release);
+        let earlier = earlier.map_or(outlines::LAST_RUN.to_owned(), |earlier| earlier.to_string());
+        job.summary.compare(&release.to_string(), &earlier, &diff);
+    }
     let base_url = job.config.settings.base_url.as_deref();
-    let listing = front::minor_page(section, &job.index.releases[&release], base_url).map_err(|error| vec![error])?;
+    let kind_pages = KindPages { output: &output, overlays: builder.overlays(), section, source: None, base_url };
     let render = |number: usize, bytes: &mut Vec<u8>| match kinds.get(number) {
-        Some(kind) => render_kind(&output, kind, section, base_url, bytes),
-        None => {
-            bytes.extend(&listing);
-            Ok(())
-        }
+        Some(kind) => kind_pages.render(kind, bytes),
+        None if number == kinds.len() => front::minor_page(section, &job.index.releases[&release], base_url, bytes),
+        None => outlines::write(&outline, bytes),
     };
-    let paths = kinds.iter().map(|kind| kind.file.as_str()).chain(["index"]).map(|file| page_path(section, file));
-    let folders = BTreeSet::from([format!("site/{section}")]);
-    job.tree
-        .write(Plan { inputs: Some(inputs), folders, paths: paths.collect(), render: &render })
-        .map_err(|error| vec![error])
+    let pages = kinds.iter().map(|kind| kind.file.as_str()).chain(["index"]).map(|file| page_path(section, file));
+    let (folders, paths) = (BTreeSet::from([format!("site/{section}")]), pages.chain([outline_path]).collect());
+    job.tree.write(Plan { inputs: Some(inputs), folders, paths, render: &render }).map_err(|error| vec![error])
 }
 
 fn write_front(job: &mut Job<'_>) -> Result<()> {
-    let mut files: Vec<(&str, Vec<u8>)> = ASSETS.iter().map(|(path, text)| (*path, text.as_bytes().to_vec())).collect();
-    files.push(("site/catalog.js", front::catalog(&job.index).into_bytes()));
-    let page = front::front_page(&job.index, job.config.settings.base_url.as_deref())?;
-    let all_kinds = front::all_kinds(&job.index, |path| job.tree.has(path)).map(|schema| (names::ALL, schema));
+    let (index, base_url) = (&job.index, job.config.settings.base_url.as_deref());
+    let mut files: Files = ASSETS.iter().map(|(path, text)| ((*path).to_owned(), text.as_bytes().to_vec())).collect();
+    files.extend(navigation::scripts(index, |path| guides::holds(index, path)));
+    files.extend([front::kinds_page(index)?, projects::catalog_page(index)?]);
+    files.extend(profiles::pages(index, base_url)?);
+    let page = front::front_page(index, base_url, |path| guides::holds(index, path))?;
+    let all_kinds = front::all_kinds(index, |path| job.tree.has(path)).map(|schema| (names::ALL, schema));
     for (path, bytes) in [(FRONT_PAGE, page)].into_iter().chain(all_kinds) {
         if job.tree.is_foreign(path) && std::fs::read(job.config.out.join(path)).ok().as_ref() != Some(&bytes) {
             (job.warn)(&format!("{path} was not written by publish, so it stays in place of ours"));
         } else {
-            files.push((path, bytes));
+            files.push((path.to_owned(), bytes));
         }
     }
-    let inputs = Digest::combine(files.iter().map(|(_, bytes)| Digest::of(bytes)));
-    if job.index.site.as_ref().is_some_and(|part| job.tree.is_current(part, inputs)) {
-        return Ok(());
+    let inputs = Digest::combine(files.iter().flat_map(|(path, bytes)| [Digest::of(path), Digest::of(bytes)]));
+    if !job.index.site.as_ref().is_some_and(|part| job.tree.is_current(part, inputs)) {
+        job.index.site = Some(guides::write(&mut job.tree, inputs, &files)?);
     }
-    let render = |number: usize, bytes: &mut Vec<u8>| {
-        bytes.extend(&files[number].1);
-        Ok(())
-    };
-    let paths = files.iter().map(|(path, _)| (*path).to_owned()).collect();
-    job.index.site =
-        Some(job.tree.write(Plan { inputs: Some(inputs), folders: BTreeSet::new(), paths, render: &render })?);
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::job::Job;
+use super::outlines;
 use super::shared_folder::{self, Built, label};
 use crate::catalog::project::{Edition, Project};
 use crate::catalog::version::VersionChoice;
@@ -123,11 +124,15 @@ impl Task<'_> {
         let (name, version) = (&self.project.name, self.folder.clone().unwrap_or_default());
         let schemas: Vec<_> = output.files.iter().filter(|file| file.flavor == Flavor::StandaloneStrict).collect();
         let (shared, pinned) = (Flavor::StandaloneStrict.custom_folder(), format!("{PROJECTS}/{name}/{version}"));
-        let paths: Vec<String> = schemas.iter().map(|file| file.path.replacen(&shared, &pinned, 1)).collect();
+        let mut paths: Vec<String> = schemas.iter().map(|file| file.path.replacen(&shared, &pinned, 1)).collect();
         let folders: BTreeSet<String> = paths.iter().map(|path| folder_of(path).to_owned()).collect();
-        let render = |number: usize, bytes: &mut Vec<u8>| {
-            output.render(schemas[number], bytes);
-            Ok(())
+        paths.extend((!schemas.is_empty()).then(|| outlines::of_pin(name, &version)));
+        let render = |number: usize, bytes: &mut Vec<u8>| match schemas.get(number) {
+            Some(schema) => {
+                output.render(schema, bytes);
+                Ok(())
+            }
+            None => outlines::write(&output.outline(|is_custom| is_custom), bytes),
         };
         let before = self.published.as_ref().map(|published| job.before(&published.output));
         let part = job.tree.write(Plan { inputs, folders, paths, render: &render })?;

@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use wildmatch::WildMatch;
 
 use super::job::Job;
+use super::outlines;
 use super::sources::CrdSource;
 use super::summary::{Change, kinds_and_losses, lost_kinds};
 use crate::account::KindReport;
@@ -13,7 +14,7 @@ use crate::catalog::gather::Claim;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::pipeline::Output;
-use crate::site::kind_page::render_kind;
+use crate::site::kind_page::KindPages;
 use crate::site::page::{CRDS, page_path};
 use crate::store::index::{CrdEntry, KindEntry, SourceEntry};
 use crate::store::tree::Plan;
@@ -94,21 +95,29 @@ fn write(job: &mut Job<'_>, built: Built<'_>, defined: Vec<KindReport>, lost: &[
     let is_pageless = |kind: &KindReport| pageless_groups.iter().any(|glob| glob.matches(&kind.group));
     let pages: Vec<&KindReport> = kinds.iter().filter(|kind| !kind.list && !is_pageless(kind)).collect();
     let base_url = job.config.settings.base_url.as_deref();
+    let (outline, outline_path) = (output.outline(|is_custom| is_custom), outlines::of_source(name));
+    let difference = outlines::compare_with_stored(&job.tree, &outline_path, &outline);
+    let overlays = job.engine.builder()?.overlays();
+    let kind_pages = KindPages { output, overlays, section: CRDS, source: Some(name), base_url };
     let render = |number: usize, bytes: &mut Vec<u8>| match number.checked_sub(schemas.len()) {
-        Some(page) => render_kind(output, pages[page], CRDS, base_url, bytes),
+        Some(page) if page == pages.len() => outlines::write(&outline, bytes),
+        Some(page) => kind_pages.render(pages[page], bytes),
         None => {
             output.render(schemas[number], bytes);
             Ok(())
         }
     };
     let page_paths = pages.iter().map(|kind| page_path(CRDS, &kind.file));
-    let paths = schemas.iter().map(|file| file.path.clone()).chain(page_paths).collect();
+    let paths = schemas.iter().map(|file| file.path.clone()).chain(page_paths).chain([outline_path]).collect();
     // A faulty source is built again by every run, so that it is reported until it is mended.
     let plan = Plan { inputs: is_whole.then_some(inputs), folders: BTreeSet::new(), paths, render: &render };
     let before = job.index.crds.get(name).map(|entry| job.before(&entry.output));
     let part = job.tree.write(plan)?;
     let detail = version.iter().cloned().chain([kinds_and_losses(kinds.len(), lost)]).collect::<Vec<_>>().join(", ");
     job.note_change(label(name), detail, before, &part);
+    let earlier = job.index.crds.get(name).and_then(|entry| entry.version.as_deref());
+    let earlier = earlier.filter(|earlier| Some(*earlier) != version.as_deref()).unwrap_or(outlines::LAST_RUN);
+    difference.into_iter().for_each(|diff| job.summary.compare(&label(name), earlier, &diff));
     take_over(job, name, &files);
     let kinds = kinds.iter().map(|kind| KindEntry { pageless: is_pageless(kind), ..kind.index_entry() }).collect();
     let yielded = yielded.into_iter().map(|kind| kind.file).collect();

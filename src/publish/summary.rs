@@ -1,15 +1,19 @@
 //! What a run did, in the form of a commit message.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt;
 
 use crate::account::KindReport;
+use crate::diff::{Diff, Section};
 use crate::error::Error;
 use crate::store::index::KindEntry;
 use crate::words::count;
 
 /// git's customary limit for a subject line.
 const SUBJECT_WIDTH: usize = 72;
+
+/// How many changes are listed under one line. The site has them all.
+const CHANGES_SHOWN: usize = 5;
 
 /// The weightiest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,6 +39,8 @@ impl fmt::Display for Change {
 pub(crate) struct Summary {
     /// Each with its subject, and a detail.
     pub(super) changes: Vec<(Change, String, Option<String>)>,
+    /// By subject: how it differs from what came before it, in a few words and then in a few lines.
+    pub(super) differences: HashMap<String, (String, Vec<String>)>,
     /// Sources that the config no longer names.
     pub(super) kept: Vec<String>,
     /// How many pinned versions are no longer among the wanted ones.
@@ -63,6 +69,21 @@ impl Summary {
         self.failed.contains(&name.to_string())
     }
 
+    pub(super) fn has_added(&self, name: &str) -> bool {
+        self.changes.iter().any(|(change, own, _)| *change == Change::Add && own == name)
+    }
+
+    /// Adds to the line about `name` how it differs from `earlier`. The first comparison counts.
+    pub(super) fn compare(&mut self, name: &str, earlier: &str, diff: &Diff) {
+        let line = |change: &crate::diff::Change| {
+            format!("{}{}", if change.section() == Section::Breaking { "Breaking: " } else { "" }, change.sentence())
+        };
+        let mut lines: Vec<String> = diff.changes.iter().take(CHANGES_SHOWN).map(line).collect();
+        let more = diff.changes.len() - lines.len();
+        lines.extend((more > 0).then(|| format!("and {more} more")));
+        self.differences.entry(name.to_owned()).or_insert((format!("; since {earlier}: {}", diff.tally()), lines));
+    }
+
     /// Names as many of the weightiest changes as fit.
     fn subject(&self) -> String {
         let Some(weightiest) = self.changes.iter().map(|(change, ..)| *change).min() else {
@@ -87,11 +108,14 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut lines = Vec::new();
+        // A project's newest version has two lines, which need one list.
+        let mut listed = HashSet::new();
         for (change, name, detail) in &self.changes {
-            lines.push(format!(
-                "- {change} {name}{}",
-                detail.as_ref().map_or(String::new(), |text| format!(": {text}"))
-            ));
+            let detail = detail.as_ref().map_or(String::new(), |text| format!(": {text}"));
+            let difference = self.differences.get(name).filter(|(_, list)| *change != Change::Mend && !list.is_empty());
+            lines.push(format!("- {change} {name}{detail}{}", difference.map_or("", |(tally, _)| tally)));
+            let list = difference.map(|(_, list)| list).filter(|list| listed.insert(*list));
+            lines.extend(list.into_iter().flatten().map(|line| format!("  - {line}")));
         }
         lines.extend(self.kept.iter().map(|name| format!("- Keep {name}, which the config no longer names")));
         if self.kept_pins > 0 {

@@ -2,41 +2,112 @@
 
 use std::sync::LazyLock;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
+use serde_json::{Value, json};
 use tera::{Context, Tera};
 
+use crate::digest::Digest;
 use crate::error::{Error, Result};
+use crate::model::is_safe_file_name;
 
 /// The section for custom resources. A minor's is named like its alias: `v1.34`.
 pub(crate) const CRDS: &str = "crds";
+/// In bytes. A page that would be larger says less.
+pub(super) const LARGEST_PAGE: usize = 950_000;
+
+/// Each after its path from the root of the tree.
+pub(crate) type Files = Vec<(String, Vec<u8>)>;
+
+macro_rules! templates {
+    ($($name:literal),+) => { [$(($name, include_str!(concat!("templates/", $name)))),+] };
+}
 
 // Tera escapes only in templates whose names end in `.html`.
-const TEMPLATES: [(&str, &str); 7] = [
-    ("base.html", include_str!("templates/base.html")),
-    ("groups.html", include_str!("templates/groups.html")),
-    ("setup.html", include_str!("templates/setup.html")),
-    ("unproven.html", include_str!("templates/unproven.html")),
-    ("front.html", include_str!("templates/front.html")),
-    ("minor.html", include_str!("templates/minor.html")),
-    ("kind.html", include_str!("templates/kind.html")),
-];
+const TEMPLATES: &[(&str, &str)] = &templates!(
+    "base.html",
+    "groups.html",
+    "setup.html",
+    "unproven.html",
+    "upgrades.html",
+    "catalog.html",
+    "changes.html",
+    "front.html",
+    "kind.html",
+    "kinds.html",
+    "minor.html",
+    "overview.html",
+    "profile.html",
+    "project.html"
+);
+
+// One script, since a page opened from the disk can have no modules.
+const SCRIPT: &str = concat!(
+    include_str!("assets/common.js"),
+    include_str!("assets/messages.js"),
+    include_str!("assets/places.js"),
+    include_str!("assets/rules.js"),
+    include_str!("assets/fields.js"),
+    include_str!("assets/kinds.js"),
+    include_str!("assets/lookup.js"),
+    include_str!("assets/results.js"),
+    include_str!("assets/search.js"),
+    include_str!("assets/page.js"),
+);
 pub(crate) const ASSETS: [(&str, &str); 2] =
-    [("site/app.js", include_str!("assets/app.js")), ("site/style.css", include_str!("assets/style.css"))];
+    [("site/app.js", SCRIPT), ("site/style.css", include_str!("assets/style.css"))];
+
+pub(super) fn stem(schema_file: &str) -> &str {
+    schema_file.strip_suffix(".json").unwrap_or(schema_file)
+}
 
 pub(crate) fn page_path(section: &str, schema_file: &str) -> String {
-    format!("site/{section}/{}.html", schema_file.strip_suffix(".json").unwrap_or(schema_file))
+    format!("site/{section}/{}.html", stem(schema_file))
+}
+
+pub(super) fn project_path(name: &str) -> String {
+    format!("site/projects/{}.html", slug(name))
+}
+
+pub(super) fn profile_path(name: &str) -> String {
+    format!("site/profiles/{}.html", slug(name))
+}
+
+/// A source's name may be any text. This is fit for a file's.
+pub(crate) fn slug(name: &str) -> String {
+    const LONGEST: usize = 100;
+    if is_safe_file_name(name) && name.len() <= LONGEST { name.to_owned() } else { Digest::of(name).short(8) }
+}
+
+/// The end of a link to a field.
+pub(super) fn anchor(path: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_').remove(b'[').remove(b']');
+    if path.is_empty() { String::new() } else { format!("#.{}", utf8_percent_encode(path, RESERVED)) }
+}
+
+/// The way from a page back to the root of the tree.
+pub(super) fn root_of(path: &str) -> String {
+    "../".repeat(path.matches('/').count())
+}
+
+/// Data as a script, since a page opened from the disk may not fetch.
+pub(super) fn data_script(path: String, data: &impl Serialize) -> (String, Vec<u8>) {
+    let text = format!("(window.kubeschemaData ??= {{}})[{}] = {};\n", json!(path), json!(data));
+    (path, text.into_bytes())
 }
 
 pub(super) fn render(template: &str, page: &impl Serialize, into: &mut Vec<u8>) -> Result<()> {
     static TERA: LazyLock<Result<Tera>> = LazyLock::new(|| {
         let mut tera = Tera::new();
-        tera.add_raw_templates(TEMPLATES).map_err(Error::new)?;
+        tera.add_raw_templates(TEMPLATES.iter().copied()).map_err(Error::new)?;
         Ok(tera)
     });
     let context = Context::from_serialize(page).map_err(Error::new)?;
     TERA.as_ref().map_err(Error::clone)?.render_to(template, &context, into).map_err(Error::new)
 }
 
-pub(super) fn api_version(group: &str, version: &str) -> String {
-    if group.is_empty() { version.to_owned() } else { format!("{group}/{version}") }
+pub(super) fn render_file(path: String, template: &str, mut page: Value) -> Result<(String, Vec<u8>)> {
+    page["root"] = root_of(&path).into();
+    let mut bytes = Vec::new();
+    render(template, &page, &mut bytes).map(|()| (path, bytes))
 }

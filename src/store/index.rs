@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::paths::{INDEX, check_path, read_if_present};
+use super::paths::{INDEX, PROJECTS, check_path, read_if_present};
 use super::sums::Sums;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
@@ -28,8 +28,14 @@ pub(crate) struct Index {
     /// By the project's name, and then by its version's folder, such as `v1.18.2`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub projects: BTreeMap<String, BTreeMap<String, PinnedEntry>>,
+    /// By name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub profiles: BTreeMap<String, ProfileEntry>,
     /// The site's pages for a minor, such as `v1.34`.
     pub pages: BTreeMap<String, Derived>,
+    /// What the site makes of several outlines, by what it is about: changes, a project's page, a search index.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub guides: BTreeMap<String, Part>,
     /// The front page and its assets.
     pub site: Option<Part>,
     /// Files that were published once and are no longer made. They stay until `--prune`.
@@ -67,6 +73,20 @@ pub(crate) struct PinnedEntry {
     pub output: Part,
 }
 
+/// One cluster's built-in and custom kinds, at one address.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ProfileEntry {
+    pub release: Release,
+    pub feature_gates: BTreeMap<String, bool>,
+    pub pod_security: Option<String>,
+    pub policies: Vec<String>,
+    /// Such as `cert-manager v1.18.2`.
+    pub crds: Vec<String>,
+    pub kinds: usize,
+    pub output: Part,
+}
+
 impl KindEntry {
     pub(crate) fn api_version(&self) -> String {
         if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
@@ -99,6 +119,13 @@ pub(crate) struct KindEntry {
     /// The site links to its schema, in place of a page.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pageless: bool,
+    /// A CRD's short names, and its plural unless that only adds an s.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub deprecated: bool,
+    #[serde(default, rename = "offByDefault", skip_serializing_if = "std::ops::Not::not")]
+    pub off_by_default: bool,
     pub rules: RuleCounts,
 }
 
@@ -164,7 +191,8 @@ impl Index {
             self.releases.values().map(|entry| &entry.kinds).chain(self.crds.values().map(|entry| &entry.kinds));
         let pages = kinds.flatten().map(|kind| format!("site/{}", kind.file));
         let names = self.aliases.keys().chain(self.pages.keys()).map(|name| format!("{name}/*"));
-        files.chain(folders).chain(pages).chain(names).try_for_each(|path| check_path(&path))
+        let pins = self.pinned().map(|(name, version, _)| format!("{PROJECTS}/{name}/{version}"));
+        files.chain(folders).chain(pages).chain(names).chain(pins).try_for_each(|path| check_path(&path))
     }
 
     /// The bytes to store, in this version's format.
@@ -182,7 +210,9 @@ impl Index {
         let pages = self.pages.iter().map(|(name, pages)| (format!("pages of {name}"), &pages.output));
         let pinned = self.pinned().map(|(name, version, entry)| (format!("{name} {version}"), &entry.output));
         let site = self.site.iter().map(|part| ("site".to_owned(), part));
-        releases.chain(aliases).chain(crds).chain(pinned).chain(pages).chain(site)
+        let profiles = self.profiles.iter().map(|(name, entry)| (format!("profile {name}"), &entry.output));
+        let guides = self.guides.iter().map(|(name, part)| (name.clone(), part));
+        releases.chain(aliases).chain(crds).chain(pinned).chain(profiles).chain(pages).chain(guides).chain(site)
     }
 
     /// Each with its project's name and its version.

@@ -11,6 +11,8 @@ use crate::words::visible;
 pub(crate) const INDEX: &str = "index.json";
 pub(crate) const SUMS: &str = "SHA256SUMS";
 pub(crate) const PROJECTS: &str = "projects";
+pub(crate) const PROFILES: &str = "profiles";
+pub(crate) const OUTLINES: &str = "outlines";
 pub(crate) const FRONT_PAGE: &str = "index.html";
 
 /// Only such paths are ever written or deleted, whatever an index or a list of checksums says.
@@ -20,8 +22,7 @@ pub(crate) fn check_path(path: &str) -> std::result::Result<(), String> {
         Some((top, _)) => match top.split('-').next().unwrap_or(top) {
             "crds" | "master" => true,
             name => {
-                top == "site"
-                    || top == PROJECTS
+                ["site", PROJECTS, PROFILES, OUTLINES].contains(&top)
                     || (name.starts_with('v') && crate::model::release::parse_version(name).is_some())
             }
         },
@@ -34,6 +35,12 @@ pub(crate) fn check_path(path: &str) -> std::result::Result<(), String> {
     } else {
         Err(format!("`{}` is not a path that publish writes", visible(path)))
     }
+}
+
+/// Whether a file only tells of other files, so that it goes as soon as it is no longer made.
+pub(crate) fn is_disposable(path: &str) -> bool {
+    let folders = [OUTLINES, "site/changes", "site/profiles", "site/projects", "site/search"];
+    folders.iter().any(|folder| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')))
 }
 
 /// Where a checked path is on disk. A link on the way could lead out of the tree, so it is refused.

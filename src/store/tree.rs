@@ -1,6 +1,6 @@
 //! A published tree during a run: which files are ours, which are whole, and how they are replaced.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -11,7 +11,7 @@ use super::batch::{self, Batch, Existing};
 use super::compile::{self, Checker};
 use super::index::{Index, Part};
 use super::lock::{Access, Lock};
-use super::paths::{INDEX, SUMS, folder_of, locate, read_published, read_unchanged};
+use super::paths::{INDEX, OUTLINES, SUMS, folder_of, is_disposable, locate, read_published, read_unchanged};
 use super::sums::Sums;
 use crate::digest::Digest;
 use crate::error::{Error, Result, Warn};
@@ -29,6 +29,8 @@ pub(crate) struct Tree {
     /// The time of `SHA256SUMS`. A file that has not changed since then is taken to be whole, unread.
     checked_at: SystemTime,
     checker: Checker,
+    /// The outlines of a dry run, which later steps read.
+    unwritten: HashMap<String, Vec<u8>>,
     changed: bool,
     _lock: Lock,
 }
@@ -70,6 +72,7 @@ impl Tree {
             indexed: index.parts().flat_map(|(_, part)| part.folders.iter().chain(&part.files)).cloned().collect(),
             checked_at: written_at.filter(|time| *time <= SystemTime::now()).unwrap_or(SystemTime::UNIX_EPOCH),
             checker: Checker::default(),
+            unwritten: HashMap::new(),
             changed: false,
             _lock: lock,
         };
@@ -136,6 +139,11 @@ impl Tree {
         self.sums.files.contains_key(path)
     }
 
+    /// The bytes of one of our files, if it is whole.
+    pub(crate) fn read(&self, path: &str) -> Option<Vec<u8>> {
+        self.unwritten.get(path).cloned().or_else(|| read_unchanged(&self.root, path, *self.sums.files.get(path)?).ok())
+    }
+
     /// Whether something that `publish` did not write is at `path`.
     pub(crate) fn is_foreign(&self, path: &str) -> bool {
         let indexed = self.indexed.contains(path) || self.indexed.contains(folder_of(path));
@@ -174,6 +182,9 @@ impl Tree {
                 self.sums.files.extend(moved.files);
                 return Err(error);
             }
+        }
+        for path in written.iter().filter(|path| self.dry_run && path.starts_with(OUTLINES)) {
+            self.unwritten.extend(render_target(path).map(|bytes| ((*path).to_owned(), bytes)));
         }
         self.changed |= !written.is_empty();
         let files = paths.into_iter().zip(prepared.iter().map(|file| file.digest)).collect();
@@ -222,8 +233,9 @@ impl Tree {
         for gone in leftovers.extract_if(.., |path| self.damaged.contains(path) && !self.root.join(path).exists()) {
             self.sums.files.remove(&gone);
         }
+        let mut doomed: Vec<String> = leftovers.extract_if(.., |path| is_disposable(path)).collect();
         let leftover_count = leftovers.len();
-        let doomed = if prune { std::mem::take(&mut leftovers) } else { BTreeSet::new() };
+        doomed.extend(leftovers.extract_if(.., |_| prune));
         index.leftovers = leftovers;
 
         // The index stops naming files before they go, and the checksums forget them after, so a kill loses none.

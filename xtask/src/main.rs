@@ -8,6 +8,7 @@ macro_rules! say {
 }
 
 mod bench;
+mod browser;
 mod catalog;
 mod checker;
 mod consumers;
@@ -57,6 +58,8 @@ enum Task {
     Pointers(facts::Args),
     /// Load every emitted file, and judge the overlays' examples, in real validators and an editor
     Consumers(consumers::Args),
+    /// Use a published site in Chromium, and run the set-ups that it offers in the real tools
+    Browser(browser::Args),
     /// Build the catalog's entries from the real projects, and compile every schema with kubeconform
     Catalog(catalog::Args),
     /// Measure the speed goals beside openapi2jsonschema, cp and kubeconform
@@ -81,6 +84,7 @@ fn main() -> ExitCode {
         Task::Differ(args) => differ::run(&args),
         Task::Enums(args) => facts::enums::run(&args),
         Task::Consumers(args) => consumers::run(&args),
+        Task::Browser(args) => browser::run(&args),
         Task::Catalog(args) => catalog::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Pointers(args) => facts::pointers::run(&args),

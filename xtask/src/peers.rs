@@ -23,7 +23,8 @@ fn installed(name: &str, packages: &[&str], install: impl FnOnce(&Path) -> Resul
 
 /// The `node_modules` folder with these packages.
 pub(crate) fn from_npm(packages: &[&str]) -> Result<PathBuf> {
-    let folder = installed("npm", packages, |folder| {
+    let first = packages.first().and_then(|package| package.split('@').next()).unwrap_or_default();
+    let folder = installed(&format!("npm-{first}"), packages, |folder| {
         fs::create_dir_all(folder)?;
         output_of(
             Command::new("npm").args(["install", "--no-audit", "--no-fund", "--prefix"]).arg(folder).args(packages),

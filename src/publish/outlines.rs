@@ -1,0 +1,37 @@
+//! The stored outlines, from which a later run tells what has changed without the old source.
+
+use crate::account::outline::Outline;
+use crate::diff::{self, Diff};
+use crate::error::{Error, Result};
+use crate::site::page::slug;
+use crate::store::paths::OUTLINES;
+use crate::store::tree::Tree;
+
+/// What a source is compared with while it keeps its version.
+pub(super) const LAST_RUN: &str = "the last run";
+
+// Not `.json`, which in a tree means a schema.
+pub(super) fn of_minor(section: &str) -> String {
+    format!("{OUTLINES}/{section}.outline")
+}
+
+pub(super) fn of_source(name: &str) -> String {
+    format!("{OUTLINES}/crds/{}.outline", slug(name))
+}
+
+pub(super) fn of_pin(name: &str, version: &str) -> String {
+    format!("{OUTLINES}/projects/{name}/{version}.outline")
+}
+
+pub(super) fn write(outline: &Outline, into: &mut Vec<u8>) -> Result<()> {
+    serde_json::to_writer(into, outline).map_err(Error::new)
+}
+
+/// What was published before outlines were has none.
+pub(super) fn read(tree: &Tree, path: &str) -> Option<Outline> {
+    Outline::parse(&tree.read(path)?)
+}
+
+pub(super) fn compare_with_stored(tree: &Tree, path: &str, new: &Outline) -> Option<Diff> {
+    read(tree, path).map(|old| diff::compare(&old, new))
+}

@@ -1,0 +1,177 @@
+
+// The tree of a kind's fields. Only what is opened is drawn, so the largest kind opens as fast as the smallest.
+
+/** @typedef {{element: HTMLElement, open: () => void, rules: Map<Rule, ReturnType<typeof ruleLine>>}} Row */
+
+/** An object's own rules are folded if there are more, or they would push its fields out of sight. */
+const RULES_UNFOLDED = 4;
+const MATCHES_LISTED = 40;
+
+/** @type {Map<Place, Row>} */
+const rows = new Map();
+/**
+ * By path: the version of the project that brought the field.
+ * @type {Map<string, string>}
+ */
+let arrivals = new Map();
+
+/** @type {(place: Place) => string | undefined} */
+function deprecationOf({ slot, chain }) {
+  return chain[0].deprecated ?? slot.calledDeprecated;
+}
+
+/** @type {(place: Place) => (Node | string | false | undefined)[]} */
+function heading(place) {
+  const { slot, chain } = place;
+  const since = slot.since ?? arrivals.get(place.path);
+  const tags = [
+    slot.required && tag("required", "partial"),
+    deprecationOf(place) && tag("deprecated", "none"),
+    "default" in chain[0] && tag(`default ${JSON.stringify(chain[0].default)}`),
+    since && tag(`new in ${since}`, "new"),
+    typeof slot.fate === "object" && tag("discarded"),
+  ];
+  const own = Object.assign(link(anchorOf(place), "#", "anchor"), { ariaLabel: `Link to ${place.path}`, title: place.path });
+  return [element("b", "", place.name), " ", element("i", "", chain[0].label), ...tags.flatMap((one) => (one ? [" ", one] : [])), " ", own];
+}
+
+/** @type {(slot: Slot) => string | undefined} */
+function fateInWords({ fate }) {
+  if (fate === "unchecked") return "On create, the server checks little more than names and types here.";
+  if (typeof fate !== "object") return undefined;
+  const unless = fate.dropped.length ? `unless the feature gate ${fate.dropped.join(" or ")} is on` : "on create";
+  return `The server discards this field ${unless}.`;
+}
+
+/**
+ * What is said of the place, apart from its fields. The lines of its rules are added to `lines`.
+ * @type {(place: Place, lines: Row["rules"]) => HTMLElement}
+ */
+function about(place, lines) {
+  const { slot, chain } = place;
+  const description = place.parent && slot.text !== undefined ? manual.texts[slot.text] : "";
+  const advice = place.parent && chain[0].deprecated;
+  const texts = [description, advice && !description.includes(advice) && `Deprecated: ${advice}`, fateInWords(slot)];
+  const values = (innermost(place).values ?? []).flatMap(([value, meaning]) => [
+    element("dt", "", element("code", "", value || '""')),
+    element("dd", "", meaning),
+  ]);
+  const demands = chain.flatMap((node, depth) =>
+    (node.demands ?? []).map((demand) => element("div", "limit", ...sentence(place.name + "[]".repeat(depth), ` ${demand}`))),
+  );
+  usesAt(place).forEach((use) => lines.set(use.rule, ruleLine(use)));
+  const rules = [...lines.values()].map(({ details }) => details);
+  const isFolded = innermost(place).fields && rules.length > (place.parent ? RULES_UNFOLDED : 0);
+  const title = `${count(rules.length, "rule")} on ${place.parent ? place.name : "the whole object"}`;
+  return element("div", "about",
+    ...texts.map((text) => text && element("p", "", text)),
+    values.length > 0 && element("dl", "", ...values),
+    ...demands,
+    ...(isFolded ? [element("details", "folded", element("summary", "", title), ...rules)] : rules));
+}
+
+/** @type {(place: Place) => HTMLElement} */
+function drawRow(place) {
+  /** @type {Row["rules"]} */
+  const rules = new Map();
+  const content = () => [about(place, rules), ...childrenOf(place).map(drawRow)];
+  const { details, open } = innermost(place).fields
+    ? disclosure("field", element("summary", "head", ...heading(place)), content)
+    : { details: element("div", "field", element("div", "head", ...heading(place)), ...content()), open: () => {} };
+  details.id = `.${place.path}`;
+  rows.set(place, { element: details, open, rules });
+  return details;
+}
+
+/**
+ * Opens the way to a place, and there one rule, or with `true` all of them.
+ * @type {(place: Place, rule?: Rule | boolean) => void}
+ */
+function reveal(place, rule) {
+  trailOf(place).forEach((one) => rows.get(one)?.open());
+  const row = rows.get(place);
+  if (!row) return;
+  const lines = [...row.rules].filter(([own]) => own === rule || (rule === true && !innermost(place).fields));
+  for (const [, line] of lines) {
+    line.open();
+    line.details.closest("details.folded")?.setAttribute("open", "");
+  }
+  document.querySelectorAll(".target").forEach((earlier) => earlier.classList.remove("target"));
+  const own = typeof rule === "object" ? row.rules.get(rule)?.details : undefined;
+  [row.element, own].forEach((one) => one?.classList.add("target"));
+  row.element.scrollIntoView();
+  own?.scrollIntoView({ block: "nearest" });
+  const focused = /** @type {HTMLElement | null} */ ((own ?? row.element).querySelector("summary, .anchor"));
+  focused?.focus({ preventScroll: true });
+}
+
+/** @type {(query: string) => Place[]} */
+function showMatches(query) {
+  const [box, found] = [document.getElementById("matches"), findPlaces(query.trim())];
+  /** @type {(place: Place) => HTMLElement} */
+  const item = (place) =>
+    element("li", "", link(anchorOf(place), place.path), " ", element("i", "", place.chain[0].label), " ",
+      deprecationOf(place) && tag("deprecated", "none"));
+  const more = found.length > MATCHES_LISTED && element("li", "", `and ${found.length - MATCHES_LISTED} more`);
+  const list = element("ul", "", ...found.slice(0, MATCHES_LISTED).map(item), more);
+  box?.replaceChildren(found.length ? list : element("p", "", "No field has that name or path."));
+  box?.toggleAttribute("hidden", query.trim() === "");
+  return found;
+}
+
+/**
+ * The address ends in `#.PATH`, or in `#find=` with a path or an error, perhaps with the `rule` that is meant.
+ * @type {(input: HTMLInputElement) => void}
+ */
+function followAddress(input) {
+  const hash = location.hash.slice(1);
+  if (hash.startsWith(".")) {
+    const path = new URLSearchParams(`path=${hash}`).get("path") ?? "";
+    return reveal(follow(path).place);
+  }
+  const wishes = new URLSearchParams(hash);
+  const [query, wanted] = [wishes.get("find") ?? "", wishes.get("rule") ?? ""];
+  if (!query && !wanted) return;
+  const { place, use } = wanted || /\s/.test(query) ? explain(query, wanted) : {};
+  if (place) return reveal(place, use?.rule ?? true);
+  input.value = query || wanted;
+  const found = showMatches(input.value);
+  if (found.length === 1 || follow(query).place === found[0]) reveal(found[0]);
+  else document.getElementById("fields")?.scrollIntoView();
+}
+
+/** @type {() => Promise<void>} */
+async function setUpKind() {
+  const [tree, input] = [document.getElementById("tree"), document.getElementById("filter")];
+  if (!manualElement || !tree || !(input instanceof HTMLInputElement)) return;
+  const { page = "", project } = manualElement.dataset;
+  arrivals = new Map(Object.entries((project && (await load(`site/projects/${project}.js`))?.[page]) ?? {}));
+  const since = document.getElementById("since");
+  if (since && arrivals.has("")) {
+    since.textContent = arrivals.get("") ?? "";
+    [since, since.previousElementSibling].forEach((one) => one?.removeAttribute("hidden"));
+  }
+
+  /** @type {Row} */
+  const top = { element: tree, open: () => {}, rules: new Map() };
+  rows.set(topPlace(), top);
+  tree.append(about(topPlace(), top.rules), ...childrenOf(topPlace()).map(drawRow));
+  childrenOf(topPlace()).forEach((place) => place.name === "spec" && rows.get(place)?.open());
+  drawRuleLists();
+  tree.hidden = input.hidden = false;
+
+  input.addEventListener("input", () => showMatches(input.value));
+  input.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    // Or the key would go on to close the field that gets the focus.
+    event.preventDefault();
+    /** @type {HTMLElement | null} */ (document.querySelector("#matches a"))?.click();
+  });
+  window.addEventListener("hashchange", () => followAddress(input));
+  // A link to where the address points already changes nothing by itself.
+  document.addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest("a")?.href === location.href) followAddress(input);
+  });
+  if (document.getElementById(location.hash.slice(1))?.matches("section")) location.replace(location.hash);
+  followAddress(input);
+}

@@ -1,0 +1,95 @@
+
+// The smaller parts of pages, and the start of it all.
+
+/** @type {(releases: Releases) => void} */
+function listReleases({ kinds }) {
+  // Some hosts drop the extension from the address.
+  const page = location.pathname.split("/").at(-1)?.replace(/\.html$/, "");
+  const chips = kinds.find((kind) => kind[2] === page)?.[4].map(([section, marks]) => {
+    const chip = link(address(`site/${section}/${page}.html`), section, marks.includes("d") ? "deprecated" : "");
+    if (section === pageSection) chip.ariaCurrent = "page";
+    // The visitor stays at the same field.
+    chip.addEventListener("click", () => (chip.hash = location.hash));
+    return chip;
+  });
+  if (chips) document.getElementById("served")?.replaceChildren(...chips);
+}
+
+/** @type {(releases: Releases) => void} */
+function setUpPicker({ compared }) {
+  const form = document.getElementById("picker");
+  const to = form?.dataset.new ?? compared[0];
+  if (!form || !compared.includes(to)) return;
+  const from = form.dataset.old ?? compared[compared.indexOf(to) + 1] ?? compared.at(-2);
+  const selects = [from, to].sort((a, b) => compared.indexOf(b) - compared.indexOf(a)).map((chosen) => {
+    return element("select", "", ...compared.map((section) => new Option(section, section, false, section === chosen)));
+  });
+  const button = element("button", "", "Show the changes");
+  form.append(element("label", "", "From ", selects[0]), element("label", "", "to ", selects[1]), button);
+  form.addEventListener("change", () => (button.disabled = selects[0].value === selects[1].value));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const [older, newer] = ranked(selects, (select) => [-select.selectedIndex]);
+    location.assign(address(`site/changes/${older.value}-${newer.value}.html`));
+  });
+  form.hidden = false;
+}
+
+/** @type {(releases: Releases) => void} */
+function setUpSnippets({ folders }) {
+  for (const [name, folder] of Object.entries(folders).filter(([, folder]) => folder)) {
+    document.querySelectorAll(`[data-with="${name}"] [data-folder]`).forEach((blank) => (blank.textContent = folder));
+    document.querySelectorAll(`[data-with="${name}"]`).forEach((line) => line.removeAttribute("hidden"));
+    document.querySelectorAll(`[data-without="${name}"]`).forEach((line) => line.remove());
+  }
+  document.querySelectorAll("[data-with][hidden]").forEach((line) => line.remove());
+  const url = root.href.replace(/\/$/, "");
+  // kubeconform takes a plain path for a tree on disk, and the snippet has it in single quotes.
+  const shell = (root.protocol === "file:" ? decodeURIComponent(url.slice("file://".length)) : url).replaceAll("'", "'\\''");
+  for (const base of document.querySelectorAll("[data-base]")) {
+    base.textContent = base.getAttribute("data-base") === "shell" ? shell : url;
+  }
+  for (const code of document.querySelectorAll(".snippet code")) {
+    const button = element("button", "", "Copy");
+    button.ariaLive = "polite";
+    button.addEventListener("click", async () => {
+      try {
+        await navigator.clipboard.writeText(code.textContent ?? "");
+        button.textContent = "Copied";
+      } catch {
+        // A page served over plain HTTP has no clipboard.
+        getSelection()?.selectAllChildren(code);
+        button.textContent = "Selected";
+      }
+      setTimeout(() => (button.textContent = "Copy"), 1500);
+    });
+    code.closest("figure")?.querySelector("figcaption")?.append(button);
+  }
+}
+
+/** @type {() => void} */
+function setUpNarrowing() {
+  const input = document.getElementById("narrow");
+  if (!(input instanceof HTMLInputElement)) return;
+  const items = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-filtered]")]);
+  input.addEventListener("input", () => {
+    const words = input.value.toLowerCase().split(/\s+/);
+    for (const item of items) {
+      const text = `${item.textContent} ${item.dataset.filtered}`.toLowerCase();
+      item.hidden = !words.every((word) => text.includes(word));
+    }
+    for (const group of document.querySelectorAll("[data-filtered-group]")) {
+      group.toggleAttribute("hidden", !group.querySelector("[data-filtered]:not([hidden])"));
+    }
+    document.getElementById("nothing-left")?.toggleAttribute("hidden", items.some((item) => !item.hidden));
+  });
+  input.hidden = false;
+}
+
+setUpSearch();
+setUpNarrowing();
+setUpKind();
+loadReleases().then((releases) => {
+  visitorsRelease(releases.sections);
+  [listReleases, setUpPicker, setUpSnippets].forEach((setUp) => setUp(releases));
+});
