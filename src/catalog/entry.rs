@@ -1,21 +1,21 @@
 //! A project as it is written, in `catalog/` or under `crds` in `kubeschema.yaml`.
 
-use std::collections::{BTreeMap};
-use std::path::{Path};
+use std::collections::BTreeMap;
+use std::path::Path;
 
-use serde::{Deserialize};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::digest::{Digest};
-use crate::error::{Error, Result};
-use crate::model::{is_safe_file_name};
-use crate::read::written::{Many, Name, Scalar};
-use crate::source::{Address, Document, PathFilter, public_path};
-use crate::source::chart::{Chart};
-use crate::source::git::{RefKind, Repository};
 use super::project::{Embedded, Project, Refs, Supply};
-use super::varying::{VaryingField};
+use super::varying::VaryingField;
 use super::version::{RefPattern, VersionChoice};
+use crate::digest::Digest;
+use crate::error::{Error, Result};
+use crate::model::is_safe_file_name;
+use crate::read::written::{Many, Name, Scalar};
+use crate::source::chart::Chart;
+use crate::source::git::{RefKind, Repository};
+use crate::source::{Address, Document, PathFilter, public_path};
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -49,7 +49,8 @@ impl ProjectEntry {
         let varying: Vec<VaryingField> =
             self.varies.take().unwrap_or_default().0.into_iter().map(|Scalar(field)| field).collect();
         let embeds = self.embeds.take().unwrap_or_default();
-        let embedded = embeds.iter().map(|(place, type_name)| Embedded::new(place, type_name)).collect::<Result<_>>()?;
+        let embedded =
+            embeds.iter().map(|(place, type_name)| Embedded::new(place, type_name)).collect::<Result<_>>()?;
         let version = self.version.take().map(|Scalar(version)| version);
         let (location, supply) = match (self.git.take(), self.chart.take()) {
             (Some(Scalar(repository)), None) if !bundled.is_empty() => {

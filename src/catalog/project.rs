@@ -1,26 +1,26 @@
 //! A project: which versions it has, and the source of each one's CRDs.
 
-use std::collections::{BTreeMap};
+use std::collections::BTreeMap;
 
-use serde::{Deserialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
-use wildmatch::{WildMatch};
+use wildmatch::WildMatch;
 
-use crate::digest::{Digest};
+use super::varying::{self, VaryingField};
+use super::version::{RefPattern, Version, VersionChoice, dotted};
+use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::model::{KindName};
-use crate::model::release::{Release};
+use crate::model::KindName;
+use crate::model::release::Release;
 use crate::overlay::target::{Step, parse_path};
 use crate::pipeline::{Builder, Output};
 use crate::read;
-use crate::read::embedded::{builtin_type};
-use crate::read::manifests::{Object, self};
-use crate::read::yaml::{Dialect, self};
-use crate::source::{Document, Loaded, PathFilter, Source};
-use crate::source::chart::{Chart};
+use crate::read::embedded::builtin_type;
+use crate::read::manifests::{self, Object};
+use crate::read::yaml::{self, Dialect};
+use crate::source::chart::Chart;
 use crate::source::git::{Commit, RefKind, Repository};
-use super::varying::{VaryingField, self};
-use super::version::{RefPattern, Version, VersionChoice, dotted};
+use crate::source::{Document, Loaded, PathFilter, Source};
 
 #[derive(Clone)]
 pub(crate) struct Project {
@@ -50,8 +50,14 @@ pub(super) struct Embedded {
 
 impl Embedded {
     pub(super) fn new(place: &str, type_name: &str) -> Result<Self> {
-        let (kind, path) = place.split_once(':').ok_or_else(|| Error::new("`embeds` takes a kind and a path, as in `Rollout:spec.template`"))?;
-        Ok(Self { kind: kind.to_owned(), path: parse_path(path)?, type_name: builtin_type(type_name).map_err(Error::new)? })
+        let (kind, path) = place
+            .split_once(':')
+            .ok_or_else(|| Error::new("`embeds` takes a kind and a path, as in `Rollout:spec.template`"))?;
+        Ok(Self {
+            kind: kind.to_owned(),
+            path: parse_path(path)?,
+            type_name: builtin_type(type_name).map_err(Error::new)?,
+        })
     }
 }
 
@@ -181,7 +187,10 @@ impl Project {
         builder.run_definitions(documents, release, |custom| {
             varying::loosen(custom, &self.varying);
             let kind = custom.kind().name.kind.clone();
-            self.embedded.iter().filter(|place| place.kind == kind).for_each(|place| builder.embed(custom, place.type_name, &place.path));
+            self.embedded
+                .iter()
+                .filter(|place| place.kind == kind)
+                .for_each(|place| builder.embed(custom, place.type_name, &place.path));
             is_wanted(&custom.kind().name)
         })
     }

@@ -61,7 +61,8 @@ impl Expr {
 
     /// The keys and values of a map that is written out with plain keys.
     pub(crate) fn written_entries(&self) -> Option<Vec<(&Self, &Self)>> {
-        let is_plain = |entry: &[Self]| matches!(entry[0], Self::Literal(_)) && entry[1].arguments_of(OPTIONAL_ELEMENT).is_none();
+        let is_plain =
+            |entry: &[Self]| matches!(entry[0], Self::Literal(_)) && entry[1].arguments_of(OPTIONAL_ELEMENT).is_none();
         self.arguments_of(MAP)?.chunks_exact(2).map(|entry| is_plain(entry).then(|| (&entry[0], &entry[1]))).collect()
     }
 
@@ -97,7 +98,13 @@ impl Expr {
 
     pub(crate) fn choose(self, then: Self, otherwise: Self) -> Self {
         match self {
-            Self::Literal(Json::Bool(truth)) => if truth { then } else { otherwise },
+            Self::Literal(Json::Bool(truth)) => {
+                if truth {
+                    then
+                } else {
+                    otherwise
+                }
+            }
             test if then == Self::TRUE && otherwise == Self::FALSE => test,
             test if then == Self::FALSE && otherwise == Self::TRUE => test.negated(),
             test => Self::call("_?_:_", vec![test, then, otherwise]),
@@ -115,8 +122,12 @@ impl Expr {
             Self::Other(parts) => Self::Other(each(parts)),
             Self::Select(owner, name) => Self::Select(one(owner), name.clone()),
             Self::Has(owner, name) => Self::Has(one(owner), name.clone()),
-            Self::Call { function, is_method, args } => Self::Call { function: function.clone(), is_method: *is_method, args: each(args) },
-            Self::Loop { kind, range, variable, body } => Self::Loop { kind: *kind, range: one(range), variable: variable.clone(), body: one(body) },
+            Self::Call { function, is_method, args } => {
+                Self::Call { function: function.clone(), is_method: *is_method, args: each(args) }
+            }
+            Self::Loop { kind, range, variable, body } => {
+                Self::Loop { kind: *kind, range: one(range), variable: variable.clone(), body: one(body) }
+            }
         }
     }
 

@@ -66,6 +66,7 @@ impl Kinds<'_> {
             role: Role::Object,
             scope: None,
             plural: None,
+            short_names: Vec::new(),
         };
         self.overlays.routes_from_kind(&kind).into_iter().find_map(|id| {
             let route = &self.overlays.routes[id];

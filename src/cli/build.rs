@@ -1,21 +1,21 @@
 //! `kubeschema build`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{PathBuf};
-use std::process::{ExitCode};
+use std::path::PathBuf;
+use std::process::ExitCode;
 
-use clap::builder::{PossibleValuesParser};
+use clap::builder::PossibleValuesParser;
 
-use crate::catalog::{builtin};
-use crate::catalog::needs::{Needs};
-use crate::emit::{Flavor};
-use crate::error::{Result};
-use crate::lower::notes::{Enforced};
-use crate::pipeline::{BuiltTree, Settings};
-use crate::words::{count};
-use super::{hints};
+use super::hints;
 use super::options::{OverlayArgs, SourceArgs};
 use super::terminal::{conclude, printable, say, warn};
+use crate::catalog::builtin;
+use crate::catalog::needs::Needs;
+use crate::emit::Flavor;
+use crate::error::Result;
+use crate::lower::notes::Enforced;
+use crate::pipeline::{BuiltTree, Settings};
+use crate::words::count;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,22 +1,22 @@
 //! `kubeschema check`.
 
-use std::io::{BufWriter, Write, self};
-use std::process::{ExitCode};
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
 
 use serde_json::{Value, json};
-use wildmatch::{WildMatch};
+use wildmatch::WildMatch;
 
-use crate::catalog::gather::{chosen_projects, gather};
-use crate::check::{Checker, Definitions, Kinds, Models};
-use crate::check::output::{Format};
-use crate::error::{Error, Result};
-use crate::judge::{path_text};
-use crate::model::{history};
-use crate::pipeline::{Settings, on_large_stacks};
-use crate::source::{Source, self};
-use crate::source::stream::{Stream};
 use super::options::{OverlayArgs, SourceArgs};
 use super::terminal::{conclude, say, warn};
+use crate::catalog::gather::{chosen_projects, gather};
+use crate::check::output::Format;
+use crate::check::{Checker, Definitions, Kinds, Models};
+use crate::error::{Error, Result};
+use crate::judge::path_text;
+use crate::model::history;
+use crate::pipeline::{Settings, on_large_stacks};
+use crate::source::stream::Stream;
+use crate::source::{self, Source};
 
 const EXAMPLES: &str = "\
 Examples:

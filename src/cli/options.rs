@@ -1,17 +1,17 @@
 //! The options that several commands take.
 
-use std::path::{PathBuf};
-use std::str::{FromStr};
+use std::path::PathBuf;
+use std::str::FromStr;
 
 use crate::catalog::gather::{Gathered, Order, chosen_projects, gather};
-use crate::error::{Result};
-use crate::model::gates::{FeatureGates};
-use crate::model::release::{Release};
-use crate::overlay::pod_security::{Level};
+use crate::error::Result;
+use crate::model::gates::FeatureGates;
+use crate::model::release::Release;
+use crate::overlay::pod_security::Level;
 use crate::pipeline::{Builder, Output, Settings, load_overlays};
-use crate::publish::{Config};
-use crate::publish::profile::{Profile};
-use crate::source::{Source, cluster, cluster_policies, self};
+use crate::publish::Config;
+use crate::publish::profile::Profile;
+use crate::source::{self, Source, cluster, cluster_policies};
 
 #[derive(clap::Args)]
 pub(super) struct SourceArgs {
@@ -143,7 +143,9 @@ impl SourceArgs {
             order.sources.push(Source::Cluster { context: self.context.clone() });
         }
         order.sources.extend(source::parse_all(written)?);
-        order.projects.extend(chosen_projects(&self.crds.iter().map(|choice| choice.parse()).collect::<Result<Vec<_>>>()?)?);
+        order
+            .projects
+            .extend(chosen_projects(&self.crds.iter().map(|choice| choice.parse()).collect::<Result<Vec<_>>>()?)?);
         order.manifests = source::parse_all(&self.manifests)?;
         Ok(order)
     }

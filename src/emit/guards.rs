@@ -3,9 +3,9 @@
 
 use serde_json::{Value, json};
 
+use super::conditions::{self, Members, object};
+use super::keywords;
 use crate::lower::shape::{Edge, Guard, Shape};
-use super::{keywords};
-use super::conditions::{Members, object, self};
 
 /// A shape's keywords, with those that its guard adds.
 pub(super) fn keywords_of(shapes: &[Shape], shape: &Shape) -> Members {

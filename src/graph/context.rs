@@ -70,7 +70,15 @@ impl Slot {
 impl Inherited {
     pub(super) fn at_root(purpose: Purpose, semantics: Semantics) -> Self {
         let depth = if purpose == Purpose::Structure { Depth::JsonTypes } else { Depth::Everything };
-        Self { purpose, semantics, depth, is_open: false, ignores_required: false, ignores_enum: false, exempt: if purpose == Purpose::Helper { u32::MAX } else { 0 } }
+        Self {
+            purpose,
+            semantics,
+            depth,
+            is_open: false,
+            ignores_required: false,
+            ignores_enum: false,
+            exempt: if purpose == Purpose::Helper { u32::MAX } else { 0 },
+        }
     }
 
     pub(super) fn is_exempt_from(&self, route: &Route) -> bool {

@@ -1,17 +1,17 @@
 //! A model with its overlays applied: one node for each field in each distinct context.
 
-use std::collections::{BTreeMap};
-use std::ops::{Index};
+use std::collections::BTreeMap;
+use std::ops::Index;
 
-use serde_json::{Value};
+use serde_json::Value;
 
-use crate::cel::{Expression};
+use crate::cel::Expression;
+use crate::model::schema::Schema;
+use crate::model::text::Text;
+use crate::model::types::Types;
 use crate::model::{Kind, Semantics};
-use crate::model::schema::{Schema};
-use crate::model::text::{Text};
-use crate::model::types::{Types};
 use crate::overlay::item::{Route, RouteId};
-use crate::overlay::syntax::{Filled};
+use crate::overlay::syntax::Filled;
 
 pub(crate) type NodeId = usize;
 

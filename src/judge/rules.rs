@@ -52,7 +52,11 @@ impl Subject<'_, '_> {
         let node = &reader.graph[self.id];
         let reader = match &rule.admission {
             // Its missing fields are errors already, written out.
-            Some(admission) => Reader { meaning: if admission.ignores_errors { Meaning::BuiltIn } else { Meaning::Server }, layer: route.layer, ..reader },
+            Some(admission) => Reader {
+                meaning: if admission.ignores_errors { Meaning::BuiltIn } else { Meaning::Server },
+                layer: route.layer,
+                ..reader
+            },
             None => reader.for_rule(route.layer, node),
         };
         let Some(failure) = self.failure(trail, &reader, &rule.expression, &|_| route.id()) else { return };

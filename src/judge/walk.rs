@@ -2,23 +2,23 @@
 
 use serde_json::{Map as Fields, Value as Json};
 
-use crate::cel::{Expression};
+use super::bounds::one_of;
+use super::decoding::{self, means_unset, zero};
+use super::demands::{Demands, report_missing};
+use super::fault::Step;
+use super::patches::Patches;
+use super::reader::Reader;
+use super::repeats::list_keys;
+use super::rules::{Expressions, Subject};
+use super::trail::Trail;
+use crate::cel::Expression;
 use crate::cel::value::{Form, List, Map, Value};
 use crate::graph::node::{Depth, Guard, Need, Node, NodeId, Position};
-use crate::model::{Semantics};
+use crate::model::Semantics;
 use crate::model::schema::{Encoding, Schema};
-use crate::model::types::{Types};
-use crate::overlay::item::{Route};
-use crate::suggest::{hint};
-use super::bounds::{one_of};
-use super::decoding::{means_unset, self, zero};
-use super::demands::{Demands, report_missing};
-use super::fault::{Step};
-use super::patches::{Patches};
-use super::reader::{Reader};
-use super::repeats::{list_keys};
-use super::rules::{Expressions, Subject};
-use super::trail::{Trail};
+use crate::model::types::Types;
+use crate::overlay::item::Route;
+use crate::suggest::hint;
 
 /// A value that could not be decoded, or that is needed and missing, is unknown to the rules above it. So one slip
 /// gives one fault.

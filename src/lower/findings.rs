@@ -1,10 +1,10 @@
 //! What lowering has to tell, besides the shapes.
 
-use std::collections::{BTreeSet};
+use std::collections::BTreeSet;
 
-use crate::error::{Error};
-use crate::overlay::{Layer};
-use super::notes::{Enforced};
+use super::notes::Enforced;
+use crate::error::Error;
+use crate::overlay::Layer;
 
 #[derive(Default)]
 pub(crate) struct Findings {

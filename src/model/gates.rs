@@ -1,16 +1,16 @@
 //! Feature gates: their defaults in each release, and what a cluster has chosen.
 
-use std::{fmt};
-use std::collections::{BTreeMap};
-use std::str::{FromStr};
-use std::sync::{LazyLock};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+use super::release::Minor;
 use crate::error::{Error, Result};
-use crate::suggest::{hint};
-use crate::words::{visible};
-use super::release::{Minor};
+use crate::suggest::hint;
+use crate::words::visible;
 
 const TABLE: &str = include_str!("../../snapshot/gates.txt");
 /// These two set every gate of a stage that is not named itself.

@@ -43,6 +43,8 @@ pub(crate) struct Kind {
     pub scope: Option<Scope>,
     /// A CRD's. Those of other kinds are regular.
     pub plural: Option<String>,
+    /// A CRD's.
+    pub short_names: Vec<String>,
 }
 
 impl Kind {

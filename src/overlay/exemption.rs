@@ -19,11 +19,17 @@ impl Exemption {
     pub(super) fn new(number: usize, names: &[String]) -> Result<Self> {
         let is_allowed = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || "-*".contains(letter);
         if let Some(name) = names.iter().find(|name| name.is_empty() || !name.chars().all(is_allowed)) {
-            return Err(Error::new(format!("`{}` is no namespace: use lower-case letters, digits, dashes and `*`", visible(name))));
+            return Err(Error::new(format!(
+                "`{}` is no namespace: use lower-case letters, digits, dashes and `*`",
+                visible(name)
+            )));
         }
         let pattern = format!("^({})$", names.join("|").replace('*', ".*"));
         let metadata = Expr::name("self").field("metadata");
-        let tree = Expr::all([metadata.clone().has("namespace"), metadata.field("namespace").method("matches", [Expr::text(&pattern)])]);
+        let tree = Expr::all([
+            metadata.clone().has("namespace"),
+            metadata.field("namespace").method("matches", [Expr::text(&pattern)]),
+        ]);
         Ok(Self { number, condition: Expression::from_tree(pattern, tree) })
     }
 }

@@ -1,17 +1,17 @@
 //! Overlays after loading: items that say something, and the routes that carry them to their places.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use serde_json::{Value};
+use serde_json::Value;
 
-use crate::cel::{Expression};
-use crate::error::{Error};
-use super::exemption::{Exemption};
-use super::layer::{Layer};
-use super::policy::admission::{Admission};
-use super::ranges::{Range};
-use super::syntax::{Keywords};
+use super::exemption::Exemption;
+use super::layer::Layer;
+use super::policy::admission::Admission;
+use super::ranges::Range;
+use super::syntax::Keywords;
 use super::target::{Step, Target, path_text};
+use crate::cel::Expression;
+use crate::error::Error;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Location {
@@ -46,7 +46,16 @@ pub(crate) struct Rule {
 
 impl Rule {
     pub(super) fn new(expression: Expression, message: String) -> Self {
-        Self { expression, field: None, message, inexpressible: None, is_choice: false, spot_checks: None, former_ids: Vec::new(), admission: None }
+        Self {
+            expression,
+            field: None,
+            message,
+            inexpressible: None,
+            is_choice: false,
+            spot_checks: None,
+            former_ids: Vec::new(),
+            admission: None,
+        }
     }
 
     /// Whether an object on which it ends in an error passes.

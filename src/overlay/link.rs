@@ -1,22 +1,23 @@
 //! Entries into routes: named sets are expanded, and places are numbered.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use crate::error::{Error, Result};
 use super::exemption::{Exemption, MAX_EXEMPTIONS};
 use super::item::{Application, Body, Effect, Item, Location, PlaceList, Reach, Route, RouteId};
-use super::layer::{Layer};
-use super::names::{Names};
+use super::layer::Layer;
+use super::names::Names;
 use super::parse::{Bounds, Entry};
-use super::policy::rules::{PolicyRule};
+use super::policy::rules::PolicyRule;
 use super::target::{Step, Target};
+use crate::error::{Error, Result};
 
 /// Sets that use each other can multiply. The built-in overlays make a few thousand routes.
 const MAX_ROUTES: usize = 1_000_000;
 
 pub(super) fn link(entries: &[Entry]) -> Result<Vec<Route>> {
-    let mut linker = Linker { sets: Names::new("set"), place_lists: HashMap::new(), exemptions: HashMap::new(), routes: Vec::new() };
+    let mut linker =
+        Linker { sets: Names::new("set"), place_lists: HashMap::new(), exemptions: HashMap::new(), routes: Vec::new() };
     for entry in entries {
         let Some(name) = &entry.defines else { continue };
         linker.sets.define(name, entry.layer, entry, &entry.location)?;
@@ -151,10 +152,13 @@ impl<'a> Linker<'a> {
 
     fn exemption(&mut self, names: &'a [String]) -> Result<Arc<Exemption>> {
         let number = self.exemptions.len();
-        let exemption = self.exemptions.entry(names.iter().collect()).or_insert(Arc::new(Exemption::new(number, names)?));
+        let exemption =
+            self.exemptions.entry(names.iter().collect()).or_insert(Arc::new(Exemption::new(number, names)?));
         match exemption.number < MAX_EXEMPTIONS {
             true => Ok(Arc::clone(exemption)),
-            false => Err(Error::new(format!("the overlays have more than the limit of {MAX_EXEMPTIONS} different lists of namespaces"))),
+            false => Err(Error::new(format!(
+                "the overlays have more than the limit of {MAX_EXEMPTIONS} different lists of namespaces"
+            ))),
         }
     }
 

@@ -1,23 +1,23 @@
 //! The overlays of every layer, ready to be applied.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use elsa::sync::{FrozenVec};
-use rayon::prelude::{*};
+use elsa::sync::FrozenVec;
+use rayon::prelude::*;
 
-use crate::error::{Result};
-use crate::model::{Kind, short_name};
-use crate::model::gates::{FeatureGates};
-use crate::source::{Document};
-use super::{builtin, link, parse, patterns, policy};
-use super::exemption::{Exemption};
-use super::index::{Index};
+use super::exemption::Exemption;
+use super::index::Index;
 use super::item::{Effect, Format, Route, RouteId};
-use super::layer::{Layer};
-use super::names::{Names};
-use super::pod_security::{Level};
-use super::skips::{Skip};
+use super::layer::Layer;
+use super::names::Names;
+use super::pod_security::Level;
+use super::skips::Skip;
+use super::{builtin, link, parse, patterns, policy};
+use crate::error::Result;
+use crate::model::gates::FeatureGates;
+use crate::model::{Kind, short_name};
+use crate::source::Document;
 
 pub(crate) struct OverlayFile<'a> {
     pub name: &'a str,
@@ -63,15 +63,19 @@ impl Overlays {
     pub(crate) fn load(layers: &Layers) -> Result<Self> {
         let is_needed = layers.has_builtin || layers.pod_security.is_some() || !layers.users.is_empty();
         let builtin = if is_needed { builtin::files()? } else { Vec::new() };
-        let builtin = builtin.iter().filter_map(|(name, text)| Some(OverlayFile { name, text, layer: layers.of_builtin(name)? }));
-        let users = layers.users.iter().map(|file| OverlayFile { name: &file.name, text: &file.text, layer: Layer::User });
+        let builtin =
+            builtin.iter().filter_map(|(name, text)| Some(OverlayFile { name, text, layer: layers.of_builtin(name)? }));
+        let users =
+            layers.users.iter().map(|file| OverlayFile { name: &file.name, text: &file.text, layer: Layer::User });
         Self::from_files(&builtin.chain(users).collect::<Vec<_>>(), layers)
     }
 
     /// The same, quickly, for a caller that never shows the line of a built-in item.
     pub(crate) fn load_without_lines(layers: &Layers) -> Result<Self> {
         let Some(prepared) = builtin::prepared().filter(|_| layers.has_builtin) else { return Self::load(layers) };
-        let builtin = prepared.par_iter().filter_map(|(name, json)| Some(parse::parse_prepared(name, json, layers.of_builtin(name)?)));
+        let builtin = prepared
+            .par_iter()
+            .filter_map(|(name, json)| Some(parse::parse_prepared(name, json, layers.of_builtin(name)?)));
         let users = layers.users.par_iter().map(|file| parse::parse_file(&file.name, &file.text, Layer::User));
         Self::from_parsed(builtin.chain(users).collect(), layers)
     }
@@ -109,7 +113,16 @@ impl Overlays {
                 application.is_skipped = true;
             }
         }
-        Ok(Self { index: Index::new(&routes), routes, formats, patterns, has_builtin, skips, warnings, rewritten: FrozenVec::new() })
+        Ok(Self {
+            index: Index::new(&routes),
+            routes,
+            formats,
+            patterns,
+            has_builtin,
+            skips,
+            warnings,
+            rewritten: FrozenVec::new(),
+        })
     }
 
     /// Without this, each release has its default gates.

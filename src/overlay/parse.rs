@@ -1,23 +1,23 @@
 //! One overlay file into entries whose own consistency is checked.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use serde_json::{Value};
+use serde_json::Value;
 
+use super::item::{Body, Format, Item, Location, Rule, Setting};
+use super::layer::Layer;
+use super::ranges::{GateCondition, Range};
+use super::syntax::{self, FORMAT_VERSION, Keywords};
+use super::target::{Step, Target, parse_path};
 use crate::cel::{Expr, Expression, Loop};
 use crate::error::{Error, Result};
-use crate::merge::{merge};
+use crate::merge::merge;
 use crate::model::gates::{Choice, Gate};
-use crate::model::release::{Minor};
-use crate::model::types::{Types};
-use crate::read::{yaml};
-use crate::read::embedded::{builtin_type};
-use crate::read::written::{Many};
-use super::item::{Body, Format, Item, Location, Rule, Setting};
-use super::layer::{Layer};
-use super::ranges::{GateCondition, Range};
-use super::syntax::{FORMAT_VERSION, Keywords, self};
-use super::target::{Step, Target, parse_path};
+use crate::model::release::Minor;
+use crate::model::types::Types;
+use crate::read::embedded::builtin_type;
+use crate::read::written::Many;
+use crate::read::yaml;
 
 /// The limits that an entry, a field or a rule puts on itself, as written.
 #[derive(Default)]
@@ -89,7 +89,8 @@ pub(super) fn parse_file(name: &str, text: &str, layer: Layer) -> Result<Vec<Ent
 }
 
 fn is_policy(value: &Value) -> bool {
-    let is_one = |value: &Value| value["kind"].as_str().is_some_and(|kind| kind.starts_with("ValidatingAdmissionPolicy"));
+    let is_one =
+        |value: &Value| value["kind"].as_str().is_some_and(|kind| kind.starts_with("ValidatingAdmissionPolicy"));
     value["apiVersion"].is_string() && (is_one(value) || is_one(&value["items"][0]))
 }
 
@@ -186,7 +187,9 @@ impl Entry {
         let says_something = !self.items.is_empty() || !self.uses.is_empty();
         match (self.targets.is_empty(), &self.defines) {
             (false, Some(_)) => Err(Error::new("an entry has either `define` or a target, not both")),
-            (true, _) if !self.bounds.except_namespaces.is_empty() => Err(Error::new("`exceptNamespaces` needs a `type` or a `kind`")),
+            (true, _) if !self.bounds.except_namespaces.is_empty() => {
+                Err(Error::new("`exceptNamespaces` needs a `type` or a `kind`"))
+            }
             (true, Some(_)) if !self.paths.is_empty() => Err(Error::new("`path` needs a `type` or a `kind`")),
             (true, None) if says_something => Err(Error::new("this entry needs a `type`, a `kind` or a `define`")),
             _ => Ok(()),
@@ -264,7 +267,10 @@ impl Entry {
             reject: written.reject,
         };
         let range = range(written.since, written.until, &written.gate_on, &written.gate_off)?;
-        self.items.push((Arc::new(item), Bounds { range, within: written.within.0, except: written.except.0, ..Bounds::default() }));
+        self.items.push((
+            Arc::new(item),
+            Bounds { range, within: written.within.0, except: written.except.0, ..Bounds::default() },
+        ));
         Ok(())
     }
 }

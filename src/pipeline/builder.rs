@@ -3,28 +3,28 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rayon::prelude::{*};
+use rayon::prelude::*;
 
-use crate::emit::{names};
-use crate::error::{Error, Result};
-use crate::graph::proof::{Proof};
-use crate::model::{Model, OBJECT_META, Origin, history};
-use crate::model::release::{Minor, Release};
-use crate::model::schema::{Schema};
-use crate::overlay::{Layer, Overlays, builtin};
-use crate::overlay::item::{Route};
-use crate::overlay::lint::{Lint, self};
-use crate::overlay::policy::admission::{Admission};
-use crate::overlay::target::{Step};
-use crate::read::{CustomKind, self, snapshot};
-use crate::read::embedded::{builtin_type};
-use crate::source::{Document, Source, self};
-use crate::words::{count};
-use super::output::{Output};
-use super::selection::{Selection};
-use super::settings::{Settings};
-use super::stacks::{on_large_stacks};
+use super::output::Output;
+use super::selection::Selection;
+use super::settings::Settings;
+use super::stacks::on_large_stacks;
 use super::unit::{Request, Unit};
+use crate::emit::names;
+use crate::error::{Error, Result};
+use crate::graph::proof::Proof;
+use crate::model::release::{Minor, Release};
+use crate::model::schema::Schema;
+use crate::model::{Model, OBJECT_META, Origin, history};
+use crate::overlay::item::Route;
+use crate::overlay::lint::{self, Lint};
+use crate::overlay::policy::admission::Admission;
+use crate::overlay::target::Step;
+use crate::overlay::{Layer, Overlays, builtin};
+use crate::read::embedded::builtin_type;
+use crate::read::{self, CustomKind, snapshot};
+use crate::source::{self, Document, Source};
+use crate::words::count;
 
 pub(crate) struct Builder {
     pub(super) settings: Settings,
@@ -49,8 +49,7 @@ impl Builder {
         settings.flavors.dedup();
         on_large_stacks(|| {
             let load = if settings.models_only { Overlays::load_without_lines } else { Overlays::load };
-            let overlays = load(&settings.layers())?
-                .with_gates(&settings.feature_gates);
+            let overlays = load(&settings.layers())?.with_gates(&settings.feature_gates);
             let mut lint = Lint::default();
             if overlays.has_layer(Layer::User) {
                 if let Some(fault) =
@@ -97,11 +96,20 @@ impl Builder {
 
     fn unmatched_policies(&self) -> Vec<String> {
         let mut named = self.tally().matched_policies.clone();
-        let is_for_builtin = |admission: &Admission| snapshot::newest().kinds.iter().any(|kind| admission.may_match(kind));
-        let mut unmatched: Vec<_> = admissions(&self.overlays).filter(|(_, admission)| !named.contains(&admission.name)).collect();
-        named.extend(unmatched.iter().filter(|(_, admission)| is_for_builtin(admission)).map(|(_, admission)| admission.name.clone()));
+        let is_for_builtin =
+            |admission: &Admission| snapshot::newest().kinds.iter().any(|kind| admission.may_match(kind));
+        let mut unmatched: Vec<_> =
+            admissions(&self.overlays).filter(|(_, admission)| !named.contains(&admission.name)).collect();
+        named.extend(
+            unmatched
+                .iter()
+                .filter(|(_, admission)| is_for_builtin(admission))
+                .map(|(_, admission)| admission.name.clone()),
+        );
         unmatched.retain(|(_, admission)| named.insert(admission.name.clone()));
-        let warning = |(route, admission): (&Route, &Admission)| route.location.error(format!("the policy `{}` matches the creation of no known kind", admission.name));
+        let warning = |(route, admission): (&Route, &Admission)| {
+            route.location.error(format!("the policy `{}` matches the creation of no known kind", admission.name))
+        };
         unmatched.into_iter().map(warning).map(|warning| warning.to_string()).collect()
     }
 
@@ -122,7 +130,9 @@ impl Builder {
     /// Adds what the release and the overlays say of a custom kind's schema. Without a `release`, it is for any.
     pub(crate) fn prepare(&self, custom: &mut CustomKind, release: Option<Minor>) {
         release.into_iter().for_each(|release| custom.serve_on(release));
-        let ids = [self.overlays.routes_from_kind(custom.kind()), self.overlays.routes_from_type(&custom.kind().type_name)].concat();
+        let ids =
+            [self.overlays.routes_from_kind(custom.kind()), self.overlays.routes_from_type(&custom.kind().type_name)]
+                .concat();
         for route in ids.into_iter().map(|id| &self.overlays.routes[id]) {
             let held = route.keywords().and_then(|keywords| keywords.holds.as_ref());
             held.into_iter().for_each(|type_name| self.embed(custom, type_name, &route.path));
@@ -226,7 +236,12 @@ impl Builder {
     pub(crate) fn warnings(&self) -> Vec<String> {
         let unknown = lint::unknown_names(&self.overlays, |layer| !layer.is_builtin());
         let unknown = unknown.into_iter().map(|fault| format!("{fault}; that part checks nothing"));
-        builtin::replacement_notice().filter(|_| self.overlays.has_builtin).into_iter().chain(unknown).chain(self.overlays.warnings.clone()).collect()
+        builtin::replacement_notice()
+            .filter(|_| self.overlays.has_builtin)
+            .into_iter()
+            .chain(unknown)
+            .chain(self.overlays.warnings.clone())
+            .collect()
     }
 
     /// The user's entries that fit nothing in any run so far, nor in a built-in release.

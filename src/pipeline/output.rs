@@ -1,23 +1,23 @@
 //! The files of a build. They are named here, and printed only when asked for, so that a build needs little memory.
 
-use std::collections::{HashSet};
-use std::path::{Path};
-use std::sync::{Arc};
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
 
-use crate::emit::{FileBody, Flavor, Placement, Style, self};
-use crate::emit::names::{TypeNames, self};
-use crate::error::{Error, Result};
-use crate::lower::notes::{Enforced};
-use crate::model::{KindName, Model, Origin};
-use crate::model::gates::{FeatureGates};
-use crate::model::release::{Release};
-use crate::overlay::{Layer};
-use crate::read::{CustomKind, Input};
-use crate::store::batch::{write_files};
 use super::layout::{Content, Layout};
-use super::selection::{Selection};
+use super::selection::Selection;
 use super::settings::{Flat, Settings};
 use super::unit::{MAX_INLINED_SIZE, Root, Unit};
+use crate::emit::names::{self, TypeNames};
+use crate::emit::{self, FileBody, Flavor, Placement, Style};
+use crate::error::{Error, Result};
+use crate::lower::notes::Enforced;
+use crate::model::gates::FeatureGates;
+use crate::model::release::Release;
+use crate::model::{KindName, Model, Origin};
+use crate::overlay::Layer;
+use crate::read::{CustomKind, Input};
+use crate::store::batch::write_files;
 
 pub(crate) struct Output {
     pub release: Option<Release>,

@@ -1,15 +1,15 @@
 //! What decides the output of a build, besides its sources.
 
-use std::path::{PathBuf};
+use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 
-use crate::digest::{Digest};
-use crate::emit::{Flavor};
+use crate::digest::Digest;
+use crate::emit::Flavor;
 use crate::error::{Error, Result};
-use crate::model::gates::{FeatureGates};
+use crate::model::gates::FeatureGates;
+use crate::overlay::pod_security::Level;
 use crate::overlay::{Layers, builtin};
-use crate::overlay::pod_security::{Level};
 use crate::source::{Document, load_path};
 
 #[derive(Clone, Serialize)]
@@ -81,7 +81,13 @@ impl Settings {
     }
 
     pub(crate) fn layers(&self) -> Layers<'_> {
-        Layers { has_builtin: self.builtin_overlays, pod_security: self.pod_security, policies: &self.policies, users: &self.overlays, skip_rules: &self.skip_rules }
+        Layers {
+            has_builtin: self.builtin_overlays,
+            pod_security: self.pod_security,
+            policies: &self.policies,
+            users: &self.overlays,
+            skip_rules: &self.skip_rules,
+        }
     }
 
     pub(super) fn release_flavors(&self) -> &[Flavor] {

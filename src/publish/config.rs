@@ -1,24 +1,24 @@
 //! `kubeschema.yaml`.
 
-use std::collections::{BTreeMap};
-use std::num::{NonZeroUsize};
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::str::{FromStr};
+use std::str::FromStr;
 
-use serde::{Deserialize};
+use serde::Deserialize;
 
-use crate::{source};
-use crate::emit::{Flavor};
-use crate::error::{Error, Result};
-use crate::model::gates::{FeatureGates};
-use crate::pipeline::{Settings};
-use crate::read::written::{Many, Name, Scalar};
-use crate::read::yaml::{Dialect, self};
-use crate::suggest::{hint};
-use crate::words::{visible};
 use super::profile::{Common, Profile, WrittenProfile};
-use super::release_range::{ReleaseRange};
+use super::release_range::ReleaseRange;
 use super::sources::{CrdSource, KnownProject, NamedSource, WrittenCrds, crd_sources};
+use crate::emit::Flavor;
+use crate::error::{Error, Result};
+use crate::model::gates::FeatureGates;
+use crate::pipeline::Settings;
+use crate::read::written::{Many, Name, Scalar};
+use crate::read::yaml::{self, Dialect};
+use crate::source;
+use crate::suggest::hint;
+use crate::words::visible;
 
 pub(crate) struct Config {
     pub(super) file: PathBuf,
@@ -107,7 +107,9 @@ impl Config {
         };
         for (Scalar(Name(name)), profile) in written.profiles.unwrap_or_default() {
             let common = Common { folder, settings: &config.settings, overlays: &config.overlays, crds: &config.crds };
-            let profile = profile.into_profile(&name, &common).map_err(|error| error.at(format!("profiles: {}", visible(&name))))?;
+            let profile = profile
+                .into_profile(&name, &common)
+                .map_err(|error| error.at(format!("profiles: {}", visible(&name))))?;
             config.profiles.insert(name, profile);
         }
         Ok(config)

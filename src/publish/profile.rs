@@ -86,7 +86,9 @@ impl Profile {
     /// A name under the config's `crds` takes the place of the catalog's.
     fn add(&mut self, ProjectChoice { name, version }: ProjectChoice, own: &BTreeMap<String, CrdSource>) -> Result<()> {
         let projects = match own.get(&name) {
-            Some(CrdSource::Listed(_)) if version.is_some() => return Err(Error::new(format!("`{name}` is a list of files, so it has no versions"))),
+            Some(CrdSource::Listed(_)) if version.is_some() => {
+                return Err(Error::new(format!("`{name}` is a list of files, so it has no versions")));
+            }
             Some(CrdSource::Listed(sources)) => {
                 self.listed.push((name, sources.clone()));
                 return Ok(());
@@ -96,7 +98,10 @@ impl Profile {
         };
         for project in projects {
             if self.projects.iter().any(|(known, _)| known.name == project.name) {
-                return Err(Error::new(format!("`{}` is named twice, but a cluster has one version of it", project.name)));
+                return Err(Error::new(format!(
+                    "`{}` is named twice, but a cluster has one version of it",
+                    project.name
+                )));
             }
             let choice = version.clone().or(project.version.clone()).unwrap_or(VersionChoice::NEWEST);
             self.projects.push((project, choice));
@@ -105,13 +110,18 @@ impl Profile {
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {
-        Ok(Settings { overlays: load_overlays(&self.overlays)?, policies: load_overlays(&self.policies)?, ..self.settings.clone() })
+        Ok(Settings {
+            overlays: load_overlays(&self.overlays)?,
+            policies: load_overlays(&self.policies)?,
+            ..self.settings.clone()
+        })
     }
 
     /// `specs` are those at hand, which have descriptions. Failing them it takes the snapshot, and failing that upstream.
     pub(crate) fn order<'s>(&self, specs: impl DoubleEndedIterator<Item = (Release, &'s Source)>) -> Order {
         let own = Release { minor: self.minor, patch: self.patch.unwrap_or(0) };
-        let fits = |release: &Release| release.minor == self.minor && self.patch.is_none_or(|patch| patch == release.patch);
+        let fits =
+            |release: &Release| release.minor == self.minor && self.patch.is_none_or(|patch| patch == release.patch);
         let (release, spec) = match specs.rev().find(|(release, _)| fits(release)) {
             Some((release, spec)) => (release, Some(spec.clone())),
             None => (own, (!snapshot::has(self.minor)).then(|| NamedSource::upstream(own).source)),

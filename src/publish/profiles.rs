@@ -40,7 +40,8 @@ pub(super) fn publish(job: &mut Job<'_>, wanted: &Wanted) {
 }
 
 pub(super) fn settle_dropped(job: &mut Job<'_>, prune: bool) {
-    let dropped: Vec<String> = job.index.profiles.keys().filter(|name| !job.config.profiles.contains_key(*name)).cloned().collect();
+    let dropped: Vec<String> =
+        job.index.profiles.keys().filter(|name| !job.config.profiles.contains_key(*name)).cloned().collect();
     for name in dropped {
         if prune {
             job.index.profiles.remove(&name);
@@ -54,14 +55,16 @@ pub(super) fn settle_dropped(job: &mut Job<'_>, prune: bool) {
 /// All of it or none, since a gate that lacks one operator's kinds fails on them.
 fn publish_one(job: &mut Job<'_>, name: &str, profile: &Profile, wanted: &Wanted) -> Outcome<()> {
     let single = |error| vec![error];
-    let settings = Settings { flavors: vec![Flavor::StandaloneStrict], all_types: false, ..profile.settings().map_err(single)? };
+    let settings =
+        Settings { flavors: vec![Flavor::StandaloneStrict], all_types: false, ..profile.settings().map_err(single)? };
     let order = profile.order(wanted.iter().map(|(release, spec)| (*release, &spec.source)));
     let inputs = inputs(&settings, &order).map_err(single)?;
     let published = job.index.profiles.get(name).map(|entry| entry.output.clone());
     if published.as_ref().is_some_and(|part| job.tree.is_current(part, inputs)) {
         return Ok(());
     }
-    let (feature_gates, pod_security) = (settings.feature_gates.by_name(), settings.pod_security.map(Level::name).map(str::to_owned));
+    let (feature_gates, pod_security) =
+        (settings.feature_gates.by_name(), settings.pod_security.map(Level::name).map(str::to_owned));
     let (builder, mut outputs) = (Builder::new(settings).map_err(single)?, Vec::new());
     let receive = &mut |output: Output| {
         output.warnings.iter().for_each(|warning| (job.warn)(&format!("{}: {warning}", label(name))));
@@ -69,7 +72,8 @@ fn publish_one(job: &mut Job<'_>, name: &str, profile: &Profile, wanted: &Wanted
         Ok(())
     };
     let gathered = gather(&builder, &order, receive).map_err(single)?;
-    let Some(release) = outputs.iter().find_map(|output| output.release).filter(|_| gathered.failures.is_empty()) else {
+    let Some(release) = outputs.iter().find_map(|output| output.release).filter(|_| gathered.failures.is_empty())
+    else {
         return Err(gathered.failures);
     };
 
@@ -89,16 +93,22 @@ fn publish_one(job: &mut Job<'_>, name: &str, profile: &Profile, wanted: &Wanted
     job.note_change(label(name), format!("{release}, {}", count(kinds, "kind")), before, &output);
     let crds = gathered.projects.into_iter().chain(profile.listed.iter().map(|(name, _)| name.clone())).collect();
     let policies = builder.overlays().policy_names();
-    job.index.profiles.insert(name.to_owned(), ProfileEntry { release, feature_gates, pod_security, policies, crds, kinds, output });
+    job.index
+        .profiles
+        .insert(name.to_owned(), ProfileEntry { release, feature_gates, pod_security, policies, crds, kinds, output });
     Ok(())
 }
 
 fn inputs(settings: &Settings, order: &Order) -> Result<Digest> {
     let documents = source::load_all(&order.sources)?.whole()?;
-    let mut parts = vec![settings.digest()?, Digest::of(format!("{:?}", order.release)), Document::digest_of(&documents)];
+    let mut parts =
+        vec![settings.digest()?, Digest::of(format!("{:?}", order.release)), Document::digest_of(&documents)];
     for (project, choice) in &order.projects {
         let edition = &project.editions(std::slice::from_ref(choice), Listing::Fresh)?[0];
-        parts.extend([project.digest, Digest::of(format!("{} {}", project.title(edition), edition.commit.as_ref().map_or("", Commit::id)))]);
+        parts.extend([
+            project.digest,
+            Digest::of(format!("{} {}", project.title(edition), edition.commit.as_ref().map_or("", Commit::id))),
+        ]);
     }
     Ok(Digest::combine(parts))
 }
@@ -115,17 +125,28 @@ impl<'o> Layout<'o> {
     fn of(outputs: &'o [Output]) -> Self {
         let (mut files, mut custom, mut kinds) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
         for output in outputs {
-            let within_folder = output.files.iter().enumerate().filter_map(|(position, file)| Some((file.path.split_once('/')?.1, position)));
+            let within_folder = output
+                .files
+                .iter()
+                .enumerate()
+                .filter_map(|(position, file)| Some((file.path.split_once('/')?.1, position)));
             let positions: BTreeMap<&str, usize> = within_folder.collect();
             files.extend(positions.get(names::ALL).map(|position| (BUILT_IN.to_owned(), (output, *position))));
             for report in output.reports() {
                 let groups = if report.group.is_empty() { CORE_GROUP.to_vec() } else { vec![report.group.as_str()] };
-                let name = |group: &str| KindName { group: group.to_owned(), version: report.version.clone(), kind: report.kind.clone() };
+                let name = |group: &str| KindName {
+                    group: group.to_owned(),
+                    version: report.version.clone(),
+                    kind: report.kind.clone(),
+                };
                 let (path, position) = (names::of_custom_kind(&name(groups[0])), positions[report.file.as_str()]);
                 files.extend(groups.iter().map(|group| (names::of_custom_kind(&name(group)), (output, position))));
                 kinds.extend((!report.list).then(|| path.clone()));
                 if report.custom {
-                    custom.insert(path.clone(), CustomFile { api_version: name(&report.group).api_version(), kind: report.kind.clone(), path });
+                    custom.insert(
+                        path.clone(),
+                        CustomFile { api_version: name(&report.group).api_version(), kind: report.kind.clone(), path },
+                    );
                 }
             }
         }

@@ -1,11 +1,11 @@
 //! One run of `publish`, from the config to the summary.
 
-use crate::error::{Error, Result, Warn};
-use crate::store::{compile};
+use super::config::Config;
+use super::job::Job;
+use super::summary::Summary;
 use super::{aliases, crds, pages, profiles, releases};
-use super::config::{Config};
-use super::job::{Job};
-use super::summary::{Summary};
+use crate::error::{Error, Result, Warn};
+use crate::store::compile;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Options {

@@ -221,8 +221,12 @@ impl Definition<'_> {
         }
         let scope = if self.spec["scope"] == "Cluster" { Scope::Cluster } else { Scope::Namespaced };
         let type_name = name.custom_type_name();
-        let plural = self.spec["names"]["plural"].as_str().map(str::to_owned);
-        let kind = Kind { name, type_name, origin: Origin::Custom, role: Role::Object, scope: Some(scope), plural };
+        let names = &self.spec["names"];
+        let plural = names["plural"].as_str().map(str::to_owned);
+        let short_names = names["shortNames"].as_array().into_iter().flatten();
+        let short_names = short_names.filter_map(Value::as_str).map(str::to_owned).collect();
+        let (origin, role, scope) = (Origin::Custom, Role::Object, Some(scope));
+        let kind = Kind { name, type_name, origin, role, scope, plural, short_names };
         let root = Type { schema: Arc::new(schema), file: self.file.into(), semantics: Semantics::Custom };
         Ok(CustomKind::new(kind, root, format!("{}: {}", self.file, self.place)))
     }

@@ -12,7 +12,8 @@ use crate::suggest::hint;
 /// The full name of the built-in type whose name ends so.
 pub(crate) fn builtin_type(ending: &str) -> Result<&'static str, String> {
     let names = || snapshot::newest().types.keys().map(String::as_str);
-    let mut found = names().filter(|name| name.strip_suffix(ending).is_some_and(|start| start.is_empty() || start.ends_with('.')));
+    let mut found =
+        names().filter(|name| name.strip_suffix(ending).is_some_and(|start| start.is_empty() || start.ends_with('.')));
     match (found.next(), found.next()) {
         (Some(name), None) => Ok(name),
         (Some(first), Some(second)) => Err(format!("`{ending}` may be {first} or {second}; write more of its name")),

@@ -83,7 +83,8 @@ pub(super) fn get_all(context: Option<&str>, resource: &str, name: Option<&str>)
         items: Vec<serde_json::Value>,
     }
     let named = name.map(|name| format!("--field-selector=metadata.name={name}"));
-    let arguments: Vec<&str> = ["get", resource, "--all-namespaces", "--output=json"].into_iter().chain(named.as_deref()).collect();
+    let arguments: Vec<&str> =
+        ["get", resource, "--all-namespaces", "--output=json"].into_iter().chain(named.as_deref()).collect();
     Ok(fetch(&|arguments| kubectl(context, arguments), resource, &arguments)?.json::<List>("a list")?.items)
 }
 

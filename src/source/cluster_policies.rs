@@ -30,7 +30,12 @@ pub(crate) fn load(context: Option<&str>) -> Result<Vec<Document>> {
     for (resource, name) in wanted {
         objects.extend(get_all(context, &resource, name)?);
     }
-    let document = |items: Vec<Value>| Document::named("cluster:policies", format!("{:#}", json!({"apiVersion": "v1", "kind": "List", "items": items})).into());
+    let document = |items: Vec<Value>| {
+        Document::named(
+            "cluster:policies",
+            format!("{:#}", json!({"apiVersion": "v1", "kind": "List", "items": items})).into(),
+        )
+    };
     if policies.is_empty() { Ok(Vec::new()) } else { Ok(vec![document([policies, objects].concat())?]) }
 }
 

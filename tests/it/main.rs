@@ -10,6 +10,7 @@ mod check;
 mod cluster;
 mod convert;
 mod crds;
+mod diff;
 mod file_server;
 mod gates;
 mod hints;

@@ -24,15 +24,21 @@ impl Rewriter<'_, '_> {
             Expr::Name(name) => self.name(name),
             Expr::Table(_) => folded(expr.clone()).into(),
             Expr::List(items) => self.strictly(items, &mut |_, items| list_of(items).into()),
-            Expr::Select(owner, name) => self.with_value_of(owner, &mut |this, owner| this.read(owner, &Leaf::constant(&**name))),
-            Expr::Has(owner, name) => self.with_value_of(owner, &mut |this, owner| this.has(owner, &Leaf::constant(&**name))),
+            Expr::Select(owner, name) => {
+                self.with_value_of(owner, &mut |this, owner| this.read(owner, &Leaf::constant(&**name)))
+            }
+            Expr::Has(owner, name) => {
+                self.with_value_of(owner, &mut |this, owner| this.has(owner, &Leaf::constant(&**name)))
+            }
             Expr::Loop { kind, range, variable, body } => {
                 self.with_value_of(range, &mut |this, range| this.run_loop(*kind, range, (variable, None), body))
             }
-            Expr::Call { function, .. } if let Some(declaring) = expr.as_macro() => self.run_macro(function, &declaring),
-            Expr::Call { function, is_method, args } => self.lazily(function, args).unwrap_or_else(|| {
-                self.strictly(args, &mut |this, args| this.apply(function, *is_method, args))
-            }),
+            Expr::Call { function, .. } if let Some(declaring) = expr.as_macro() => {
+                self.run_macro(function, &declaring)
+            }
+            Expr::Call { function, is_method, args } => self
+                .lazily(function, args)
+                .unwrap_or_else(|| self.strictly(args, &mut |this, args| this.apply(function, *is_method, args))),
             Expr::Other(_) => Leaf::Unknown.into(),
         }
     }
@@ -57,7 +63,9 @@ impl Rewriter<'_, '_> {
             (Reading::Policy(admission, _), "params") => Leaf::Constant(admission.params.clone()),
             (Reading::Policy(..), "variables") => Leaf::Variables,
             (Reading::Policy(..), "request") => Leaf::Request,
-            (Reading::Policy(_, kind), "namespaceObject") if kind.scope == Some(Scope::Cluster) && kind.name.kind != "Namespace" => {
+            (Reading::Policy(_, kind), "namespaceObject")
+                if kind.scope == Some(Scope::Cluster) && kind.name.kind != "Namespace" =>
+            {
                 Leaf::Constant(Value::Null)
             }
             (Reading::Policy(..), "namespaceObject" | "authorizer") => Leaf::Unknown,
@@ -72,7 +80,8 @@ impl Rewriter<'_, '_> {
             ("_&&_" | "_||_", [first, second]) => {
                 let (is_and, first) = (function == "_&&_", self.truth(first));
                 let is_decided = first == Expr::Literal((!is_and).into());
-                let second = if is_decided { first.clone() } else { self.assuming(&first, is_and, |this| this.truth(second)) };
+                let second =
+                    if is_decided { first.clone() } else { self.assuming(&first, is_and, |this| this.truth(second)) };
                 Leaf::computed(if is_and { Expr::all([first, second]) } else { Expr::any([first, second]) }).into()
             }
             ("!_", [operand]) => Leaf::computed(self.truth(operand).negated()).into(),
@@ -80,12 +89,16 @@ impl Rewriter<'_, '_> {
                 let test = self.truth(test);
                 self.branch(test, |this, outcome| this.cases(if outcome { then } else { otherwise }))
             }
-            ("orValue" | "or", [optional, fallback]) => self.with_value_of(optional, &mut |this, optional| match optional {
-                Leaf::Optional(None) => this.cases(fallback),
-                Leaf::Optional(Some(value)) if function == "orValue" => (**value).clone().into(),
-                Leaf::Optional(_) => optional.clone().into(),
-                _ => this.with_value_of(fallback, &mut |this, fallback| this.call(function, true, &[optional.clone(), fallback.clone()]).into()),
-            }),
+            ("orValue" | "or", [optional, fallback]) => {
+                self.with_value_of(optional, &mut |this, optional| match optional {
+                    Leaf::Optional(None) => this.cases(fallback),
+                    Leaf::Optional(Some(value)) if function == "orValue" => (**value).clone().into(),
+                    Leaf::Optional(_) => optional.clone().into(),
+                    _ => this.with_value_of(fallback, &mut |this, fallback| {
+                        this.call(function, true, &[optional.clone(), fallback.clone()]).into()
+                    }),
+                })
+            }
             _ => return None,
         })
     }
@@ -106,15 +119,22 @@ impl Rewriter<'_, '_> {
             ("hasValue", [Leaf::Optional(value)]) => Leaf::constant(value.is_some()),
             ("value", [Leaf::Optional(value)]) => value.as_deref().cloned().unwrap_or(Leaf::Error),
             ("size", [collection]) => self.size(collection),
-            ("_==_" | "_!=_", [Leaf::Constant(Value::Null), other] | [other, Leaf::Constant(Value::Null)]) if is_never_null(other) => {
+            ("_==_" | "_!=_", [Leaf::Constant(Value::Null), other] | [other, Leaf::Constant(Value::Null)])
+                if is_never_null(other) =>
+            {
                 Leaf::constant(function == "_!=_")
             }
             ("_+_", [first, second]) if self.is_list(first) && self.is_list(second) => joined(first, second),
             // The server has made it a string of the same amount.
             ("string", [amount]) if self.is_quantity(amount) => amount.clone(),
             ("isQuantity", [amount]) if self.is_quantity(amount) => Leaf::constant(true),
-            ("quantity", [amount @ Leaf::Place(value, _)]) if self.is_quantity(amount) => Leaf::Computed(Expr::call(function, vec![value.clone()])),
-            ("quantity", [amount]) if matches!(self.reading, Reading::Go(_)) && self.node(amount).is_none_or(|node| node.types != Types::STRING) => {
+            ("quantity", [amount @ Leaf::Place(value, _)]) if self.is_quantity(amount) => {
+                Leaf::Computed(Expr::call(function, vec![value.clone()]))
+            }
+            ("quantity", [amount])
+                if matches!(self.reading, Reading::Go(_))
+                    && self.node(amount).is_none_or(|node| node.types != Types::STRING) =>
+            {
                 let text = self.call("string", false, args);
                 self.call(function, false, &[text])
             }
@@ -135,7 +155,9 @@ impl Rewriter<'_, '_> {
         match collection {
             Leaf::List(items) => Leaf::constant(items.len()),
             Leaf::Items(list, _) => Leaf::Computed(list.clone().method("size", [])),
-            Leaf::Place(value, Some(id)) if self.graph[*id].element.is_some() => Leaf::Computed(value.clone().method("size", [])),
+            Leaf::Place(value, Some(id)) if self.graph[*id].element.is_some() => {
+                Leaf::Computed(value.clone().method("size", []))
+            }
             Leaf::Joined(parts) if self.is_list(collection) => {
                 let sizes = parts.iter().map(|part| self.size(part));
                 sizes.reduce(|sum, size| self.call("_+_", false, &[sum, size])).unwrap_or(Leaf::Unknown)
@@ -147,10 +169,13 @@ impl Rewriter<'_, '_> {
     fn is_in(&mut self, item: &Leaf, collection: &Leaf) -> Cases {
         match collection {
             Leaf::Joined(parts) if self.is_list(collection) => {
-                let tests = parts.iter().map(|part| self.expression(&self.call("@in", false, &[item.clone(), part.clone()])));
+                let tests =
+                    parts.iter().map(|part| self.expression(&self.call("@in", false, &[item.clone(), part.clone()])));
                 Leaf::computed(Expr::any(tests)).into()
             }
-            Leaf::Place(_, Some(_)) | Leaf::Joined(_) | Leaf::Blank(_) if !self.is_list(collection) => self.has(collection, item),
+            Leaf::Place(_, Some(_)) | Leaf::Joined(_) | Leaf::Blank(_) if !self.is_list(collection) => {
+                self.has(collection, item)
+            }
             _ => self.call("@in", false, &[item.clone(), collection.clone()]).into(),
         }
     }

@@ -24,23 +24,35 @@ impl Rewriter<'_, '_> {
                 Leaf::Optional(index.as_u64().and_then(|index| items.get(index as usize)).cloned().map(Box::new)).into()
             }
             (Leaf::Computed(map), Some(name), _) if let Some(entries) = map.written_entries() => {
-                let value = entries.into_iter().rfind(|(key, _)| **key == Expr::text(name)).map(|(_, value)| Leaf::Computed(value.clone()));
+                let value = entries
+                    .into_iter()
+                    .rfind(|(key, _)| **key == Expr::text(name))
+                    .map(|(_, value)| Leaf::Computed(value.clone()));
                 Leaf::Optional(value.map(Box::new)).into()
             }
             (Leaf::Joined(parts), ..) if !self.is_list(owner) => self.look_up_in_turn(parts, key),
             (Leaf::Joined(parts), ..) => {
                 let first = self.look_up(&parts[0], key);
-                self.then(&first, &mut |_, found| if *found == Leaf::NONE { Leaf::Unknown } else { found.clone() }.into())
+                self.then(&first, &mut |_, found| {
+                    if *found == Leaf::NONE { Leaf::Unknown } else { found.clone() }.into()
+                })
             }
             (Leaf::Variables, Some(name), Reading::Policy(admission, _)) => self.variable(admission, name),
             (Leaf::Request, Some(name), Reading::Policy(_, kind)) => self.request(kind, name),
-            (Leaf::Blank(id), Some(name), _) => optional(self.graph[*id].field(name).and_then(|id| self.graph[id].default).cloned()),
+            (Leaf::Blank(id), Some(name), _) => {
+                optional(self.graph[*id].field(name).and_then(|id| self.graph[id].default).cloned())
+            }
             (Leaf::Items(list, item), ..) => self.item(list, &key_expr, Some(*item)),
-            (Leaf::Place(list, _), ..) if self.is_list(owner) => self.item(list, &key_expr, node.and_then(|node| node.element)),
+            (Leaf::Place(list, _), ..) if self.is_list(owner) => {
+                self.item(list, &key_expr, node.and_then(|node| node.element))
+            }
             (Leaf::Place(owner, Some(id)), Some(name), _) if !self.graph[*id].is_map() => self.field(owner, *id, name),
-            (Leaf::Place(..), None, _) if node.is_some_and(|node| node.is_go() && !node.is_map()) => Leaf::Unknown.into(),
+            (Leaf::Place(..), None, _) if node.is_some_and(|node| node.is_go() && !node.is_map()) => {
+                Leaf::Unknown.into()
+            }
             (Leaf::Place(map, _), ..) => {
-                let value = Leaf::Place(map.clone().operate("_[_]", key_expr.clone()), node.and_then(|node| node.element));
+                let value =
+                    Leaf::Place(map.clone().operate("_[_]", key_expr.clone()), node.and_then(|node| node.element));
                 self.either(key_expr.operate("@in", map.clone()), value.some(), Leaf::NONE)
             }
             _ => self.call("_[?_]", false, &[owner.clone(), key.clone()]).into(),
@@ -50,7 +62,9 @@ impl Rewriter<'_, '_> {
     fn look_up_in_turn(&mut self, maps: &[Leaf], key: &Leaf) -> Cases {
         let Some((first, later)) = maps.split_first() else { return Leaf::NONE.into() };
         let found = self.then(&first.clone().into(), &mut |this, map| this.look_up(map, key));
-        self.then(&found, &mut |this, found| if *found == Leaf::NONE { this.look_up_in_turn(later, key) } else { found.clone().into() })
+        self.then(&found, &mut |this, found| {
+            if *found == Leaf::NONE { this.look_up_in_turn(later, key) } else { found.clone().into() }
+        })
     }
 
     fn item(&mut self, list: &Expr, index: &Expr, item: Option<NodeId>) -> Cases {
@@ -88,7 +102,9 @@ impl Rewriter<'_, '_> {
         let is_written = owner.clone().has(name);
         match (self.reading, declared.map(|field| &self.graph[field])) {
             (Reading::Policy(_, kind), _) if id == self.root && name == "kind" => optional(Some(json!(kind.name.kind))),
-            (Reading::Policy(_, kind), _) if id == self.root && name == "apiVersion" => optional(Some(json!(kind.name.api_version()))),
+            (Reading::Policy(_, kind), _) if id == self.root && name == "apiVersion" => {
+                optional(Some(json!(kind.name.api_version())))
+            }
             (Reading::Go(_), field) => self.go_field(is_written, place, field, self.go_node(parent, name)),
             (_, Some(field)) if field.is_uncertain || field.is_rewritten => Leaf::Unknown.into(),
             (_, Some(field)) if field.is_dropped => Leaf::NONE.into(),
@@ -116,7 +132,9 @@ impl Rewriter<'_, '_> {
             _ => is_written,
         };
         match filling {
-            None | Some(Cases::Only(Leaf::Unknown)) if field.need != Need::Optional && !is_collection => place.some().into(),
+            None | Some(Cases::Only(Leaf::Unknown)) if field.need != Need::Optional && !is_collection => {
+                place.some().into()
+            }
             None if field.need != Need::Optional => place.some().into(),
             None => self.either(is_written, place.some(), Leaf::NONE),
             Some(Cases::Only(Leaf::Constant(value))) if value == read_if_unset => place.some().into(),
@@ -138,7 +156,6 @@ impl Rewriter<'_, '_> {
         }
     }
 
-
     fn has_entries(&self, map: &Leaf) -> Expr {
         if let Leaf::Computed(Expr::Select(owner, name)) = map { owner.clone().has(name) } else { Expr::TRUE }
     }
@@ -147,9 +164,10 @@ impl Rewriter<'_, '_> {
     fn filling(&mut self, expr: &Expr, owner: &Expr) -> Cases {
         match (expr.arguments_of("_?_:_"), expr.constant()) {
             (_, Ok(value)) => Leaf::Constant(value).into(),
-            (Some([test, then, otherwise]), _) => self.branch(test.with(&Expr::name("self"), owner), |this, outcome| {
-                this.filling(if outcome { then } else { otherwise }, owner)
-            }),
+            (Some([test, then, otherwise]), _) => self
+                .branch(test.with(&Expr::name("self"), owner), |this, outcome| {
+                    this.filling(if outcome { then } else { otherwise }, owner)
+                }),
             _ => Leaf::Computed(expr.with(&Expr::name("self"), owner)).into(),
         }
     }
@@ -162,10 +180,13 @@ impl Rewriter<'_, '_> {
 
     fn go_field(&mut self, is_written: Expr, place: Leaf, field: Option<&Node>, go: Option<NodeId>) -> Cases {
         let go = go.map(|id| &self.graph[id]);
-        let unset = Leaf::Optional(go.and_then(|go| go.default).map(|default| Box::new(Leaf::Constant(default.clone()))));
+        let unset =
+            Leaf::Optional(go.and_then(|go| go.default).map(|default| Box::new(Leaf::Constant(default.clone()))));
         let (Some(field), Leaf::Place(value, _)) = (field, &place) else { return unset.into() };
         let is_set = match go.filter(|go| !go.is_pointer && !go.is_struct() && !field.is_go()) {
-            Some(go) if go.element.is_some() => value.clone().method("size", []).operate("_>_", Expr::Literal(0.into())),
+            Some(go) if go.element.is_some() => {
+                value.clone().method("size", []).operate("_>_", Expr::Literal(0.into()))
+            }
             Some(go) if go.schema.encoding.is_none() => value.clone().operate("_!=_", Expr::of(&go.zero())),
             _ => Expr::TRUE,
         };
@@ -177,11 +198,15 @@ impl Rewriter<'_, '_> {
 
     /// What reading gives where looking up finds nothing.
     fn missing(&self, owner: &Leaf, key: &Leaf) -> Leaf {
-        let zero = |id: NodeId| if self.graph[id].is_struct() { Leaf::Blank(id) } else { Leaf::Constant(self.graph[id].zero()) };
+        let zero = |id: NodeId| {
+            if self.graph[id].is_struct() { Leaf::Blank(id) } else { Leaf::Constant(self.graph[id].zero()) }
+        };
         let name = if let Leaf::Constant(Value::String(name)) = key { name.as_str() } else { "" };
         match (self.reading, owner) {
             // The parameters' own CRD may have a default for it.
-            (Reading::Policy(admission, _), Leaf::Constant(Value::Object(_))) if admission.may_default_params() => Leaf::Unknown,
+            (Reading::Policy(admission, _), Leaf::Constant(Value::Object(_))) if admission.may_default_params() => {
+                Leaf::Unknown
+            }
             (Reading::Policy(..), _) => Leaf::Error,
             (Reading::Go(_), Leaf::Blank(id) | Leaf::Place(_, Some(id))) => {
                 let node = &self.graph[*id];

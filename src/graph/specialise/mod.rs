@@ -24,7 +24,13 @@ const OPEN_QUESTION: &str = "depends on what a manifest does not show: the reque
                              or a value that the server fills in";
 
 /// None if the policy can refuse no object of this kind.
-pub(super) fn policy_rule(graph: &Graph, root: NodeId, kind: &Kind, rule: &Rule, admission: &Admission) -> Option<Rule> {
+pub(super) fn policy_rule(
+    graph: &Graph,
+    root: NodeId,
+    kind: &Kind,
+    rule: &Rule,
+    admission: &Admission,
+) -> Option<Rule> {
     let mut rewriter = Rewriter::new(graph, root, Reading::Policy(admission, kind));
     let is_matched = rewriter.truth(&admission.matching(kind));
     let conditions: Vec<Expr> = admission.conditions().map(|condition| rewriter.truth(condition)).collect();
@@ -32,10 +38,13 @@ pub(super) fn policy_rule(graph: &Graph, root: NodeId, kind: &Kind, rule: &Rule,
     if [&is_matched, &meets_conditions].contains(&&Expr::FALSE) {
         return None;
     }
-    let verdict = rewriter.assuming(&meets_conditions, true, |rewriter| rewriter.truth(rule.expression.tree().unwrap_or(&Expr::UNKNOWN)));
+    let verdict = rewriter
+        .assuming(&meets_conditions, true, |rewriter| rewriter.truth(rule.expression.tree().unwrap_or(&Expr::UNKNOWN)));
     let tree = Expr::any([is_matched.negated(), meets_conditions.choose(verdict, Expr::TRUE)]);
-    let computed = admission.message.as_ref().and_then(|message| message.tree().ok()).map(|message| words(&mut rewriter, message));
-    let message = computed.filter(|message| message.contains(char::is_alphanumeric)).unwrap_or_else(|| rule.message.clone());
+    let computed =
+        admission.message.as_ref().and_then(|message| message.tree().ok()).map(|message| words(&mut rewriter, message));
+    let message =
+        computed.filter(|message| message.contains(char::is_alphanumeric)).unwrap_or_else(|| rule.message.clone());
     (tree != Expr::TRUE).then(|| Rule {
         message: format!("{} (admission policy {})", message.trim(), admission.name),
         inexpressible: tree.has_unknown_part().then(|| OPEN_QUESTION.to_owned()),
@@ -56,5 +65,8 @@ fn words(rewriter: &mut Rewriter, message: &Expr) -> String {
 /// `go_types` has the node of each built-in type that a part of the custom resource stands for.
 pub(super) fn go_rule(graph: &Graph, subject: NodeId, go_types: &HashMap<&str, NodeId>, rule: &Rule) -> Rule {
     let tree = rule.expression.tree().map(|tree| Rewriter::new(graph, subject, Reading::Go(go_types)).truth(tree));
-    tree.map_or_else(|_| rule.clone(), |tree| Rule { expression: Expression::from_tree(rule.expression.text.clone(), tree), ..rule.clone() })
+    tree.map_or_else(
+        |_| rule.clone(),
+        |tree| Rule { expression: Expression::from_tree(rule.expression.text.clone(), tree), ..rule.clone() },
+    )
 }

@@ -90,11 +90,7 @@ impl<'s, 'a> Rewriter<'s, 'a> {
         }
     }
 
-    pub(super) fn branch(
-        &mut self,
-        test: Expr,
-        mut arm: impl FnMut(&mut Self, bool) -> Cases,
-    ) -> Cases {
+    pub(super) fn branch(&mut self, test: Expr, mut arm: impl FnMut(&mut Self, bool) -> Cases) -> Cases {
         let known = self.facts.iter().rfind(|(fact, _)| *fact == test).map(|(_, outcome)| *outcome);
         match (Leaf::computed(test.clone()), known) {
             (Leaf::Constant(Value::Bool(outcome)), _) | (_, Some(outcome)) => arm(self, outcome),
@@ -112,7 +108,8 @@ impl<'s, 'a> Rewriter<'s, 'a> {
 
     /// `has(a.list) ? a.list : []` is what Go reads there anyway.
     fn without_needless_test(&self, test: Expr, arms: [Cases; 2]) -> Cases {
-        if let (Expr::Has(owner, name), [Cases::Only(place @ Leaf::Place(read, _)), Cases::Only(Leaf::Constant(empty))]) = (&test, &arms)
+        if let (Expr::Has(owner, name), [Cases::Only(place @ Leaf::Place(read, _)), Cases::Only(Leaf::Constant(empty))]) =
+            (&test, &arms)
             && *read == owner.clone().field(name)
             && self.node(place).is_some_and(|node| node.is_go() && node.element.is_some() && node.zero() == *empty)
         {
@@ -127,14 +124,19 @@ impl<'s, 'a> Rewriter<'s, 'a> {
             _ if self.is_exhausted() => Leaf::Unknown.into(),
             Cases::Only(stopped @ (Leaf::Error | Leaf::Unknown)) => stopped.clone().into(),
             Cases::Only(leaf) => next(self, leaf),
-            Cases::Branch(test, arms) => self.branch(test.clone(), |this, outcome| this.then(&arms[usize::from(!outcome)], next)),
+            Cases::Branch(test, arms) => {
+                self.branch(test.clone(), |this, outcome| this.then(&arms[usize::from(!outcome)], next))
+            }
         }
     }
 
     /// Goes on from each combination of cases.
     pub(super) fn then_all(&mut self, all: &[Cases], next: &mut dyn FnMut(&mut Self, &[Leaf]) -> Cases) -> Cases {
         match all.split_last() {
-            _ if all.iter().all(|cases| matches!(cases, Cases::Only(leaf) if !matches!(leaf, Leaf::Error | Leaf::Unknown))) => {
+            _ if all
+                .iter()
+                .all(|cases| matches!(cases, Cases::Only(leaf) if !matches!(leaf, Leaf::Error | Leaf::Unknown))) =>
+            {
                 next(self, &all.iter().flat_map(Cases::leaves).cloned().collect::<Vec<_>>())
             }
             // Each level of a long list would take a part of the stack.

@@ -1,13 +1,13 @@
 //! What a policy's validation needs besides its own expression.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-use indexmap::{IndexMap};
-use serde_json::{Value};
+use indexmap::IndexMap;
+use serde_json::Value;
 
+use super::written::Matching;
 use crate::cel::{Expr, Expression};
 use crate::model::{Kind, Role};
-use super::written::{Matching};
 
 /// What all the validations of a policy share.
 #[derive(Debug)]

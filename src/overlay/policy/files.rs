@@ -25,7 +25,11 @@ pub(super) fn objects(documents: &[Document]) -> Result<Vec<Found<'_>>> {
         let file: Arc<str> = document.name.as_str().into();
         for object in manifests::objects(document, |object| object.map_err(|unreadable| unreadable.error)) {
             let manifests::Object { value, place, .. } = object?;
-            all.push(Found { value, location: Location { file: Arc::clone(&file), line: place.line }, text: &document.text });
+            all.push(Found {
+                value,
+                location: Location { file: Arc::clone(&file), line: place.line },
+                text: &document.text,
+            });
         }
     }
     Ok(all)
@@ -34,7 +38,11 @@ pub(super) fn objects(documents: &[Document]) -> Result<Vec<Found<'_>>> {
 /// To the server, a null is the same as nothing.
 fn without_nulls(value: &Value) -> Value {
     match value {
-        Value::Object(fields) => fields.iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name, without_nulls(value))).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(name, value)| (name, without_nulls(value)))
+            .collect(),
         Value::Array(items) => items.iter().map(without_nulls).collect(),
         other => other.clone(),
     }
@@ -42,7 +50,10 @@ fn without_nulls(value: &Value) -> Value {
 
 impl Found<'_> {
     pub(super) fn is_a(&self, kind: &str) -> bool {
-        self.value["kind"] == kind && self.value["apiVersion"].as_str().is_some_and(|version| version.starts_with("admissionregistration.k8s.io/"))
+        self.value["kind"] == kind
+            && self.value["apiVersion"]
+                .as_str()
+                .is_some_and(|version| version.starts_with("admissionregistration.k8s.io/"))
     }
 
     pub(super) fn metadata(&self, field: &str) -> &str {
@@ -65,15 +76,23 @@ impl Found<'_> {
 
     /// The first line of the object that holds the start of this text, or else its first line.
     pub(super) fn location_of(&self, text: &str) -> Location {
-        let start: String = text.trim_start().chars().take_while(|letter| !"\n\"'\\".contains(*letter)).take(40).collect();
+        let start: String =
+            text.trim_start().chars().take_while(|letter| !"\n\"'\\".contains(*letter)).take(40).collect();
         let mut lines = (1..).zip(self.text.lines()).skip(self.location.line.saturating_sub(1) as usize);
-        let line = lines.find(|(_, line)| !start.is_empty() && line.contains(start.trim_end())).map(|(number, _)| number);
+        let line =
+            lines.find(|(_, line)| !start.is_empty() && line.contains(start.trim_end())).map(|(number, _)| number);
         Location { line: line.unwrap_or(self.location.line), ..self.location.clone() }
     }
 
     /// `variables` are the policy's own that it may read. A function that we lack is only a warning, since a newer
     /// server may have it.
-    pub(super) fn expression(&self, text: &str, has_params: bool, variables: &[&str], warnings: &mut Vec<String>) -> Result<Expression> {
+    pub(super) fn expression(
+        &self,
+        text: &str,
+        has_params: bool,
+        variables: &[&str],
+        warnings: &mut Vec<String>,
+    ) -> Result<Expression> {
         let expression = Expression::new(text.trim().to_owned());
         let fault = |cause: &str| self.location_of(text).error(format!("{}: {}", self.title(), visible(cause)));
         let tree = expression.tree().map_err(fault)?;
@@ -91,7 +110,10 @@ impl Found<'_> {
             }
         }
         match undefined_variable(tree, variables) {
-            Some(name) => Err(fault(&format!("no earlier entry of `variables` is named `{name}`{}", hint(name, variables.iter().copied())))),
+            Some(name) => Err(fault(&format!(
+                "no earlier entry of `variables` is named `{name}`{}",
+                hint(name, variables.iter().copied())
+            ))),
             None => Ok(expression),
         }
     }
@@ -99,7 +121,9 @@ impl Found<'_> {
 
 fn undefined_variable<'e>(expr: &'e Expr, defined: &[&str]) -> Option<&'e str> {
     match expr {
-        Expr::Select(owner, name) if **owner == Expr::name("variables") => Some(name.as_str()).filter(|name| !defined.contains(name)),
+        Expr::Select(owner, name) if **owner == Expr::name("variables") => {
+            Some(name.as_str()).filter(|name| !defined.contains(name))
+        }
         _ => expr.parts().find_map(|part| undefined_variable(part, defined)),
     }
 }

@@ -26,8 +26,12 @@ impl Matching {
             Expr::any(rules.iter().map(|rule| rule.condition(kind, &other_version)))
         };
         // The policy would see the object converted to its own version.
-        let is_included = if self.resource_rules.is_empty() { Expr::TRUE } else { by_rules(&self.resource_rules, Expr::UNKNOWN) };
-        let own_labels = Expr::name("object").field("metadata").operate("_?._", Expr::text("labels")).method("orValue", [Expr::of(&json!({}))]);
+        let is_included =
+            if self.resource_rules.is_empty() { Expr::TRUE } else { by_rules(&self.resource_rules, Expr::UNKNOWN) };
+        let own_labels = Expr::name("object")
+            .field("metadata")
+            .operate("_?._", Expr::text("labels"))
+            .method("orValue", [Expr::of(&json!({}))]);
         let of_namespace = match (kind.name.kind.as_str(), kind.scope) {
             ("Namespace", _) if kind.origin == Origin::BuiltIn => self.namespace_selector.condition(&own_labels),
             (_, Some(Scope::Cluster)) => Expr::TRUE,
@@ -53,24 +57,35 @@ impl ResourceRule {
     fn condition(&self, kind: &Kind, other_version: &Expr) -> Expr {
         let has = |listed: &[String], wanted: &str| listed.iter().any(|one| one == "*" || one == wanted);
         // `pods/*` takes the resource itself too.
-        let resources: Vec<String> = self.resources.iter().map(|resource| resource.trim_end_matches("/*").to_owned()).collect();
+        let resources: Vec<String> =
+            self.resources.iter().map(|resource| resource.trim_end_matches("/*").to_owned()).collect();
         let has_scope = match self.scope.as_deref() {
             Some("Cluster") => kind.scope == Some(Scope::Cluster),
             Some("Namespaced") => kind.scope == Some(Scope::Namespaced),
             _ => true,
         };
-        let is_for_kind = has(&self.operations, "CREATE") && has(&self.api_groups, &kind.name.group) && has(&resources, &kind.resource());
+        let is_for_kind = has(&self.operations, "CREATE")
+            && has(&self.api_groups, &kind.name.group)
+            && has(&resources, &kind.resource());
         Expr::all([
             Expr::Literal((is_for_kind && has_scope).into()),
             if has(&self.api_versions, &kind.name.version) { Expr::TRUE } else { other_version.clone() },
-            if self.resource_names.is_empty() { Expr::TRUE } else { metadata("name").operate("@in", Expr::of(&json!(self.resource_names))) },
+            if self.resource_names.is_empty() {
+                Expr::TRUE
+            } else {
+                metadata("name").operate("@in", Expr::of(&json!(self.resource_names)))
+            },
         ])
     }
 }
 
 impl Selector {
     fn requirements(&self) -> impl Iterator<Item = Requirement> {
-        let is_equal = |(key, value): (&String, &String)| Requirement { key: key.clone(), operator: Operator::In, values: vec![value.clone()] };
+        let is_equal = |(key, value): (&String, &String)| Requirement {
+            key: key.clone(),
+            operator: Operator::In,
+            values: vec![value.clone()],
+        };
         self.match_labels.iter().map(is_equal).chain(self.match_expressions.iter().cloned())
     }
 

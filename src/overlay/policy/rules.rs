@@ -45,7 +45,12 @@ pub(in crate::overlay) fn rules(documents: &[Document], warnings: &mut Vec<Strin
         let binding: Binding = found.spec()?;
         if !policies.contains_key(&*binding.policy_name) {
             let (name, hint) = (visible(&binding.policy_name), hint(&binding.policy_name, policies.keys().copied()));
-            warnings.push(found.location.error(format!("{} is for `{name}`, which is not given{hint}", found.title())).to_string());
+            warnings.push(
+                found
+                    .location
+                    .error(format!("{} is for `{name}`, which is not given{hint}", found.title()))
+                    .to_string(),
+            );
         }
         bindings.push((found, binding));
     }
@@ -59,23 +64,38 @@ pub(in crate::overlay) fn rules(documents: &[Document], warnings: &mut Vec<Strin
     Ok(rules)
 }
 
-fn uses_of(found: &Found, policy: &Policy, bindings: &[&(&Found, Binding)], all: &[Found], warnings: &mut Vec<String>) -> Result<Vec<Use>> {
+fn uses_of(
+    found: &Found,
+    policy: &Policy,
+    bindings: &[&(&Found, Binding)],
+    all: &[Found],
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Use>> {
     let candidates = |kind: &ParamKind| -> Vec<&Found> {
-        all.iter().filter(|one| one.value["apiVersion"] == *kind.api_version && one.value["kind"] == *kind.kind).collect()
+        all.iter()
+            .filter(|one| one.value["apiVersion"] == *kind.api_version && one.value["kind"] == *kind.kind)
+            .collect()
     };
     if bindings.is_empty() {
         let params = match policy.param_kind.as_ref().map(|kind| (visible(&kind.kind), candidates(kind))) {
             None => Value::Null,
             Some((_, only)) if only.len() == 1 => only[0].value.clone(),
             Some((kind, none)) if none.is_empty() => {
-                return Err(found.location_of("paramKind").error(format!("{} needs a {kind} as its parameters; give it with --policy too", found.title())));
+                return Err(found
+                    .location_of("paramKind")
+                    .error(format!("{} needs a {kind} as its parameters; give it with --policy too", found.title())));
             }
-            Some((kind, _)) => return Err(found.location_of("paramKind").error(format!("{} needs a binding, to say which {kind} it takes", found.title()))),
+            Some((kind, _)) => {
+                return Err(found
+                    .location_of("paramKind")
+                    .error(format!("{} needs a binding, to say which {kind} it takes", found.title())));
+            }
         };
         return Ok(vec![Use { params, matchings: Vec::new() }]);
     }
     let mut uses = Vec::new();
-    for (written, binding) in bindings.iter().filter(|(_, binding)| binding.validation_actions.contains(&Action::Deny)) {
+    for (written, binding) in bindings.iter().filter(|(_, binding)| binding.validation_actions.contains(&Action::Deny))
+    {
         let own = binding.match_resources.clone();
         let Some((kind, reference)) = policy.param_kind.as_ref().zip(binding.param_ref.as_ref()) else {
             uses.push(Use { params: Value::Null, matchings: vec![own] });
@@ -83,7 +103,11 @@ fn uses_of(found: &Found, policy: &Policy, bindings: &[&(&Found, Binding)], all:
         };
         let chosen: Vec<&Found> = candidates(kind).into_iter().filter(|params| reference.selects(params)).collect();
         if chosen.is_empty() {
-            let cause = format!("{} names a {} that is not given; give it with --policy too", written.title(), visible(&kind.kind));
+            let cause = format!(
+                "{} names a {} that is not given; give it with --policy too",
+                written.title(),
+                visible(&kind.kind)
+            );
             let fault = written.location_of("paramRef").error(cause);
             if reference.parameter_not_found_action != Some(NotFoundAction::Allow) {
                 return Err(fault);
@@ -91,7 +115,8 @@ fn uses_of(found: &Found, policy: &Policy, bindings: &[&(&Found, Binding)], all:
             warnings.push(fault.to_string());
         }
         for params in chosen {
-            let home = Some(params.metadata("namespace")).filter(|home| !home.is_empty() && reference.namespace.is_empty());
+            let home =
+                Some(params.metadata("namespace")).filter(|home| !home.is_empty() && reference.namespace.is_empty());
             let matchings = std::iter::once(own.clone()).chain(home.map(Matching::of_namespace)).collect();
             uses.push(Use { params: params.value.clone(), matchings });
         }
@@ -103,20 +128,25 @@ impl ParamRef {
     /// A file may leave the namespace to whatever applies it.
     fn selects(&self, params: &Found) -> bool {
         let is_here = self.namespace.is_empty() || ["", &self.namespace].contains(&params.metadata("namespace"));
-        let labels = Some(&params.value["metadata"]["labels"]).filter(|labels| labels.is_object()).cloned().unwrap_or(json!({}));
-        is_here && match &self.selector {
-            Some(selector) => selector.condition(&Expr::of(&labels)).constant() == Ok(true.into()),
-            None => params.metadata("name") == self.name,
-        }
+        let labels =
+            Some(&params.value["metadata"]["labels"]).filter(|labels| labels.is_object()).cloned().unwrap_or(json!({}));
+        is_here
+            && match &self.selector {
+                Some(selector) => selector.condition(&Expr::of(&labels)).constant() == Ok(true.into()),
+                None => params.metadata("name") == self.name,
+            }
     }
 }
 
 fn rules_of(found: &Found, policy: &Policy, uses: &[Use], warnings: &mut Vec<String>) -> Result<Vec<PolicyRule>> {
-    let Some(constraints) = policy.match_constraints.as_ref().filter(|constraints| !constraints.resource_rules.is_empty()) else {
+    let Some(constraints) =
+        policy.match_constraints.as_ref().filter(|constraints| !constraints.resource_rules.is_empty())
+    else {
         return Err(found.location.error(format!("{} needs `matchConstraints` with `resourceRules`", found.title())));
     };
     let names: Vec<&str> = policy.variables.iter().map(|variable| variable.name.as_str()).collect();
-    let mut parse = |text: &str, known: usize| found.expression(text, policy.param_kind.is_some(), &names[..known], warnings);
+    let mut parse =
+        |text: &str, known: usize| found.expression(text, policy.param_kind.is_some(), &names[..known], warnings);
     let mut variables = IndexMap::new();
     for (position, variable) in policy.variables.iter().enumerate() {
         variables.entry(variable.name.clone()).or_insert(parse(&variable.expression, position)?);
@@ -127,7 +157,8 @@ fn rules_of(found: &Found, policy: &Policy, uses: &[Use], warnings: &mut Vec<Str
     let (name, mut rules) = (visible(found.metadata("name")), Vec::new());
     for (index, validation) in policy.validations.iter().enumerate() {
         let expression = parse(&validation.expression, names.len())?;
-        let message: Option<Expression> = validation.message_expression.as_deref().map(|text| parse(text, names.len())).transpose()?;
+        let message: Option<Expression> =
+            validation.message_expression.as_deref().map(|text| parse(text, names.len())).transpose()?;
         let stated = validation.message.clone().unwrap_or_else(|| format!("must satisfy {}", expression.text));
         for Use { params, matchings } in uses {
             let admission = Admission {
@@ -140,7 +171,11 @@ fn rules_of(found: &Found, policy: &Policy, uses: &[Use], warnings: &mut Vec<Str
             };
             let message = stated.split_whitespace().collect::<Vec<_>>().join(" ");
             let rule = Rule { admission: Some(Arc::new(admission)), ..Rule::new(expression.clone(), message) };
-            rules.push(PolicyRule { id: format!("policy/{name}/{index}"), rule, location: found.location_of(&validation.expression) });
+            rules.push(PolicyRule {
+                id: format!("policy/{name}/{index}"),
+                rule,
+                location: found.location_of(&validation.expression),
+            });
         }
     }
     Ok(rules)

@@ -1,36 +1,36 @@
 //! The overlays' examples as whole objects, each with the verdicts of the emitted schema and of `check`.
 
 mod bench;
-mod derived;
+pub(crate) mod derived;
 mod pitfalls;
 mod placing;
 mod reading;
 mod trial;
 
-use std::collections::{HashSet};
-use std::sync::{Arc};
+use std::collections::HashSet;
+use std::sync::Arc;
 
-use indexmap::{IndexMap};
-use rayon::prelude::{*};
+use indexmap::IndexMap;
+use rayon::prelude::*;
 
-use crate::emit::check::{Validator};
-use crate::error::{Error, Result};
-use crate::graph::context::{Purpose};
-use crate::graph::expansion::{Expansion};
-use crate::graph::proof::{Proof};
-use crate::judge::{Judge};
-use crate::lower::{unusable_parts};
-use crate::model::{Kind, Model, history};
-use crate::model::release::{Minor, Release};
-use crate::overlay::{Layer, Overlays};
-use crate::overlay::item::{Item, Route, RouteId};
-use crate::overlay::lint::{Lint, self};
-use crate::read::{Input, snapshot};
 use self::bench::{Bench, kind_of, setting};
 use self::trial::{Trial, Unplaced};
-use super::builder::{Builder};
-use super::stacks::{on_large_stacks};
+use super::builder::Builder;
+use super::stacks::on_large_stacks;
 use super::unit::{Request, Unit};
+use crate::emit::check::Validator;
+use crate::error::{Error, Result};
+use crate::graph::context::Purpose;
+use crate::graph::expansion::Expansion;
+use crate::graph::proof::Proof;
+use crate::judge::Judge;
+use crate::lower::unusable_parts;
+use crate::model::release::{Minor, Release};
+use crate::model::{Kind, Model, history};
+use crate::overlay::item::{Item, Route, RouteId};
+use crate::overlay::lint::{self, Lint};
+use crate::overlay::{Layer, Overlays};
+use crate::read::{Input, snapshot};
 
 impl Builder {
     /// The trials of the wanted items in one model, and the rules there that are inexpressible without saying so.

@@ -26,7 +26,10 @@ pub(super) fn passed_by_zero(graph: &Graph) -> Vec<Error> {
             let mut search = Search { graph, rule: tree, names: vec![("self", Some(id))], found: BTreeSet::new() };
             search.visit(tree, true);
             let warning = |(field, zero): (String, String)| {
-                format!("the rule {} passes where `{field}` is unset, which reads as {zero}; test for it with has() or `in`", route.id())
+                format!(
+                    "the rule {} passes where `{field}` is unset, which reads as {zero}; test for it with has() or `in`",
+                    route.id()
+                )
             };
             warnings.extend(search.found.into_iter().map(|found| (&route.location, warning(found))));
         }
@@ -46,9 +49,13 @@ impl<'s> Search<'s> {
     /// `wanted` is the outcome that helps the rule to pass.
     fn visit(&mut self, expr: &'s Expr, wanted: bool) {
         match expr {
-            Expr::Call { function, args, .. } if ["_&&_", "_||_"].contains(&function.as_str()) => args.iter().for_each(|arg| self.visit(arg, wanted)),
+            Expr::Call { function, args, .. } if ["_&&_", "_||_"].contains(&function.as_str()) => {
+                args.iter().for_each(|arg| self.visit(arg, wanted))
+            }
             _ if let Some([operand]) = expr.arguments_of("!_") => self.visit(operand, !wanted),
-            _ if let Some([_, arms @ ..]) = expr.arguments_of("_?_:_") => arms.iter().for_each(|arm| self.visit(arm, wanted)),
+            _ if let Some([_, arms @ ..]) = expr.arguments_of("_?_:_") => {
+                arms.iter().for_each(|arm| self.visit(arm, wanted))
+            }
             Expr::Loop { kind: Loop::All | Loop::Exists, range, variable, body } => {
                 let list = self.node_of(range).map(|id| &self.graph[id]).filter(|node| node.is_list());
                 self.names.push((variable, list.and_then(|list| list.element)));

@@ -33,7 +33,9 @@ pub(super) fn level(oracle: &Oracle, level: &str) -> Result<()> {
     ensure!(status == 200, "the level is refused: {}", answer["message"]);
     let pod = |has_host: bool| json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}, "spec": {"hostPID": has_host, "containers": [{"name": "a", "image": "a"}]}});
     let takes = |has_host| Ok::<_, anyhow::Error>(oracle.ask(&pod(has_host))? == Verdict::Accept);
-    wait_until("enforce the level", || Ok((takes(true)?, takes(false)?) == (level == "privileged", level != "restricted")))
+    wait_until("enforce the level", || {
+        Ok((takes(true)?, takes(false)?) == (level == "privileged", level != "restricted"))
+    })
 }
 
 pub(super) fn objects_in(files: &[PathBuf]) -> Result<Vec<Value>> {

@@ -62,7 +62,9 @@ impl Tally {
 
     fn print(&self, name: &str) {
         let Self { taken, refused, falsely_rejected: [schema_false, check_false], caught: [schema, check] } = self;
-        say!("{name}: of {taken} taken, the schemas refuse {schema_false} and check {check_false}; of {refused} refused, they catch {schema} and {check}");
+        say!(
+            "{name}: of {taken} taken, the schemas refuse {schema_false} and check {check_false}; of {refused} refused, they catch {schema} and {check}"
+        );
     }
 }
 
@@ -71,16 +73,28 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     let mut subject = tool.on(&server)?;
     let mut seeds = args.seed_files.iter().map(|path| read_seeds(path)).collect::<Result<Vec<_>>>()?.concat();
     if args.seed_files.is_empty() {
-        let examples = subject.examples()?.placed.into_iter().filter(|example| example.applies && example.expect == Expect::Accept);
+        let examples = subject
+            .examples()?
+            .placed
+            .into_iter()
+            .filter(|example| example.applies && example.expect == Expect::Accept);
         seeds = rng.choose_multiple(examples.map(|example| example.object), args.count);
     }
     seeds.retain(|object| subject.spec.kind_of(object).is_some());
-    seeds.iter_mut().filter_map(|object| object["metadata"].as_object_mut()).for_each(|metadata| drop(metadata.remove("namespace")));
+    seeds
+        .iter_mut()
+        .filter_map(|object| object["metadata"].as_object_mut())
+        .for_each(|metadata| drop(metadata.remove("namespace")));
     let mut objects = Vec::new();
     for object in workloads::variants(&seeds, args.count, rng)? {
         let pod = workloads::pod_of(&object).filter(|_| args.policies.is_empty());
         let is_wanted = pod.is_some() || !args.policies.is_empty();
-        if is_wanted && [Some(&object), pod.as_ref()].into_iter().flatten().all(|one| server.oracle.ask(one).is_ok_and(|verdict| verdict == Verdict::Accept)) {
+        if is_wanted
+            && [Some(&object), pod.as_ref()]
+                .into_iter()
+                .flatten()
+                .all(|one| server.oracle.ask(one).is_ok_and(|verdict| verdict == Verdict::Accept))
+        {
             objects.push(object);
         }
     }
@@ -100,7 +114,8 @@ fn try_levels(server: &Server, subject: &mut Subject, objects: &[Value]) -> Resu
     for level in ["baseline", "restricted"] {
         install::level(&server.oracle, level)?;
         subject.options.push(format!("--pod-security={level}"));
-        let tally = compare(server, subject, objects.iter().filter_map(|object| Some((object, workloads::pod_of(object)?))))?;
+        let tally =
+            compare(server, subject, objects.iter().filter_map(|object| Some((object, workloads::pod_of(object)?))))?;
         subject.options.pop();
         tally.print(level);
         total.add(&tally);
@@ -109,7 +124,13 @@ fn try_levels(server: &Server, subject: &mut Subject, objects: &[Value]) -> Resu
     Ok(total)
 }
 
-fn try_policies(args: &Args, server: &Server, subject: &mut Subject, objects: &[Value], rng: &mut Rng) -> Result<Tally> {
+fn try_policies(
+    args: &Args,
+    server: &Server,
+    subject: &mut Subject,
+    objects: &[Value],
+    rng: &mut Rng,
+) -> Result<Tally> {
     let params = install::objects_in(&args.params)?;
     params.iter().try_for_each(|object| install::create(&server.oracle, object))?;
     subject.options.extend(args.params.iter().map(|file| format!("--policy={}", file.display())));
@@ -118,7 +139,8 @@ fn try_policies(args: &Args, server: &Server, subject: &mut Subject, objects: &[
         install::policies(&server.oracle, &install::objects_in(std::slice::from_ref(file))?, &params, round)?;
         subject.options.push(format!("--policy={}", file.display()));
         let (kinds, level) = reach(subject)?;
-        let (own, others): (Vec<_>, Vec<_>) = objects.iter().partition(|object| object["kind"].as_str().is_some_and(|kind| kinds.contains(kind)));
+        let (own, others): (Vec<_>, Vec<_>) =
+            objects.iter().partition(|object| object["kind"].as_str().is_some_and(|kind| kinds.contains(kind)));
         let chosen = [rng.choose_multiple(own, args.sample), rng.choose_multiple(others, args.sample / 10)].concat();
         let tally = compare(server, subject, chosen.into_iter().map(|object| (object, object.clone())))?;
         subject.options.pop();
@@ -158,16 +180,27 @@ fn compare<'o>(server: &Server, subject: &Subject, pairs: impl Iterator<Item = (
         let verdict = server.oracle.ask(&asked)?;
         let is_taken = verdict == Verdict::Accept;
         *(if is_taken { &mut tally.taken } else { &mut tally.refused }) += 1;
-        let objections = [schemas.objection(object)?.map(|objection| objection.to_string()), checker.complaints(object)?.first().map(ToString::to_string)];
+        let objections = [
+            schemas.objection(object)?.map(|objection| objection.to_string()),
+            checker.complaints(object)?.first().map(ToString::to_string),
+        ];
         for (side, (name, objection)) in ["the schema", "check"].into_iter().zip(objections).enumerate() {
             let count = if is_taken { &mut tally.falsely_rejected[side] } else { &mut tally.caught[side] };
             *count += usize::from(objection.is_some());
             match objection {
                 Some(objection) if is_taken && *count <= SHOWN => {
-                    say!("  FALSE REJECTION by {name}: {}\n    {}", brief(&objection, 300), brief(&abridged(object), 1500));
+                    say!(
+                        "  FALSE REJECTION by {name}: {}\n    {}",
+                        brief(&objection, 300),
+                        brief(&abridged(object), 1500)
+                    );
                 }
                 None if !is_taken && tally.refused - *count <= SHOWN => {
-                    say!("  miss by {name}: {}\n    {}", brief(&format!("{verdict:?}"), 300), brief(&abridged(object), 600));
+                    say!(
+                        "  miss by {name}: {}\n    {}",
+                        brief(&format!("{verdict:?}"), 300),
+                        brief(&abridged(object), 600)
+                    );
                 }
                 _ => {}
             }

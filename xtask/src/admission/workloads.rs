@@ -15,7 +15,9 @@ struct Changes {
 /// The pointer to a workload's pod template, which for a Pod is the whole of it.
 fn template_of(object: &Value) -> Option<&'static str> {
     let pointers = ["", "/template", "/spec/template", "/spec/jobTemplate/spec/template"];
-    pointers.into_iter().find(|pointer| object.pointer(&format!("{pointer}/spec/containers")).is_some_and(Value::is_array))
+    pointers
+        .into_iter()
+        .find(|pointer| object.pointer(&format!("{pointer}/spec/containers")).is_some_and(Value::is_array))
 }
 
 /// The pod that a workload would make.
@@ -34,7 +36,11 @@ pub(super) fn pod_of(object: &Value) -> Option<Value> {
 }
 
 fn containers(spec: &mut Value) -> Vec<&mut Value> {
-    let lists = spec.as_object_mut().into_iter().flatten().filter(|(name, _)| ["containers", "initContainers"].contains(&name.as_str()));
+    let lists = spec
+        .as_object_mut()
+        .into_iter()
+        .flatten()
+        .filter(|(name, _)| ["containers", "initContainers"].contains(&name.as_str()));
     lists.filter_map(|(_, list)| list.as_array_mut()).flatten().filter(|container| container.is_object()).collect()
 }
 
@@ -56,7 +62,8 @@ pub(super) fn variants(objects: &[Value], count: usize, rng: &mut Rng) -> Result
         Some(copy)
     };
     let hardened: Vec<Value> = objects.iter().filter_map(|object| edited(object, &mut harden)).collect();
-    let each_change = changes.pod.iter().map(|change| (true, change)).chain(changes.container.iter().map(|change| (false, change)));
+    let each_change =
+        changes.pod.iter().map(|change| (true, change)).chain(changes.container.iter().map(|change| (false, change)));
     let mut changed = Vec::new();
     for (is_for_pod, change) in each_change.cycle().take(count) {
         let Some(base) = rng.choice(&hardened) else { break };

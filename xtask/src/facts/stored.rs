@@ -42,17 +42,31 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
         let server = Server::start(NEWEST, &switches)?;
         let subject = tool.on(&server)?;
         let prober = Prober::new(&server.oracle, &subject)?;
-        let examples = subject.examples()?.placed.into_iter().filter(|example| example.applies && example.expect == Expect::Accept);
+        let examples = subject
+            .examples()?
+            .placed
+            .into_iter()
+            .filter(|example| example.applies && example.expect == Expect::Accept);
         let mut objects: Vec<Value> = examples.map(|example| example.object).collect();
-        for (kind, place) in prober.places().values().filter_map(|places| places.iter().find(|(_, place)| place.steps[0] != Step::Field("status"))) {
+        for (kind, place) in prober
+            .places()
+            .values()
+            .filter_map(|places| places.iter().find(|(_, place)| place.steps[0] != Step::Field("status")))
+        {
             objects.extend(prober.settings(*kind, place, 1)?.into_iter().map(|setting| setting.object));
         }
         for object in &objects {
-            let (Some(kind), (Verdict::Accept, stored)) = (subject.spec.kind_of(object), server.oracle.echo(object)?) else { continue };
-            let mut comparison = Comparison { spec: &subject.spec, kind: &subject.spec.kinds[kind].name, found: Vec::new() };
+            let (Some(kind), (Verdict::Accept, stored)) = (subject.spec.kind_of(object), server.oracle.echo(object)?)
+            else {
+                continue;
+            };
+            let mut comparison =
+                Comparison { spec: &subject.spec, kind: &subject.spec.kinds[kind].name, found: Vec::new() };
             comparison.compare(&subject.spec.kinds[kind].shape, "", object, &stored);
             // A server with its default gates drops fields, which the overlays say already.
-            if switches.feature_gates.is_some() || comparison.found.iter().all(|(_, change)| *change != Change::Rewritten) {
+            if switches.feature_gates.is_some()
+                || comparison.found.iter().all(|(_, change)| *change != Change::Rewritten)
+            {
                 for (field, change) in comparison.found {
                     changes.entry(field).or_default().entry(comparison.kind.to_owned()).or_default().insert(change);
                 }
@@ -76,9 +90,12 @@ fn entries(changes: &Changes) -> BTreeMap<String, Vec<String>> {
     let mut entries: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for ((head, field), by_kind) in changes {
         let mut by_fact: BTreeMap<Option<String>, Vec<&String>> = BTreeMap::new();
-        by_kind.iter().for_each(|(kind, changes)| by_fact.entry(keywords(changes).map(|fact| fact.to_string())).or_default().push(kind));
+        by_kind.iter().for_each(|(kind, changes)| {
+            by_fact.entry(keywords(changes).map(|fact| fact.to_string())).or_default().push(kind)
+        });
         let usual = by_fact.iter().max_by_key(|(_, kinds)| kinds.len()).and_then(|(fact, _)| fact.as_ref());
-        let unusual: Vec<_> = by_fact.iter().filter(|(fact, _)| fact.as_ref() != usual).flat_map(|(_, kinds)| kinds).collect();
+        let unusual: Vec<_> =
+            by_fact.iter().filter(|(fact, _)| fact.as_ref() != usual).flat_map(|(_, kinds)| kinds).collect();
         for (fact, kinds) in by_fact.iter().filter_map(|(fact, kinds)| Some((fact.as_ref()?, kinds))) {
             let limit = match Some(fact) == usual {
                 true if unusual.is_empty() => String::new(),
@@ -106,16 +123,22 @@ impl Comparison<'_> {
             Shape::List(_) | Shape::Map(_) if size(stored) < size(written) => return Some(Change::Rewritten),
             Shape::List(item) => {
                 let pairs = written.as_array().into_iter().flatten().zip(stored.as_array().into_iter().flatten());
-                let changed: Vec<Change> = pairs.filter_map(|(written, stored)| self.compare(item, &format!("{path}[]"), written, stored)).collect();
+                let changed: Vec<Change> = pairs
+                    .filter_map(|(written, stored)| self.compare(item, &format!("{path}[]"), written, stored))
+                    .collect();
                 return changed.into_iter().max().or((size(stored) > size(written)).then_some(Change::Extended));
             }
             Shape::Map(value) => {
-                let changed: Vec<Change> = members(written).filter_map(|(key, one)| self.compare(value, &format!("{path}[]"), one, &stored[key])).collect();
+                let changed: Vec<Change> = members(written)
+                    .filter_map(|(key, one)| self.compare(value, &format!("{path}[]"), one, &stored[key]))
+                    .collect();
                 return changed.into_iter().max().or((size(stored) > size(written)).then_some(Change::Extended));
             }
             // Policies are not told these as they are written anyway.
             Shape::Quantity | Shape::Time | Shape::Any => {}
-            _ if written.is_null() || written == stored || written.as_f64().is_some() && written.as_f64() == stored.as_f64() => {}
+            _ if written.is_null()
+                || written == stored
+                || written.as_f64().is_some() && written.as_f64() == stored.as_f64() => {}
             _ => return Some(Change::Rewritten),
         }
         None
@@ -124,7 +147,9 @@ impl Comparison<'_> {
     fn compare_fields(&mut self, type_name: &str, path: &str, written: &Value, stored: &Value) {
         let is_metadata = type_name.ends_with(".ObjectMeta");
         for (name, shape) in self.spec.fields(type_name) {
-            if is_metadata && !BY_PLACE.contains(&name) || path.is_empty() && ["apiVersion", "kind", "status"].contains(&name) {
+            if is_metadata && !BY_PLACE.contains(&name)
+                || path.is_empty() && ["apiVersion", "kind", "status"].contains(&name)
+            {
                 continue;
             }
             let (path, is_struct) = (format!("{path}.{name}"), matches!(shape, Shape::Struct(_)));
@@ -137,9 +162,12 @@ impl Comparison<'_> {
                     self.compare(shape, &path, &json!({}), stored);
                     Some(Change::Filled("{}".into()))
                 }
-                (is_absent, Some(stored)) if is_absent || is_zero && *stored != shape.zero() && *shape != Shape::Quantity => {
+                (is_absent, Some(stored))
+                    if is_absent || is_zero && *stored != shape.zero() && *shape != Shape::Quantity =>
+                {
                     // Such a value is made from the object, or is not the same twice.
-                    let is_plain = stored == &shape.zero() || matches!(shape, Shape::Text(_) | Shape::Integer | Shape::Boolean | Shape::IntOrString);
+                    let is_plain = stored == &shape.zero()
+                        || matches!(shape, Shape::Text(_) | Shape::Integer | Shape::Boolean | Shape::IntOrString);
                     Some(if is_plain { Change::Filled(stored.to_string()) } else { Change::Extended })
                 }
                 (_, stored) => self.compare(shape, &path, &written[name], stored.unwrap_or(&Value::Null)),
@@ -163,8 +191,17 @@ mod tests {
         let spec = tree_spec();
         let fact = |pairs: &[(Value, Value)]| {
             let mut comparison = Comparison { spec: &spec, kind: "Tree", found: Vec::new() };
-            pairs.iter().for_each(|(written, stored)| drop(comparison.compare(&Shape::Struct("t.Branch".into()), ".a", written, stored)));
-            keywords(&comparison.found.into_iter().filter(|((_, field), _)| field == "age").map(|(_, change)| change).collect())
+            pairs.iter().for_each(|(written, stored)| {
+                drop(comparison.compare(&Shape::Struct("t.Branch".into()), ".a", written, stored))
+            });
+            keywords(
+                &comparison
+                    .found
+                    .into_iter()
+                    .filter(|((_, field), _)| field == "age")
+                    .map(|(_, change)| change)
+                    .collect(),
+            )
         };
         let (none, one, two) = (json!({}), json!({"age": 1}), json!({"age": 2}));
         assert_eq!(fact(&[(none.clone(), none.clone()), (two.clone(), two.clone())]), None);
