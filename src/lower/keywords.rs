@@ -161,11 +161,12 @@ impl<'o> Formats<'o> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::overlay::Layers;
 
     /// Without a message, people would be shown the regular expression. A format always has one.
     #[test]
     fn every_built_in_pattern_has_a_message() {
-        let overlays = Overlays::load(true, &[], &[]).unwrap();
+        let overlays = Overlays::load(&Layers { has_builtin: true, ..Layers::default() }).unwrap();
         for (route, keywords) in overlays.routes.iter().filter_map(|route| Some((route, route.keywords()?))) {
             for keywords in [Some(keywords), keywords.keys.as_deref()].into_iter().flatten() {
                 let has_pattern = keywords.pattern.is_some() || keywords.not_pattern.is_some();

@@ -191,7 +191,7 @@ impl Route {
     pub(crate) fn with_rule(&self, rule: Rule) -> Self {
         let mut route = self.clone();
         if let Effect::Apply(application) = &mut route.effect {
-            Arc::make_mut(&mut application.item).body = Body::Rule(rule);
+            Arc::make_mut(&mut application.item).body = Body::Rule(rule.into());
         }
         route
     }

@@ -34,7 +34,7 @@ pub(super) fn link_policy(PolicyRule { id, rule, location }: PolicyRule, own_id:
         id: Some(id),
         part_of: None,
         topic: None,
-        body: Body::Rule(rule),
+        body: Body::Rule(rule.into()),
         location: location.clone(),
         path: Vec::new(),
         setting: Arc::default(),

@@ -213,7 +213,7 @@ mod tests {
     fn the_prepared_overlays_are_the_written_ones() {
         let line = regex_lite::Regex::new(r"line: \d+ ").unwrap();
         let [written, prepared] = [Overlays::load, Overlays::load_without_lines].map(|load| {
-            let overlays = load(true, &[], &[]).unwrap();
+            let overlays = load(&Layers { has_builtin: true, ..Layers::default() }).unwrap();
             let routes = overlays.routes.iter().map(|route| format!("{route:?}"));
             let formats = overlays.formats().into_iter().map(|format| format!("{format:?}"));
             routes.chain(formats).map(|text| line.replace_all(&text, "").into_owned()).collect::<Vec<_>>()

@@ -89,3 +89,28 @@ fn a_clusters_gates_come_from_its_metrics_and_the_flag_wins() {
     build(&sandbox, &kubectl, &["--feature-gates=RelaxedServiceNameValidation=false", "--only", "Service"]).success();
     service().refuses(numbered, "letter");
 }
+
+#[test]
+fn only_the_bound_policies_of_a_cluster_are_taken() {
+    let group = "admissionregistration.k8s.io/v1";
+    let policy = |name: &str| {
+        let rule = json!({"apiGroups": [""], "apiVersions": ["v1"], "operations": ["*"], "resources": ["configmaps"]});
+        let validation = json!({"expression": format!("!has(object.data) || !('{name}' in object.data)")});
+        let spec = json!({"matchConstraints": {"resourceRules": [rule]}, "validations": [validation]});
+        json!({"apiVersion": group, "kind": "ValidatingAdmissionPolicy", "metadata": {"name": name}, "spec": spec})
+    };
+    let binding = json!({
+        "apiVersion": group, "kind": "ValidatingAdmissionPolicyBinding", "metadata": {"name": "a"},
+        "spec": {"policyName": "bound", "validationActions": ["Deny"]},
+    });
+    let sandbox = Sandbox::with(&[
+        ("version.json", r#"{"gitVersion": "v1.34.3"}"#),
+        ("v2.json", SNAPSHOT),
+        ("policies.json", &json!({"items": [policy("bound"), policy("idle")]}).to_string()),
+        ("bindings.json", &json!({"items": [binding]}).to_string()),
+    ]);
+    let lists = r#"case "$*" in *policies*) exec cat policies.json ;; *bindings*) exec cat bindings.json ;; esac"#;
+    build(&sandbox, &format!("{lists}\n{KUBECTL}"), &["--cluster-policies", "--only", "ConfigMap"]).success();
+    let schema = sandbox.schema("out/v1.34.3-standalone-strict/configmap-v1.json");
+    schema.passes("data: {idle: a}").refuses("data: {bound: a}", "admission policy bound");
+}

@@ -15,7 +15,7 @@ use crate::peers;
 
 const PATIENCE: Duration = Duration::from_secs(600);
 
-pub(super) struct LanguageServer {
+pub(crate) struct LanguageServer {
     process: Child,
     messages: Receiver<Value>,
     sent: usize,
@@ -23,10 +23,10 @@ pub(super) struct LanguageServer {
 }
 
 /// An open document. Its first line names the schema.
-pub(super) struct Document(String);
+pub(crate) struct Document(String);
 
 impl LanguageServer {
-    pub(super) fn start() -> Result<Self> {
+    pub(crate) fn start() -> Result<Self> {
         let program = peers::from_npm(&NPM_PACKAGES)?.join(".bin/yaml-language-server");
         let mut process = Command::new(program).arg("--stdio").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let mut output = BufReader::new(process.stdout.take().context("no pipe")?);
@@ -78,17 +78,20 @@ impl LanguageServer {
         }
     }
 
-    pub(super) fn open(&mut self, schema: &Path, text: &str) -> Result<Document> {
+    pub(crate) fn open(&mut self, schema: &Path, text: &str) -> Result<Document> {
+        self.open_text(&format!("# yaml-language-server: $schema=file://{}\n{text}", schema.display()))
+    }
+
+    pub(crate) fn open_text(&mut self, text: &str) -> Result<Document> {
         self.sent += 1;
         let uri = format!("file:///manifests/{}.yaml", self.sent);
-        let text = format!("# yaml-language-server: $schema=file://{}\n{text}", schema.display());
         let document = json!({"uri": uri, "languageId": "yaml", "version": 1, "text": text});
         self.send(json!({"method": "textDocument/didOpen", "params": {"textDocument": document}}))?;
         Ok(Document(uri))
     }
 
     /// Each complaint's line, counted from 1 after the schema's, and its text. This closes the document.
-    pub(super) fn complaints(&mut self, document: Document) -> Result<Vec<(u64, String)>> {
+    pub(crate) fn complaints(&mut self, document: Document) -> Result<Vec<(u64, String)>> {
         let found = loop {
             match self.diagnostics.remove(&document.0) {
                 Some(found) => break found,
@@ -102,7 +105,7 @@ impl LanguageServer {
     }
 
     /// `method` is `hover` or `completion`.
-    pub(super) fn ask(&mut self, method: &str, document: &Document, line: usize, character: usize) -> Result<Value> {
+    pub(crate) fn ask(&mut self, method: &str, document: &Document, line: usize, character: usize) -> Result<Value> {
         let params = json!({"textDocument": {"uri": document.0}, "position": {"line": line, "character": character}});
         self.request(&format!("textDocument/{method}"), params)
     }

@@ -1,7 +1,7 @@
 //! `cargo xtask consumers`: real validators load every emitted file, and judge the overlays' examples.
 
 mod editor;
-mod language_server;
+pub(crate) mod language_server;
 mod validators;
 
 use std::collections::HashSet;

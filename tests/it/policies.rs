@@ -1,0 +1,169 @@
+//! `--policy`. `cargo xtask admission` compares it with a server.
+
+use crate::sandbox::{KITE, Sandbox};
+use crate::verdicts::{Verdicts, deployment, object, pod, with_metadata};
+
+const CONTAINER: &str = "containers: [{name: a, image: 'a:1'}]";
+
+fn policy(resources: &str, spec: &str) -> String {
+    format!(
+        "---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {{name: house}}
+spec:
+  matchConstraints:
+    resourceRules: [{{apiGroups: ['*'], apiVersions: ['*'], operations: [CREATE], resources: [{resources}]}}]
+{spec}
+"
+    )
+}
+
+fn requiring(resources: &str, expression: &str) -> String {
+    policy(resources, &format!("  validations:\n    - expression: {expression:?}\n      message: not here"))
+}
+
+fn binding(spec: &str) -> String {
+    let head = "apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding";
+    format!("---\n{{{head}, metadata: {{name: bound}}, spec: {{policyName: house, {spec}}}}}\n")
+}
+
+fn under(policies: &str, kinds: &str) -> Verdicts {
+    Verdicts::new(Sandbox::with(&[("policy.yaml", policies)]), "--policy policy.yaml", kinds)
+}
+
+fn with_replicas(count: u32) -> serde_json::Value {
+    deployment(&format!("replicas: {count}"), CONTAINER)
+}
+
+#[test]
+fn a_policy_sees_defaults_and_refuses_a_missing_field() {
+    under(&requiring("deployments", "object.spec.replicas == 1"), "Deployment")
+        .take(&deployment("", CONTAINER))
+        .refuse(&with_replicas(2), "not here (admission policy house)");
+
+    let expression = "object.spec.containers.all(c, c.securityContext.allowPrivilegeEscalation == false)";
+    let safe = "containers: [{name: a, image: a, securityContext: {allowPrivilegeEscalation: false}}]";
+    under(&requiring("pods", expression), "Pod").take(&pod(safe)).refuse(&pod(CONTAINER), "not here");
+}
+
+#[test]
+fn a_policy_that_ignores_failures_refuses_only_what_is_false() {
+    let ignoring = requiring("pods", "object.spec.hostname == 'a'") + "  failurePolicy: Ignore\n";
+    under(&ignoring, "Pod").take(&pod(CONTAINER)).refuse(&pod(&format!("hostname: b, {CONTAINER}")), "not here");
+}
+
+#[test]
+fn variables_optionals_conditions_and_branches_on_the_kind_are_followed() {
+    let spec = r#"  matchConditions:
+    - {name: not-excused, expression: "object.metadata.?labels.excused.orValue('') != 'yes'"}
+  variables:
+    - {name: pod, expression: "object.kind == 'Pod' ? object.spec : object.spec.template.spec"}
+    - {name: all, expression: "variables.pod.containers + variables.pod.?initContainers.orValue([])"}
+  validations:
+    - {expression: "variables.all.all(c, !c.image.endsWith(':latest'))", message: pin the image}"#;
+    let floating = format!("initContainers: [{{name: b, image: 'b:latest'}}], {CONTAINER}");
+    under(&policy("pods, deployments", spec), "Pod Deployment")
+        .take(&pod(CONTAINER))
+        .refuse(&pod(&floating), "pin the image")
+        .refuse(&deployment("", &floating), "pin the image")
+        .take(&with_metadata(pod(&floating), "labels: {excused: 'yes'}"));
+}
+
+#[test]
+fn parameters_decide_the_rule_and_its_message() {
+    let spec = r#"  paramKind: {apiVersion: v1, kind: ConfigMap}
+  validations:
+    - expression: object.spec.replicas <= int(params.data.most)
+      messageExpression: "'at most ' + params.data.most + ' replicas'""#;
+    let params = |name: &str, most: u32| {
+        format!("---\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: {name}}}, data: {{most: '{most}'}}}}\n")
+    };
+    let bound = binding("validationActions: [Deny], paramRef: {name: few, namespace: a}");
+    under(&[policy("deployments", spec), bound, params("few", 3), params("fewer", 1)].concat(), "Deployment")
+        .take(&with_replicas(3))
+        .refuse(&with_replicas(4), "at most 3 replicas");
+}
+
+#[test]
+fn only_a_binding_that_denies_and_matches_refuses() {
+    let bound =
+        |spec: &str| under(&(requiring("deployments", "object.spec.replicas < 5") + &binding(spec)), "Deployment");
+    let many = with_replicas(9);
+    bound("validationActions: [Warn, Audit]").take(&many);
+    bound("validationActions: [Deny], matchResources: {objectSelector: {matchLabels: {tier: web}}}")
+        .take(&many)
+        .refuse(&with_metadata(many.clone(), "labels: {tier: web}"), "not here");
+
+    let outside = "{key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system]}";
+    bound(&format!(
+        "validationActions: [Deny], matchResources: {{namespaceSelector: {{matchExpressions: [{outside}]}}}}"
+    ))
+    .take(&many)
+    .take(&with_metadata(many.clone(), "namespace: kube-system"))
+    .refuse(&with_metadata(many.clone(), "namespace: shop"), "not here");
+}
+
+#[test]
+fn what_needs_the_request_may_be_either_and_is_listed_so() {
+    let text = requiring(
+        "deployments",
+        "object.spec.replicas < 9 && (request.userInfo.username == 'a' || object.spec.replicas < 5)",
+    );
+    under(&text, "Deployment").take(&with_replicas(7)).refuse(&with_replicas(9), "not here");
+
+    let printed = Sandbox::with(&[("policy.yaml", &text)]).run("rules Deployment --json --policy policy.yaml").stdout;
+    let account: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    let rules = account["kinds"][0]["rules"].as_array().unwrap();
+    let rule = rules.iter().find(|rule| rule["id"] == "policy/house/0").unwrap();
+    assert_eq!(rule["enforced"], "partial");
+    assert!(rule["reason"].as_str().unwrap().contains("the request"), "{rule}");
+}
+
+#[test]
+fn check_runs_what_a_schema_cannot() {
+    let sum = requiring("deployments", "object.spec.replicas + object.spec.revisionHistoryLimit < 13");
+    under(&sum, "Deployment").take(&with_replicas(2)).only_check_refuses(&with_replicas(3), "not here");
+}
+
+#[test]
+fn a_policy_reaches_custom_resources_with_their_defaults() {
+    let sandbox =
+        Sandbox::with(&[("policy.yaml", &requiring("kites", "object.spec.shape == 'diamond'")), ("crds.yaml", KITE)]);
+    let kite = |spec: &str| object("toys.example.com/v1", "Kite", &format!("spec: {{size: 1, {spec}}}"));
+    Verdicts::new(sandbox, "--policy policy.yaml", "toys.example.com/v1/Kite")
+        .take(&kite(""))
+        .refuse(&kite("shape: box"), "not here");
+}
+
+#[test]
+fn a_faulty_policy_is_an_error_with_its_file_and_line() {
+    let lacking =
+        policy("pods", "  paramKind: {apiVersion: v1, kind: ConfigMap}\n  validations: [{expression: 'true'}]");
+    for (text, parts) in [
+        (requiring("pods", "object.spec.("), ["line 9", "the policy `house`"]),
+        (requiring("pods", "self.spec.hostPID"), ["line 9", "`object`"]),
+        (requiring("pods", "variables.nothing"), ["line 9", "`nothing`"]),
+        (requiring("pods", "params.data.a == 'b'"), ["line 9", "paramKind"]),
+        (lacking, ["line 8", "ConfigMap"]),
+        (policy("pods", "  validation: []"), ["line 8", "`validations`"]),
+        (policy("pods", "  validations: [}"), ["line 8", ""]),
+        ("version: 1\nkind: Pod\nfields: {}".to_owned(), ["--overlay", ""]),
+    ] {
+        Sandbox::with(&[("policy.yaml", &text)])
+            .fails("build --policy policy.yaml", &["policy.yaml", parts[0], parts[1]]);
+    }
+}
+
+#[test]
+fn a_policy_given_as_an_overlay_is_pointed_to_its_option() {
+    let sandbox = Sandbox::with(&[("policy.yaml", &requiring("pods", "true"))]);
+    sandbox.fails("build --overlay policy.yaml", &["policy.yaml", "--policy"]);
+}
+
+#[test]
+fn a_policy_that_matches_no_kind_is_a_warning() {
+    let sandbox = Sandbox::with(&[("policy.yaml", &requiring("deploymnets", "false"))]);
+    let warnings = sandbox.run("build --policy policy.yaml --only ConfigMap").stderr;
+    assert!(warnings.contains("policy.yaml") && warnings.contains("no kind"), "{warnings}");
+}
