@@ -68,7 +68,7 @@ fields:
 ---
 type: io.k8s.api.core.v1.PodSpec
 fields:
-  evictionResponders: [{"dropped":true,"gateOff":"EvictionRequestAPI","since":"1.37"}, {"maxItems":10,"since":"1.37"}, {"unique":["name"],"since":"1.37"}]
+  evictionResponders: [{"dropped":true,"gateOff":"EvictionRequestAPI","since":"1.37"}, {"maxItems":10,"gateOn":["EvictionRequestAPI"],"since":"1.37"}, {"unique":["name"],"gateOn":["EvictionRequestAPI"],"since":"1.37"}]
   schedulingGroup: [{"dropped":true,"gateOff":"GenericWorkload","since":"1.36"}]
   workloadRef: [{"dropped":true,"gateOff":"GenericWorkload","since":"1.35","until":"1.35"}]
 ---
@@ -131,11 +131,6 @@ fields:
 type: io.k8s.api.lifecycle.v1alpha1.EvictionTarget
 rules: [{"id":"EvictionTarget/union-0","exactlyOneOf":["pod"],"since":"1.37"}]
 ---
-type: io.k8s.api.resource.v1.CounterSet
-fields:
-  counters: [{"keys":{"format":"dns-label"},"since":"1.34"}, {"required":true,"since":"1.34"}]
-  name: [{"format":"dns-label","since":"1.34"}, {"required":true,"since":"1.34"}]
----
 type: io.k8s.api.resource.v1.Device
 fields:
   nodeAllocatableResourceMappings: [{"dropped":true,"gateOff":"DRANodeAllocatableResources","since":"1.36","until":"1.36"}]
@@ -145,12 +140,8 @@ type: io.k8s.api.resource.v1.DeviceAttribute
 fields:
   bools: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}]
   ints: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}]
-  strings: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}, {"items":{"maxLength":64},"since":"1.37"}]
+  strings: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}, {"items":{"maxLength":64},"gateOn":["DRAListTypeAttributes"],"since":"1.37"}]
   versions: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}]
----
-type: io.k8s.api.resource.v1.DeviceTaint
-fields:
-  effect: [{"enum":["None","NoSchedule","NoExecute"],"since":"1.34"}, {"required":true,"since":"1.34"}]
 ---
 type: io.k8s.api.resource.v1.NodeAllocatableMapping
 fields:
@@ -171,9 +162,9 @@ fields:
 ---
 type: io.k8s.api.resource.v1.ResourceSliceSpec
 fields:
-  partitionTypeAttribute: [{"dropped":true,"gateOff":"DRAPartitionableDevicesType","since":"1.37"}, {"format":"qualified-device-attribute-name","gateOn":"DRAPartitionableDevicesType","since":"1.37"}, {"pointer":true,"since":"1.37"}]
-  sharedCounters: [{"unique":["name"],"since":"1.34"}]
-  skipNodeOperations: [{"dropped":true,"gateOff":"DRAOptionalNodeOperations","since":"1.37"}, {"items":{"enum":["NodePrepareResources","NodeUnprepareResources","*"]},"since":"1.37"}, {"unique":true,"since":"1.37"}]
+  partitionTypeAttribute: [{"dropped":true,"gateOff":"DRAPartitionableDevicesType","since":"1.37"}, {"format":"qualified-device-attribute-name","gateOn":["DRAPartitionableDevicesType"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
+  sharedCounters: [{"maxItems":8,"gateOn":["DRAPartitionableDevices"],"since":"1.35"}]
+  skipNodeOperations: [{"dropped":true,"gateOff":"DRAOptionalNodeOperations","since":"1.37"}, {"items":{"enum":["NodePrepareResources","NodeUnprepareResources","*"]},"gateOn":["DRAOptionalNodeOperations"],"since":"1.37"}, {"unique":true,"gateOn":["DRAOptionalNodeOperations"],"since":"1.37"}]
 ---
 type: io.k8s.api.resource.v1alpha3.ResourcePoolStatusRequest
 fields:
@@ -181,7 +172,7 @@ fields:
 ---
 type: io.k8s.api.resource.v1alpha3.ResourcePoolStatusRequestSpec
 fields:
-  defaultPartitionTypeAttribute: [{"dropped":true,"gateOff":"DRAPartitionableDevicesType","since":"1.37"}, {"format":"qualified-device-attribute-name","gateOn":"DRAPartitionableDevicesType","since":"1.37"}, {"pointer":true,"since":"1.37"}]
+  defaultPartitionTypeAttribute: [{"dropped":true,"gateOff":"DRAPartitionableDevicesType","since":"1.37"}, {"format":"qualified-device-attribute-name","gateOn":["DRAPartitionableDevicesType"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   driver: [{"required":true,"since":"1.36"}]
   limit: [{"default":100,"since":"1.36"}, {"maximum":1000,"since":"1.36"}, {"minimum":1,"since":"1.36"}, {"pointer":true,"since":"1.36"}]
   poolName: [{"format":"device-pool-name","since":"1.36"}, {"pointer":true,"since":"1.36"}]
@@ -191,21 +182,12 @@ fields:
   nodeAllocatableResourceMappings: [{"dropped":true,"gateOff":"DRANodeAllocatableResources","since":"1.36","until":"1.36"}]
   nodeAllocatableResources: [{"dropped":true,"gateOff":"DRANodeAllocatableResources","since":"1.37"}]
 ---
-type: io.k8s.api.resource.v1beta1.CounterSet
-fields:
-  counters: [{"keys":{"format":"dns-label"},"since":"1.34"}, {"required":true,"since":"1.34"}]
-  name: [{"format":"dns-label","since":"1.34"}, {"required":true,"since":"1.34"}]
----
 type: io.k8s.api.resource.v1beta1.DeviceAttribute
 fields:
   bools: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}]
   ints: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}]
-  strings: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}, {"items":{"maxLength":64},"since":"1.37"}]
+  strings: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}, {"items":{"maxLength":64},"gateOn":["DRAListTypeAttributes"],"since":"1.37"}]
   versions: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}]
----
-type: io.k8s.api.resource.v1beta1.DeviceTaint
-fields:
-  effect: [{"enum":["None","NoSchedule","NoExecute"],"since":"1.34"}, {"required":true,"since":"1.34"}]
 ---
 type: io.k8s.api.resource.v1beta1.NodeAllocatableMapping
 fields:
@@ -226,14 +208,8 @@ fields:
 ---
 type: io.k8s.api.resource.v1beta1.ResourceSliceSpec
 fields:
-  partitionTypeAttribute: [{"dropped":true,"gateOff":"DRAPartitionableDevicesType","since":"1.37"}, {"format":"qualified-device-attribute-name","gateOn":"DRAPartitionableDevicesType","since":"1.37"}, {"pointer":true,"since":"1.37"}]
-  sharedCounters: [{"unique":["name"],"since":"1.34"}]
-  skipNodeOperations: [{"dropped":true,"gateOff":"DRAOptionalNodeOperations","since":"1.37"}, {"items":{"enum":["NodePrepareResources","NodeUnprepareResources","*"]},"since":"1.37"}, {"unique":true,"since":"1.37"}]
----
-type: io.k8s.api.resource.v1beta2.CounterSet
-fields:
-  counters: [{"keys":{"format":"dns-label"},"since":"1.34"}, {"required":true,"since":"1.34"}]
-  name: [{"format":"dns-label","since":"1.34"}, {"required":true,"since":"1.34"}]
+  partitionTypeAttribute: [{"dropped":true,"gateOff":"DRAPartitionableDevicesType","since":"1.37"}, {"format":"qualified-device-attribute-name","gateOn":["DRAPartitionableDevicesType"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
+  skipNodeOperations: [{"dropped":true,"gateOff":"DRAOptionalNodeOperations","since":"1.37"}, {"items":{"enum":["NodePrepareResources","NodeUnprepareResources","*"]},"gateOn":["DRAOptionalNodeOperations"],"since":"1.37"}, {"unique":true,"gateOn":["DRAOptionalNodeOperations"],"since":"1.37"}]
 ---
 type: io.k8s.api.resource.v1beta2.Device
 fields:
@@ -244,12 +220,8 @@ type: io.k8s.api.resource.v1beta2.DeviceAttribute
 fields:
   bools: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}]
   ints: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}]
-  strings: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}, {"items":{"maxLength":64},"since":"1.37"}]
+  strings: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}, {"items":{"maxLength":64},"gateOn":["DRAListTypeAttributes"],"since":"1.37"}]
   versions: [{"dropped":true,"gateOff":"DRAListTypeAttributes","since":"1.36"}]
----
-type: io.k8s.api.resource.v1beta2.DeviceTaint
-fields:
-  effect: [{"enum":["None","NoSchedule","NoExecute"],"since":"1.34"}, {"required":true,"since":"1.34"}]
 ---
 type: io.k8s.api.resource.v1beta2.NodeAllocatableMapping
 fields:
@@ -270,9 +242,9 @@ fields:
 ---
 type: io.k8s.api.resource.v1beta2.ResourceSliceSpec
 fields:
-  partitionTypeAttribute: [{"dropped":true,"gateOff":"DRAPartitionableDevicesType","since":"1.37"}, {"format":"qualified-device-attribute-name","gateOn":"DRAPartitionableDevicesType","since":"1.37"}, {"pointer":true,"since":"1.37"}]
-  sharedCounters: [{"unique":["name"],"since":"1.34"}]
-  skipNodeOperations: [{"dropped":true,"gateOff":"DRAOptionalNodeOperations","since":"1.37"}, {"items":{"enum":["NodePrepareResources","NodeUnprepareResources","*"]},"since":"1.37"}, {"unique":true,"since":"1.37"}]
+  partitionTypeAttribute: [{"dropped":true,"gateOff":"DRAPartitionableDevicesType","since":"1.37"}, {"format":"qualified-device-attribute-name","gateOn":["DRAPartitionableDevicesType"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
+  sharedCounters: [{"maxItems":8,"gateOn":["DRAPartitionableDevices"],"since":"1.35"}]
+  skipNodeOperations: [{"dropped":true,"gateOff":"DRAOptionalNodeOperations","since":"1.37"}, {"items":{"enum":["NodePrepareResources","NodeUnprepareResources","*"]},"gateOn":["DRAOptionalNodeOperations"],"since":"1.37"}, {"unique":true,"gateOn":["DRAOptionalNodeOperations"],"since":"1.37"}]
 ---
 type: io.k8s.api.scheduling.v1alpha1.PodGroup
 fields:
@@ -306,20 +278,20 @@ rules: [{"id":"PodGroupSchedulingPolicy/union-0","exactlyOneOf":["basic","gang"]
 ---
 type: io.k8s.api.scheduling.v1alpha2.PodGroupSpec
 fields:
-  disruptionMode: [{"default":"Pod","since":"1.36","until":"1.36"}, {"dropped":true,"gateOff":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"enum":["Pod","PodGroup"],"since":"1.36","until":"1.36"}, {"pointer":true,"since":"1.36","until":"1.36"}]
-  priority: [{"dropped":true,"gateOff":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"maximum":1000000000,"gateOn":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"minimum":-2147483648,"gateOn":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"pointer":true,"since":"1.36","until":"1.36"}]
-  priorityClassName: [{"dropped":true,"gateOff":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"format":"dns-subdomain","gateOn":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}]
-  resourceClaims: [{"dropped":true,"gateOff":"DRAWorkloadResourceClaims","since":"1.36","until":"1.36"}, {"maxItems":4,"since":"1.36","until":"1.36"}, {"unique":["name"],"since":"1.36","until":"1.36"}]
+  disruptionMode: [{"default":"Pod","since":"1.36","until":"1.36"}, {"dropped":true,"gateOff":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"enum":["Pod","PodGroup"],"gateOn":["WorkloadAwarePreemption"],"since":"1.36","until":"1.36"}, {"pointer":true,"since":"1.36","until":"1.36"}]
+  priority: [{"dropped":true,"gateOff":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"maximum":1000000000,"gateOn":["WorkloadAwarePreemption"],"since":"1.36","until":"1.36"}, {"minimum":-2147483648,"gateOn":["WorkloadAwarePreemption"],"since":"1.36","until":"1.36"}, {"pointer":true,"since":"1.36","until":"1.36"}]
+  priorityClassName: [{"dropped":true,"gateOff":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"format":"dns-subdomain","gateOn":["WorkloadAwarePreemption"],"since":"1.36","until":"1.36"}]
+  resourceClaims: [{"dropped":true,"gateOff":"DRAWorkloadResourceClaims","since":"1.36","until":"1.36"}, {"maxItems":4,"gateOn":["DRAWorkloadResourceClaims"],"since":"1.36","until":"1.36"}, {"unique":["name"],"gateOn":["DRAWorkloadResourceClaims"],"since":"1.36","until":"1.36"}]
   schedulingConstraints: [{"dropped":true,"gateOff":"TopologyAwareWorkloadScheduling","since":"1.36","until":"1.36"}]
   schedulingPolicy: [{"pointer":false,"since":"1.36","until":"1.36"}]
 ---
 type: io.k8s.api.scheduling.v1alpha2.PodGroupTemplate
 fields:
-  disruptionMode: [{"dropped":true,"gateOff":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"enum":["Pod","PodGroup"],"since":"1.36","until":"1.36"}, {"pointer":true,"since":"1.36","until":"1.36"}]
+  disruptionMode: [{"dropped":true,"gateOff":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"enum":["Pod","PodGroup"],"gateOn":["WorkloadAwarePreemption"],"since":"1.36","until":"1.36"}, {"pointer":true,"since":"1.36","until":"1.36"}]
   name: [{"format":"dns-label","since":"1.36","until":"1.36"}, {"required":true,"since":"1.36","until":"1.36"}]
-  priority: [{"dropped":true,"gateOff":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"maximum":1000000000,"gateOn":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"minimum":-2147483648,"gateOn":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"pointer":true,"since":"1.36","until":"1.36"}]
-  priorityClassName: [{"dropped":true,"gateOff":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"format":"dns-subdomain","gateOn":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}]
-  resourceClaims: [{"dropped":true,"gateOff":"DRAWorkloadResourceClaims","since":"1.36","until":"1.36"}, {"maxItems":4,"since":"1.36","until":"1.36"}, {"unique":["name"],"since":"1.36","until":"1.36"}]
+  priority: [{"dropped":true,"gateOff":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"maximum":1000000000,"gateOn":["WorkloadAwarePreemption"],"since":"1.36","until":"1.36"}, {"minimum":-2147483648,"gateOn":["WorkloadAwarePreemption"],"since":"1.36","until":"1.36"}, {"pointer":true,"since":"1.36","until":"1.36"}]
+  priorityClassName: [{"dropped":true,"gateOff":"WorkloadAwarePreemption","since":"1.36","until":"1.36"}, {"format":"dns-subdomain","gateOn":["WorkloadAwarePreemption"],"since":"1.36","until":"1.36"}]
+  resourceClaims: [{"dropped":true,"gateOff":"DRAWorkloadResourceClaims","since":"1.36","until":"1.36"}, {"maxItems":4,"gateOn":["DRAWorkloadResourceClaims"],"since":"1.36","until":"1.36"}, {"unique":["name"],"gateOn":["DRAWorkloadResourceClaims"],"since":"1.36","until":"1.36"}]
   schedulingConstraints: [{"dropped":true,"gateOff":"TopologyAwareWorkloadScheduling","since":"1.36","until":"1.36"}]
   schedulingPolicy: [{"pointer":false,"since":"1.36","until":"1.36"}]
 ---
@@ -371,7 +343,7 @@ type: io.k8s.api.scheduling.v1alpha3.CompositePodGroupSpec
 fields:
   disruptionMode: [{"default":{"single":{}},"since":"1.37"}]
   parentCompositePodGroupName: [{"format":"dns-subdomain","since":"1.37"}, {"pointer":true,"since":"1.37"}]
-  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
+  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"gateOn":["PodGroupPreemptionPolicy"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priority: [{"maximum":1000000000,"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priorityClassName: [{"format":"dns-subdomain","since":"1.37"}]
   schedulingPolicy: [{"pointer":false,"since":"1.37"}]
@@ -382,7 +354,7 @@ fields:
   compositePodGroupTemplates: [{"maxItems":8,"since":"1.37"}, {"unique":["name"],"since":"1.37"}]
   name: [{"format":"dns-label","since":"1.37"}, {"required":true,"since":"1.37"}]
   podGroupTemplates: [{"maxItems":8,"since":"1.37"}, {"unique":["name"],"since":"1.37"}]
-  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
+  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"gateOn":["PodGroupPreemptionPolicy"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priority: [{"maximum":1000000000,"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priorityClassName: [{"format":"dns-subdomain","since":"1.37"}]
   schedulingPolicy: [{"pointer":false,"since":"1.37"}]
@@ -415,21 +387,21 @@ rules: [{"id":"PodGroupSchedulingPolicy/union-0","exactlyOneOf":["basic","gang"]
 type: io.k8s.api.scheduling.v1alpha3.PodGroupSpec
 fields:
   disruptionMode: [{"default":{"single":{}},"since":"1.37"}]
-  parentCompositePodGroupName: [{"dropped":true,"gateOff":"CompositePodGroup","since":"1.37"}, {"format":"dns-subdomain","since":"1.37"}, {"pointer":true,"since":"1.37"}]
-  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
+  parentCompositePodGroupName: [{"dropped":true,"gateOff":"CompositePodGroup","since":"1.37"}, {"format":"dns-subdomain","gateOn":["CompositePodGroup"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
+  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"gateOn":["PodGroupPreemptionPolicy"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priority: [{"maximum":1000000000,"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priorityClassName: [{"format":"dns-subdomain","since":"1.37"}]
-  resourceClaims: [{"dropped":true,"gateOff":"DRAWorkloadResourceClaims","since":"1.37"}, {"maxItems":4,"since":"1.37"}, {"unique":["name"],"since":"1.37"}]
+  resourceClaims: [{"dropped":true,"gateOff":"DRAWorkloadResourceClaims","since":"1.37"}, {"maxItems":4,"gateOn":["DRAWorkloadResourceClaims"],"since":"1.37"}, {"unique":["name"],"gateOn":["DRAWorkloadResourceClaims"],"since":"1.37"}]
   schedulingConstraints: [{"dropped":true,"gateOff":"TopologyAwareWorkloadScheduling","since":"1.37"}]
   schedulingPolicy: [{"pointer":false,"since":"1.37"}]
 ---
 type: io.k8s.api.scheduling.v1alpha3.PodGroupTemplate
 fields:
   name: [{"format":"dns-label","since":"1.37"}, {"required":true,"since":"1.37"}]
-  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
+  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"gateOn":["PodGroupPreemptionPolicy"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priority: [{"maximum":1000000000,"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priorityClassName: [{"format":"dns-subdomain","since":"1.37"}]
-  resourceClaims: [{"dropped":true,"gateOff":"DRAWorkloadResourceClaims","since":"1.37"}, {"maxItems":4,"since":"1.37"}, {"unique":["name"],"since":"1.37"}]
+  resourceClaims: [{"dropped":true,"gateOff":"DRAWorkloadResourceClaims","since":"1.37"}, {"maxItems":4,"gateOn":["DRAWorkloadResourceClaims"],"since":"1.37"}, {"unique":["name"],"gateOn":["DRAWorkloadResourceClaims"],"since":"1.37"}]
   schedulingConstraints: [{"dropped":true,"gateOff":"TopologyAwareWorkloadScheduling","since":"1.37"}]
   schedulingPolicy: [{"pointer":false,"since":"1.37"}]
 ---
@@ -475,7 +447,7 @@ fields:
 ---
 type: io.k8s.api.scheduling.v1alpha3.WorkloadSpec
 fields:
-  compositePodGroupTemplates: [{"dropped":true,"gateOff":"CompositePodGroup","since":"1.37"}, {"maxItems":8,"since":"1.37"}, {"unique":["name"],"since":"1.37"}]
+  compositePodGroupTemplates: [{"dropped":true,"gateOff":"CompositePodGroup","since":"1.37"}, {"maxItems":8,"gateOn":["CompositePodGroup"],"since":"1.37"}, {"unique":["name"],"gateOn":["CompositePodGroup"],"since":"1.37"}]
   podGroupTemplates: [{"maxItems":8,"since":"1.37"}, {"unique":["name"],"since":"1.37"}]
 rules: [{"id":"WorkloadSpec/union-0","exactlyOneOf":["podGroupTemplates","compositePodGroupTemplates"],"since":"1.37"}]
 ---
@@ -498,7 +470,7 @@ fields:
   compositePodGroupTemplates: [{"maxItems":8,"since":"1.37"}, {"unique":["name"],"since":"1.37"}]
   name: [{"format":"dns-label","since":"1.37"}, {"required":true,"since":"1.37"}]
   podGroupTemplates: [{"maxItems":8,"since":"1.37"}, {"unique":["name"],"since":"1.37"}]
-  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
+  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"gateOn":["PodGroupPreemptionPolicy"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priority: [{"maximum":1000000000,"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priorityClassName: [{"format":"dns-subdomain","since":"1.37"}]
   schedulingPolicy: [{"pointer":false,"since":"1.37"}]
@@ -531,21 +503,21 @@ rules: [{"id":"PodGroupSchedulingPolicy/union-0","exactlyOneOf":["basic","gang"]
 type: io.k8s.api.scheduling.v1beta1.PodGroupSpec
 fields:
   disruptionMode: [{"default":{"single":{}},"since":"1.37"}]
-  parentCompositePodGroupName: [{"dropped":true,"gateOff":"CompositePodGroup","since":"1.37"}, {"format":"dns-subdomain","since":"1.37"}, {"pointer":true,"since":"1.37"}]
-  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
+  parentCompositePodGroupName: [{"dropped":true,"gateOff":"CompositePodGroup","since":"1.37"}, {"format":"dns-subdomain","gateOn":["CompositePodGroup"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
+  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"gateOn":["PodGroupPreemptionPolicy"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priority: [{"maximum":1000000000,"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priorityClassName: [{"format":"dns-subdomain","since":"1.37"}]
-  resourceClaims: [{"dropped":true,"gateOff":"DRAWorkloadResourceClaims","since":"1.37"}, {"maxItems":4,"since":"1.37"}, {"unique":["name"],"since":"1.37"}]
+  resourceClaims: [{"dropped":true,"gateOff":"DRAWorkloadResourceClaims","since":"1.37"}, {"maxItems":4,"gateOn":["DRAWorkloadResourceClaims"],"since":"1.37"}, {"unique":["name"],"gateOn":["DRAWorkloadResourceClaims"],"since":"1.37"}]
   schedulingConstraints: [{"dropped":true,"gateOff":"TopologyAwareWorkloadScheduling","since":"1.37"}]
   schedulingPolicy: [{"pointer":false,"since":"1.37"}]
 ---
 type: io.k8s.api.scheduling.v1beta1.PodGroupTemplate
 fields:
   name: [{"format":"dns-label","since":"1.37"}, {"required":true,"since":"1.37"}]
-  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
+  preemptionPolicy: [{"dropped":true,"gateOff":"PodGroupPreemptionPolicy","since":"1.37"}, {"enum":["PreemptLowerPriority","Never"],"gateOn":["PodGroupPreemptionPolicy"],"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priority: [{"maximum":1000000000,"since":"1.37"}, {"pointer":true,"since":"1.37"}]
   priorityClassName: [{"format":"dns-subdomain","since":"1.37"}]
-  resourceClaims: [{"dropped":true,"gateOff":"DRAWorkloadResourceClaims","since":"1.37"}, {"maxItems":4,"since":"1.37"}, {"unique":["name"],"since":"1.37"}]
+  resourceClaims: [{"dropped":true,"gateOff":"DRAWorkloadResourceClaims","since":"1.37"}, {"maxItems":4,"gateOn":["DRAWorkloadResourceClaims"],"since":"1.37"}, {"unique":["name"],"gateOn":["DRAWorkloadResourceClaims"],"since":"1.37"}]
   schedulingConstraints: [{"dropped":true,"gateOff":"TopologyAwareWorkloadScheduling","since":"1.37"}]
   schedulingPolicy: [{"pointer":false,"since":"1.37"}]
 ---
@@ -570,7 +542,7 @@ fields:
 ---
 type: io.k8s.api.scheduling.v1beta1.WorkloadSpec
 fields:
-  compositePodGroupTemplates: [{"dropped":true,"gateOff":"CompositePodGroup","since":"1.37"}, {"maxItems":8,"since":"1.37"}, {"unique":["name"],"since":"1.37"}]
+  compositePodGroupTemplates: [{"dropped":true,"gateOff":"CompositePodGroup","since":"1.37"}, {"maxItems":8,"gateOn":["CompositePodGroup"],"since":"1.37"}, {"unique":["name"],"gateOn":["CompositePodGroup"],"since":"1.37"}]
   podGroupTemplates: [{"maxItems":8,"since":"1.37"}, {"unique":["name"],"since":"1.37"}]
 rules: [{"id":"WorkloadSpec/union-0","exactlyOneOf":["podGroupTemplates","compositePodGroupTemplates"],"since":"1.37"}]
 ---
