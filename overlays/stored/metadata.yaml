@@ -27,4 +27,13 @@ fields:
 ---
 kind: core/Namespace
 fields:
-  metadata.labels: {filled: "{'kubernetes.io/metadata.name': self.name}"}
+  metadata.labels: {filled: "{'kubernetes.io/metadata.name': self.name}", rewritten: false}
+---
+# Only annotations of its own that are long obsolete are taken out.
+kind: [apps/Deployment, autoscaling/v2/HorizontalPodAutoscaler]
+fields:
+  metadata.annotations: {rewritten: false}
+---
+kind: apps/DaemonSet
+fields:
+  metadata.annotations: {filled: "{'deprecated.daemonset.template.generation': '1'}"}

@@ -5,17 +5,20 @@ kind: core/Pod
 path: spec
 fields:
   serviceAccountName: {filled: true}
-  serviceAccount: {filled: true}
   imagePullSecrets: {filled: true}
-  volumes: {filled: true}
-  containers[].volumeMounts: {filled: true}
-  initContainers[].volumeMounts: {filled: true}
+  volumes: {filled: "mountsToken ? [{'name': unknown, 'projected': unknown}] : null"}
   priority: {filled: true}
   priorityClassName: {filled: true}
   preemptionPolicy: {filled: true}
   overhead: {filled: true}
   nodeSelector: {filled: true}
   tolerations: {filled: true}
+---
+kind: core/Pod
+path: ["spec.containers[]", "spec.initContainers[]"]
+fields:
+  volumeMounts:
+    filled: "mountsToken ? [{'name': unknown, 'readOnly': true, 'mountPath': '/var/run/secrets/kubernetes.io/serviceaccount'}] : null"
 ---
 kind: core/PersistentVolumeClaim
 fields:

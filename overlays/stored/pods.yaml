@@ -1,4 +1,5 @@
-# Upstream: pkg/apis/core/v1/defaults.go: SetDefaults_Container, SetDefaults_Pod
+# Upstream: pkg/apis/core/v1/defaults.go: SetDefaults_Container, SetDefaults_Volume, SetDefaults_Pod
+# Upstream: pkg/registry/core/pod/strategy.go: PrepareForCreate
 # Defaults that depend on another field. These replace what overlays/generated/stored.yaml says.
 version: 1
 type: core.v1.Container
@@ -8,8 +9,34 @@ fields:
     filled: >-
       self.image.matches('^(([a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?([.][a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?)*)(:[0-9]+)?/)?[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*(/[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*)*(:latest(@.*)?)?$')
       ? 'Always' : 'IfNotPresent'
+  securityContext: {filled: false}
+  securityContext.appArmorProfile: {filled: false}
+  ports[].hostPort: {filled: false}
 ---
-type: core.v1.ResourceRequirements
-within: ["Pod:spec.containers", "Pod:spec.initContainers"]
+type: core.v1.Volume
 fields:
-  requests: {filled: self.limits}
+  emptyDir: {filled: true}
+  image.pullPolicy: {filled: true}
+---
+# Each is a copy of the other.
+type: core.v1.PodSpec
+except: [core/Pod]
+fields:
+  serviceAccountName: {filled: "has(self.serviceAccount) ? self.serviceAccount : null"}
+  serviceAccount: {rewritten: true}
+---
+kind: core/Pod
+path: ["spec.containers[]", "spec.initContainers[]"]
+fields:
+  resources.requests: {filled: self.limits}
+  ports[].hostPort: {filled: "object.spec.hostNetwork ? self.containerPort : null"}
+  securityContext:
+    filled: "object.metadata.annotations.exists(key, key.startsWith('container.apparmor.')) ? unknown : null"
+  securityContext.appArmorProfile:
+    filled: "object.metadata.annotations.exists(key, key.startsWith('container.apparmor.')) ? unknown : null"
+---
+# A pod's own labels are added to these, by `matchLabelKeys`.
+type: meta.v1.LabelSelector
+within: [core/Pod]
+fields:
+  matchExpressions: {filled: true}

@@ -34,7 +34,7 @@ pub(super) struct SourceArgs {
     #[arg(long = "for", value_name = "PATH")]
     manifests: Vec<String>,
     /// Also take the cluster's ValidatingAdmissionPolicies, with their bindings and parameters
-    #[arg(long, requires = "cluster")]
+    #[arg(long, requires = "cluster", conflicts_with = "no_builtin_overlays")]
     cluster_policies: bool,
     /// Take the release, gates, level, policies, overlays and CRDs of this profile in kubeschema.yaml
     #[arg(long, value_name = "NAME", conflicts_with_all = ["release", "cluster", "kubernetes_version"])]
@@ -61,7 +61,7 @@ pub(super) struct OverlayArgs {
     #[arg(long, value_name = "PATH")]
     policy: Vec<PathBuf>,
     /// Use only what the source says, and your own overlays
-    #[arg(long, conflicts_with_all = ["pod_security", "policy", "cluster_policies"])]
+    #[arg(long, conflicts_with_all = ["pod_security", "policy"])]
     no_builtin_overlays: bool,
 }
 

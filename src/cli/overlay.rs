@@ -13,6 +13,7 @@ use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
 use crate::overlay::pod_security::Level;
 use crate::overlay::{Layers, builtin};
+use crate::pipeline::examples::Review;
 use crate::pipeline::{Builder, Settings, load_overlays, on_large_stacks};
 use crate::read::{self, Input};
 use crate::source::Source;
@@ -108,9 +109,9 @@ fn check(
         .iter_mut()
         .flat_map(|input| &mut input.custom_kinds)
         .for_each(|custom| builder.prepare(custom, release.map(|release| release.minor)));
-    builder.pitfalls()?.into_iter().for_each(warn);
-    let (faults, examples) =
+    let Review { faults, warnings, examples } =
         builder.check(input, release, |file| paths.is_empty() || wanted.iter().any(|name| name == file))?;
+    warnings.into_iter().for_each(warn);
     let files = if paths.is_empty() {
         builtin.iter().filter_map(|(name, _)| Layers::default().of_builtin(name)).count()
     } else {

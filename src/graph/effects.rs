@@ -100,7 +100,7 @@ impl<'a> Effects<'_, 'a> {
     fn describe_from_keywords(&self, node: &mut Node<'a>, route: &Route, keywords: &'a Keywords) {
         node.default = keywords.default.as_deref().or(node.default);
         node.filled = keywords.filled.as_ref().or(node.filled);
-        node.is_rewritten |= keywords.rewritten;
+        node.is_rewritten = keywords.rewritten.unwrap_or(node.is_rewritten);
         node.is_pointer = keywords.pointer.unwrap_or(node.is_pointer);
         if route.reach.range.contains(self.proof.release) {
             node.deprecated = keywords.deprecated.as_deref().or(node.deprecated);

@@ -187,7 +187,8 @@ fn parts_without_a_whole(overlays: &Overlays, is_wanted: impl Fn(&Route) -> bool
 pub(crate) fn unknown_names(overlays: &Overlays, is_wanted: impl Fn(Layer) -> bool) -> Vec<Error> {
     let mut expressions: Vec<(&Location, &Expression)> = Vec::new();
     for route in overlays.routes.iter().filter(|route| is_wanted(route.layer)) {
-        let of_rule = route.rule().map(|rule| &rule.expression);
+        // A policy has other names, and its own were checked as it was read.
+        let of_rule = route.rule().filter(|rule| rule.admission.is_none()).map(|rule| &rule.expression);
         let of_field = route.keywords().and_then(|keywords| keywords.unchecked_if.as_deref());
         expressions.extend(of_rule.or(of_field).map(|expression| (&route.location, expression)));
     }

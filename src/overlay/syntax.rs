@@ -98,7 +98,7 @@ pub(crate) struct Keywords {
     pub unchecked_if: Option<Arc<Expression>>,
     pub dropped: bool,
     pub filled: Option<Filled>,
-    pub rewritten: bool,
+    pub rewritten: Option<bool>,
     /// The built-in type at this place of a custom resource.
     #[serde(rename = "is")]
     pub holds: Option<String>,
@@ -189,7 +189,7 @@ impl TryFrom<Value> for Choices {
 pub(crate) enum Filled {
     Never,
     Somehow,
-    /// Over the field's parent.
+    /// Over the field's parent as `self`. docs/proving.md has its other names.
     With(Expression),
 }
 

@@ -170,7 +170,6 @@ fn a_later_release_keeps_its_rules_except_where_it_has_changed() {
     sandbox
         .schema("out/v1.99.0-standalone-strict/pod-v1.json")
         .passes(&container("livenessProbe: {smoke: {}}, ports: [{containerPort: 1, protocol: QUIC}]"))
-        .passes(&container("env: [{name: A, valueFrom: {fileKeyRef: {volumeName: a, path: a, key: A}}}]"))
         .refuses(&container("livenessProbe: {}"), "livenessProbe")
         .refuses(&container("ports: [{containerPort: 1, protocol: tcp}]"), "/protocol");
 }

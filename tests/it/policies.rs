@@ -165,5 +165,5 @@ fn a_policy_given_as_an_overlay_is_pointed_to_its_option() {
 fn a_policy_that_matches_no_kind_is_a_warning() {
     let sandbox = Sandbox::with(&[("policy.yaml", &requiring("deploymnets", "false"))]);
     let warnings = sandbox.run("build --policy policy.yaml --only ConfigMap").stderr;
-    assert!(warnings.contains("policy.yaml") && warnings.contains("no kind"), "{warnings}");
+    assert!(warnings.contains("policy.yaml") && warnings.contains("no known kind"), "{warnings}");
 }

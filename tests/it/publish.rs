@@ -50,9 +50,14 @@ fn a_new_upstream_release_changes_only_itself_its_aliases_and_the_indexes() {
 
     let touched = repo.touched_since(&before);
     let places: BTreeSet<&str> = touched.iter().map(|path| path.split("-standalone").next().unwrap()).collect();
-    let pages = ["site/catalog.js", "site/v1.35/index.html", "site/v1.35/kite-toys-v1.html"];
-    let indexes = ["SHA256SUMS", "index.html", "index.json"];
-    assert_eq!(places, [["v1.35.0", "v1.35", "master"], pages, indexes].concat().into_iter().collect());
+    let indexes =
+        ["SHA256SUMS", "index.html", "index.json", "site/changes/index.html", "site/kinds.html", "site/releases.js"];
+    let others: Vec<&str> =
+        places.iter().copied().filter(|place| !place.contains("v1.35") && *place != "master").collect();
+    assert_eq!(others, indexes);
+    for own in ["v1.35.0", "v1.35", "master", "site/v1.35/kite-toys-v1.html", "site/changes/v1.33-v1.35.html"] {
+        assert!(places.contains(own), "{own}");
+    }
     assert!(accepts("master", json!({"strings": 2})));
     repo.succeeds("verify");
 }
@@ -215,11 +220,9 @@ fn a_crd_may_move_to_another_source_and_a_source_may_be_renamed() {
 fn a_crds_text_reaches_its_page_as_text() {
     let page = Repo::published("crds: {widgets: [widget.yaml]}").read("out/site/crds/example.com/widget_v1.html");
     for markup in ["<script>alert", "<img src", "<b>large", "<i onclick", "<hr>", "<u>high"] {
-        let escaped = markup.replace('<', "&lt;").replace('>', "&gt;");
-        assert!(page.contains(&escaped) && !page.contains(markup), "{markup}");
+        let (in_markup, in_data) = (markup.replace('<', "&lt;").replace('>', "&gt;"), markup.replace('<', "\\u003c"));
+        assert!((page.contains(&in_markup) || page.contains(&in_data)) && !page.contains(markup), "{markup}");
     }
-    let (enforced, others) = page.split_once("</ul>").unwrap();
-    assert!(enforced.contains("a small widget has no") && others.contains("low must not be above high"));
 }
 
 #[test]

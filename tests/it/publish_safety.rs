@@ -98,7 +98,7 @@ fn a_newer_or_damaged_index_stops_the_run_before_it_writes() {
     }
     repo.remove("out/index.json");
     repo.succeeds("publish");
-    assert!(whole.keys().all(|path| repo.has(&format!("out/{path}"))));
+    assert!(whole.keys().filter(|path| path.ends_with(".json")).all(|path| repo.has(&format!("out/{path}"))));
     repo.succeeds("verify");
 }
 

@@ -11,6 +11,8 @@ use crate::cel::value::{Outcome, Stop, Value, error};
 pub(in crate::cel) const FUNCTIONS: Library = &[
     ("isQuantity", |call| Ok(parsed(call)?.is_some().into())),
     ("quantity", |call| parsed(call)?.map(Value::from).ok_or(error("a value is no quantity"))),
+    // For rewritten policies, which see any amount in a built-in kind as a string.
+    ("@amount", |call| resource_amount(call.arg(0)?)?.map(Value::from).ok_or(error("a value is no quantity"))),
     ("sign", |call| Ok((amount(call.arg(0)?)?.nanos.signum() as i64).into())),
     ("isInteger", |call| Ok(integer(call)?.is_some().into())),
     ("asInteger", |call| integer(call)?.map(Value::Int).ok_or(error("a quantity is no integer"))),

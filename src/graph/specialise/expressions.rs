@@ -129,7 +129,7 @@ impl Rewriter<'_, '_> {
             ("string", [amount]) if self.is_quantity(amount) => amount.clone(),
             ("isQuantity", [amount]) if self.is_quantity(amount) => Leaf::constant(true),
             ("quantity", [amount @ Leaf::Place(value, _)]) if self.is_quantity(amount) => {
-                Leaf::Computed(Expr::call(function, vec![value.clone()]))
+                Leaf::Computed(Expr::call("@amount", vec![value.clone()]))
             }
             ("quantity", [amount])
                 if matches!(self.reading, Reading::Go(_))

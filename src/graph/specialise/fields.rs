@@ -27,7 +27,7 @@ impl Rewriter<'_, '_> {
                 let value = entries
                     .into_iter()
                     .rfind(|(key, _)| **key == Expr::text(name))
-                    .map(|(_, value)| Leaf::Computed(value.clone()));
+                    .map(|(_, value)| Leaf::computed(value.clone()));
                 Leaf::Optional(value.map(Box::new)).into()
             }
             (Leaf::Joined(parts), ..) if !self.is_list(owner) => self.look_up_in_turn(parts, key),
@@ -141,34 +141,54 @@ impl Rewriter<'_, '_> {
             Some(Cases::Only(Leaf::Unknown)) if is_collection => {
                 self.either(is_written, Leaf::Joined(vec![place, Leaf::Unknown]).some(), Leaf::Unknown)
             }
-            Some(Cases::Only(more)) if field.is_map() => {
-                let has_entries = Expr::any([is_written, self.has_entries(&more)]);
-                let more = match (more, &place) {
-                    (Leaf::Computed(map @ Expr::Select(..)), Leaf::Place(_, node)) => Leaf::Place(map, *node),
-                    (other, _) => other,
-                };
-                self.either(has_entries, Leaf::Joined(vec![place, more]).some(), Leaf::NONE)
+            Some(filling) if is_collection => {
+                self.then(&filling, &mut |this, more| this.extended(&is_written, &place, more))
             }
             Some(filling) => self.branch(is_written, |this, is_written| match is_written {
                 true => place.clone().some().into(),
-                false => this.then(&filling, &mut |_, value| value.clone().some().into()),
+                false => this.then(&filling, &mut |_, value| match value {
+                    Leaf::Constant(Value::Null) => Leaf::NONE.into(),
+                    Leaf::Constant(value) if *value == read_if_unset => place.clone().some().into(),
+                    other => other.clone().some().into(),
+                }),
             }),
         }
     }
 
-    fn has_entries(&self, map: &Leaf) -> Expr {
-        if let Leaf::Computed(Expr::Select(owner, name)) = map { owner.clone().has(name) } else { Expr::TRUE }
+    /// A list or a map with what the server adds to it.
+    fn extended(&mut self, is_written: &Expr, place: &Leaf, more: &Leaf) -> Cases {
+        let (more, is_there) = match (more, place) {
+            (Leaf::Constant(Value::Null), _) => {
+                return self.either(is_written.clone(), place.clone().some(), Leaf::NONE);
+            }
+            (Leaf::Computed(other @ Expr::Select(owner, name)), Leaf::Place(_, node)) => {
+                (Leaf::Place(other.clone(), *node), Expr::any([is_written.clone(), owner.clone().has(name)]))
+            }
+            (Leaf::Computed(Expr::List(items)), _) => {
+                (Leaf::List(items.iter().cloned().map(Leaf::Computed).collect()), Expr::TRUE)
+            }
+            _ => (more.clone(), Expr::TRUE),
+        };
+        self.either(is_there, Leaf::Joined(vec![place.clone(), more]).some(), Leaf::NONE)
     }
 
     /// An overlay's own expression on the field's parent, which needs no rewriting.
     fn filling(&mut self, expr: &Expr, owner: &Expr) -> Cases {
+        let meanings = [
+            ("self", owner.clone()),
+            ("object", Expr::name("self")),
+            ("unknown", Expr::UNKNOWN),
+            ("mountsToken", Expr::Literal(self.mounts_token.into())),
+        ];
+        let placed = |part: &Expr| {
+            meanings.iter().fold(part.clone(), |part, (name, meaning)| part.with(&Expr::name(name), meaning))
+        };
         match (expr.arguments_of("_?_:_"), expr.constant()) {
             (_, Ok(value)) => Leaf::Constant(value).into(),
-            (Some([test, then, otherwise]), _) => self
-                .branch(test.with(&Expr::name("self"), owner), |this, outcome| {
-                    this.filling(if outcome { then } else { otherwise }, owner)
-                }),
-            _ => Leaf::Computed(expr.with(&Expr::name("self"), owner)).into(),
+            (Some([test, then, otherwise]), _) => {
+                self.branch(placed(test), |this, outcome| this.filling(if outcome { then } else { otherwise }, owner))
+            }
+            _ => Leaf::computed(placed(expr)).into(),
         }
     }
 

@@ -31,18 +31,17 @@ pub(super) fn policy_rule(
     rule: &Rule,
     admission: &Admission,
 ) -> Option<Rule> {
-    let mut rewriter = Rewriter::new(graph, root, Reading::Policy(admission, kind));
-    let is_matched = rewriter.truth(&admission.matching(kind));
-    let conditions: Vec<Expr> = admission.conditions().map(|condition| rewriter.truth(condition)).collect();
-    let meets_conditions = Expr::all(conditions);
-    if [&is_matched, &meets_conditions].contains(&&Expr::FALSE) {
-        return None;
-    }
-    let verdict = rewriter
-        .assuming(&meets_conditions, true, |rewriter| rewriter.truth(rule.expression.tree().unwrap_or(&Expr::UNKNOWN)));
-    let tree = Expr::any([is_matched.negated(), meets_conditions.choose(verdict, Expr::TRUE)]);
-    let computed =
-        admission.message.as_ref().and_then(|message| message.tree().ok()).map(|message| words(&mut rewriter, message));
+    let rewriter = || Rewriter::new(graph, root, Reading::Policy(admission, kind));
+    let tree = Expr::any([false, true].map(|mounts_token| {
+        let mut rewriter = rewriter();
+        rewriter.mounts_token = mounts_token;
+        passes(&mut rewriter, kind, rule, admission)
+    }));
+    let computed = admission
+        .message
+        .as_ref()
+        .and_then(|message| message.tree().ok())
+        .map(|message| words(&mut rewriter(), message));
     let message =
         computed.filter(|message| message.contains(char::is_alphanumeric)).unwrap_or_else(|| rule.message.clone());
     (tree != Expr::TRUE).then(|| Rule {
@@ -51,6 +50,17 @@ pub(super) fn policy_rule(
         expression: Expression::from_tree(rule.expression.text.clone(), tree),
         ..rule.clone()
     })
+}
+
+fn passes(rewriter: &mut Rewriter, kind: &Kind, rule: &Rule, admission: &Admission) -> Expr {
+    let is_matched = rewriter.truth(&admission.matching(kind));
+    let meets_conditions = Expr::all(admission.conditions().map(|condition| rewriter.truth(condition)));
+    if [&is_matched, &meets_conditions].contains(&&Expr::FALSE) {
+        return Expr::TRUE;
+    }
+    let validate = |rewriter: &mut Rewriter| rule.expression.tree().map_or(Expr::UNKNOWN, |tree| rewriter.truth(tree));
+    let verdict = rewriter.assuming(&meets_conditions, true, validate);
+    Expr::any([is_matched.negated(), meets_conditions.choose(verdict, Expr::TRUE)])
 }
 
 /// A message's expression, with a gap for each part that depends on the object.

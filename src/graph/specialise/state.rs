@@ -28,6 +28,8 @@ pub(super) struct Rewriter<'s, 'a> {
     pub reading: Reading<'s>,
     pub root: NodeId,
     pub names: Vec<(String, Cases)>,
+    /// Whether the server gives a Pod its service account's token. A manifest does not show it.
+    pub mounts_token: bool,
     /// The presence tests whose outcome is known here.
     facts: Vec<(Expr, bool)>,
     work: usize,
@@ -36,7 +38,7 @@ pub(super) struct Rewriter<'s, 'a> {
 
 impl<'s, 'a> Rewriter<'s, 'a> {
     pub(super) fn new(graph: &'s Graph<'a>, root: NodeId, reading: Reading<'s>) -> Self {
-        Self { graph, reading, root, names: Vec::new(), facts: Vec::new(), work: 0, variables: 0 }
+        Self { graph, reading, root, names: Vec::new(), mounts_token: false, facts: Vec::new(), work: 0, variables: 0 }
     }
 
     pub(super) fn subject(&self) -> Leaf {

@@ -126,7 +126,7 @@ impl<'a> Compiler<'_, 'a> {
                 let range = self.term(range);
                 return self.run_loop(Loop::ExistsOne, &range, variable, body);
             }
-            ("quantity", [operand]) if !is_method => return self.quantity(operand),
+            ("quantity" | "@amount", [operand]) if !is_method => return self.quantity(operand),
             ("none", [Expr::Name(library)]) if library == "optional" => return Term::nothing(),
             ("of", [Expr::Name(library), value]) if library == "optional" => {
                 return Term::Optional(Rc::new((Truth::constant(true), self.term(value))));

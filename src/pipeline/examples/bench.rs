@@ -61,6 +61,7 @@ impl Bench<'_> {
         };
         Trial {
             id: self.overlays.routes[id].id(),
+            layer: self.overlays.routes[id].layer,
             location: item.location.clone(),
             has_typed_examples: item.has_typed_examples(),
             applies: applies(id),

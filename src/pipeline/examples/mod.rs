@@ -32,6 +32,15 @@ use crate::overlay::lint::{self, Lint};
 use crate::overlay::{Layer, Overlays};
 use crate::read::{Input, snapshot};
 
+/// What `overlay check` has found.
+#[derive(Default)]
+pub(crate) struct Review {
+    pub faults: Vec<Error>,
+    pub warnings: Vec<Error>,
+    /// How many ran.
+    pub examples: usize,
+}
+
 impl Builder {
     /// The trials of the wanted items in one model, and the rules there that are inexpressible without saying so.
     pub(crate) fn trials(
@@ -62,13 +71,13 @@ impl Builder {
         })
     }
 
-    /// What is wrong with the overlays whose files are wanted, and how many examples ran.
+    /// Of the overlays whose files are wanted.
     pub(crate) fn check(
         &self,
         input: Option<Input>,
         release: Option<Release>,
         is_wanted: impl Fn(&str) -> bool + Sync,
-    ) -> Result<(Vec<Error>, usize)> {
+    ) -> Result<Review> {
         let bundled =
             release.map(|release| snapshot::model(release.minor).map(|model| (model, release.minor))).transpose()?;
         let bundled =
@@ -78,7 +87,7 @@ impl Builder {
         let mut faults = on_large_stacks(|| self.lint_all(&models));
         faults.retain(is_about_wanted);
         if !faults.is_empty() {
-            return Ok((faults, 0));
+            return Ok(Review { faults, ..Review::default() });
         }
         // For each item, its trial in the first model where it has examples.
         let mut best: Vec<Trial> = Vec::new();
@@ -93,11 +102,13 @@ impl Builder {
         faults.extend(best.iter().flat_map(Trial::faults));
         let mut seen = HashSet::new();
         faults.retain(|fault| seen.insert(fault.to_string()));
-        Ok((faults, best.iter().map(Trial::decided).sum()))
+        let mut warnings = self.pitfalls()?;
+        warnings.extend(best.iter().filter_map(Trial::doubt));
+        Ok(Review { faults, warnings, examples: best.iter().map(Trial::decided).sum() })
     }
 
     /// What may be a mistake in the user's rules.
-    pub(crate) fn pitfalls(&self) -> Result<Vec<Error>> {
+    fn pitfalls(&self) -> Result<Vec<Error>> {
         on_large_stacks(|| {
             let model = snapshot::newest();
             let mut expansion = Expansion::new(model, &self.overlays, Proof::of(history::newest_release()));

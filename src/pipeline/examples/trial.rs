@@ -12,6 +12,7 @@ use crate::overlay::item::Location;
 /// One rule or field constraint, and its examples.
 pub(crate) struct Trial {
     pub id: String,
+    pub layer: Layer,
     pub location: Location,
     pub has_typed_examples: bool,
     /// Whether the release is within its `since` and `until`.
@@ -84,10 +85,28 @@ impl Trial {
         self.examples.iter().flatten().filter(|example| example.expected != Expected::Undecided).count()
     }
 
+    /// A user's sample was written to pass the schema, so another rule that only `check` runs may not fail it.
+    fn is_doubtful(&self, example: &Example) -> bool {
+        self.layer == Layer::User
+            && example.expected == Expected::Valid
+            && example.schema_error.is_none()
+            && example.errors.iter().all(|error| error.rule != self.id)
+    }
+
+    pub(super) fn doubt(&self) -> Option<Error> {
+        let mut doubtful = self.examples.iter().flatten().filter(|example| self.is_doubtful(example));
+        let objection = doubtful.find_map(Example::objection)?;
+        Some(
+            self.location
+                .error(format!("{}: a valid example passes the schema, but not `check`, at {objection}", self.id)),
+        )
+    }
+
     pub(super) fn faults(&self) -> Vec<Error> {
         let fault = |example: &Example| {
             let change = example.change.to_string().chars().take(200).collect::<String>();
             Some(match (example.expected, example.objection()) {
+                (Expected::Valid, _) if self.is_doubtful(example) => return None,
                 (Expected::Valid, Some(error)) => format!("the valid example {change} is refused at {error}"),
                 (Expected::Invalid, _) if !example.is_checkable => return None,
                 (Expected::Invalid, None) => format!("the invalid example {change} passes"),

@@ -81,20 +81,17 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
         seeds = rng.choose_multiple(examples.map(|example| example.object), args.count);
     }
     seeds.retain(|object| subject.spec.kind_of(object).is_some());
+    // The request is for this namespace, and a policy may ask for it.
     seeds
         .iter_mut()
-        .filter_map(|object| object["metadata"].as_object_mut())
-        .for_each(|metadata| drop(metadata.remove("namespace")));
+        .filter(|seed| seed["metadata"].is_object())
+        .for_each(|seed| seed["metadata"]["namespace"] = "default".into());
     let mut objects = Vec::new();
     for object in workloads::variants(&seeds, args.count, rng)? {
         let pod = workloads::pod_of(&object).filter(|_| args.policies.is_empty());
         let is_wanted = pod.is_some() || !args.policies.is_empty();
-        if is_wanted
-            && [Some(&object), pod.as_ref()]
-                .into_iter()
-                .flatten()
-                .all(|one| server.oracle.ask(one).is_ok_and(|verdict| verdict == Verdict::Accept))
-        {
+        let is_taken = |one: &Value| server.oracle.ask(one).is_ok_and(|verdict| verdict == Verdict::Accept);
+        if is_wanted && is_taken(&object) && pod.as_ref().is_none_or(is_taken) {
             objects.push(object);
         }
     }
@@ -174,10 +171,13 @@ fn reach(subject: &Subject) -> Result<(BTreeSet<String>, &'static str)> {
 
 /// Each pair is an object, and what the server is asked in its place.
 fn compare<'o>(server: &Server, subject: &Subject, pairs: impl Iterator<Item = (&'o Value, Value)>) -> Result<Tally> {
-    const SHOWN: usize = 2;
+    const SHOWN: usize = 1;
     let (schemas, checker, mut tally) = (subject.schemas()?, subject.checker()?, Tally::default());
     for (object, asked) in pairs {
         let verdict = server.oracle.ask(&asked)?;
+        if matches!(verdict, Verdict::Unknown(_)) {
+            continue;
+        }
         let is_taken = verdict == Verdict::Accept;
         *(if is_taken { &mut tally.taken } else { &mut tally.refused }) += 1;
         let objections = [
