@@ -48,23 +48,18 @@ rules:
     rule: >-
       self.os.name == 'windows' || self.containers.all(c,
       has(c.securityContext.allowPrivilegeEscalation) && !c.securityContext.allowPrivilegeEscalation)
-    field: containers
-    message: each with securityContext.allowPrivilegeEscalation set to false, for the Pod Security check allowPrivilegeEscalation
+    message: set securityContext.allowPrivilegeEscalation to false, for the Pod Security check allowPrivilegeEscalation
     accept: [{os: {name: windows}, securityContext: {seccompProfile: null}, containers: [{name: a, image: a}]}]
     reject: [{containers: [{name: b, image: b, securityContext: {capabilities: {drop: [ALL]}}}]}]
   - id: pod-security/drop-capabilities
     rule: self.os.name == 'windows' || self.containers.all(c, 'ALL' in c.securityContext.capabilities.drop)
-    field: containers
-    message: each with ALL in securityContext.capabilities.drop, for the Pod Security check capabilities
+    message: add ALL to securityContext.capabilities.drop, for the Pod Security check capabilities
     reject: [{containers: [{name: b, image: b, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [all]}}}]}]
   - id: pod-security/seccomp-profile
     rule: >-
       self.os.name == 'windows' || has(self.securityContext.seccompProfile) ||
       self.containers.all(c, has(c.securityContext.seccompProfile))
-    field: containers
-    message: >-
-      each with securityContext.seccompProfile.type set to RuntimeDefault, here or on the pod, for the Pod Security check
-      seccompProfile
+    message: set securityContext.seccompProfile.type to RuntimeDefault, here or on the pod, for the Pod Security check seccompProfile
     reject:
       - securityContext: {seccompProfile: null}
         containers: [{name: b, image: b, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}]
@@ -72,23 +67,18 @@ rules:
     rule: >-
       self.os.name == 'windows' || self.initContainers.all(c,
       has(c.securityContext.allowPrivilegeEscalation) && !c.securityContext.allowPrivilegeEscalation)
-    field: initContainers
-    message: each with securityContext.allowPrivilegeEscalation set to false, for the Pod Security check allowPrivilegeEscalation
+    message: set securityContext.allowPrivilegeEscalation to false, for the Pod Security check allowPrivilegeEscalation
     accept: [{os: {name: windows}, securityContext: {seccompProfile: null}, containers: [{name: a, image: a}]}]
     reject: [{initContainers: [{name: b, image: b, securityContext: {capabilities: {drop: [ALL]}}}]}]
   - id: pod-security/init-drop-capabilities
     rule: self.os.name == 'windows' || self.initContainers.all(c, 'ALL' in c.securityContext.capabilities.drop)
-    field: initContainers
-    message: each with ALL in securityContext.capabilities.drop, for the Pod Security check capabilities
+    message: add ALL to securityContext.capabilities.drop, for the Pod Security check capabilities
     reject: [{initContainers: [{name: b, image: b, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [all]}}}]}]
   - id: pod-security/init-seccomp-profile
     rule: >-
       self.os.name == 'windows' || has(self.securityContext.seccompProfile) ||
       self.initContainers.all(c, has(c.securityContext.seccompProfile))
-    field: initContainers
-    message: >-
-      each with securityContext.seccompProfile.type set to RuntimeDefault, here or on the pod, for the Pod Security check
-      seccompProfile
+    message: set securityContext.seccompProfile.type to RuntimeDefault, here or on the pod, for the Pod Security check seccompProfile
     reject:
       - securityContext: {seccompProfile: null}
         initContainers: [{name: b, image: b, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}]
@@ -114,8 +104,7 @@ rules:
     rule: >-
       self.containers.all(c,
       has(c.securityContext.runAsNonRoot) ? c.securityContext.runAsNonRoot : has(self.securityContext.runAsNonRoot))
-    field: containers
-    message: each with securityContext.runAsNonRoot set to true, here or on the pod, for the Pod Security check runAsNonRoot
+    message: set securityContext.runAsNonRoot to true, here or on the pod, for the Pod Security check runAsNonRoot
     reject:
       - containers: [{name: b, image: b, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, runAsNonRoot: false}}]
       - securityContext: {runAsNonRoot: null}
@@ -123,16 +112,14 @@ rules:
   - id: pod-security/user
     rule: >-
       self.containers.all(c, !has(c.securityContext.runAsUser) || c.securityContext.runAsUser != 0)
-    field: containers
-    message: each with a securityContext.runAsUser other than 0, for the Pod Security check runAsUser
+    message: give securityContext.runAsUser a value other than 0, for the Pod Security check runAsUser
     reject:
       - containers: [{name: b, image: b, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, runAsUser: 0}}]
   - id: pod-security/init-non-root
     rule: >-
       self.initContainers.all(c,
       has(c.securityContext.runAsNonRoot) ? c.securityContext.runAsNonRoot : has(self.securityContext.runAsNonRoot))
-    field: initContainers
-    message: each with securityContext.runAsNonRoot set to true, here or on the pod, for the Pod Security check runAsNonRoot
+    message: set securityContext.runAsNonRoot to true, here or on the pod, for the Pod Security check runAsNonRoot
     reject:
       - initContainers: [{name: b, image: b, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, runAsNonRoot: false}}]
       - securityContext: {runAsNonRoot: null}
@@ -140,8 +127,7 @@ rules:
   - id: pod-security/init-user
     rule: >-
       self.initContainers.all(c, !has(c.securityContext.runAsUser) || c.securityContext.runAsUser != 0)
-    field: initContainers
-    message: each with a securityContext.runAsUser other than 0, for the Pod Security check runAsUser
+    message: give securityContext.runAsUser a value other than 0, for the Pod Security check runAsUser
     reject:
       - initContainers: [{name: b, image: b, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, runAsUser: 0}}]
 ---
@@ -168,8 +154,7 @@ rules:
       has(self.hostUsers) && !self.hostUsers ||
       self.containers.all(c,
       has(c.securityContext.runAsNonRoot) ? c.securityContext.runAsNonRoot : has(self.securityContext.runAsNonRoot))
-    field: containers
-    message: each with securityContext.runAsNonRoot set to true, here or on the pod, for the Pod Security check runAsNonRoot
+    message: set securityContext.runAsNonRoot to true, here or on the pod, for the Pod Security check runAsNonRoot
     reject:
       - containers: [{name: b, image: b, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, runAsNonRoot: false}}]
       - securityContext: {runAsNonRoot: null}
@@ -178,8 +163,7 @@ rules:
     rule: >-
       has(self.hostUsers) && !self.hostUsers ||
       self.containers.all(c, !has(c.securityContext.runAsUser) || c.securityContext.runAsUser != 0)
-    field: containers
-    message: each with a securityContext.runAsUser other than 0, for the Pod Security check runAsUser
+    message: give securityContext.runAsUser a value other than 0, for the Pod Security check runAsUser
     reject:
       - containers: [{name: b, image: b, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, runAsUser: 0}}]
   - id: pod-security/init-non-root
@@ -187,8 +171,7 @@ rules:
       has(self.hostUsers) && !self.hostUsers ||
       self.initContainers.all(c,
       has(c.securityContext.runAsNonRoot) ? c.securityContext.runAsNonRoot : has(self.securityContext.runAsNonRoot))
-    field: initContainers
-    message: each with securityContext.runAsNonRoot set to true, here or on the pod, for the Pod Security check runAsNonRoot
+    message: set securityContext.runAsNonRoot to true, here or on the pod, for the Pod Security check runAsNonRoot
     reject:
       - initContainers: [{name: b, image: b, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, runAsNonRoot: false}}]
       - securityContext: {runAsNonRoot: null}
@@ -197,8 +180,7 @@ rules:
     rule: >-
       has(self.hostUsers) && !self.hostUsers ||
       self.initContainers.all(c, !has(c.securityContext.runAsUser) || c.securityContext.runAsUser != 0)
-    field: initContainers
-    message: each with a securityContext.runAsUser other than 0, for the Pod Security check runAsUser
+    message: give securityContext.runAsUser a value other than 0, for the Pod Security check runAsUser
     reject:
       - initContainers: [{name: b, image: b, securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}, runAsUser: 0}}]
 ---

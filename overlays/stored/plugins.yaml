@@ -4,9 +4,9 @@ version: 1
 kind: core/Pod
 path: spec
 fields:
-  serviceAccountName: {filled: true}
+  serviceAccountName: {filled: "has(self.serviceAccount) ? self.serviceAccount : getsAccount ? 'default' : null"}
   imagePullSecrets: {filled: true}
-  volumes: {filled: "mountsToken ? [{'name': unknown, 'projected': unknown}] : null"}
+  volumes: {filled: "getsToken ? [{'name': unknown, 'projected': unknown}] : null"}
   priority: {filled: true}
   priorityClassName: {filled: true}
   preemptionPolicy: {filled: true}
@@ -18,7 +18,7 @@ kind: core/Pod
 path: ["spec.containers[]", "spec.initContainers[]"]
 fields:
   volumeMounts:
-    filled: "mountsToken ? [{'name': unknown, 'readOnly': true, 'mountPath': '/var/run/secrets/kubernetes.io/serviceaccount'}] : null"
+    filled: "getsToken ? [{'name': unknown, 'readOnly': true, 'mountPath': '/var/run/secrets/kubernetes.io/serviceaccount'}] : null"
 ---
 kind: core/PersistentVolumeClaim
 fields:

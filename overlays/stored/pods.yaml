@@ -15,7 +15,15 @@ fields:
 ---
 type: core.v1.Volume
 fields:
-  emptyDir: {filled: true}
+  emptyDir:
+    filled: >-
+      has(self.awsElasticBlockStore) || has(self.azureDisk) || has(self.azureFile) || has(self.cephfs) ||
+      has(self.cinder) || has(self.configMap) || has(self.csi) || has(self.downwardAPI) || has(self.ephemeral) ||
+      has(self.fc) || has(self.flexVolume) || has(self.flocker) || has(self.gcePersistentDisk) || has(self.gitRepo) ||
+      has(self.glusterfs) || has(self.hostPath) || has(self.image) || has(self.iscsi) || has(self.nfs) ||
+      has(self.persistentVolumeClaim) || has(self.photonPersistentDisk) || has(self.portworxVolume) ||
+      has(self.projected) || has(self.quobyte) || has(self.rbd) || has(self.scaleIO) || has(self.secret) ||
+      has(self.storageos) || has(self.vsphereVolume) ? null : unknown
   image.pullPolicy: {filled: true}
 ---
 # Each is a copy of the other.

@@ -8,7 +8,7 @@ use super::program::Program;
 use super::syntax::Expr;
 use super::value::{Outcome, Shape, Stop, Value};
 
-struct NoObject;
+pub(super) struct NoObject;
 
 impl Host for NoObject {
     fn meaning(&self) -> Meaning {

@@ -1,36 +1,11 @@
-use serde_json::Value as Json;
-
-use super::value::{Outcome, Shape, Stop, Value};
-use super::{Expression, Host, Meaning};
-
-struct Schemaless;
-
-impl Host for Schemaless {
-    fn meaning(&self) -> Meaning {
-        Meaning::Server
-    }
-
-    fn unset(&self, _: Shape, _: &str) -> Option<Value<'_>> {
-        None
-    }
-
-    fn is_vague(&self, _: Shape, _: &str) -> bool {
-        false
-    }
-
-    fn has_format(&self, _: &Value, _: &str) -> Outcome<bool> {
-        Err(Stop::Unknown)
-    }
-
-    fn satisfies(&self, _: &Json, _: Json) -> Outcome<bool> {
-        Err(Stop::Unknown)
-    }
-}
+use super::Expression;
+use super::constant::NoObject;
+use super::value::{Stop, Value};
 
 /// `self` is unknown.
 fn verdict(text: &str) -> &'static str {
     let expression = Expression::new(text.to_owned());
-    let job = move || match expression.evaluate(&Value::Unknown, &Schemaless).value.and_then(|value| value.truth()) {
+    let job = move || match expression.evaluate(&Value::Unknown, &NoObject).value.and_then(|value| value.truth()) {
         Ok(true) => "true",
         Ok(false) => "false",
         Err(Stop::Error(_)) => "error",

@@ -9,7 +9,7 @@ use super::fault::{Fault, Step};
 use super::reader::Reader;
 use super::trail::Trail;
 use crate::cel::value::{Stop, Value};
-use crate::cel::{Expression, MAX_COST, Meaning, field_path};
+use crate::cel::{Expr, Expression, MAX_COST, Meaning, field_path};
 use crate::graph::node::{Graph, NodeId};
 use crate::model::schema::Validation;
 use crate::overlay::Layer;
@@ -60,8 +60,11 @@ impl Subject<'_, '_> {
             None => reader.for_rule(route.layer, node),
         };
         let Some(failure) = self.failure(trail, &reader, &rule.expression, &|_| route.id()) else { return };
-        let field: Vec<Step> =
-            rule.field.iter().flat_map(|path| path.split('.')).map(|name| Step::Field(name.into())).collect();
+        let names = match (&rule.admission, rule.expression.tree()) {
+            (Some(_), Ok(tree)) => common_path(tree).unwrap_or_default(),
+            _ => rule.field.iter().flat_map(|path| path.split('.')).collect(),
+        };
+        let field: Vec<Step> = names.into_iter().map(|name| Step::Field(name.into())).collect();
         // A message either follows "must be", or says why something is needed.
         let is_about_a_value = match (&rule.field, self.value) {
             _ if rule.message.starts_with("must ") || rule.message.starts_with("need") => false,
@@ -134,6 +137,10 @@ impl Subject<'_, '_> {
         }
         let remark = match evaluation.value.and_then(|value| value.truth()) {
             Ok(false) => String::new(),
+            // Rewriting has made one error of all that a policy can run into.
+            Err(Stop::Error(_)) if reader.meaning == Meaning::Server && reader.layer == Layer::Policy => {
+                " (it ends in an error, as on reading a field that is missing)".to_owned()
+            }
             Err(Stop::Error(cause)) if reader.meaning == Meaning::Server => format!(" (the rule fails: {cause})"),
             Err(Stop::TooCostly) => {
                 let message = format!("{} is not checked: it takes more than the limit of {MAX_COST} steps", id(trail));
@@ -164,6 +171,20 @@ impl Failure {
         };
         trail.faults.extend(self.culprits.into_iter().map(copy));
     }
+}
+
+/// The deepest field that holds all that the expression reads of `self`. None if it reads nothing.
+fn common_path(expr: &Expr) -> Option<Vec<&str>> {
+    fn path_of(expr: &Expr) -> Option<Vec<&str>> {
+        match expr {
+            Expr::Name(name) => (name == "self").then(Vec::new),
+            Expr::Select(owner, name) | Expr::Has(owner, name) => Some([path_of(owner)?, vec![name]].concat()),
+            _ => None,
+        }
+    }
+    let shared =
+        |a: Vec<_>, b: Vec<_>| a.into_iter().zip(b).take_while(|(a, b)| a == b).map(|(name, _)| name).collect();
+    path_of(expr).or_else(|| expr.parts().filter_map(common_path).reduce(shared))
 }
 
 /// To the object, the text or the key with this address.

@@ -190,7 +190,7 @@ pub(crate) enum Filled {
     Never,
     Somehow,
     /// Over the field's parent as `self`. docs/proving.md has its other names.
-    With(Expression),
+    With(Box<Expression>),
 }
 
 impl TryFrom<Value> for Filled {
@@ -199,7 +199,7 @@ impl TryFrom<Value> for Filled {
     fn try_from(value: Value) -> Result<Self, Self::Error> {
         match value {
             Value::Bool(is_filled) => Ok(if is_filled { Self::Somehow } else { Self::Never }),
-            Value::String(text) => Ok(Self::With(Expression::new(text))),
+            Value::String(text) => Ok(Self::With(Expression::new(text).into())),
             _ => Err("`filled` takes true, false or CEL in quotes"),
         }
     }

@@ -24,7 +24,7 @@ fn a_level_holds_pods_and_templates_and_names_its_check() {
 fn the_restricted_level_refuses_what_is_left_unset() {
     at("restricted", "Deployment")
         .take(&deployment("", HARDENED))
-        .refuse(&deployment("", PLAIN), "allowPrivilegeEscalation set to false")
+        .refuse(&deployment("", PLAIN), "set securityContext.allowPrivilegeEscalation to false")
         .refuse(&deployment("", &format!("hostIPC: true, {HARDENED}")), "hostNamespaces");
 }
 

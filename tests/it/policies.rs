@@ -48,6 +48,21 @@ fn a_policy_sees_defaults_and_refuses_a_missing_field() {
 }
 
 #[test]
+fn a_finding_points_at_what_the_policy_reads() {
+    for (expression, path) in [
+        ("object.spec.replicas < 2", "spec.replicas"),
+        (
+            "object.spec.template.spec.containers.all(c, c.securityContext.runAsUser > 0)",
+            "spec.template.spec.containers[0]",
+        ),
+    ] {
+        let sandbox = Sandbox::with(&[("policy.yaml", &requiring("deployments", expression))]);
+        let printed = sandbox.exits(1, "check - --policy policy.yaml", &with_replicas(2).to_string()).stdout;
+        assert!(printed.starts_with(&format!("error[policy/house/0]: {path}: not here")), "{printed}");
+    }
+}
+
+#[test]
 fn a_policy_that_ignores_failures_refuses_only_what_is_false() {
     let ignoring = requiring("pods", "object.spec.hostname == 'a'") + "  failurePolicy: Ignore\n";
     under(&ignoring, "Pod").take(&pod(CONTAINER)).refuse(&pod(&format!("hostname: b, {CONTAINER}")), "not here");

@@ -145,7 +145,7 @@ impl Rewriter<'_, '_> {
     /// Leaves a function to the evaluator or the compiler, unless its value is known now.
     pub(super) fn call(&self, function: &str, is_method: bool, args: &[Leaf]) -> Leaf {
         let args: Vec<Expr> = args.iter().map(|arg| self.expression(arg)).collect();
-        match args.iter().any(|arg| *arg == Expr::UNKNOWN) {
+        match args.contains(&Expr::UNKNOWN) {
             true => Leaf::Unknown,
             false => folded(Expr::Call { function: function.to_owned(), is_method, args }),
         }

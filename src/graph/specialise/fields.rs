@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::cases::{Cases, Leaf};
-use super::state::{Reading, Rewriter};
+use super::state::{Account, Reading, Rewriter};
 use crate::cel::Expr;
 use crate::graph::node::{Need, Node, NodeId};
 use crate::model::schema::Encoding;
@@ -178,7 +178,8 @@ impl Rewriter<'_, '_> {
             ("self", owner.clone()),
             ("object", Expr::name("self")),
             ("unknown", Expr::UNKNOWN),
-            ("mountsToken", Expr::Literal(self.mounts_token.into())),
+            ("getsAccount", Expr::Literal((self.account != Account::None).into())),
+            ("getsToken", Expr::Literal((self.account == Account::NameAndToken).into())),
         ];
         let placed = |part: &Expr| {
             meanings.iter().fold(part.clone(), |part, (name, meaning)| part.with(&Expr::name(name), meaning))

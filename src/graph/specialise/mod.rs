@@ -13,9 +13,9 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use self::cases::{Cases, Leaf};
-use self::state::{Reading, Rewriter};
+use self::state::{Account, Reading, Rewriter};
 use super::node::{Graph, NodeId};
-use crate::cel::{Expr, Expression};
+use crate::cel::{Expr, Expression, Loop};
 use crate::model::Kind;
 use crate::overlay::item::Rule;
 use crate::overlay::policy::admission::Admission;
@@ -32,9 +32,13 @@ pub(super) fn policy_rule(
     admission: &Admission,
 ) -> Option<Rule> {
     let rewriter = || Rewriter::new(graph, root, Reading::Policy(admission, kind));
-    let tree = Expr::any([false, true].map(|mounts_token| {
+    let accounts: &[Account] = match kind.name.kind.as_str() {
+        "Pod" => &[Account::None, Account::Name, Account::NameAndToken],
+        _ => &[Account::None],
+    };
+    let tree = Expr::any(accounts.iter().map(|account| {
         let mut rewriter = rewriter();
-        rewriter.mounts_token = mounts_token;
+        rewriter.account = *account;
         passes(&mut rewriter, kind, rule, admission)
     }));
     let computed = admission
@@ -60,7 +64,27 @@ fn passes(rewriter: &mut Rewriter, kind: &Kind, rule: &Rule, admission: &Admissi
     }
     let validate = |rewriter: &mut Rewriter| rule.expression.tree().map_or(Expr::UNKNOWN, |tree| rewriter.truth(tree));
     let verdict = rewriter.assuming(&meets_conditions, true, validate);
-    Expr::any([is_matched.negated(), meets_conditions.choose(verdict, Expr::TRUE)])
+    let passes = Expr::any([is_matched.negated(), meets_conditions.choose(verdict, Expr::TRUE)]);
+    if admission.ignores_errors { passes } else { with_errors_as_false(&passes) }
+}
+
+/// An error refuses as `false` does, but only `false` tells which item of a list is at fault.
+fn with_errors_as_false(expr: &Expr) -> Expr {
+    match expr {
+        _ if *expr == Expr::error() => Expr::FALSE,
+        _ if let Some(parts) = expr.arguments_of("_&&_") => Expr::all(parts.iter().map(with_errors_as_false)),
+        _ if let Some(parts) = expr.arguments_of("_||_") => Expr::any(parts.iter().map(with_errors_as_false)),
+        _ if let Some([test, then, otherwise]) = expr.arguments_of("_?_:_") => {
+            test.clone().choose(with_errors_as_false(then), with_errors_as_false(otherwise))
+        }
+        Expr::Loop { kind: kind @ (Loop::All | Loop::Exists), range, variable, body } => Expr::Loop {
+            kind: *kind,
+            range: range.clone(),
+            variable: variable.clone(),
+            body: with_errors_as_false(body).into(),
+        },
+        _ => expr.clone(),
+    }
 }
 
 /// A message's expression, with a gap for each part that depends on the object.

@@ -23,13 +23,20 @@ pub(super) enum Reading<'s> {
     Go(&'s HashMap<&'s str, NodeId>),
 }
 
+/// What the server's ServiceAccount plugin gives a Pod. A manifest does not show which.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Account {
+    None,
+    Name,
+    NameAndToken,
+}
+
 pub(super) struct Rewriter<'s, 'a> {
     pub graph: &'s Graph<'a>,
     pub reading: Reading<'s>,
     pub root: NodeId,
     pub names: Vec<(String, Cases)>,
-    /// Whether the server gives a Pod its service account's token. A manifest does not show it.
-    pub mounts_token: bool,
+    pub account: Account,
     /// The presence tests whose outcome is known here.
     facts: Vec<(Expr, bool)>,
     work: usize,
@@ -38,7 +45,16 @@ pub(super) struct Rewriter<'s, 'a> {
 
 impl<'s, 'a> Rewriter<'s, 'a> {
     pub(super) fn new(graph: &'s Graph<'a>, root: NodeId, reading: Reading<'s>) -> Self {
-        Self { graph, reading, root, names: Vec::new(), mounts_token: false, facts: Vec::new(), work: 0, variables: 0 }
+        Self {
+            graph,
+            reading,
+            root,
+            names: Vec::new(),
+            account: Account::None,
+            facts: Vec::new(),
+            work: 0,
+            variables: 0,
+        }
     }
 
     pub(super) fn subject(&self) -> Leaf {

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::probe::Prober;
+use super::probe::{Prober, Setting};
 use super::{path_of, print_file};
 use crate::lab::{NEWEST, Server, Switches};
 use crate::oracle::Verdict;
-use crate::spec::{Shape, Spec, Step, members};
+use crate::spec::{Place, Shape, Spec, Step, members};
 use crate::tool::{Expect, Tool};
 use crate::workspace::Mode;
 
@@ -48,12 +48,11 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
             .into_iter()
             .filter(|example| example.applies && example.expect == Expect::Accept);
         let mut objects: Vec<Value> = examples.map(|example| example.object).collect();
-        for (kind, place) in prober
-            .places()
-            .values()
-            .filter_map(|places| places.iter().find(|(_, place)| place.steps[0] != Step::Field("status")))
-        {
-            objects.extend(prober.settings(*kind, place, 1)?.into_iter().map(|setting| setting.object));
+        let outside_status = |(_, place): &&(usize, Place)| place.steps[0] != Step::Field("status");
+        for (kind, place) in prober.places().values().filter_map(|places| places.iter().find(outside_status)) {
+            for Setting { object, site, .. } in prober.settings(*kind, place, 1)? {
+                objects.extend([site.with(&object, Value::Null), object]);
+            }
         }
         for object in &objects {
             let (Some(kind), (Verdict::Accept, stored)) = (subject.spec.kind_of(object), server.oracle.echo(object)?)
