@@ -90,6 +90,10 @@ type: io.k8s.api.admissionregistration.v1alpha1.NamedRuleWithOperations
 fields:
   scope: {"filled":"\"*\""}
 ---
+type: io.k8s.api.admissionregistration.v1alpha1.ParamRef
+fields:
+  parameterNotFoundAction: {"filled":"\"Deny\""}
+---
 type: io.k8s.api.admissionregistration.v1beta1.MatchResources
 fields:
   matchPolicy: {"filled":"\"Equivalent\""}
@@ -176,7 +180,15 @@ fields:
   rollingUpdate: {"filled":true}
   type: {"filled":"\"RollingUpdate\""}
 ---
+type: io.k8s.api.authentication.v1.SelfSubjectReview
+fields:
+  metadata: {"filled":"{}"}
+---
 type: io.k8s.api.authentication.v1.TokenReview
+fields:
+  metadata: {"filled":"{}"}
+---
+type: io.k8s.api.authorization.v1.LocalSubjectAccessReview
 fields:
   metadata: {"filled":"{}"}
 ---
@@ -210,6 +222,7 @@ fields:
 type: io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerBehavior
 fields:
   scaleDown: {"filled":"{}"}
+  scaleUp: {"filled":"{}"}
 ---
 type: io.k8s.api.autoscaling.v2.HorizontalPodAutoscalerSpec
 fields:
@@ -243,6 +256,10 @@ type: io.k8s.api.batch.v1.PodFailurePolicy
 fields:
   rules: {"filled":true}
 ---
+type: io.k8s.api.batch.v1.PodFailurePolicyOnPodConditionsPattern
+fields:
+  status: {"filled":"\"True\""}
+---
 type: io.k8s.api.certificates.v1.CertificateSigningRequestSpec
 fields:
   extra: {"rewritten":true}
@@ -253,6 +270,10 @@ fields:
 type: io.k8s.api.certificates.v1alpha1.PodCertificateRequestSpec
 fields:
   maxExpirationSeconds: {"filled":"86400"}
+---
+type: io.k8s.api.coordination.v1.Lease
+fields:
+  spec: {"filled":"{}"}
 ---
 type: io.k8s.api.core.v1.AppArmorProfile
 fields:
@@ -363,8 +384,19 @@ fields:
   lun: {"filled":"0"}
 ---
 type: io.k8s.api.core.v1.ImageVolumeSource
+except: ["Pod"]
+fields:
+  pullPolicy: {"filled":true}
+---
+type: io.k8s.api.core.v1.ImageVolumeSource
+within: ["Pod"]
 fields:
   pullPolicy: {"filled":"\"Always\""}
+---
+type: io.k8s.api.core.v1.LimitRange
+fields:
+  metadata: {"filled":"{}"}
+  spec: {"filled":"{}"}
 ---
 type: io.k8s.api.core.v1.LimitRangeItem
 fields:
@@ -375,6 +407,10 @@ type: io.k8s.api.core.v1.LimitRangeSpec
 fields:
   limits: {"filled":true}
 ---
+type: io.k8s.api.core.v1.ModifyVolumeStatus
+fields:
+  status: {"filled":"\"\""}
+---
 type: io.k8s.api.core.v1.Namespace
 fields:
   spec: {"filled":"{}"}
@@ -382,6 +418,10 @@ fields:
 type: io.k8s.api.core.v1.NamespaceSpec
 fields:
   finalizers: {"filled":true}
+---
+type: io.k8s.api.core.v1.Node
+fields:
+  spec: {"filled":"{}"}
 ---
 type: io.k8s.api.core.v1.NodeSpec
 fields:
@@ -404,6 +444,8 @@ type: io.k8s.api.core.v1.PersistentVolumeClaimCondition
 fields:
   lastProbeTime: {"filled":true}
   lastTransitionTime: {"filled":true}
+  status: {"filled":"\"\""}
+  type: {"filled":"\"\""}
 ---
 type: io.k8s.api.core.v1.PersistentVolumeClaimSpec
 fields:
@@ -494,6 +536,10 @@ type: io.k8s.api.core.v1.ResourceFieldSelector
 fields:
   divisor: {"filled":true}
 ---
+type: io.k8s.api.core.v1.ResourceQuota
+fields:
+  spec: {"filled":"{}"}
+---
 type: io.k8s.api.core.v1.ResourceRequirements
 within: ["Pod"]
 fields:
@@ -569,7 +615,7 @@ fields:
   name: {"filled":"\"a\""}
 ---
 type: io.k8s.api.core.v1.Volume
-within: ["Pod"]
+except: ["StatefulSet"]
 fields:
   emptyDir: {"filled":true}
 ---
@@ -622,6 +668,10 @@ type: io.k8s.api.networking.v1.IngressClassParametersReference
 fields:
   scope: {"filled":"\"Cluster\""}
 ---
+type: io.k8s.api.networking.v1.NetworkPolicy
+fields:
+  spec: {"filled":"{}"}
+---
 type: io.k8s.api.networking.v1.NetworkPolicyPort
 fields:
   protocol: {"filled":"\"TCP\""}
@@ -663,6 +713,10 @@ type: io.k8s.api.resource.v1.DeviceClaim
 fields:
   requests: {"filled":true}
 ---
+type: io.k8s.api.resource.v1.DeviceClass
+fields:
+  spec: {"filled":"{}"}
+---
 type: io.k8s.api.resource.v1.DeviceSubRequest
 fields:
   allocationMode: {"filled":"\"ExactCount\""}
@@ -681,9 +735,17 @@ fields:
   allocationMode: {"filled":"\"ExactCount\""}
   count: {"filled":true}
 ---
+type: io.k8s.api.resource.v1.ResourceClaim
+fields:
+  spec: {"filled":"{}"}
+---
 type: io.k8s.api.resource.v1.ResourceClaimSpec
 fields:
   devices: {"filled":"{}"}
+---
+type: io.k8s.api.resource.v1.ResourceClaimTemplate
+fields:
+  spec: {"filled":"{}"}
 ---
 type: io.k8s.api.resource.v1.ResourceClaimTemplateSpec
 fields:
@@ -710,9 +772,17 @@ type: io.k8s.api.resource.v1beta1.Device
 fields:
   basic: {"filled":"{}"}
 ---
+type: io.k8s.api.resource.v1beta1.DeviceCapacity
+fields:
+  value: {"filled":true}
+---
 type: io.k8s.api.resource.v1beta1.DeviceClaim
 fields:
   requests: {"filled":true}
+---
+type: io.k8s.api.resource.v1beta1.DeviceClass
+fields:
+  spec: {"filled":"{}"}
 ---
 type: io.k8s.api.resource.v1beta1.DeviceRequest
 fields:
@@ -733,9 +803,17 @@ type: io.k8s.api.resource.v1beta1.DeviceToleration
 fields:
   operator: {"filled":"\"Equal\""}
 ---
+type: io.k8s.api.resource.v1beta1.ResourceClaim
+fields:
+  spec: {"filled":"{}"}
+---
 type: io.k8s.api.resource.v1beta1.ResourceClaimSpec
 fields:
   devices: {"filled":"{}"}
+---
+type: io.k8s.api.resource.v1beta1.ResourceClaimTemplate
+fields:
+  spec: {"filled":"{}"}
 ---
 type: io.k8s.api.resource.v1beta1.ResourceClaimTemplateSpec
 fields:
@@ -766,6 +844,10 @@ type: io.k8s.api.resource.v1beta2.DeviceClaim
 fields:
   requests: {"filled":true}
 ---
+type: io.k8s.api.resource.v1beta2.DeviceClass
+fields:
+  spec: {"filled":"{}"}
+---
 type: io.k8s.api.resource.v1beta2.DeviceSubRequest
 fields:
   allocationMode: {"filled":"\"ExactCount\""}
@@ -784,9 +866,17 @@ fields:
   allocationMode: {"filled":"\"ExactCount\""}
   count: {"filled":true}
 ---
+type: io.k8s.api.resource.v1beta2.ResourceClaim
+fields:
+  spec: {"filled":"{}"}
+---
 type: io.k8s.api.resource.v1beta2.ResourceClaimSpec
 fields:
   devices: {"filled":"{}"}
+---
+type: io.k8s.api.resource.v1beta2.ResourceClaimTemplate
+fields:
+  spec: {"filled":"{}"}
 ---
 type: io.k8s.api.resource.v1beta2.ResourceClaimTemplateSpec
 fields:
@@ -806,6 +896,10 @@ fields:
   preemptionPolicy: {"filled":"\"PreemptLowerPriority\""}
   value: {"filled":"0"}
 ---
+type: io.k8s.api.storage.v1.CSIDriver
+fields:
+  spec: {"filled":"{}"}
+---
 type: io.k8s.api.storage.v1.CSIDriverSpec
 fields:
   attachRequired: {"filled":"true"}
@@ -815,6 +909,10 @@ fields:
   seLinuxMount: {"filled":"false"}
   storageCapacity: {"filled":"false"}
   volumeLifecycleModes: {"filled":true}
+---
+type: io.k8s.api.storage.v1.CSINode
+fields:
+  spec: {"filled":"{}"}
 ---
 type: io.k8s.api.storage.v1.CSINodeDriver
 fields:
@@ -855,6 +953,10 @@ fields:
 type: io.k8s.apiextensions-apiserver.pkg.apis.apiextensions.v1.JSONSchemaProps
 fields:
   items: {"rewritten":true}
+---
+type: io.k8s.apimachinery.pkg.apis.meta.v1.FieldSelectorRequirement
+fields:
+  operator: {"filled":"\"\""}
 ---
 type: io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector
 within: ["Job"]

@@ -48,8 +48,11 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
             .into_iter()
             .filter(|example| example.applies && example.expect == Expect::Accept);
         let mut objects: Vec<Value> = examples.map(|example| example.object).collect();
-        let outside_status = |(_, place): &&(usize, Place)| place.steps[0] != Step::Field("status");
-        for (kind, place) in prober.places().values().filter_map(|places| places.iter().find(outside_status)) {
+        let is_field =
+            |place: &Place| place.steps[0] != Step::Field("status") && place.steps.last() != Some(&Step::Each);
+        for (kind, place) in
+            prober.places().values().filter_map(|places| places.iter().find(|(_, place)| is_field(place)))
+        {
             for Setting { object, site, .. } in prober.settings(*kind, place, 1)? {
                 objects.extend([site.with(&object, Value::Null), object]);
             }
