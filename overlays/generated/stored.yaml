@@ -514,6 +514,7 @@ fields:
 type: io.k8s.api.core.v1.ProjectedVolumeSource
 fields:
   defaultMode: {"filled":"420"}
+  sources: {"filled":true}
 ---
 type: io.k8s.api.core.v1.RBDPersistentVolumeSource
 fields:
@@ -684,6 +685,10 @@ fields:
 type: io.k8s.api.policy.v1.PodDisruptionBudget
 fields:
   spec: {"filled":"{}"}
+---
+type: io.k8s.api.rbac.v1.ClusterRole
+fields:
+  rules: {"filled":true}
 ---
 type: io.k8s.api.rbac.v1.Role
 fields:
