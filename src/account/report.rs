@@ -4,15 +4,16 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::deprecation;
 use super::outline::beneath;
+use super::{deprecation, sentence};
 use crate::emit::templates::{Template, TemplateId};
 use crate::lower::notes::{Basis, Enforced};
 use crate::lower::shape::Edge;
 use crate::model::text::Text;
 use crate::model::{Kind, Origin, Role};
+use crate::overlay::Layer;
 use crate::pipeline::Output;
-use crate::store::index::{KindEntry, RuleCounts};
+use crate::store::index::{AddedRule, KindEntry, RuleCounts};
 
 #[derive(Debug, Clone, Serialize)]
 pub(crate) struct KindReport {
@@ -78,6 +79,16 @@ impl KindReport {
             unchecked: count(Enforced::No),
             unknown: self.unknown.len(),
         }
+    }
+
+    /// Those of the layers after the built-in one.
+    pub(crate) fn added_rules(&self) -> impl Iterator<Item = AddedRule> {
+        self.rules.iter().filter_map(|rule| {
+            let layer = rule.basis.item.as_ref().map(|(_, layer)| *layer).filter(|layer| !layer.is_builtin())?;
+            let place = rule.place.rsplit('.').next().filter(|name| !name.is_empty()).unwrap_or("The object");
+            let text = sentence::predicate(&rule.message, layer != Layer::Policy);
+            Some(AddedRule { id: rule.id.clone(), place: place.to_owned(), text, shortfall: rule.reason.clone() })
+        })
     }
 
     pub(crate) fn index_entry(&self) -> KindEntry {

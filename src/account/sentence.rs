@@ -4,7 +4,8 @@
 const VERBS: [&str; 6] = ["must ", "may ", "needs ", "has ", "is ", "cannot "];
 const COUNTS: [&str; 3] = ["exactly one of ", "at most one of ", "at least one of "];
 /// Messages with one of these are sentences already.
-const CLAUSES: [&str; 5] = [" must ", " may ", " needs ", " cannot ", "set it "];
+const CLAUSES: [&str; 4] = [" must ", " may ", " needs ", " cannot "];
+const COMMANDS: [&str; 3] = ["set ", "add ", "give "];
 const ASIDES: [&str; 4] = [";", ", since ", ", which ", ", as "];
 
 /// What follows the name of the rule's place. A CRD's author writes sentences, and an overlay's mostly does not.
@@ -14,7 +15,7 @@ pub(super) fn predicate(message: &str, is_overlays: bool) -> String {
     let lead = match message {
         _ if starts_with(&VERBS) => " ",
         _ if message.starts_with("a match for ") => " must be ",
-        _ if !is_overlays => ": ",
+        _ if !is_overlays || starts_with(&COMMANDS) => ": ",
         _ if starts_with(&["needed", "required"]) => " is ",
         _ if starts_with(&COUNTS) => " must have ",
         _ if CLAUSES.iter().any(|clause| first_clause.contains(clause)) => ": ",
@@ -34,6 +35,7 @@ mod tests {
             ("needed unless a is set", "x is needed unless a is set"),
             ("exactly one of a, b", "x must have exactly one of a, b"),
             ("without a when b is set", "x must be without a when b is set"),
+            ("set at most one of a, b", "x: set at most one of a, b"),
             ("this type needs a key", "x: this type needs a key"),
         ] {
             assert_eq!(format!("x{}", predicate(message, true)), sentence);

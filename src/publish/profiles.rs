@@ -17,7 +17,7 @@ use crate::overlay::pod_security::Level;
 use crate::pipeline::{Builder, Output, Settings};
 use crate::source::git::Commit;
 use crate::source::{self, Document};
-use crate::store::index::ProfileEntry;
+use crate::store::index::{AddedRule, ProfileEntry};
 use crate::store::paths::{PROFILES, folder_of};
 use crate::store::tree::Plan;
 use crate::words::count;
@@ -77,7 +77,7 @@ fn publish_one(job: &mut Job<'_>, name: &str, profile: &Profile, wanted: &Wanted
         return Err(gathered.failures);
     };
 
-    let Layout { files, kinds, all } = Layout::of(&outputs);
+    let Layout { files, kinds, rules, all } = Layout::of(&outputs);
     let render = |number: usize, bytes: &mut Vec<u8>| {
         match files.get(number) {
             Some((_, output, file)) => output.render(&output.files[*file], bytes),
@@ -93,9 +93,10 @@ fn publish_one(job: &mut Job<'_>, name: &str, profile: &Profile, wanted: &Wanted
     job.note_change(label(name), format!("{release}, {}", count(kinds, "kind")), before, &output);
     let crds = gathered.projects.into_iter().chain(profile.listed.iter().map(|(name, _)| name.clone())).collect();
     let policies = builder.overlays().policy_names();
-    job.index
-        .profiles
-        .insert(name.to_owned(), ProfileEntry { release, feature_gates, pod_security, policies, crds, kinds, output });
+    job.index.profiles.insert(
+        name.to_owned(),
+        ProfileEntry { release, feature_gates, pod_security, policies, crds, kinds, rules, output },
+    );
     Ok(())
 }
 
@@ -117,6 +118,7 @@ struct Layout<'o> {
     /// Each path in the profile's folder, with its output and the position of its file there.
     files: Vec<(String, &'o Output, usize)>,
     kinds: usize,
+    rules: Vec<AddedRule>,
     all: Vec<u8>,
 }
 
@@ -124,6 +126,7 @@ impl<'o> Layout<'o> {
     /// A kind that comes again has the better definition.
     fn of(outputs: &'o [Output]) -> Self {
         let (mut files, mut custom, mut kinds) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
+        let mut rules: BTreeMap<String, AddedRule> = BTreeMap::new();
         for output in outputs {
             let within_folder = output
                 .files
@@ -142,6 +145,10 @@ impl<'o> Layout<'o> {
                 let (path, position) = (names::of_custom_kind(&name(groups[0])), positions[report.file.as_str()]);
                 files.extend(groups.iter().map(|group| (names::of_custom_kind(&name(group)), (output, position))));
                 kinds.extend((!report.list).then(|| path.clone()));
+                for rule in report.added_rules() {
+                    let first = rules.entry(rule.id.clone()).or_insert(rule.clone());
+                    first.shortfall = first.shortfall.take().or(rule.shortfall);
+                }
                 if report.custom {
                     custom.insert(
                         path.clone(),
@@ -153,6 +160,7 @@ impl<'o> Layout<'o> {
         Self {
             files: files.into_iter().map(|(path, (output, position))| (path, output, position)).collect(),
             kinds: kinds.len(),
+            rules: rules.into_values().collect(),
             all: dispatch::of_tree(Some(BUILT_IN), custom.into_values().collect()),
         }
     }

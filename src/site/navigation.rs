@@ -58,7 +58,8 @@ pub(crate) fn scripts(index: &Index, is_published: impl Fn(&str) -> bool) -> Fil
         "folders": {"custom": setup.custom, "builtIn": setup.built_in},
         "kinds": built_in_kinds(index).iter().map(|versions| built_in_kind(versions)).collect::<Vec<_>>(),
     });
-    let profiles: Vec<Value> = index.profiles.keys().map(|name| json!([name, profile_path(name)])).collect();
+    let profiles: Vec<Value> =
+        index.profiles.iter().map(|(name, entry)| json!([name, profile_path(name), entry.rules])).collect();
     let catalog = json!({"projects": projects(index), "profiles": profiles});
     vec![data_script("site/releases.js".to_owned(), &releases), data_script("site/catalog.js".to_owned(), &catalog)]
 }

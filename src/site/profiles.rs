@@ -32,6 +32,7 @@ pub(crate) fn pages(index: &Index, base_url: Option<&str>) -> Result<Files> {
             "policies": entry.policies,
             "crds": entry.crds.iter().map(source).collect::<Vec<Value>>(),
             "kinds": entry.kinds,
+            "rules": entry.rules,
             "setup": Setup { base_url, custom: Some(folder), is_profile: true, editor, ..Setup::default() },
         });
         render_file(profile_path(name), "profile.html", page)

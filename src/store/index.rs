@@ -84,7 +84,20 @@ pub(crate) struct ProfileEntry {
     /// Such as `cert-manager v1.18.2`.
     pub crds: Vec<String>,
     pub kinds: usize,
+    pub rules: Vec<AddedRule>,
     pub output: Part,
+}
+
+/// A rule of a profile's level, policies or overlays.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct AddedRule {
+    pub id: String,
+    /// With `text`, a sentence.
+    pub place: String,
+    pub text: String,
+    /// Why the schemas do not enforce it in full.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortfall: Option<String>,
 }
 
 impl KindEntry {

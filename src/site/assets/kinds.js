@@ -6,7 +6,8 @@
  * @typedef {{kind: string, apiVersion: string, page: string, names: string[], hasShortName: boolean, marks: string,
  *   section: string, sections: string[], project: string, isElsewhere: boolean}} Kind
  * @typedef {{name: string, what: string, page: string}} Topic
- * @typedef {{release: string, searchable: string[], kinds: Kind[], topics: Topic[]}} Directory
+ * @typedef {{id: string, place: string, text: string, profile: string, page: string}} ProfileRule
+ * @typedef {{release: string, searchable: string[], kinds: Kind[], topics: Topic[], profileRules: ProfileRule[]}} Directory
  */
 
 /**
@@ -69,9 +70,14 @@ async function loadDirectory() {
       }
     }
   }
-  for (const [name, page] of catalog?.profiles ?? []) topics.push({ name, what: "profile", page });
+  /** @type {ProfileRule[]} */
+  const profileRules = [];
+  for (const [name, page, rules] of catalog?.profiles ?? []) {
+    topics.push({ name, what: "profile", page });
+    for (const rule of rules) profileRules.push({ ...rule, profile: name, page });
+  }
   const searchable = [release, CRDS].filter((section) => releases.searchable.includes(section));
-  const loaded = { release, searchable, kinds: ranked(kinds, standing), topics };
+  const loaded = { release, searchable, kinds: ranked(kinds, standing), topics, profileRules };
   if (catalog) directory = loaded;
   return loaded;
 }

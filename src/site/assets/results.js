@@ -30,7 +30,8 @@ function whereIs({ kind, apiVersion, section, project }) {
  * @type {(kinds: Kind[]) => Kind[]}
  */
 function byFame(kinds) {
-  return ranked(kinds, (kind) => [!isThisPage(kind), ...standing(kind).slice(0, 5), !kind.hasShortName, kind.kind.length]);
+  const isEveryday = (/** @type {Kind} */ { kind }) => ["Pod", "Deployment", "Service"].includes(kind);
+  return ranked(kinds, (kind) => [!isThisPage(kind), ...standing(kind).slice(0, 5), !isEveryday(kind), !kind.hasShortName, kind.kind.length]);
 }
 
 /** @type {(known: Directory, path: string, named: Kind[], find?: string) => Promise<Result[]>} */
@@ -119,6 +120,20 @@ async function errorResults(known, query) {
   return (await Promise.all(errors.slice(0, MOST_OF_OTHERS).map(explanations))).flat();
 }
 
+/**
+ * The rules that profiles add, which are on no kind's page.
+ * @type {(known: Directory, query: string) => Result[]}
+ */
+function profileRuleResults({ profileRules }, query) {
+  const scores = messageMatcher(profileRules.map((rule) => rule.text))(query);
+  const isNamed = (/** @type {number} */ at) => query.split(/[\s'"()[\]:,]+/).includes(profileRules[at].id);
+  const found = [...profileRules.keys()].filter((at) => isNamed(at) || scores[at] > 0);
+  return ranked(found, (at) => [!isNamed(at), -scores[at], !query.includes(profileRules[at].place)]).slice(0, MOST_OF_OTHERS).map((at) => {
+    const { id, place, text, profile, page } = profileRules[at];
+    return { title: sentence(place, text), detail: `${id} · profile ${profile}`, href: address(`${page}#${encodeURIComponent(id)}`) };
+  });
+}
+
 /** @type {(kind: Kind, release: string) => Result} */
 function kindResult(kind, release) {
   const { sections, marks } = kind;
@@ -160,7 +175,9 @@ async function search(query, show) {
     fieldResults(known, path, []),
   ]);
   const fields = [...inNamed, ...ownFieldResults(path), ...anywhere];
-  const ordered = query.includes("/") || isMessage ? [...ids, ...errors, ...fields] : [...fields, ...ids];
+  const added = profileRuleResults(known, query);
+  const rules = /pod.security|\bpolicy\b/i.test(query) ? [...added, ...ids, ...errors] : [...ids, ...errors, ...added];
+  const ordered = query.includes("/") || isMessage ? [...rules, ...fields] : [...fields, ...ids];
   const isWholeField = fields.some(({ title: [name] }) => name instanceof Node && stepsOf(name.textContent ?? "").at(-1) === namesOf(query).at(-1));
   show(isWholeField ? [...near, ...ordered, ...far] : [...near, ...far, ...ordered], true);
 }

@@ -5,7 +5,7 @@
 const ENFORCEMENT = {
   full: { style: "full", short: "", title: "Enforced by the schema", help: "The schema enforces this in full" },
   partial: { style: "partial", short: "in part", title: "Partly enforced", help: "The schema enforces only a part of this" },
-  no: { style: "none", short: "server only", title: "Checked only by the API server", help: "The schema cannot enforce this" },
+  no: { style: "none", short: "not in the schema", title: "Not enforced by the schema", help: "The schema cannot enforce this" },
 };
 const PLACES_LISTED = 8;
 
@@ -64,6 +64,7 @@ function ruleHelp(use) {
   const id = idOf(use);
   const remarks = [
     ENFORCEMENT[rule.enforced ?? "full"].help + (rule.reason ? `: ${rule.reason}.` : "."),
+    rule.enforced && rule.expression && !rule.expression.includes("oldSelf") && "The command kubeschema check runs it.",
     rule.partOf && `It is the part of ${rule.partOf} that a schema can check.`,
     rule.gates && `It holds with the feature gate ${rule.gates.join(" and ")}.`,
     rule.read && "It was read from upstream's source, and no server has proven it.",

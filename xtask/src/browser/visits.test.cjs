@@ -87,6 +87,12 @@ for (const [name, query] of [["kubeconform's error", KUBECONFORM_SAYS], ["an edi
   });
 }
 
+visit("an error of a profile's level leads to that profile's rule", "index.html", async (page) => {
+  const error = "Pod a is invalid: at '/spec/hostPID': value must be 'false or unset, for the Pod Security check hostNamespaces'";
+  assert.match(await follow(page, error, "li:target"), /hostPID[^]*hostNamespaces[^]*pod-security\/host-pid[^]*in full/);
+  assert.match(await follow(page, "pod-security/host-port", "li:target:has-text('hostPort')"), /expose the port with a Service/);
+});
+
 visit("an error in a quantity leads to examples of one", "index.html", async (page) => {
   const error = "Deployment web is invalid: at '/spec/template/spec/containers/0/resources/limits/memory': value must be 'a quantity such as 500m or 1Gi'";
   assert.match(await follow(page, error, ".field.target"), /quantity[^]*Fails[^]*Passes/i);
