@@ -48,3 +48,16 @@ type: meta.v1.LabelSelector
 within: [core/Pod]
 fields:
   matchExpressions: {filled: true}
+---
+# While its gate is off, an image volume is taken out of the list.
+type: core.v1.PodSpec
+except: [core/Pod]
+gateOff: ImageVolume
+fields:
+  volumes: {filled: "self.volumes.exists(v, has(v.image)) ? unknown : null"}
+---
+kind: core/Pod
+gateOff: ImageVolume
+fields:
+  spec.volumes:
+    filled: "self.volumes.exists(v, has(v.image)) ? unknown : getsToken ? [{'name': unknown, 'projected': unknown}] : null"

@@ -65,24 +65,24 @@ fn passes(rewriter: &mut Rewriter, kind: &Kind, rule: &Rule, admission: &Admissi
     let validate = |rewriter: &mut Rewriter| rule.expression.tree().map_or(Expr::UNKNOWN, |tree| rewriter.truth(tree));
     let verdict = rewriter.assuming(&meets_conditions, true, validate);
     let passes = Expr::any([is_matched.negated(), meets_conditions.choose(verdict, Expr::TRUE)]);
-    if admission.ignores_errors { passes } else { with_errors_as_false(&passes) }
+    if admission.ignores_errors { passes } else { without_errors(&passes, false) }
 }
 
-/// An error refuses as `false` does, but only `false` tells which item of a list is at fault.
-fn with_errors_as_false(expr: &Expr) -> Expr {
+/// An error refuses as `false` does, but only `false` tells which item of a list is at fault, and outweighs what is
+/// unknown. `refusing` is the value that speaks against the object here.
+fn without_errors(expr: &Expr, refusing: bool) -> Expr {
+    let alike = |part: &Expr| without_errors(part, refusing);
     match expr {
-        _ if *expr == Expr::error() => Expr::FALSE,
-        _ if let Some(parts) = expr.arguments_of("_&&_") => Expr::all(parts.iter().map(with_errors_as_false)),
-        _ if let Some(parts) = expr.arguments_of("_||_") => Expr::any(parts.iter().map(with_errors_as_false)),
+        _ if *expr == Expr::error() => Expr::Literal(refusing.into()),
+        _ if let Some([operand]) = expr.arguments_of("!_") => without_errors(operand, !refusing).negated(),
+        _ if let Some(parts) = expr.arguments_of("_&&_") => Expr::all(parts.iter().map(alike)),
+        _ if let Some(parts) = expr.arguments_of("_||_") => Expr::any(parts.iter().map(alike)),
         _ if let Some([test, then, otherwise]) = expr.arguments_of("_?_:_") => {
-            test.clone().choose(with_errors_as_false(then), with_errors_as_false(otherwise))
+            test.clone().choose(alike(then), alike(otherwise))
         }
-        Expr::Loop { kind: kind @ (Loop::All | Loop::Exists), range, variable, body } => Expr::Loop {
-            kind: *kind,
-            range: range.clone(),
-            variable: variable.clone(),
-            body: with_errors_as_false(body).into(),
-        },
+        Expr::Loop { kind: kind @ (Loop::All | Loop::Exists), range, variable, body } => {
+            Expr::Loop { kind: *kind, range: range.clone(), variable: variable.clone(), body: alike(body).into() }
+        }
         _ => expr.clone(),
     }
 }
