@@ -68,12 +68,7 @@ fields:
 ---
 type: io.k8s.api.admissionregistration.v1beta1.NamedRuleWithOperations
 fields:
-  operations[]: {enum: ["*", CONNECT, CREATE, DELETE, UPDATE], since: "1.30", until: "1.33"}
----
-type: io.k8s.api.admissionregistration.v1beta1.NamedRuleWithOperations
-except: ["admissionregistration.k8s.io/MutatingAdmissionPolicyBinding"]
-fields:
-  operations[]: {enum: ["*", CONNECT, CREATE, DELETE, UPDATE], since: "1.34"}
+  operations[]: {enum: ["*", CONNECT, CREATE, DELETE, UPDATE], since: "1.30"}
 ---
 type: io.k8s.api.admissionregistration.v1beta1.ValidatingAdmissionPolicyBindingSpec
 fields:

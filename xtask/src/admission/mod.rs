@@ -175,7 +175,8 @@ fn compare<'o>(server: &Server, subject: &Subject, pairs: impl Iterator<Item = (
     let (schemas, checker, mut tally) = (subject.schemas()?, subject.checker()?, Tally::default());
     for (object, asked) in pairs {
         let verdict = server.oracle.ask(&asked)?;
-        if matches!(verdict, Verdict::Unknown(_)) {
+        // A bare server took the object, so only admission can forbid it.
+        if matches!(&verdict, Verdict::Unknown(answer) if !answer.starts_with("status 403")) {
             continue;
         }
         let is_taken = verdict == Verdict::Accept;
