@@ -32,6 +32,13 @@ fn under(policies: &str, kinds: &str) -> Verdicts {
     Verdicts::new(Sandbox::with(&[("policy.yaml", policies)]), "--policy policy.yaml", kinds)
 }
 
+/// What `rules` says of the policy's first validation.
+fn listed(policy: &str) -> serde_json::Value {
+    let printed = Sandbox::with(&[("policy.yaml", policy)]).run("rules Deployment --json --policy policy.yaml").stdout;
+    let account: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    account["kinds"][0]["rules"].as_array().unwrap().iter().find(|rule| rule["id"] == "policy/house/0").unwrap().clone()
+}
+
 fn with_replicas(count: u32) -> serde_json::Value {
     deployment(&format!("replicas: {count}"), CONTAINER)
 }
@@ -127,12 +134,16 @@ fn what_needs_the_request_may_be_either_and_is_listed_so() {
     );
     under(&text, "Deployment").take(&with_replicas(7)).refuse(&with_replicas(9), "not here");
 
-    let printed = Sandbox::with(&[("policy.yaml", &text)]).run("rules Deployment --json --policy policy.yaml").stdout;
-    let account: serde_json::Value = serde_json::from_str(&printed).unwrap();
-    let rules = account["kinds"][0]["rules"].as_array().unwrap();
-    let rule = rules.iter().find(|rule| rule["id"] == "policy/house/0").unwrap();
+    let rule = listed(&text);
     assert_eq!(rule["enforced"], "partial");
     assert!(rule["reason"].as_str().unwrap().contains("the request"), "{rule}");
+}
+
+#[test]
+fn a_policy_with_too_many_cases_is_cut_short_and_listed_so() {
+    let labels: Vec<String> = (0..30).map(|key| format!("object.metadata.?labels.k{key}.orValue('')")).collect();
+    let rule = listed(&requiring("deployments", &format!("{} == 'a'", labels.join(" + "))));
+    assert!(rule["reason"].as_str().unwrap().contains("too many cases"), "{rule}");
 }
 
 #[test]

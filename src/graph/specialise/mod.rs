@@ -22,6 +22,7 @@ use crate::overlay::policy::admission::Admission;
 
 const OPEN_QUESTION: &str = "depends on what a manifest does not show: the request, its namespace's labels, an authorizer, \
                              or a value that the server fills in";
+const TOO_MANY_CASES: &str = "has too many cases to write out, so `check` leaves the same part of it";
 
 /// None if the policy can refuse no object of this kind.
 pub(super) fn policy_rule(
@@ -36,10 +37,15 @@ pub(super) fn policy_rule(
         "Pod" => &[Account::None, Account::Name, Account::NameAndToken],
         _ => &[Account::None],
     };
+    let mut reason = OPEN_QUESTION;
     let tree = Expr::any(accounts.iter().map(|account| {
         let mut rewriter = rewriter();
         rewriter.account = *account;
-        passes(&mut rewriter, kind, rule, admission)
+        let tree = passes(&mut rewriter, kind, rule, admission);
+        if rewriter.is_exhausted() {
+            reason = TOO_MANY_CASES;
+        }
+        tree
     }));
     let computed = admission
         .message
@@ -50,7 +56,7 @@ pub(super) fn policy_rule(
         computed.filter(|message| message.contains(char::is_alphanumeric)).unwrap_or_else(|| rule.message.clone());
     (tree != Expr::TRUE).then(|| Rule {
         message: format!("{} (admission policy {})", message.trim(), admission.name),
-        inexpressible: tree.has_unknown_part().then(|| OPEN_QUESTION.to_owned()),
+        inexpressible: tree.has_unknown_part().then(|| reason.to_owned()),
         expression: Expression::from_tree(rule.expression.text.clone(), tree),
         ..rule.clone()
     })
