@@ -12,22 +12,27 @@ const read = (file) => JSON.parse(fs.readFileSync(file, "utf8"));
 const instances = new Map();
 
 /**
- * Default options, but for the editor flavour, which is documented to need `strict: false`.
+ * Default options, but for the editor flavour, which is documented to need `strict: false`. The tree's own `all.json`
+ * refers to that flavour.
  * @param {string} file
  * @returns {(value: unknown) => boolean}
  */
 function compile(file) {
-  const folder = path.dirname(file);
-  if (!instances.has(folder)) {
-    const ajv = new Ajv(folder.includes("-editor") ? { strict: false } : {});
-    const definitions = path.join(folder, "_definitions.json");
-    if (fs.existsSync(definitions)) ajv.addSchema(read(definitions), "_definitions.json");
-    instances.set(folder, ajv);
+  const [folder, schema] = [path.dirname(file), read(file)];
+  const isForEditors = folder.includes("-editor") || fs.existsSync(path.join(folder, "crds"));
+  if (!instances.has(folder)) instances.set(folder, new Ajv(isForEditors ? { strict: false } : {}));
+  const ajv = instances.get(folder);
+  for (;;) {
+    try {
+      return ajv.compile(schema);
+    } catch (error) {
+      const other = error instanceof Ajv.MissingRefError && error.missingSchema;
+      if (!other || ajv.schemas[other]) throw error;
+      ajv.addSchema(read(path.join(folder, other)), other);
+    } finally {
+      ajv.removeSchema(schema);
+    }
   }
-  const [ajv, schema] = [instances.get(folder), read(file)];
-  const validate = ajv.compile(schema);
-  ajv.removeSchema(schema);
-  return validate;
 }
 
 // ajv logs a hint for each keyword without a `type` beside it, and still compiles.
