@@ -2,5 +2,5 @@
 out: out
 releases: [">=1.28"]
 catalog: all
-# The clouds' generated kinds would take a quarter of what Pages holds.
+# The clouds' generated kinds are most of the catalog, and Pages holds only 1 GB.
 groupsWithoutPages: ["*.upbound.io", "*.cnrm.cloud.google.com"]

@@ -177,7 +177,7 @@ pub(super) fn what_people_see(job: &Job) -> Result<Vec<Result<()>>> {
             editor.complains(
                 &kite,
                 &format!("{KITE}  shape: box\n  tail: {{length: 5}}"),
-                &[(5, "a box kite has no tail")],
+                &[(6, "a box kite has no tail")],
             ),
         ]);
     }
