@@ -51,8 +51,8 @@ impl<'a> Runner<'a> for Machine<'a> {
             Code::Fallback { unwraps, operands } => match self.value(&operands[0])? {
                 Value::Optional(Some(value)) if *unwraps => value.known(),
                 Value::Optional(None) => self.value(&operands[1]),
-                optional @ Value::Optional(_) => Ok(optional),
-                other => Err(other.is_not("an optional")),
+                // The server passes on a value that is no optional, which untyped expressions can give it.
+                other => Ok(other),
             },
             Code::Scope(scope) => run_scope(self, scope),
             Code::Call(run, reads, args) => {

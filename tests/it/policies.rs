@@ -93,6 +93,50 @@ fn variables_optionals_conditions_and_branches_on_the_kind_are_followed() {
 }
 
 #[test]
+fn null_has_no_fields_and_only_reading_one_is_an_error() {
+    for expression in ["!has(oldObject.spec)", "oldObject.?spec.hostname.orValue('') == ''"] {
+        under(&requiring("pods", expression), "Pod").take(&pod(CONTAINER));
+    }
+    under(&requiring("pods", "oldObject.spec.hostname == ''"), "Pod").refuse(&pod(CONTAINER), "not here");
+}
+
+#[test]
+fn a_value_that_is_no_optional_needs_no_fallback() {
+    under(&requiring("pods", "object.spec.hostname.orValue('a') == 'a'"), "Pod")
+        .take(&pod(&format!("hostname: a, {CONTAINER}")))
+        .refuse(&pod(&format!("hostname: b, {CONTAINER}")), "not here")
+        .refuse(&pod(CONTAINER), "not here");
+}
+
+#[test]
+fn a_selector_is_empty_when_the_server_would_store_no_field_of_it() {
+    let selecting = |selector: &str| -> serde_json::Value {
+        let head = "apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}";
+        serde_saphyr::from_str(&format!("{{{head}, spec: {{podSelector: {selector}}}}}")).unwrap()
+    };
+    for expression in ["size(object.spec.podSelector) != 0", "object.spec.podSelector != {}"] {
+        under(&requiring("networkpolicies", expression), "NetworkPolicy")
+            .take(&selecting("{matchLabels: {a: b}}"))
+            .refuse(&selecting("{}"), "not here")
+            .refuse(&selecting("{matchLabels: {}}"), "not here");
+    }
+}
+
+#[test]
+fn quantities_of_different_amounts_are_different_texts() {
+    let asking = |request: &str| {
+        pod(&format!(
+            "containers: [{{name: a, image: a, resources: {{requests: {{memory: {request}}}, limits: {{memory: 2Gi}}}}}}]"
+        ))
+    };
+    let expression = "object.spec.containers.all(c, c.resources.requests.memory == c.resources.limits.memory)";
+    under(&requiring("pods", expression), "Pod")
+        .take(&asking("2Gi"))
+        .take(&asking("2048Mi"))
+        .refuse(&asking("1Gi"), "not here");
+}
+
+#[test]
 fn parameters_decide_the_rule_and_its_message() {
     let spec = r#"  paramKind: {apiVersion: v1, kind: ConfigMap}
   validations:

@@ -40,7 +40,10 @@ pub(in crate::cel) const FUNCTIONS: Library = &[
     }),
     ("optional.none", |_| Ok(Value::Optional(None))),
     ("optional.of", |call| Ok(Value::optional(Some(call.arg(0)?.clone())))),
-    ("optional.ofNonZeroValue", |call| Ok(Value::optional(Some(call.arg(0)?.clone()).filter(|value| !is_zero(value))))),
+    ("optional.ofNonZeroValue", |call| {
+        let is_kept = |value: &Value| matches!(value, Value::Optional(_)) || !is_zero(value);
+        Ok(Value::optional(Some(call.arg(0)?.clone()).filter(is_kept)))
+    }),
     ("optional.unwrap", unwrap),
     ("unwrapOpt", unwrap),
     ("hasValue", |call| Ok(inside(call.arg(0)?)?.is_some().into())),

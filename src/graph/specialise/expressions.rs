@@ -93,10 +93,11 @@ impl Rewriter<'_, '_> {
                 self.with_value_of(optional, &mut |this, optional| match optional {
                     Leaf::Optional(None) => this.cases(fallback),
                     Leaf::Optional(Some(value)) if function == "orValue" => (**value).clone().into(),
-                    Leaf::Optional(_) => optional.clone().into(),
-                    _ => this.with_value_of(fallback, &mut |this, fallback| {
+                    Leaf::Computed(_) => this.with_value_of(fallback, &mut |this, fallback| {
                         this.call(function, true, &[optional.clone(), fallback.clone()]).into()
                     }),
+                    // The server passes on a value that is no optional, too.
+                    _ => optional.clone().into(),
                 })
             }
             _ => return None,
@@ -118,7 +119,11 @@ impl Rewriter<'_, '_> {
             ("of", [library, value]) if is_library(library) => value.clone().some(),
             ("hasValue", [Leaf::Optional(value)]) => Leaf::constant(value.is_some()),
             ("value", [Leaf::Optional(value)]) => value.as_deref().cloned().unwrap_or(Leaf::Error),
+            ("size", [object]) if self.is_small_struct(object) => return self.count_fields(object),
             ("size", [collection]) => self.size(collection),
+            ("_==_" | "_!=_", [first, second]) if let Some(is_equal) = self.stored_equality(first, second) => {
+                Leaf::computed(if function == "_==_" { is_equal } else { is_equal.negated() })
+            }
             ("_==_" | "_!=_", [Leaf::Constant(Value::Null), other] | [other, Leaf::Constant(Value::Null)])
                 if is_never_null(other) =>
             {

@@ -18,7 +18,8 @@ impl Rewriter<'_, '_> {
         match (owner, name, self.reading) {
             (Leaf::Optional(None), ..) => Leaf::NONE.into(),
             (Leaf::Optional(Some(inner)), ..) => self.look_up(inner, key),
-            (Leaf::Constant(Value::Null), ..) => Leaf::Error.into(),
+            // As in `oldObject.?spec`. Only reading from null is an error.
+            (Leaf::Constant(Value::Null), ..) => Leaf::NONE.into(),
             (Leaf::Constant(Value::Object(entries)), Some(name), _) => optional(entries.get(name).cloned()),
             (Leaf::List(items), ..) if let Leaf::Constant(index) = key => {
                 Leaf::Optional(index.as_u64().and_then(|index| items.get(index as usize)).cloned().map(Box::new)).into()

@@ -7,6 +7,7 @@ mod expressions;
 mod fields;
 mod loops;
 mod state;
+mod stored_values;
 
 use std::collections::HashMap;
 
