@@ -178,6 +178,24 @@ impl<'a> Node<'a> {
         !self.schema.properties.is_empty() || (self.schema.types == Types::OBJECT && self.schema.values.is_none())
     }
 
+    /// A CRD's rules see these strings as times, durations and bytes, which do not compare as their text does.
+    pub(crate) fn is_parsed_by_cel(&self) -> bool {
+        !self.is_go()
+            && matches!(self.schema.format.as_deref(), Some("byte" | "duration" | "date" | "date-time" | "datetime"))
+    }
+
+    /// For a set or a keyed list, the fields that tell its items apart, if any.
+    pub(crate) fn list_keys(&self) -> Option<Vec<&'a str>> {
+        let extensions = &self.schema.extensions;
+        match extensions.get("x-kubernetes-list-type")?.as_str()? {
+            "set" => Some(Vec::new()),
+            "map" => Some(
+                extensions.get("x-kubernetes-list-map-keys")?.as_array()?.iter().filter_map(Value::as_str).collect(),
+            ),
+            _ => None,
+        }
+    }
+
     /// What Go reads where nothing was written.
     pub(crate) fn zero(&self) -> Value {
         match self.schema.types {

@@ -8,7 +8,7 @@ use super::keywords::choice_breach;
 use super::limits::{Limits, format_breach};
 use super::patches::Patches;
 use super::reader::Reader;
-use super::repeats::{list_keys, repeats};
+use super::repeats::repeats;
 use super::rules::{Expressions, Subject};
 use super::trail::Trail;
 use crate::cel::value::Value;
@@ -117,7 +117,7 @@ impl Demands<'_, '_> {
 
     /// A create holds only a custom resource to its list types, but server-side apply holds every kind to them.
     fn check_list_type(&mut self, has_other_fault: bool) {
-        let (Ok(items @ [_, _, ..]), Some(keys)) = (self.subject.value.items(), list_keys(self.node)) else { return };
+        let (Ok(items @ [_, _, ..]), Some(keys)) = (self.subject.value.items(), self.node.list_keys()) else { return };
         // Times and durations are compared as they are written.
         let written: Vec<Value>;
         let items = match self.subject.json.as_array().filter(|_| !self.node.is_go()) {

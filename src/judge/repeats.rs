@@ -2,30 +2,15 @@
 
 use std::collections::HashMap;
 
-use serde_json::Value as Json;
-
 use super::fault::Step;
 use crate::cel::identity;
 use crate::cel::value::Value;
-use crate::graph::node::Node;
 
 pub(super) struct Repeat {
     /// From the list to the later item, or to its one key.
     pub path: Vec<Step>,
     /// Such as `has the same name as item 0`.
     pub message: String,
-}
-
-/// For a set or a keyed list, the fields that tell its items apart, if any.
-pub(super) fn list_keys<'a>(node: &Node<'a>) -> Option<Vec<&'a str>> {
-    let extensions = &node.schema.extensions;
-    match extensions.get("x-kubernetes-list-type")?.as_str()? {
-        "set" => Some(Vec::new()),
-        "map" => {
-            Some(extensions.get("x-kubernetes-list-map-keys")?.as_array()?.iter().filter_map(Json::as_str).collect())
-        }
-        _ => None,
-    }
 }
 
 /// With no keys, whole items are compared. A key may be a path with dots.

@@ -8,7 +8,6 @@ use super::demands::{Demands, report_missing};
 use super::fault::Step;
 use super::patches::Patches;
 use super::reader::Reader;
-use super::repeats::list_keys;
 use super::rules::{Expressions, Subject};
 use super::trail::Trail;
 use crate::cel::Expression;
@@ -105,7 +104,7 @@ impl<'v> Walk<'v> {
             Some(element) => self.beneath(Step::Item(index), |walk| walk.element(element, json)),
             None => Value::of(json),
         };
-        let keys = if node.is_go() { None } else { list_keys(node) };
+        let keys = if node.is_go() { None } else { node.list_keys() };
         List { shape: Some(id), keys, ..List::new(items.iter().enumerate().map(item).collect()) }.into()
     }
 

@@ -110,10 +110,8 @@ fn a_value_that_is_no_optional_needs_no_fallback() {
 
 #[test]
 fn a_selector_is_empty_when_the_server_would_store_no_field_of_it() {
-    let selecting = |selector: &str| -> serde_json::Value {
-        let head = "apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: a}";
-        serde_saphyr::from_str(&format!("{{{head}, spec: {{podSelector: {selector}}}}}")).unwrap()
-    };
+    let selecting =
+        |selector: &str| object("networking.k8s.io/v1", "NetworkPolicy", &format!("spec: {{podSelector: {selector}}}"));
     for expression in ["size(object.spec.podSelector) != 0", "object.spec.podSelector != {}"] {
         under(&requiring("networkpolicies", expression), "NetworkPolicy")
             .take(&selecting("{matchLabels: {a: b}}"))
@@ -204,6 +202,27 @@ fn a_policy_reaches_custom_resources_with_their_defaults() {
     Verdicts::new(sandbox, "--policy policy.yaml", "toys.example.com/v1/Kite")
         .take(&kite(""))
         .refuse(&kite("shape: box"), "not here");
+}
+
+#[test]
+fn a_policy_sees_a_custom_resource_as_plain_json() {
+    let crd = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: boxes.a.example},
+      spec: {group: a.example, scope: Namespaced, names: {kind: Box, plural: boxes}, versions: [{name: v1, served: true,
+      schema: {openAPIV3Schema: {type: object, properties: {
+        note: {type: string, nullable: true}, weight: {type: number}, sent: {type: string, format: date-time},
+        tags: {type: array, items: {type: string}, x-kubernetes-list-type: set},
+        free: {type: object, x-kubernetes-preserve-unknown-fields: true}}}}}]}}";
+    let expression = "object.note == null && object.weight / 2 == 1 && object.sent.startsWith('2030') \
+        && object.tags != ['b', 'a'] && object.free.list[0] == 'a' && !has(object.free.text.inner) && object.free.text == 'a'";
+    let sandbox = Sandbox::with(&[("policy.yaml", &requiring("boxes", expression)), ("crds.yaml", crd)]);
+    let holding = |free: &str| {
+        let fields = format!("note: null, weight: 3, sent: '2030-01-01T00:00:00Z', tags: [a, b], free: {{{free}}}");
+        object("a.example/v1", "Box", &fields)
+    };
+    Verdicts::new(sandbox, "--policy policy.yaml", "a.example/v1/Box")
+        .take(&holding("list: [a], text: a"))
+        .only_check_refuses(&holding("list: [a], text: b"), "not here")
+        .only_check_refuses(&holding("list: [b], text: a"), "not here");
 }
 
 #[test]

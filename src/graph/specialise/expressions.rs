@@ -129,6 +129,7 @@ impl Rewriter<'_, '_> {
             {
                 Leaf::constant(function == "_!=_")
             }
+            _ if args.iter().any(|arg| self.is_typed_otherwise(function, arg)) => Leaf::Unknown,
             ("_+_", [first, second]) if self.is_list(first) && self.is_list(second) => joined(first, second),
             // The server has made it a string of the same amount.
             ("string", [amount]) if self.is_quantity(amount) => amount.clone(),
@@ -178,7 +179,8 @@ impl Rewriter<'_, '_> {
                     parts.iter().map(|part| self.expression(&self.call("@in", false, &[item.clone(), part.clone()])));
                 Leaf::computed(Expr::any(tests)).into()
             }
-            Leaf::Place(_, Some(_)) | Leaf::Joined(_) | Leaf::Blank(_) if !self.is_list(collection) => {
+            Leaf::Joined(_) | Leaf::Blank(_) => self.has(collection, item),
+            Leaf::Place(_, Some(id)) if self.graph[*id].is_struct() || self.graph[*id].is_map() => {
                 self.has(collection, item)
             }
             _ => self.call("@in", false, &[item.clone(), collection.clone()]).into(),

@@ -51,7 +51,11 @@ impl Rewriter<'_, '_> {
             (Leaf::Place(..), None, _) if node.is_some_and(|node| node.is_go() && !node.is_map()) => {
                 Leaf::Unknown.into()
             }
-            (Leaf::Place(map, _), ..) => {
+            (Leaf::Place(undeclared, None), Some(name), _) => {
+                let value = Leaf::Place(undeclared.clone().field(name), None);
+                self.either(undeclared.clone().has(name), value.some(), Leaf::NONE)
+            }
+            (Leaf::Place(map, _), ..) if node.is_some_and(Node::is_map) => {
                 let value =
                     Leaf::Place(map.clone().operate("_[_]", key_expr.clone()), node.and_then(|node| node.element));
                 self.either(key_expr.operate("@in", map.clone()), value.some(), Leaf::NONE)
@@ -112,6 +116,8 @@ impl Rewriter<'_, '_> {
             (_, Some(field)) if field.is_go() => self.stored_field(owner, is_written, place, field),
             (_, None) if parent.is_go() && parent.fields.is_empty() => Leaf::Unknown.into(),
             (_, None) if parent.is_go() || !parent.takes_unknown_fields => Leaf::NONE.into(),
+            // A policy sees a null that is kept, which our rules cannot tell from a missing field.
+            (_, Some(field)) if field.schema.nullable => self.either(is_written, place.some(), Leaf::Unknown),
             _ => self.either(is_written, place.some(), Leaf::NONE),
         }
     }
@@ -252,7 +258,7 @@ impl Rewriter<'_, '_> {
         let found = self.look_up(owner, key);
         self.then(&found, &mut |this, found| match found {
             Leaf::Optional(value) => Leaf::constant(value.is_some()).into(),
-            _ => this.call("@in", false, &[key.clone(), owner.clone()]).into(),
+            optional => this.call("hasValue", true, std::slice::from_ref(optional)).into(),
         })
     }
 

@@ -165,13 +165,14 @@ impl<'s, 'a> Rewriter<'s, 'a> {
         }
     }
 
-    /// The server rewrites quantities and times, and which fields a struct has depends on its defaults.
+    /// The server rewrites a built-in kind's quantities and times, and which fields a struct has depends on its defaults.
+    /// In a custom resource, a policy sees the text that the CRD's own rules see parsed.
     fn is_seen_as_written(&self, id: NodeId) -> bool {
         let node = &self.graph[id];
         let is_rewritten = !matches!(node.schema.encoding, None | Some(Encoding::IntOrString));
+        let differs = if node.is_go() { node.is_struct() || is_rewritten } else { node.is_parsed_by_cel() };
         matches!(self.reading, Reading::Go(_))
-            || !node.is_go()
-            || !node.is_struct() && !is_rewritten && node.element.is_none_or(|element| self.is_seen_as_written(element))
+            || !differs && node.element.is_none_or(|element| self.is_seen_as_written(element))
     }
 
     /// What a function can be given in the leaf's place.

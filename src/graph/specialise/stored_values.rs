@@ -1,4 +1,4 @@
-//! What can still be said of a whole value that the server does not store as it is written.
+//! What can still be said of a whole value that a policy sees otherwise than our rules do.
 
 use serde_json::{Value, json};
 
@@ -6,6 +6,7 @@ use super::cases::{Cases, Leaf};
 use super::state::{Reading, Rewriter};
 use crate::cel::Expr;
 use crate::cel::scalars::quantity::Quantity;
+use crate::model::types::Types;
 
 /// Each field doubles the cases. This is enough for a selector or a container's resources.
 const MOST_COUNTED_FIELDS: usize = 3;
@@ -22,6 +23,16 @@ impl Rewriter<'_, '_> {
         let tests: Vec<Cases> = fields.map(|(name, _)| self.has(object, &Leaf::constant(*name))).collect();
         self.then_all(&tests, &mut |_, outcomes| {
             Leaf::constant(outcomes.iter().filter(|outcome| **outcome == Leaf::constant(true)).count()).into()
+        })
+    }
+
+    /// A policy sees a custom resource as plain JSON: `2` is an integer in any field, and every list has an order.
+    pub(super) fn is_typed_otherwise(&self, function: &str, argument: &Leaf) -> bool {
+        let is_policy = matches!(self.reading, Reading::Policy(..));
+        self.node(argument).filter(|node| is_policy && !node.is_go()).is_some_and(|node| match function {
+            "type" | "string" | "_+_" | "_-_" | "_*_" | "_/_" | "_%_" => node.types == Types::NUMBER,
+            "_==_" | "_!=_" => node.list_keys().is_some(),
+            _ => false,
         })
     }
 

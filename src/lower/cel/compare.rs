@@ -15,12 +15,6 @@ use crate::lower::{scalars, whole};
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
 
-/// CEL sees these strings as times, durations and bytes, which do not compare as their text does.
-pub(super) fn is_parsed_by_cel(node: &Node) -> bool {
-    !node.is_go()
-        && matches!(node.schema.format.as_deref(), Some("byte" | "duration" | "date" | "date-time" | "datetime"))
-}
-
 pub(super) fn is_duration(node: &Node) -> bool {
     !node.is_go() && node.schema.format.as_deref() == Some("duration")
 }
@@ -80,7 +74,7 @@ impl Compiler<'_, '_> {
                 // The format takes more than Go's durations, and in those a minus sign means nothing.
                 Truth::exactly(Cond::pattern(numerals::DURATION)).choose(truth, Truth::unknown(Cond::TRUE))
             }
-            _ if is_parsed_by_cel(node) => {
+            _ if node.is_parsed_by_cel() => {
                 return self.give_up("compares times, durations or bytes", &[&Term::Value(place.clone())]);
             }
             Test::In(values) if !values.iter().all(compares_whole) => {

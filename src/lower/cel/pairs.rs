@@ -3,7 +3,6 @@
 
 use serde_json::Value;
 
-use super::compare::is_parsed_by_cel;
 use super::compiler::Compiler;
 use super::question::{Comparison, Test};
 use super::term::Term;
@@ -78,7 +77,9 @@ impl Compiler<'_, '_> {
         for (side, comparison, other) in [(left, comparison, right), (right, comparison.mirrored(), left)] {
             let Term::Value(place) = side else { continue };
             let Some(default) = self.node(place).and_then(|node| node.default).filter(|default| {
-                !default.is_object() && !default.is_array() && !self.node(place).is_some_and(is_parsed_by_cel)
+                !default.is_object()
+                    && !default.is_array()
+                    && !self.node(place).is_some_and(|node| node.is_parsed_by_cel())
             }) else {
                 continue;
             };
@@ -96,7 +97,7 @@ pub(super) fn few_values(node: &Node) -> Option<Vec<Value>> {
         return Some(vec![true.into(), false.into()]);
     }
     let mut values =
-        node.choices.clone().filter(|_| !is_parsed_by_cel(node) && !node.is_struct() && !node.is_list())?;
+        node.choices.clone().filter(|_| !node.is_parsed_by_cel() && !node.is_struct() && !node.is_list())?;
     let unset = node.default.cloned().or_else(|| node.is_go().then(|| node.zero()));
     values.extend(unset.filter(|unset| !values.iter().any(|value| is_same(value, unset))));
     (values.len() <= MOST_CASES).then_some(values)

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::compare::{is_duration, is_parsed_by_cel};
+use super::compare::is_duration;
 use super::compiler::Compiler;
 use super::numerals;
 use super::question::Test;
@@ -194,7 +194,7 @@ impl Compiler<'_, '_> {
         match term {
             Term::Literal(value) => value.is_string(),
             Term::Value(place) => match self.node(place) {
-                Some(node) => node.types == Types::STRING && !is_parsed_by_cel(node),
+                Some(node) => node.types == Types::STRING && !node.is_parsed_by_cel(),
                 // The subject of a format may be a number.
                 None => place.is_key(),
             },

@@ -1,7 +1,7 @@
 //! A schema cannot compare two values, but it can ask both the same question. Where equal texts would answer alike, or
 //! ordered amounts could not answer as these do, the comparison is false. Each such question is a spot check.
 
-use super::compare::{is_duration, is_parsed_by_cel};
+use super::compare::is_duration;
 use super::compiler::{Compiler, Family};
 use super::question::{Comparison, Test};
 use super::term::{Derivation, Place, Reading, Term};
@@ -68,7 +68,7 @@ impl Compiler<'_, '_> {
     }
 
     fn is_plain_text(&self, term: &Term) -> bool {
-        matches!(term, Term::Value(place) if self.node(place).is_none_or(|node| !is_parsed_by_cel(node)))
+        matches!(term, Term::Value(place) if self.node(place).is_none_or(|node| !node.is_parsed_by_cel()))
             && self.is_text(term)
     }
 
