@@ -226,6 +226,22 @@ fn a_policy_sees_a_custom_resource_as_plain_json() {
 }
 
 #[test]
+fn a_policy_can_read_a_map_that_holds_its_own_type() {
+    let spec = "{swagger: '2.0', info: {title: trees, version: v1.34.0}, paths: {}, definitions: {
+      example.a.v1.Twigs: {type: object, additionalProperties: {$ref: '#/definitions/example.a.v1.Twigs'}},
+      example.a.v1.Tree: {type: object, x-kubernetes-group-version-kind: [{group: a.example, version: v1, kind: Tree}],
+        properties: {apiVersion: {type: string}, kind: {type: string}, metadata: {type: object},
+          twigs: {$ref: '#/definitions/example.a.v1.Twigs'}}}}}";
+    let sandbox =
+        Sandbox::with(&[("policy.yaml", &requiring("trees", "object.twigs != {'a': {}}")), ("spec.yaml", spec)]);
+    for (status, twigs) in [(0, "twigs: {b: {}}"), (1, "twigs: {a: {}}")] {
+        let tree = object("a.example/v1", "Tree", twigs).to_string();
+        let printed = sandbox.exits(status, "check - --spec spec.yaml --policy policy.yaml", &tree).stdout;
+        assert_eq!(printed.contains("not here"), status == 1, "{printed}");
+    }
+}
+
+#[test]
 fn a_faulty_policy_is_an_error_with_its_file_and_line() {
     let lacking =
         policy("pods", "  paramKind: {apiVersion: v1, kind: ConfigMap}\n  validations: [{expression: 'true'}]");

@@ -1,6 +1,7 @@
 //! The state of one rule's rewriting: its names, what is known to be present, and its limit.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 
 use serde_json::Value;
 
@@ -168,11 +169,14 @@ impl<'s, 'a> Rewriter<'s, 'a> {
     /// The server rewrites a built-in kind's quantities and times, and which fields a struct has depends on its defaults.
     /// In a custom resource, a policy sees the text that the CRD's own rules see parsed.
     fn is_seen_as_written(&self, id: NodeId) -> bool {
-        let node = &self.graph[id];
-        let is_rewritten = !matches!(node.schema.encoding, None | Some(Encoding::IntOrString));
-        let differs = if node.is_go() { node.is_struct() || is_rewritten } else { node.is_parsed_by_cel() };
-        matches!(self.reading, Reading::Go(_))
-            || !differs && node.element.is_none_or(|element| self.is_seen_as_written(element))
+        let differs = |node: &Node| {
+            let is_rewritten = !matches!(node.schema.encoding, None | Some(Encoding::IntOrString));
+            if node.is_go() { node.is_struct() || is_rewritten } else { node.is_parsed_by_cel() }
+        };
+        // A list or a map may hold its own type.
+        let mut visited = HashSet::new();
+        let mut nested = successors(Some(id), |id| self.graph[*id].element).take_while(|id| visited.insert(*id));
+        matches!(self.reading, Reading::Go(_)) || !nested.any(|id| differs(&self.graph[id]))
     }
 
     /// What a function can be given in the leaf's place.
