@@ -66,10 +66,7 @@ impl Limits<'_, '_> {
     fn list_type(&mut self, node: &Node) -> Option<Piece> {
         let extensions = &node.schema.extensions;
         let list_type = extensions.get("x-kubernetes-list-type").filter(|kind| *kind != "atomic" && !node.is_go())?;
-        if let Some(keys) =
-            extensions.get("x-kubernetes-list-map-keys").and_then(Value::as_array).filter(|_| list_type == "map")
-        {
-            let keys: Vec<&str> = keys.iter().filter_map(Value::as_str).collect();
+        if let Some(keys) = node.list_keys().filter(|_| list_type == "map") {
             self.left_out.push(LeftOut {
                 keyword: "list-map-keys",
                 demand: format!("a list with no {} twice", keys.join(" and ")),
