@@ -11,7 +11,7 @@ use crate::overlay::pod_security::Level;
 use crate::pipeline::{Builder, Output, Settings, load_overlays};
 use crate::publish::Config;
 use crate::publish::profile::Profile;
-use crate::source::{self, Source, cluster, cluster_policies};
+use crate::source::{self, Source, cluster};
 
 #[derive(clap::Args)]
 pub(super) struct SourceArgs {
@@ -115,7 +115,7 @@ impl SourceArgs {
                 cluster::feature_gates(self.context.as_deref())?.overridden_by(settings.feature_gates);
         }
         if self.cluster_policies {
-            settings.policies.extend(cluster_policies::load(self.context.as_deref())?);
+            settings.policies.extend(cluster::policies::load(self.context.as_deref())?);
         }
         if let Some(own) = self.profile()?.map(|profile| profile.settings()).transpose()? {
             settings.feature_gates = own.feature_gates.overridden_by(settings.feature_gates);

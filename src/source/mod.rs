@@ -4,23 +4,14 @@ mod address;
 mod cache;
 pub(crate) mod chart;
 pub(crate) mod cluster;
-mod cluster_gates;
-pub(crate) mod cluster_policies;
 mod document;
 mod environment;
-mod failure;
 mod files;
 pub(crate) mod git;
-mod holds;
 mod http;
-#[cfg(test)]
-mod mock;
-mod path_filter;
 mod program;
-mod proxy;
 pub(crate) mod stream;
 mod text;
-mod tls;
 pub(crate) mod upstream;
 
 use std::io;
@@ -36,7 +27,7 @@ use crate::error::{Error, Result};
 pub(crate) use self::address::Address;
 pub(crate) use self::document::{Document, Loaded};
 pub(crate) use self::files::{load_path, public_path};
-pub(crate) use self::path_filter::PathFilter;
+pub(crate) use self::git::PathFilter;
 
 /// Where documents come from.
 #[derive(Debug, Clone)]

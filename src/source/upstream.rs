@@ -215,7 +215,7 @@ mod tests {
     use std::fs;
     use std::path::Path;
 
-    use super::super::mock::{Mock, reply};
+    use super::super::http::mock::{Mock, reply};
     use super::*;
 
     const SWAGGER: &str = r#"{"paths": {"/api/": {}, "/api/v1/pods": {}, "/apis/apps/v1/": {}, "/logs/{path}": {},

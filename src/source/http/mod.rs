@@ -1,5 +1,12 @@
 //! Downloads, with time-outs, retries and a progress bar.
 
+mod failure;
+#[cfg(test)]
+pub(super) mod mock;
+mod proxy;
+mod rate_limits;
+mod tls;
+
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -10,12 +17,12 @@ use reqwest::redirect::Policy;
 use reqwest::{Proxy, StatusCode};
 use url::Url;
 
+use self::failure::{Failure, answered};
+use self::rate_limits::Holds;
 use super::address::Address;
 use super::document::Document;
 use super::environment::{note, variable};
-use super::failure::{Failure, answered};
-use super::holds::Holds;
-use super::{proxy, text, tls};
+use super::text;
 use crate::error::{Error, Result};
 use crate::words::visible;
 
@@ -184,7 +191,7 @@ impl Client {
 mod tests {
     use std::net::TcpListener;
 
-    use super::super::mock::{Mock, reply};
+    use super::mock::{Mock, reply};
     use super::*;
 
     fn get(url: &str) -> std::result::Result<String, String> {

@@ -3,8 +3,8 @@
 use reqwest::{NoProxy, Proxy};
 use url::Url;
 
-use super::environment::variable;
 use crate::error::{Error, Result};
+use crate::source::environment::variable;
 
 const SCHEMES: [&str; 6] = ["http", "https", "socks4", "socks4a", "socks5", "socks5h"];
 /// A proxy's loopback is not ours.

@@ -1,6 +1,8 @@
 //! Files at a commit of a git repository. The `git` on PATH fetches them, so its configuration applies: mirrors,
 //! credentials and proxies. Nothing is checked out, so no path from the repository ever reaches the disk.
 
+mod path_filter;
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
@@ -13,9 +15,10 @@ use super::address::Address;
 use super::cache::Cache;
 use super::document::{Document, Loaded};
 use super::environment::{note, variable};
-use super::path_filter::PathFilter;
 use super::program::Program;
 use crate::error::{Error, Result};
+
+pub(crate) use self::path_filter::PathFilter;
 
 /// A git hook sets these for the user's own repository.
 const HOOK_VARIABLES: [&str; 5] =

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustls::{CertificateError, ClientConfig, RootCertStore};
 
-use super::environment::variable;
 use crate::error::{Error, Result};
+use crate::source::environment::variable;
 use crate::words::visible;
 
 const ADVICE: &str = "add its authority to the system's store, or name the authority's PEM file in SSL_CERT_FILE";

@@ -4,19 +4,19 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 
-pub(super) struct Mock {
+pub(crate) struct Mock {
     pub url: String,
     requests: Arc<Mutex<Vec<String>>>,
 }
 
 /// Each of `headers` ends in CRLF.
-pub(super) fn reply(status: u16, headers: &str, body: &str) -> String {
+pub(crate) fn reply(status: u16, headers: &str, body: &str) -> String {
     format!("HTTP/1.1 {status} -\r\nConnection: close\r\nContent-Length: {}\r\n{headers}\r\n{body}", body.len())
 }
 
 impl Mock {
     /// Answers each request by its path. `{url}` in an answer's headers stands for the server's own address.
-    pub(super) fn start(mut answer: impl FnMut(&str) -> String + Send + 'static) -> Self {
+    pub(crate) fn start(mut answer: impl FnMut(&str) -> String + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let mock = Self { url: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
         let (url, requests) = (mock.url.clone(), Arc::clone(&mock.requests));
@@ -33,13 +33,13 @@ impl Mock {
         mock
     }
 
-    pub(super) fn in_turn(answers: Vec<String>) -> Self {
+    pub(crate) fn in_turn(answers: Vec<String>) -> Self {
         let mut answers = answers.into_iter();
         Self::start(move |_| answers.next().unwrap_or_default())
     }
 
     /// The head of each request so far.
-    pub(super) fn requests(&self) -> Vec<String> {
+    pub(crate) fn requests(&self) -> Vec<String> {
         self.requests.lock().unwrap().clone()
     }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::cluster::get_all;
-use super::document::Document;
+use super::get_all;
 use crate::error::{Error, Result};
+use crate::source::Document;
 use crate::words::visible;
 
 const GROUP: &str = "admissionregistration.k8s.io";

@@ -1,5 +1,8 @@
 //! A cluster's spec and CRDs, read through kubectl, so that authentication is whatever the user's kubectl does.
 
+mod gates;
+pub(crate) mod policies;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, IsTerminal};
 use std::process::Command;
@@ -7,7 +10,6 @@ use std::process::Command;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::cluster_gates;
 use super::document::Document;
 use super::environment::note;
 use super::program::Program;
@@ -69,15 +71,14 @@ pub(crate) fn feature_gates(context: Option<&str>) -> Result<FeatureGates> {
     let raw = |path: &str| fetch(&|arguments| kubectl(context, arguments), path, &["get", "--raw", path]);
     let release = release_in(&raw("/version")?)?;
     let gates = raw("/metrics").and_then(|metrics| {
-        cluster_gates::from_metrics(&metrics.text)
-            .ok_or_else(|| Error::new("names no feature gate").in_file(&metrics.name))
+        gates::from_metrics(&metrics.text).ok_or_else(|| Error::new("names no feature gate").in_file(&metrics.name))
     });
     let gates = or_warn(gates, "the release's default feature gates are assumed, but for those of --feature-gates");
     Ok(gates.unwrap_or_default().without_defaults(release.minor))
 }
 
 /// The objects of a resource in every namespace, or those of one name.
-pub(super) fn get_all(context: Option<&str>, resource: &str, name: Option<&str>) -> Result<Vec<serde_json::Value>> {
+fn get_all(context: Option<&str>, resource: &str, name: Option<&str>) -> Result<Vec<serde_json::Value>> {
     #[derive(Deserialize)]
     struct List {
         items: Vec<serde_json::Value>,

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use globset::{GlobBuilder, GlobSet};
 
-use super::files::has_known_extension;
 use crate::error::{Error, Result};
+use crate::source::files::has_known_extension;
 
 /// Each pattern names files, or folders with all that is in them. `*` stays within a folder, and `**` does not.
 #[derive(Debug, Clone)]
