@@ -9,8 +9,7 @@ use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
 use crate::overlay::pod_security::Level;
 use crate::pipeline::{Builder, Output, Settings, load_overlays};
-use crate::publish::Config;
-use crate::publish::profile::Profile;
+use crate::publish::{Config, Profile};
 use crate::source::{self, Source, cluster};
 
 #[derive(clap::Args)]

@@ -2,8 +2,9 @@
 
 use super::config::Config;
 use super::job::Job;
+use super::schemas::{aliases, crds, profiles, releases};
+use super::site;
 use super::summary::Summary;
-use super::{aliases, crds, pages, profiles, releases};
 use crate::error::{Error, Result, Warn};
 use crate::store::compile;
 
@@ -40,7 +41,7 @@ fn run_steps(config: &Config, options: Options, warn: Warn<'_>) -> Result<Summar
     job.settle_dropped_sources(|release| wanted.contains_key(release), prune);
     profiles::settle_dropped(&mut job, prune);
     aliases::publish(&mut job);
-    pages::publish(&mut job, &wanted);
+    site::publish(&mut job, &wanted);
     job.report_damage();
 
     let Job { tree, index, mut summary, .. } = job;

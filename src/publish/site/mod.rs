@@ -1,16 +1,18 @@
 //! Publishes the site: the pages of each minor, the guides, and the front page.
 
+mod guides;
+
 use std::collections::BTreeSet;
 
-use super::job::{Job, Outcome};
-use super::releases::{self, Wanted};
-use super::sources::NamedSource;
-use super::summary::Change;
-use super::{guides, outlines};
 use crate::digest::Digest;
 use crate::emit::names;
 use crate::error::Result;
 use crate::model::release::Release;
+use crate::publish::config::sources::NamedSource;
+use crate::publish::job::{Job, Outcome};
+use crate::publish::outlines;
+use crate::publish::schemas::releases::{self, Wanted};
+use crate::publish::summary::Change;
 use crate::site::kind_page::KindPages;
 use crate::site::page::{ASSETS, Files, page_path};
 use crate::site::{front, navigation, profiles, projects};

@@ -17,7 +17,7 @@ const OPERATORS: [(&str, &[Ordering]); 5] = [
 
 /// `latest`, or bounds that must all hold: `1.34`, `1.34.3`, `>=1.28 <1.31`.
 #[derive(Debug, Clone)]
-pub(super) struct ReleaseRange {
+pub(crate) struct ReleaseRange {
     text: String,
     /// Empty for `latest`.
     bounds: Vec<Bound>,
@@ -40,14 +40,14 @@ impl Bound {
 
 impl ReleaseRange {
     /// The one release that this names, if upstream's list is not needed to know it.
-    pub(super) fn exact(&self) -> Option<Release> {
+    pub(crate) fn exact(&self) -> Option<Release> {
         match self.bounds[..] {
             [Bound { allowed: [Ordering::Equal], minor, patch: Some(patch) }] => Some(Release { minor, patch }),
             _ => None,
         }
     }
 
-    pub(super) fn select(&self, known: &[Release]) -> Vec<Release> {
+    pub(crate) fn select(&self, known: &[Release]) -> Vec<Release> {
         if let Some(release) = self.exact() {
             return vec![release];
         }

@@ -4,20 +4,20 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::job::Job;
 use super::projects;
 use super::shared_folder::{self, Built, label};
-use super::sources::{CrdSource, NamedSource};
 use crate::catalog::project::{Edition, Listing};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
+use crate::publish::config::sources::{CrdSource, NamedSource};
+use crate::publish::job::Job;
 use crate::source::Document;
 use crate::store::index::SourceEntry;
 
 /// Listing a repository's tags is mostly waiting.
 const PARALLEL_LISTINGS: usize = 8;
 
-pub(super) fn publish(job: &mut Job<'_>) -> Result<()> {
+pub(crate) fn publish(job: &mut Job<'_>) -> Result<()> {
     let editions = list_editions(job)?;
     let publish_source = |job: &mut Job<'_>, name: &str| match (&job.config.crds[name], editions.get(name)) {
         (CrdSource::Listed(locations), _) => publish_listed(job, name, locations),

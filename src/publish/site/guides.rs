@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::job::Job;
-use super::outlines;
 use crate::diff::{self, Diff};
 use crate::digest::Digest;
 use crate::error::Result;
+use crate::publish::job::Job;
+use crate::publish::outlines;
 use crate::site::changes::{self, Upgrade};
 use crate::site::page::{CRDS, Files};
 use crate::site::projects::ProjectPages;

@@ -3,16 +3,16 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::job::{Job, Outcome};
 use super::shared_folder::is_crd_path;
-use super::sources::NamedSource;
-use super::summary::{kinds_and_losses, lost_kinds};
 use crate::account::KindReport;
 use crate::digest::Digest;
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
 use crate::model::release::Release;
 use crate::pipeline::Output;
+use crate::publish::config::sources::NamedSource;
+use crate::publish::job::{Job, Outcome};
+use crate::publish::summary::{kinds_and_losses, lost_kinds};
 use crate::source::upstream::Upstream;
 use crate::source::{Document, Source};
 use crate::store::index::{ReleaseEntry, SourceEntry};
@@ -21,7 +21,7 @@ use crate::store::tree::Plan;
 use crate::words::count;
 
 /// All of the spec or none of it, since half a release must not replace a whole one.
-pub(super) fn load(spec: &NamedSource) -> Outcome<(SourceEntry, Vec<Document>)> {
+pub(crate) fn load(spec: &NamedSource) -> Outcome<(SourceEntry, Vec<Document>)> {
     let loaded = spec.source.load().map_err(|error| vec![error])?;
     if !loaded.failures.is_empty() {
         return Err(loaded.failures);
@@ -31,9 +31,9 @@ pub(super) fn load(spec: &NamedSource) -> Outcome<(SourceEntry, Vec<Document>)> 
 }
 
 /// The releases that the config names.
-pub(super) type Wanted = BTreeMap<Release, NamedSource>;
+pub(crate) type Wanted = BTreeMap<Release, NamedSource>;
 
-pub(super) fn publish(job: &mut Job<'_>) -> Result<Wanted> {
+pub(crate) fn publish(job: &mut Job<'_>) -> Result<Wanted> {
     let mut wanted = Wanted::new();
     for spec in &job.config.specs {
         publish_spec(job, spec, &mut wanted)?;

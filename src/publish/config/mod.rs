@@ -1,5 +1,9 @@
 //! `kubeschema.yaml`.
 
+pub(super) mod profile;
+mod release_range;
+pub(super) mod sources;
+
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -7,9 +11,9 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::profile::{Common, Profile, WrittenProfile};
-use super::release_range::ReleaseRange;
-use super::sources::{CrdSource, KnownProject, NamedSource, WrittenCrds, crd_sources};
+use self::profile::{Common, Profile, WrittenProfile};
+use self::release_range::ReleaseRange;
+use self::sources::{CrdSource, KnownProject, NamedSource, WrittenCrds, crd_sources};
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
 use crate::model::gates::FeatureGates;
@@ -181,7 +185,7 @@ mod tests {
 
     #[test]
     fn this_repository_has_a_valid_config() {
-        assert!(!parse(include_str!("../../kubeschema.yaml")).unwrap().names_no_source());
+        assert!(!parse(include_str!("../../../kubeschema.yaml")).unwrap().names_no_source());
     }
 
     #[test]

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::job::Job;
-use super::outlines;
 use super::shared_folder::{self, Built, label};
 use crate::catalog::project::{Edition, Project};
 use crate::catalog::version::VersionChoice;
@@ -11,6 +9,8 @@ use crate::digest::Digest;
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
 use crate::pipeline::Output;
+use crate::publish::job::Job;
+use crate::publish::outlines;
 use crate::source::Document;
 use crate::source::git::Commit;
 use crate::store::index::{PinnedEntry, SourceEntry};

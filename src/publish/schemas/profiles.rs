@@ -2,10 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::job::{Job, Outcome};
-use super::profile::Profile;
 use super::releases::Wanted;
-use super::summary::Change;
 use crate::catalog::gather::{Order, gather};
 use crate::catalog::project::Listing;
 use crate::digest::Digest;
@@ -15,6 +12,9 @@ use crate::error::Result;
 use crate::model::KindName;
 use crate::overlay::pod_security::Level;
 use crate::pipeline::{Builder, Output, Settings};
+use crate::publish::config::profile::Profile;
+use crate::publish::job::{Job, Outcome};
+use crate::publish::summary::Change;
 use crate::source::git::Commit;
 use crate::source::{self, Document};
 use crate::store::index::{AddedRule, ProfileEntry};
@@ -31,7 +31,7 @@ fn label(name: &str) -> String {
     format!("profile {name}")
 }
 
-pub(super) fn publish(job: &mut Job<'_>, wanted: &Wanted) {
+pub(crate) fn publish(job: &mut Job<'_>, wanted: &Wanted) {
     for (name, profile) in &job.config.profiles {
         if let Err(errors) = publish_one(job, name, profile, wanted) {
             job.summary.fail(label(name), errors);
@@ -39,7 +39,7 @@ pub(super) fn publish(job: &mut Job<'_>, wanted: &Wanted) {
     }
 }
 
-pub(super) fn settle_dropped(job: &mut Job<'_>, prune: bool) {
+pub(crate) fn settle_dropped(job: &mut Job<'_>, prune: bool) {
     let dropped: Vec<String> =
         job.index.profiles.keys().filter(|name| !job.config.profiles.contains_key(*name)).cloned().collect();
     for name in dropped {

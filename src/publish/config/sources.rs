@@ -19,18 +19,18 @@ use crate::source::upstream::ReleaseChoice;
 use crate::source::{Source, public_path};
 
 #[derive(Clone)]
-pub(super) struct NamedSource {
+pub(crate) struct NamedSource {
     pub source: Source,
     /// Its name in the index: the same on every machine, and without a URL's password or query.
     pub public: String,
 }
 
 impl NamedSource {
-    pub(super) fn upstream(release: Release) -> Self {
+    pub(crate) fn upstream(release: Release) -> Self {
         Self { source: Source::Upstream(ReleaseChoice::Exact(release)), public: release.to_string() }
     }
 
-    pub(super) fn relative_to(self, folder: &Path) -> Self {
+    pub(crate) fn relative_to(self, folder: &Path) -> Self {
         Self { source: self.source.relative_to(folder), ..self }
     }
 }
@@ -50,7 +50,7 @@ impl FromStr for NamedSource {
     }
 }
 
-pub(super) enum CrdSource {
+pub(crate) enum CrdSource {
     Listed(Vec<NamedSource>),
     Project(Box<Project>, Vec<VersionChoice>),
 }
@@ -59,7 +59,7 @@ pub(super) enum CrdSource {
 const PINNED_MINORS: usize = 3;
 
 /// A name under `crds` takes the place of the catalog's project of that name.
-pub(super) fn crd_sources(
+pub(crate) fn crd_sources(
     catalog: Option<Many<Scalar<KnownProject>>>,
     crds: Option<BTreeMap<Scalar<Name>, WrittenCrds>>,
     minors: Option<NonZeroUsize>,
@@ -97,7 +97,7 @@ fn catalog_sources(written: Many<Scalar<KnownProject>>, recent: &VersionChoice) 
 }
 
 /// An item of `catalog`.
-pub(super) struct KnownProject {
+pub(crate) struct KnownProject {
     projects: Vec<Project>,
     version: Option<VersionChoice>,
 }
@@ -112,7 +112,7 @@ impl FromStr for KnownProject {
 }
 
 /// A value of `crds`.
-pub(super) enum WrittenCrds {
+pub(crate) enum WrittenCrds {
     Listed(Vec<Scalar<NamedSource>>),
     Project(Box<ProjectEntry>),
 }

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::job::Job;
-use super::summary::Change;
 use crate::digest::Digest;
 use crate::emit::names::DEFINITIONS;
 use crate::error::Result;
 use crate::model::release::Release;
+use crate::publish::job::Job;
+use crate::publish::summary::Change;
 use crate::store::index::{Derived, Part};
 use crate::store::paths::read_unchanged;
 use crate::store::sums::Sums;
 use crate::store::tree::Plan;
 
-pub(super) fn publish(job: &mut Job<'_>) {
+pub(crate) fn publish(job: &mut Job<'_>) {
     let mut aliases = job.index.newest_patches();
     aliases.extend(aliases.last().map(|(_, newest)| ("master".to_owned(), *newest)));
     job.index.aliases.retain(|name, _| aliases.iter().any(|(wanted, _)| wanted == name));

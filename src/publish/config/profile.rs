@@ -22,7 +22,7 @@ use crate::source::Source;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct WrittenProfile {
+pub(crate) struct WrittenProfile {
     release: Scalar<Name>,
     feature_gates: Option<FeatureGates>,
     pod_security: Option<Level>,
@@ -40,12 +40,12 @@ pub(crate) struct Profile {
     overlays: Vec<PathBuf>,
     policies: Vec<PathBuf>,
     /// Each with its name in the config.
-    pub(super) listed: Vec<(String, Vec<NamedSource>)>,
-    pub(super) projects: Vec<(Project, VersionChoice)>,
+    pub(crate) listed: Vec<(String, Vec<NamedSource>)>,
+    pub(crate) projects: Vec<(Project, VersionChoice)>,
 }
 
 /// What the config says outside its profiles.
-pub(super) struct Common<'c> {
+pub(crate) struct Common<'c> {
     pub folder: &'c Path,
     pub settings: &'c Settings,
     pub overlays: &'c [PathBuf],
@@ -57,7 +57,7 @@ fn texts(written: Option<Many<Scalar<Name>>>) -> impl Iterator<Item = String> {
 }
 
 impl WrittenProfile {
-    pub(super) fn into_profile(self, name: &str, common: &Common) -> Result<Profile> {
+    pub(crate) fn into_profile(self, name: &str, common: &Common) -> Result<Profile> {
         if !is_safe_file_name(name) {
             return Err(Error::new("a profile's name is a folder's: use letters, digits, and inner dashes and dots"));
         }

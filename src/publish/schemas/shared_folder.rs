@@ -5,15 +5,15 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use wildmatch::WildMatch;
 
-use super::job::Job;
-use super::outlines;
-use super::sources::CrdSource;
-use super::summary::{Change, kinds_and_losses, lost_kinds};
 use crate::account::KindReport;
 use crate::catalog::gather::Claim;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::pipeline::Output;
+use crate::publish::config::sources::CrdSource;
+use crate::publish::job::Job;
+use crate::publish::outlines;
+use crate::publish::summary::{Change, kinds_and_losses, lost_kinds};
 use crate::site::kind_page::KindPages;
 use crate::site::page::{CRDS, page_path};
 use crate::store::index::{CrdEntry, KindEntry, SourceEntry};
