@@ -1,6 +1,7 @@
 # What `kustomize build` 5.8 takes. It decodes with Go's encoding/json: null is as good as absent, no number stands for
-# text, and a key may be in any letter case (see src/read/well_known.rs). So nothing is required: `Name` may stand in
-# for `name`. `behavior` and `buildMetadata` have no enum, because kustomize passes over values that it does not know.
+# text, and a key may be in any letter case (see src/read/openapi/well_known.rs). So nothing is required: `Name` may
+# stand in for `name`. `behavior` and `buildMetadata` have no enum, because kustomize passes over values that it does
+# not know.
 openapi: 3.0.0
 info: {title: Kustomize, version: v5.8.1}
 x-pieces:

@@ -12,7 +12,7 @@ use super::version::{RefPattern, VersionChoice};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::model::is_safe_file_name;
-use crate::read::written::{Many, Name, Scalar};
+use crate::read::config_values::{Many, Name, Scalar};
 use crate::source::chart::Chart;
 use crate::source::git::{RefKind, Repository};
 use crate::source::{Address, Document, PathFilter, public_path};

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::judge::{Fault, Severity, Step, path_text};
 use crate::model::KindName;
 use crate::read::manifests::{self, Object, Place, TEMPLATE, Unreadable};
-use crate::read::outline::{Key, Outline, Spot};
+use crate::read::source_map::{Key, Outline, Spot};
 use crate::source::stream::{Piece, Stream};
 
 pub(crate) struct Checker<'m> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::read::outline::Spot;
+use crate::read::source_map::Spot;
 
 /// The most characters to show on each side of the column.
 const BEFORE: usize = 80;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::conversion::{Conversion, References};
 use super::translate::Translator;
 use crate::error::{Error, Result};
-use crate::read::broken::Breakage;
+use crate::read::broken_types::Breakage;
 
 impl Conversion<'_> {
     /// Takes their files away, and gives an error for each type that holds such a reference.

@@ -15,8 +15,8 @@ use crate::merge::merge;
 use crate::model::gates::{Choice, Gate};
 use crate::model::release::Minor;
 use crate::model::types::Types;
+use crate::read::config_values::Many;
 use crate::read::embedded::builtin_type;
-use crate::read::written::Many;
 use crate::read::yaml;
 
 /// The limits that an entry, a field or a rule puts on itself, as written.

@@ -12,7 +12,7 @@ use serde_saphyr::Spanned;
 
 use crate::cel::Expression;
 use crate::model::release::Minor;
-use crate::read::written::Many;
+use crate::read::config_values::Many;
 
 pub(super) const FORMAT_VERSION: u32 = 1;
 

@@ -1,12 +1,12 @@
-//! What one file holds for us: a spec, CRDs, or nothing.
+//! Finds out whether a file holds an OpenAPI document, CRDs or neither, and whether its syntax errors matter.
 
 use std::sync::OnceLock;
 
-use super::crd::{DEFINITION_KINDS, Found};
-use super::json::json_cause;
-use super::limits::Budget;
+use super::budget::Budget;
+use super::custom::crd::{DEFINITION_KINDS, Found};
 use super::manifests::{Object, Unreadable, is_spec, objects};
 use super::openapi::{Envelope, KIND_MARK, Spec};
+use super::syntax::json::json_cause;
 use crate::error::Error;
 use crate::source::Document;
 

@@ -1,13 +1,13 @@
-//! A stream of manifests, JSON or YAML, as the objects that kubectl would send.
+//! Reads a JSON or YAML file into the objects that kubectl would send to the API server.
 
 use std::fmt;
 use std::ops::Range;
 
 use serde_json::Value;
 
-use super::json::{self, json_failure};
-use super::limits::map_by_size;
-use super::parsed::Parsed;
+use super::syntax::json::{self, json_failure};
+use super::syntax::limits::map_by_size;
+use super::syntax::parsed::Parsed;
 use super::yaml::{self, Chunk, Dialect};
 use crate::error::{Error, Result};
 use crate::source::Document;

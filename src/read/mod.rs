@@ -1,44 +1,36 @@
-//! Swagger 2, OpenAPI 3 and CRDs, told apart by content, into one model.
+//! Reads OpenAPI documents (Swagger 2 and OpenAPI 3) and CRDs into a model of types and kinds.
+//!
+//! A file is recognised by its content, never by its name. `manifests` reads the objects that kubectl would send.
 
-pub(crate) mod broken;
-mod composite;
+mod budget;
 mod contents;
-mod crd;
-mod custom_kind;
-pub(crate) mod embedded;
-mod endpoints;
-mod json;
-mod limits;
+mod custom;
 pub(crate) mod manifests;
 mod openapi;
-pub(crate) mod outline;
-mod parsed;
-mod renamed;
-mod scale;
 mod schema;
 pub(crate) mod snapshot;
-mod spec_kinds;
-mod stored;
-mod unmarked;
-mod version;
-mod well_known;
-pub(crate) mod written;
-pub(crate) mod yaml;
+pub(crate) mod source_map;
+mod syntax;
 
 use std::sync::OnceLock;
 
+use self::budget::Budget;
 use self::contents::Contents;
-use self::crd::Found;
-use self::limits::{Budget, map_by_size};
+use self::custom::crd::Found;
+use self::custom::from_spec::{add_of_project, add_unmarked_kinds, guessed_groups, separate_custom_kinds};
+use self::openapi::release::release_of;
 use self::openapi::{Merged, Spec};
-use self::spec_kinds::{add_unmarked_kinds, guessed_groups, separate_custom_kinds};
+use self::syntax::limits::map_by_size;
 use crate::error::{Error, Result};
 use crate::model::release::Release;
 use crate::model::{KindName, Model};
 use crate::source::Document;
 
-pub(crate) use self::crd::{defined_by, is_definition, lone_schema, may_hold_definition};
-pub(crate) use self::custom_kind::CustomKind;
+pub(crate) use self::custom::crd::{defined_by, is_definition, lone_schema, may_hold_definition};
+pub(crate) use self::custom::custom_kind::CustomKind;
+pub(crate) use self::custom::embedded;
+pub(crate) use self::openapi::broken_types;
+pub(crate) use self::syntax::{config_values, yaml};
 
 /// All that a set of documents defines.
 pub(crate) struct Input {
@@ -72,11 +64,10 @@ pub(crate) fn definitions(documents: &[Document]) -> Input {
     }
     for spec in specs {
         let is_about_kubernetes = spec.is_about_kubernetes();
-        let added =
-            openapi::merge(&[spec], &budget).and_then(|merged| spec_kinds::add_of_project(merged, &mut found, &budget));
+        let added = openapi::merge(&[spec], &budget).and_then(|merged| add_of_project(merged, &mut found, &budget));
         found.failures.extend(added.err().filter(|_| is_about_kubernetes));
     }
-    let (Found { kinds: custom_kinds, unserved, warnings, failures, .. }, release) = (found, version::release_of(&[]));
+    let (Found { kinds: custom_kinds, unserved, warnings, failures, .. }, release) = (found, release_of(&[]));
     Input { spec: None, bare_types: None, release, custom_kinds, unserved, warnings, failures }
 }
 
@@ -101,7 +92,7 @@ fn read_within(documents: &[Document], budget: &Budget) -> Result<Input> {
             spec = separate_custom_kinds(model, &mut found);
         }
     }
-    let release = version::release_of(&specs);
+    let release = release_of(&specs);
     Ok(Input {
         spec,
         bare_types,

@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
-use super::limits::Budget;
+use super::budget::Budget;
 use super::openapi::{self, Envelope, Spec};
 use crate::error::{Error, Result};
 use crate::merge::merge;

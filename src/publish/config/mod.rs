@@ -18,7 +18,7 @@ use crate::emit::Flavor;
 use crate::error::{Error, Result};
 use crate::model::gates::FeatureGates;
 use crate::pipeline::Settings;
-use crate::read::written::{Many, Name, Scalar};
+use crate::read::config_values::{Many, Name, Scalar};
 use crate::read::yaml::{self, Dialect};
 use crate::source;
 use crate::suggest::hint;

@@ -16,8 +16,8 @@ use crate::model::is_safe_file_name;
 use crate::model::release::{Minor, Release, parse_version};
 use crate::overlay::pod_security::Level;
 use crate::pipeline::{Settings, load_overlays};
+use crate::read::config_values::{Many, Name, Scalar};
 use crate::read::snapshot;
-use crate::read::written::{Many, Name, Scalar};
 use crate::source::Source;
 
 #[derive(Deserialize)]

@@ -14,7 +14,7 @@ use crate::catalog::project::Project;
 use crate::catalog::version::{ProjectChoice, VersionChoice};
 use crate::error::{Error, Result};
 use crate::model::release::Release;
-use crate::read::written::{Many, Name, Scalar};
+use crate::read::config_values::{Many, Name, Scalar};
 use crate::source::upstream::ReleaseChoice;
 use crate::source::{Source, public_path};
 

@@ -1,6 +1,6 @@
-//! Types with a decoder of their own, which the spec describes wrongly or not at all.
+//! Corrects the types that have a JSON decoder of their own, such as Quantity, which specs describe wrongly.
 
-use super::renamed::original_name;
+use super::renamed_types::original_name;
 use crate::model::schema::{Encoding, Schema, Treatment};
 use crate::model::types::Types;
 use crate::model::{is_builtin_type, short_name};
@@ -16,7 +16,7 @@ const OTHER_NAMES: [&str; 4] = [
 /// KubeVirt's CRDs keep unknown fields in these, and its spec does not say so.
 const OPEN_IN_KUBEVIRT: [&str; 2] = ["k8s.io.apimachinery.pkg.apis.meta.v1.ObjectMeta", "v1.Clock"];
 
-pub(super) fn correct(name: &str, schema: &mut Schema) {
+pub(crate) fn correct(name: &str, schema: &mut Schema) {
     if name.starts_with("io.k8s.sigs.kustomize.") {
         return ignore_key_case(schema);
     }

@@ -1,14 +1,14 @@
-//! A kind that belongs to no release, as a model of its own.
+//! Completes a custom kind's schema with what the API server adds to it, such as ObjectMeta.
 
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::snapshot;
 use crate::model::release::Minor;
 use crate::model::schema::{Schema, Treatment};
 use crate::model::types::Types;
 use crate::model::{Kind, Model, OBJECT_META, Semantics, Type};
+use crate::read::snapshot;
 
 /// One version of one custom kind.
 pub(crate) struct CustomKind {
@@ -32,7 +32,7 @@ impl CustomKind {
         }
     }
 
-    pub(super) fn new(kind: Kind, mut root: Type, location: String) -> Self {
+    pub(crate) fn new(kind: Kind, mut root: Type, location: String) -> Self {
         let schema = Arc::make_mut(&mut root.schema);
         schema.types = Types::OBJECT;
         schema.nullable = false;
@@ -47,7 +47,7 @@ impl CustomKind {
     }
 
     /// A kind that a cluster's spec serves for a CRD.
-    pub(super) fn from_spec(kind: &Kind, spec: &Model) -> Self {
+    pub(crate) fn from_spec(kind: &Kind, spec: &Model) -> Self {
         let mut root = spec.types[&kind.type_name].clone();
         let schema = Arc::make_mut(&mut root.schema);
         schema.preserves_unknown_fields |= schema.properties.keys().all(|field| RESOURCE_FIELDS.contains(&&**field));
@@ -57,7 +57,7 @@ impl CustomKind {
     }
 
     /// A kind of an aggregated API, whose server decodes the status and then resets it.
-    pub(super) fn from_go_type(kind: &Kind, spec: &Model) -> Self {
+    pub(crate) fn from_go_type(kind: &Kind, spec: &Model) -> Self {
         let mut root = spec.types[&kind.type_name].clone();
         if let Some(status) = Arc::make_mut(&mut root.schema).properties.get_mut("status") {
             status.treatment = Treatment::Unchecked;
@@ -120,7 +120,7 @@ fn bound_int32(schema: &mut Schema) {
     }
 }
 
-pub(super) fn discard_status(root: &mut Schema) {
+pub(crate) fn discard_status(root: &mut Schema) {
     root.required.retain(|field| field != "status");
     if let Some(status) = root.properties.get_mut("status") {
         status.treatment = Treatment::Discarded;

@@ -13,8 +13,8 @@ use super::scalars::Scalar;
 use super::stream::Chunk;
 use crate::error::{Error, Result};
 use crate::model::text::quoted;
-use crate::read::limits::{MAX_ALIASED_VALUES, MAX_DEPTH, Size, too_deep};
-use crate::read::parsed::Parsed;
+use crate::read::syntax::limits::{MAX_ALIASED_VALUES, MAX_DEPTH, Size, too_deep};
+use crate::read::syntax::parsed::Parsed;
 
 /// Each repair parses the document again, so their number falls as it grows.
 const MAX_REPARSED_BYTES: usize = 256 << 20;

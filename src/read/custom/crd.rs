@@ -1,4 +1,4 @@
-//! CustomResourceDefinitions, each served version as a model of its own.
+//! Reads CustomResourceDefinitions. Each served version becomes a model of its own.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -6,19 +6,19 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::custom_kind::{CustomKind, discard_status};
-use super::limits::Budget;
-use super::manifests::{Object, TEMPLATE};
-use super::{composite, scale, stored};
+use super::{composite, scale, stored_schema};
 use crate::error::{Error, Result};
 use crate::model::schema::Schema;
 use crate::model::{Kind, KindName, Origin, Role, Scope, Semantics, Type};
+use crate::read::budget::Budget;
+use crate::read::manifests::{Object, TEMPLATE};
 use crate::source::Document;
 use crate::words::visible;
 
-pub(super) const DEFINITION_KINDS: [&str; 2] = ["CustomResourceDefinition", composite::KIND];
+pub(crate) const DEFINITION_KINDS: [&str; 2] = ["CustomResourceDefinition", composite::KIND];
 
 #[derive(Default)]
-pub(super) struct Found {
+pub(crate) struct Found {
     pub kinds: Vec<CustomKind>,
     pub unserved: Vec<KindName>,
     pub warnings: Vec<String>,
@@ -29,7 +29,7 @@ pub(super) struct Found {
 }
 
 /// A CRD that says too little to be one, as a Kustomize patch does.
-pub(super) struct Fragment {
+pub(crate) struct Fragment {
     name: String,
     error: Error,
     is_in_named_file: bool,
@@ -42,7 +42,7 @@ fn preserve_unknown_fields(schema: &mut Schema) {
 
 impl Found {
     /// What an object defines, unless it is of another kind.
-    pub(super) fn read(object: Object, document: &Document, budget: &Budget) -> Option<Self> {
+    pub(crate) fn read(object: Object, document: &Document, budget: &Budget) -> Option<Self> {
         let Object { value, place, warnings } = object;
         if !is_of_a_definition_kind(&value) {
             return None;
@@ -80,11 +80,11 @@ impl Found {
         self.definitions.push(name);
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.definitions.is_empty() && self.failures.is_empty()
     }
 
-    pub(super) fn append(&mut self, other: Self) {
+    pub(crate) fn append(&mut self, other: Self) {
         self.kinds.extend(other.kinds);
         self.unserved.extend(other.unserved);
         self.warnings.extend(other.warnings);
@@ -94,7 +94,7 @@ impl Found {
     }
 
     /// A patch for a CRD that has been read is passed over. Any other fragment may be a broken CRD.
-    pub(super) fn settle_fragments(&mut self) {
+    pub(crate) fn settle_fragments(&mut self) {
         let defined: HashSet<&String> = self.definitions.iter().collect();
         for fragment in self.fragments.drain(..).filter(|fragment| !defined.contains(&fragment.name)) {
             if fragment.is_in_named_file || defined.is_empty() {
@@ -127,7 +127,7 @@ pub(crate) fn defined_by(object: Object, document: &Document) -> (Vec<CustomKind
 
 /// A part of a CRD's schema, on its own.
 pub(crate) fn lone_schema(mut body: Value) -> Option<Schema> {
-    stored::normalize(&mut body);
+    stored_schema::normalize(&mut body);
     Schema::parse(body).ok()
 }
 
@@ -190,7 +190,7 @@ impl Definition<'_> {
         self.budget.spend_on_kind()?;
         let mut schema = match own.or_else(shared) {
             Some((mut body, pointer)) => {
-                stored::normalize(&mut body);
+                stored_schema::normalize(&mut body);
                 self.budget.spend_on_schema(&body)?;
                 Schema::parse(body).map_err(|fault| {
                     Error::new(fault.cause).at(format!("{pointer}/openAPIV3Schema{}", fault.pointer))

@@ -1,4 +1,4 @@
-//! What a spec's `paths` tell about its kinds: which can be created, and in which scope.
+//! Reads a spec's `paths` to learn which kinds can be created, and whether they are namespaced.
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -10,7 +10,7 @@ use crate::model::{KindName, Scope};
 const KIND_EXTENSION: &str = "x-kubernetes-group-version-kind";
 
 /// A collection that takes a POST.
-pub(super) struct Endpoint {
+pub(crate) struct Endpoint {
     pub kind: Option<KindName>,
     /// The group and version in the path.
     pub api: (String, String),
@@ -25,7 +25,7 @@ struct PathItem<'a> {
     post: Option<&'a RawValue>,
 }
 
-pub(super) fn read(paths: &IndexMap<String, &RawValue>, is_v3: bool) -> Vec<Endpoint> {
+pub(crate) fn read(paths: &IndexMap<String, &RawValue>, is_v3: bool) -> Vec<Endpoint> {
     paths.iter().filter_map(|(path, item)| endpoint(path, item, is_v3)).collect()
 }
 

@@ -1,13 +1,13 @@
-//! Which release a spec describes.
+//! Finds out which Kubernetes release a spec describes.
 
-use super::openapi::Spec;
+use super::Spec;
 use crate::error::{Error, Result};
 use crate::model::release::{Minor, Release, parse_version};
 
 type Version = (Minor, Option<u32>);
 
 /// From `info.version`, or else the path. A server states only its minor, so the path may supply the patch.
-pub(super) fn release_of(specs: &[Spec]) -> Result<Release> {
+pub(crate) fn release_of(specs: &[Spec]) -> Result<Release> {
     let mut versions = specs.iter().filter_map(|spec| Some((spec.file, version_of(spec)?)));
     let Some((first_file, (minor, mut patch))) = versions.next() else {
         let cause = "neither info.version nor the path names a Kubernetes release; pass --kubernetes-version v1.34.0";

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use super::limits::{MAX_ALIASED_VALUES, MAX_DEPTH, MAX_TEXT, MAX_VALUES};
 use crate::error::{Error, Result};
 
-pub(super) use self::builder::{is_merge_key, key_of, parser};
+pub(in crate::read) use self::builder::{is_merge_key, key_of, parser};
 pub(crate) use self::dialect::Dialect;
 pub(crate) use self::stream::{Chunk, split};
 

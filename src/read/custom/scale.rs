@@ -1,11 +1,11 @@
-//! What a scale subresource demands of the fields that it names.
+//! Adds the limits that a CRD's scale subresource puts on the fields that it names.
 
 use serde_json::Value;
 
 use crate::model::schema::{Schema, Treatment};
 use crate::model::types::Types;
 
-pub(super) fn constrain(root: &mut Schema, scale: &Value) {
+pub(crate) fn constrain(root: &mut Schema, scale: &Value) {
     for path in ["specReplicasPath", "statusReplicasPath"] {
         if let Some(replicas) = narrow(root, &scale[path], Types::INTEGER) {
             tighten(replicas, "minimum", "exclusiveMinimum", 0, |stated| stated < 0.0);

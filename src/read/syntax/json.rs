@@ -1,4 +1,4 @@
-//! JSON within our limits, and its faults in the words of our messages.
+//! Parses JSON within our size limits, and notes repeated keys.
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -9,11 +9,11 @@ use super::parsed::Parsed;
 use super::yaml::Chunk;
 use crate::error::Error;
 
-pub(super) fn json_failure(error: &serde_json::Error, lines_before: u64) -> Error {
+pub(crate) fn json_failure(error: &serde_json::Error, lines_before: u64) -> Error {
     Error::new(json_cause(error)).at(format!("line {}, column {}", lines_before + error.line() as u64, error.column()))
 }
 
-pub(super) fn json_cause(error: &serde_json::Error) -> String {
+pub(crate) fn json_cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
     match message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause) {
         "recursion limit exceeded" => too_deep(),
@@ -23,7 +23,7 @@ pub(super) fn json_cause(error: &serde_json::Error) -> String {
 }
 
 /// The documents of a stream, as `jq` prints one.
-pub(super) fn split(text: &str) -> serde_json::Result<Vec<Chunk<'_>>> {
+pub(crate) fn split(text: &str) -> serde_json::Result<Vec<Chunk<'_>>> {
     let mut stream = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
     let (mut chunks, mut counted, mut lines_before) = (Vec::new(), 0, 0);
     while let Some(raw) = stream.next().transpose()? {
@@ -35,7 +35,7 @@ pub(super) fn split(text: &str) -> serde_json::Result<Vec<Chunk<'_>>> {
     Ok(chunks)
 }
 
-pub(super) fn parse(chunk: Chunk) -> serde_json::Result<Parsed> {
+pub(crate) fn parse(chunk: Chunk) -> serde_json::Result<Parsed> {
     let (mut parsed, mut deserializer) = (Parsed::default(), serde_json::Deserializer::from_str(chunk.text));
     let reader = Reader { parsed: &mut parsed, size: &mut Size::default(), line: chunk.lines_before + 1, depth: 0 };
     parsed.value = reader.deserialize(&mut deserializer)?;

@@ -1,4 +1,4 @@
-//! Values in the files that people write, read so that a fault keeps its line.
+//! Serde helpers for overlays and config files. Unlike derived code, they keep the line of an error.
 
 use std::fmt;
 use std::marker::PhantomData;

@@ -9,7 +9,7 @@ use crate::model::schema::Schema;
 use crate::model::{Model, is_builtin_type};
 
 /// The name before any renaming.
-pub(super) fn original_name(name: &str) -> &str {
+pub(crate) fn original_name(name: &str) -> &str {
     match name.rsplit_once("_v") {
         Some((original, number)) if number.parse::<u32>().is_ok() => original,
         _ => name,
@@ -18,7 +18,7 @@ pub(super) fn original_name(name: &str) -> &str {
 
 /// A copy of a built-in type is no kind of its own, and a copy of metadata gives way to the original, which has rules.
 /// Other copies stay in use, since they may have more fields.
-pub(super) fn fold_copies(model: &mut Model) {
+pub(crate) fn fold_copies(model: &mut Model) {
     let is_copy = |name: &&String| {
         let original = original_name(name);
         original != *name && is_builtin_type(name) && model.types.contains_key(original)

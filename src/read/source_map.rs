@@ -1,4 +1,4 @@
-//! Where each key and value of a document stands. It is worked out only for a document that has a finding.
+//! Finds the line and column of each key and value. This is done only for a document that has a finding.
 
 use std::borrow::Cow;
 use std::collections::HashMap;

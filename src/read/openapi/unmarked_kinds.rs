@@ -1,4 +1,4 @@
-//! The kinds of a spec that is made from Go types alone, as OpenShift's is: it has no paths and marks no kind.
+//! Guesses the kinds of a spec that has no paths and no `x-kubernetes-group-version-kind`, such as OpenShift's.
 
 use std::sync::Arc;
 
@@ -29,17 +29,17 @@ const OPENSHIFT_AGGREGATED: [&str; 11] =
 /// Types in those groups that stand for a query or an annotation.
 const OPENSHIFT_NON_RESOURCES: [&str; 2] = ["BinaryBuildRequestOptions", "OAuthRedirectReference"];
 
-pub(super) fn is_of_openshift(name: &KindName) -> bool {
+pub(crate) fn is_of_openshift(name: &KindName) -> bool {
     name.group.ends_with(".openshift.io")
 }
 
-pub(super) fn may_be_served_without_crd(name: &KindName) -> bool {
+pub(crate) fn may_be_served_without_crd(name: &KindName) -> bool {
     name.group.strip_suffix(".openshift.io").is_none_or(|group| {
         OPENSHIFT_AGGREGATED.contains(&group) && !OPENSHIFT_NON_RESOURCES.contains(&name.kind.as_str())
     })
 }
 
-pub(super) fn kind_of(type_name: &str, schema: &Schema) -> Option<KindName> {
+pub(crate) fn kind_of(type_name: &str, schema: &Schema) -> Option<KindName> {
     let has = |field: &str| schema.properties.contains_key(field);
     let is_list = type_name.ends_with("List") && has("items");
     let is_kind = has("apiVersion") && has("kind") && (has("metadata") || has("spec")) && !is_list;
@@ -47,7 +47,7 @@ pub(super) fn kind_of(type_name: &str, schema: &Schema) -> Option<KindName> {
 }
 
 /// What the type would be called as a kind, if its name is a Go package's with a version.
-pub(super) fn name_of(type_name: &str) -> Option<KindName> {
+pub(crate) fn name_of(type_name: &str) -> Option<KindName> {
     let parts: Vec<&str> = type_name.split('.').collect();
     let [package @ .., version, kind] = &parts[..] else { return None };
     let is_version = version.strip_prefix('v')?.starts_with(|first: char| first.is_ascii_digit());
@@ -72,7 +72,7 @@ fn group_of(package: &[&str]) -> Option<String> {
 
 /// The generator calls every field without `omitempty` required, and takes enums and unions from comments. The server
 /// fills in defaults that the spec lacks, and validates with code of its own.
-pub(super) fn without_doubtful_demands(spec: &Model) -> Model {
+pub(crate) fn without_doubtful_demands(spec: &Model) -> Model {
     fn relax(schema: &mut Schema, keeps_enums: bool) {
         schema.required.clear();
         schema.extensions.shift_remove("x-kubernetes-unions");

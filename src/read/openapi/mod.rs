@@ -1,4 +1,11 @@
-//! Swagger 2 and OpenAPI 3 documents, merged into one model.
+//! Merges the Swagger 2 and OpenAPI 3 documents of one release into a model.
+
+pub(crate) mod broken_types;
+mod endpoints;
+pub(super) mod release;
+mod renamed_types;
+pub(super) mod unmarked_kinds;
+mod well_known;
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -10,13 +17,13 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::broken::Breakage;
-use super::endpoints::{self, Endpoint};
-use super::json::{self, json_cause};
-use super::limits::{Budget, map_by_size};
+use self::broken_types::Breakage;
+use self::endpoints::Endpoint;
+use super::budget::Budget;
 use super::manifests::is_spec_version;
+use super::syntax::json::{self, json_cause};
+use super::syntax::limits::map_by_size;
 use super::yaml::Chunk;
-use super::{unmarked, well_known};
 use crate::error::{Error, Result};
 use crate::model::schema::{Schema, Treatment};
 use crate::model::{
@@ -24,11 +31,11 @@ use crate::model::{
 };
 use crate::words::visible;
 
-pub(super) const KIND_MARK: &str = "x-kubernetes-group-version-kind";
+pub(crate) const KIND_MARK: &str = "x-kubernetes-group-version-kind";
 
 /// The top level of a JSON document, with the schemas left unparsed: documents of one release repeat many.
 #[derive(Deserialize)]
-pub(super) struct Envelope<'a> {
+pub(crate) struct Envelope<'a> {
     swagger: Option<Value>,
     openapi: Option<Value>,
     #[serde(default)]
@@ -47,14 +54,14 @@ struct Components<'a> {
     schemas: Option<IndexMap<String, &'a RawValue>>,
 }
 
-pub(super) struct Spec<'a> {
+pub(crate) struct Spec<'a> {
     pub file: &'a str,
     pub envelope: Envelope<'a>,
     /// Whether only the names and fields of its types tell which are kinds.
     has_unmarked_kinds: bool,
 }
 
-pub(super) struct Merged {
+pub(crate) struct Merged {
     pub model: Model,
     /// Their types are in the model, but they belong to no release.
     pub unmarked_kinds: Vec<Kind>,
@@ -63,9 +70,9 @@ pub(super) struct Merged {
 }
 
 impl<'a> Spec<'a> {
-    pub(super) fn new(file: &'a str, envelope: Envelope<'a>) -> Self {
+    pub(crate) fn new(file: &'a str, envelope: Envelope<'a>) -> Self {
         let may_be_kind = |(name, raw): (&String, &&RawValue)| {
-            unmarked::name_of(&usual_name(name)).is_some() && raw.get().contains("\"apiVersion\"")
+            unmarked_kinds::name_of(&usual_name(name)).is_some() && raw.get().contains("\"apiVersion\"")
         };
         let has_paths = envelope.paths.as_ref().is_some_and(|paths| !paths.is_empty());
         let has_unmarked_kinds = !has_paths && !envelope.has_marks() && envelope.schemas().any(may_be_kind);
@@ -73,7 +80,7 @@ impl<'a> Spec<'a> {
     }
 
     /// Any application may serve `/api/v1/pets`, so that alone does not count.
-    pub(super) fn is_about_kubernetes(&self) -> bool {
+    pub(crate) fn is_about_kubernetes(&self) -> bool {
         let is_of_a_group = |endpoint: &Endpoint| endpoint.kind.is_some() || endpoint.api.0.contains('.');
         self.has_unmarked_kinds
             || self.envelope.info["title"] == "Kubernetes"
@@ -83,15 +90,15 @@ impl<'a> Spec<'a> {
 }
 
 impl<'a> Envelope<'a> {
-    pub(super) fn is_spec(&self) -> bool {
+    pub(crate) fn is_spec(&self) -> bool {
         self.swagger.iter().chain(&self.openapi).any(is_spec_version)
     }
 
-    pub(super) fn is_v3(&self) -> bool {
+    pub(crate) fn is_v3(&self) -> bool {
         self.openapi.is_some()
     }
 
-    pub(super) fn version(&self) -> Option<&str> {
+    pub(crate) fn version(&self) -> Option<&str> {
         self.info["version"].as_str()
     }
 
@@ -116,7 +123,7 @@ impl<'a> Envelope<'a> {
 
 /// Where several documents define a type, OpenAPI 3 wins, since Swagger 2 cannot say all of it, and then the first.
 /// One that marks no kind comes last, or its copies of Kubernetes' types would hide theirs.
-pub(super) fn merge(specs: &[Spec], budget: &Budget) -> Result<Merged> {
+pub(crate) fn merge(specs: &[Spec], budget: &Budget) -> Result<Merged> {
     let mut ordered: Vec<&Spec> = specs.iter().collect();
     ordered.sort_by_key(|spec| (spec.has_unmarked_kinds, !spec.envelope.is_v3()));
     let mut chosen: IndexMap<Cow<str>, (&Spec, &RawValue)> = IndexMap::new();
@@ -142,7 +149,7 @@ pub(super) fn merge(specs: &[Spec], budget: &Budget) -> Result<Merged> {
         let found = Type { schema: Arc::new(schema?), file: spec.file.into(), semantics: Semantics::Go };
         model.types.insert(name.to_string(), found);
     }
-    super::renamed::fold_copies(&mut model);
+    renamed_types::fold_copies(&mut model);
     let endpoints = Endpoints::new(&endpoints);
     let locate =
         |error: Error, name: &str| error.in_file(chosen[name].0.file).at(chosen[name].0.envelope.pointer_to(name));
@@ -151,7 +158,7 @@ pub(super) fn merge(specs: &[Spec], budget: &Budget) -> Result<Merged> {
         add_kinds(&mut model, name, &endpoints, spec.envelope.is_v3()).map_err(|error| locate(error, name))?;
         if spec.has_unmarked_kinds {
             let (type_name, origin) = (name.to_string(), Origin::Aggregated);
-            let found = unmarked::kind_of(name, &model.types[&type_name].schema);
+            let found = unmarked_kinds::kind_of(name, &model.types[&type_name].schema);
             unmarked_kinds.extend(found.map(|name| Kind {
                 name,
                 type_name,

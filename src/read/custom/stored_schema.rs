@@ -1,8 +1,8 @@
-//! A CRD's schema as the server stores it, once it has been through the server's Go types.
+//! Rewrites a CRD's schema as the API server stores it: without nulls, zero values and unknown keywords.
 
 use serde_json::{Map, Value};
 
-pub(super) fn normalize(schema: &mut Value) {
+pub(crate) fn normalize(schema: &mut Value) {
     if schema.is_null() {
         *schema = Map::new().into();
     }

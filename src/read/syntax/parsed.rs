@@ -1,4 +1,4 @@
-//! One document as JSON, with what its author may not have meant.
+//! The result of parsing one document: its value, and warnings about what its author may not have meant.
 
 use serde_json::Value;
 
@@ -20,11 +20,11 @@ pub(crate) struct Parsed {
 }
 
 impl Parsed {
-    pub(super) fn whole(self) -> Result<Value> {
+    pub(crate) fn whole(self) -> Result<Value> {
         self.loss.map_or(Ok(self.value), Err)
     }
 
-    pub(super) fn warn(&mut self, place: String, cause: &str) {
+    pub(crate) fn warn(&mut self, place: String, cause: &str) {
         match self.warnings.len() {
             ..MAX_WARNINGS => self.warnings.push(Error::new(visible(cause)).at(place)),
             MAX_WARNINGS => self.warnings.push(Error::new("more keys from here on are repeated or misread").at(place)),
@@ -32,7 +32,7 @@ impl Parsed {
         }
     }
 
-    pub(super) fn note_repeated_key(&mut self, key: &str, depth: usize, is_change: bool, place: String) {
+    pub(crate) fn note_repeated_key(&mut self, key: &str, depth: usize, is_change: bool, place: String) {
         let starts_object = depth == 0 && ["apiVersion", "kind"].contains(&key);
         if starts_object {
             self.second_start.get_or_insert_with(|| place.clone());

@@ -1,12 +1,12 @@
-//! Places in a custom resource that hold a built-in type, such as a pod template.
+//! Marks the fields of a custom resource that hold a built-in type, such as a pod template, so that its rules apply.
 
 use std::sync::Arc;
 
 use super::custom_kind::CustomKind;
-use super::snapshot;
 use crate::model::schema::{Encoding, Schema};
 use crate::model::types::Types;
 use crate::model::{Model, Semantics};
+use crate::read::snapshot;
 use crate::suggest::hint;
 
 /// The full name of the built-in type whose name ends so.

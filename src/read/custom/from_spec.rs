@@ -1,4 +1,4 @@
-//! The kinds of a spec that belong to no release, and so go with the custom ones.
+//! Takes the custom and aggregated kinds out of an OpenAPI document, since they belong to no release.
 
 use std::collections::HashSet;
 
@@ -6,19 +6,18 @@ use rayon::prelude::*;
 
 use super::crd::Found;
 use super::custom_kind::CustomKind;
-use super::limits::Budget;
-use super::openapi::{KIND_MARK, Merged};
-use super::unmarked;
 use crate::error::Result;
 use crate::model::{Kind, KindName, Model, Origin, Role, Semantics};
+use crate::read::budget::Budget;
+use crate::read::openapi::{KIND_MARK, Merged, unmarked_kinds};
 
 /// The kinds of a catalog project's spec.
-pub(super) fn add_of_project(merged: Merged, found: &mut Found, budget: &Budget) -> Result<()> {
+pub(crate) fn add_of_project(merged: Merged, found: &mut Found, budget: &Budget) -> Result<()> {
     let Merged { model, mut unmarked_kinds, failures } = merged;
     // A published spec cannot be mended, so its broken types must not fail every later run.
     found.warnings.extend(failures.iter().map(ToString::to_string));
-    unmarked_kinds.retain(|kind| unmarked::may_be_served_without_crd(&kind.name));
-    let guessed = unmarked_kinds.iter().find(|kind| !unmarked::is_of_openshift(&kind.name));
+    unmarked_kinds.retain(|kind| unmarked_kinds::may_be_served_without_crd(&kind.name));
+    let guessed = unmarked_kinds.iter().find(|kind| !unmarked_kinds::is_of_openshift(&kind.name));
     found.warnings.extend(guessed.map(|kind| guessed_groups(&model, kind)));
 
     let is_own = |kind: &&Kind| kind.origin == Origin::Aggregated && kind.role == Role::Object;
@@ -41,18 +40,18 @@ fn defined_kinds(found: &Found) -> HashSet<KindName> {
     found.kinds.iter().map(|custom| custom.kind().name.clone()).collect()
 }
 
-pub(super) fn guessed_groups(spec: &Model, example: &Kind) -> String {
+pub(crate) fn guessed_groups(spec: &Model, example: &Kind) -> String {
     format!(
         "{}: no type is marked as a kind, so groups follow from the types' names, as {} does from {}",
         spec.types[&example.type_name].file, example.name.group, example.type_name
     )
 }
 
-pub(super) fn add_unmarked_kinds(spec: &Model, kinds: &[Kind], found: &mut Found, budget: &Budget) -> Result<()> {
+pub(crate) fn add_unmarked_kinds(spec: &Model, kinds: &[Kind], found: &mut Found, budget: &Budget) -> Result<()> {
     if kinds.is_empty() {
         return Ok(());
     }
-    let (defined, lenient) = (defined_kinds(found), unmarked::without_doubtful_demands(spec));
+    let (defined, lenient) = (defined_kinds(found), unmarked_kinds::without_doubtful_demands(spec));
     for kind in kinds.iter().filter(|kind| !defined.contains(&kind.name)) {
         let custom = CustomKind::from_go_type(kind, &lenient);
         // Each kind is converted apart from the others, with all the types that it reaches.
@@ -63,7 +62,7 @@ pub(super) fn add_unmarked_kinds(spec: &Model, kinds: &[Kind], found: &mut Found
 }
 
 /// Moves the kinds that a cluster serves for its CRDs out of the spec.
-pub(super) fn separate_custom_kinds(mut spec: Model, found: &mut Found) -> Option<Model> {
+pub(crate) fn separate_custom_kinds(mut spec: Model, found: &mut Found) -> Option<Model> {
     let (custom, others): (Vec<_>, Vec<_>) = spec.kinds.drain(..).partition(|kind| kind.origin == Origin::Custom);
     spec.kinds = others;
     if custom.is_empty() {

@@ -1,10 +1,10 @@
-//! Crossplane's CompositeResourceDefinitions, as the CRDs that Crossplane makes from them.
+//! Turns a Crossplane CompositeResourceDefinition into the CRDs that Crossplane would make from it.
 //!
 //! The fields are those of Crossplane 1 and 2 together, since a definition does not say which one serves it.
 
 use serde_json::{Map, Value, json};
 
-pub(super) const KIND: &str = "CompositeResourceDefinition";
+pub(crate) const KIND: &str = "CompositeResourceDefinition";
 /// A composite's name goes into label values.
 const LONGEST_NAME: u64 = 63;
 
@@ -21,7 +21,7 @@ enum Role {
 }
 
 /// The composite's CRD, and the claim's if there is one.
-pub(super) fn definitions(xrd: &Value) -> Vec<Value> {
+pub(crate) fn definitions(xrd: &Value) -> Vec<Value> {
     let spec = &xrd["spec"];
     let default_scope =
         if xrd["apiVersion"] == "apiextensions.crossplane.io/v1" { "LegacyCluster" } else { "Namespaced" };

@@ -1,4 +1,4 @@
-//! Types that cannot be converted, and the others that they take with them.
+//! Finds the types that must be left out because they refer, directly or not, to a type with an error.
 
 use std::collections::{HashMap, VecDeque};
 
