@@ -1,4 +1,4 @@
-//! The one error type: a cause, with the file and the place where they are known.
+//! The crate's error type: a cause, with the file and the place in it where they are known.
 
 use std::fmt;
 
@@ -6,51 +6,93 @@ use std::fmt;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub struct Error {
     file: Option<String>,
-    place: Option<String>,
+    position: Option<Position>,
+    /// A JSON pointer, a type's name or a key of a config file.
+    path: Option<String>,
     cause: String,
+}
+
+/// A place in a text. Lines and columns count from 1, and columns count characters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Position {
+    pub line: u64,
+    pub column: Option<u64>,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
+/// Each of the methods that add a file or a place keeps the one that a deeper layer has already named.
 impl Error {
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
-        Self { file: None, place: None, cause: cause.to_string() }
+        Self { file: None, position: None, path: None, cause: cause.to_string() }
     }
 
-    /// Names the file, unless a deeper layer already has.
     pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
         self.file.get_or_insert_with(|| file.to_string());
         self
+    }
+
+    /// Names a place that is no line: a JSON pointer, a type or a key.
+    pub(crate) fn at(self, path: impl fmt::Display) -> Self {
+        if self.has_place() { self } else { Self { path: Some(path.to_string()), ..self } }
+    }
+
+    pub(crate) fn at_line(self, line: u64) -> Self {
+        self.at_position(Position::line(line))
+    }
+
+    pub(crate) fn at_position(self, position: Position) -> Self {
+        if self.has_place() { self } else { Self { position: Some(position), ..self } }
+    }
+
+    /// For an error in a part of a file, which has this many lines before it.
+    pub(crate) fn after_lines(mut self, lines: u64) -> Self {
+        self.position.get_or_insert(Position::line(1)).line += lines;
+        self
+    }
+
+    fn has_place(&self) -> bool {
+        self.position.is_some() || self.path.is_some()
     }
 
     pub(crate) fn file(&self) -> Option<&str> {
         self.file.as_deref()
     }
 
+    pub(crate) fn position(&self) -> Option<Position> {
+        self.position
+    }
+
     pub(crate) fn cause(&self) -> &str {
         &self.cause
-    }
-
-    /// From a place such as `line 3, column 7`. What it does not name is 1.
-    pub(crate) fn line_and_column(&self) -> (u64, u64) {
-        let parts = || self.place.iter().flat_map(|place| place.split(", "));
-        let number = |label: &str| parts().find_map(|part| part.strip_prefix(label)?.parse().ok()).unwrap_or(1);
-        (number("line ").max(1), number("column ").max(1))
-    }
-
-    /// Names the place (a line, a pointer), unless a deeper layer already has.
-    pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
-        self.place.get_or_insert_with(|| place.to_string());
-        self
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for part in [&self.file, &self.place].into_iter().flatten() {
+        let position = self.position.map(|position| position.to_string());
+        for part in [&self.file, &position, &self.path].into_iter().flatten() {
             write!(formatter, "{part}: ")?;
         }
         formatter.write_str(&self.cause)
+    }
+}
+
+impl Position {
+    pub(crate) fn new(line: u64, column: u64) -> Self {
+        Self { line, column: Some(column) }
+    }
+
+    /// A whole line.
+    pub(crate) fn line(line: u64) -> Self {
+        Self { line, column: None }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "line {}", self.line)?;
+        self.column.map_or(Ok(()), |column| write!(formatter, ", column {column}"))
     }
 }
 

@@ -148,7 +148,7 @@ fn unreadable(Unreadable { error, text }: Unreadable) -> Judged {
 }
 
 fn complaint(error: &Error, rule: &str, severity: Severity) -> (Spot, Fault) {
-    let (line, column) = error.line_and_column();
+    let (line, column) = error.position().map_or((1, 1), |at| (at.line.max(1), at.column.unwrap_or(1).max(1)));
     (Spot { line, column, width: 1 }, Fault { severity, ..Fault::error(Vec::new(), rule, error.cause()) })
 }
 

@@ -25,7 +25,7 @@ impl Location {
     }
 
     pub(crate) fn locate(&self, error: Error) -> Error {
-        error.in_file(&self.file).at(format!("line {}", self.line))
+        error.in_file(&self.file).at_line(self.line)
     }
 }
 

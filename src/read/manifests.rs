@@ -163,7 +163,7 @@ fn name_template(error: Error, chunk: &Chunk) -> Error {
         line.starts_with("{{") || is_bare || value.is_some_and(|value| value.starts_with("{{"))
     };
     match chunk.text.lines().position(is_action) {
-        Some(line) => Error::new(TEMPLATE).at(format!("line {}", chunk.lines_before + 1 + line as u64)),
+        Some(line) => Error::new(TEMPLATE).at_line(chunk.lines_before + 1 + line as u64),
         None => error,
     }
 }

@@ -115,9 +115,7 @@ impl Stream {
                 Ok(text) => {
                     Ok(Piece { document: Document { name: self.name.clone(), text, named: true }, lines_before })
                 }
-                Err(error) => {
-                    Err(Error::new(error.cause()).at(format!("line {}", lines_before + error.line_and_column().0)))
-                }
+                Err(error) => Err(error.after_lines(lines_before)),
             })
         })
     }

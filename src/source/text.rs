@@ -49,7 +49,7 @@ pub(super) fn decode(mut bytes: Vec<u8>) -> Result<String> {
     let mut text = String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-        let other_encoding = || Error::new("it is not UTF-8 text; save it as UTF-8").at(format_args!("line {line}"));
+        let other_encoding = || Error::new("it is not UTF-8 text; save it as UTF-8").at_line(line as u64);
         as_archive(error.as_bytes()).unwrap_or_else(other_encoding)
     })?;
     if text.contains(BYTE_ORDER_MARK) {

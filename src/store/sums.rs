@@ -22,7 +22,7 @@ impl Sums {
         for (number, line) in (1..).zip(String::from_utf8_lossy(&bytes).lines()) {
             match parse_line(line) {
                 Ok((file, digest)) => drop(sums.files.insert(file.to_owned(), digest)),
-                Err(cause) => faults.push(Error::new(cause).at(format!("line {number}")).in_file(path.display())),
+                Err(cause) => faults.push(Error::new(cause).at_line(number).in_file(path.display())),
             }
         }
         Ok(Some((sums, faults)))

@@ -7,10 +7,10 @@ use serde_json::{Map, Value};
 use super::limits::{Size, too_deep};
 use super::parsed::Parsed;
 use super::yaml::Chunk;
-use crate::error::Error;
+use crate::error::{Error, Position};
 
 pub(crate) fn json_failure(error: &serde_json::Error, lines_before: u64) -> Error {
-    Error::new(json_cause(error)).at(format!("line {}, column {}", lines_before + error.line() as u64, error.column()))
+    Error::new(json_cause(error)).at_position(Position::new(lines_before + error.line() as u64, error.column() as u64))
 }
 
 pub(crate) fn json_cause(error: &serde_json::Error) -> String {
@@ -112,7 +112,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
             self.size.text += key.len();
             let value = access.next_value_seed(self.inner())?;
             if let Some(earlier) = entries.get(&key) {
-                self.parsed.note_repeated_key(&key, self.depth, *earlier != value, format!("line {}", self.line));
+                self.parsed.note_repeated_key(&key, self.depth, *earlier != value, Position::line(self.line));
             }
             entries.insert(key, value);
         }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Position, Result};
 use crate::model::text::quoted;
 use crate::words::visible;
 
@@ -15,7 +15,7 @@ pub(crate) struct Parsed {
     /// Says where a whole part of the text is lost, as it is to kubectl.
     pub loss: Option<Error>,
     /// The first place at which `apiVersion` or `kind` comes again.
-    second_start: Option<String>,
+    second_start: Option<Position>,
     replaces_a_top_key: bool,
 }
 
@@ -24,24 +24,26 @@ impl Parsed {
         self.loss.map_or(Ok(self.value), Err)
     }
 
-    pub(crate) fn warn(&mut self, place: String, cause: &str) {
+    pub(crate) fn warn(&mut self, place: Position, cause: &str) {
         match self.warnings.len() {
-            ..MAX_WARNINGS => self.warnings.push(Error::new(visible(cause)).at(place)),
-            MAX_WARNINGS => self.warnings.push(Error::new("more keys from here on are repeated or misread").at(place)),
+            ..MAX_WARNINGS => self.warnings.push(Error::new(visible(cause)).at_position(place)),
+            MAX_WARNINGS => {
+                self.warnings.push(Error::new("more keys from here on are repeated or misread").at_position(place))
+            }
             _ => {}
         }
     }
 
-    pub(crate) fn note_repeated_key(&mut self, key: &str, depth: usize, is_change: bool, place: String) {
+    pub(crate) fn note_repeated_key(&mut self, key: &str, depth: usize, is_change: bool, place: Position) {
         let starts_object = depth == 0 && ["apiVersion", "kind"].contains(&key);
         if starts_object {
-            self.second_start.get_or_insert_with(|| place.clone());
+            self.second_start.get_or_insert(place);
         }
         self.replaces_a_top_key |= depth == 0 && is_change;
-        if let Some(start) = self.second_start.as_ref().filter(|_| self.replaces_a_top_key) {
+        if let Some(start) = self.second_start.filter(|_| self.replaces_a_top_key) {
             let cause = "a second object starts here, so a `---` line is missing; kubectl reads only the last object";
-            self.loss.get_or_insert_with(|| Error::new(cause).at(start));
-            self.warnings.retain(|warning| !warning.to_string().starts_with(start));
+            self.loss.get_or_insert_with(|| Error::new(cause).at_position(start));
+            self.warnings.retain(|warning| warning.position() != Some(start));
         } else {
             let hint = if starts_object { "; a `---` line may be missing" } else { "" };
             self.warn(

@@ -11,7 +11,7 @@ use super::hints::{stray_text, syntax_hint, with_hint};
 use super::repair::repaired;
 use super::scalars::Scalar;
 use super::stream::Chunk;
-use crate::error::{Error, Result};
+use crate::error::{Error, Position, Result};
 use crate::model::text::quoted;
 use crate::read::syntax::limits::{MAX_ALIASED_VALUES, MAX_DEPTH, Size, too_deep};
 use crate::read::syntax::parsed::Parsed;
@@ -69,7 +69,7 @@ impl<'a> Chunk<'a> {
                 Some(mended) => *text = Cow::Owned(mended),
                 None => {
                     let hint = stray_text(&self, error.marker().line() as u64).or(syntax_hint(error.kind()));
-                    return Err(with_hint(error.info(), hint).at(place(&self, error.marker())));
+                    return Err(with_hint(error.info(), hint).at_position(place(&self, error.marker())));
                 }
             }
         }
@@ -83,7 +83,7 @@ pub(in crate::read) fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
     Parser::new_from_str_with_options(text, options)
 }
 
-fn place(chunk: &Chunk, at: &Marker) -> String {
+fn place(chunk: &Chunk, at: &Marker) -> Position {
     chunk.place(at.line() as u64, at.col() as u64 + 1)
 }
 
@@ -102,7 +102,7 @@ impl<'a> Builder<'a> {
     }
 
     fn fault(&self, cause: impl std::fmt::Display) -> Stop {
-        Stop::Other(Error::new(cause).at(place(&self.chunk, &self.at)))
+        Stop::Other(Error::new(cause).at_position(place(&self.chunk, &self.at)))
     }
 
     fn next(&mut self) -> Outcome<Event<'a>> {
@@ -132,7 +132,7 @@ impl<'a> Builder<'a> {
         };
         if !is_over {
             let cause = "the document ends here, and kubectl ignores what follows; mend the indentation, or add `---`";
-            self.parsed.loss = Some(Error::new(cause).at(place(&self.chunk, &self.at)));
+            self.parsed.loss = Some(Error::new(cause).at_position(place(&self.chunk, &self.at)));
         }
         Ok(self.parsed)
     }

@@ -5,7 +5,7 @@ use serde_saphyr::granit_parser::ErrorKind;
 use serde_saphyr::{Error as Fault, ExternalMessageSource};
 
 use super::stream::Chunk;
-use crate::error::Error;
+use crate::error::{Error, Position};
 
 pub(super) fn explain(chunk: &Chunk, fault: &Fault) -> Error {
     let fault = fault.without_snippet();
@@ -15,10 +15,10 @@ pub(super) fn explain(chunk: &Chunk, fault: &Fault) -> Error {
     });
     let place = match fault.location() {
         Some(at) => chunk.place(at.line(), at.column()),
-        None => format!("line {}", chunk.first_line()),
+        None => Position::line(chunk.first_line()),
     };
     let hint = fault.location().and_then(|at| stray_text(chunk, at.line())).or(hint(fault));
-    with_hint(cause, hint).at(place)
+    with_hint(cause, hint).at_position(place)
 }
 
 pub(super) fn with_hint(cause: String, hint: Option<&str>) -> Error {

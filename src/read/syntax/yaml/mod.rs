@@ -22,7 +22,7 @@ pub(crate) fn from_str<T: DeserializeOwned>(text: &str, dialect: Dialect) -> Res
         [] => Chunk { text: "", lines_before: 0 }.parse(dialect),
         [only] => only.parse(dialect),
         [_, second, ..] => Err(Error::new("a second document starts here, but only one is expected; remove the `---`")
-            .at(format!("line {}", second.first_line()))),
+            .at_line(second.first_line())),
     }
 }
 
@@ -32,7 +32,7 @@ impl Chunk<'_> {
             return self.parse_strictly();
         }
         let value = self.to_json(dialect)?.whole()?;
-        serde_json::from_value(value).map_err(|error| Error::new(error).at(format!("line {}", self.first_line())))
+        serde_json::from_value(value).map_err(|error| Error::new(error).at_line(self.first_line()))
     }
 
     fn parse_strictly<T: DeserializeOwned>(&self) -> Result<T> {

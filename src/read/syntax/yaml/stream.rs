@@ -1,5 +1,7 @@
 //! A stream, cut into its documents.
 
+use crate::error::Position;
+
 /// One document of a stream.
 #[derive(Clone, Copy)]
 pub(crate) struct Chunk<'a> {
@@ -48,8 +50,8 @@ impl Chunk<'_> {
     }
 
     /// Names a place, given its line within this document.
-    pub(crate) fn place(&self, line: u64, column: u64) -> String {
-        format!("line {}, column {column}", self.lines_before + line)
+    pub(crate) fn place(&self, line: u64, column: u64) -> Position {
+        Position::new(self.lines_before + line, column)
     }
 }
 
