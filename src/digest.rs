@@ -5,8 +5,6 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sha2::{Digest as _, Sha256};
 
-use crate::words::visible;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Digest([u8; 32]);
 
@@ -45,7 +43,7 @@ impl Serialize for Digest {
 impl<'de> Deserialize<'de> for Digest {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let hex = String::deserialize(deserializer)?;
-        Self::parse(&hex).ok_or_else(|| de::Error::custom(format!("`{}` is not a SHA-256 digest", visible(&hex))))
+        Self::parse(&hex).ok_or_else(|| de::Error::custom(format!("`{}` is not a SHA-256 digest", hex)))
     }
 }
 

@@ -44,6 +44,7 @@ mod site;
 mod source;
 mod store;
 mod suggest;
+mod terminal;
 mod words;
 
 pub use emit::Flavor;

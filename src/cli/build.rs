@@ -6,15 +6,16 @@ use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
 
+use super::conclude;
 use super::hints;
 use super::options::{OverlayArgs, SourceArgs};
-use super::terminal::{conclude, printable, say, warn};
 use crate::catalog::builtin;
 use crate::catalog::needs::Needs;
 use crate::emit::Flavor;
 use crate::error::Result;
 use crate::lower::notes::Enforced;
 use crate::pipeline::{BuiltTree, Settings};
+use crate::terminal::{say, warn};
 use crate::words::count;
 
 const EXAMPLES: &str = "\
@@ -131,7 +132,8 @@ fn report_needs(objects: usize, left: &Needs, missing: &[String]) -> Result<()> 
     if left.kinds.is_empty() {
         return Ok(());
     }
-    say!("\nKinds without one:");
+    say!("");
+    say!("Kinds without one:");
     let catalog = builtin::all()?;
     for ((api_version, kind), need) in &left.kinds {
         let group = api_version.split_once('/').map_or("", |(group, _)| group);
@@ -142,9 +144,7 @@ fn report_needs(objects: usize, left: &Needs, missing: &[String]) -> Result<()> 
             None if owners.is_empty() => String::new(),
             None => format!("; another release of {} may have it: --crds NAME@VERSION", owners.join(" or ")),
         };
-        let line =
-            format!("  {api_version} {kind}: {}, first at {}{advice}", count(need.objects, "object"), need.example);
-        say!("{}", printable(line));
+        say!("  {api_version} {kind}: {}, first at {}{advice}", count(need.objects, "object"), need.example);
     }
     Ok(())
 }

@@ -4,10 +4,10 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::terminal::say;
 use crate::catalog::builtin;
 use crate::catalog::project::Project;
 use crate::error::{Error, Result};
+use crate::terminal::{print_json, say};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +34,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     });
     if args.json {
         let entry = |project: &Project| json!({"name": project.name, "repository": project.location, "groups": project.groups, "unproven": project.unproven});
-        say!("{:#}", json!({"projects": projects.iter().map(entry).collect::<Vec<_>>()}));
+        print_json(&json!({"projects": projects.iter().map(entry).collect::<Vec<_>>()}))?;
     } else if projects.is_empty() {
         return Err(Error::new(format!("no project matches `{text}`{hint}")));
     } else {
@@ -44,7 +44,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn print_project(project: &Project) {
-    say!("{}  {}\n    {}", project.name, project.location, project.groups.join(", "));
+    say!("{}  {}", project.name, project.location);
+    say!("    {}", project.groups.join(", "));
     if let Some(reason) = &project.unproven {
         say!("    unproven: {reason}");
     }

@@ -1,13 +1,13 @@
 //! `kubeschema check`.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::process::ExitCode;
 
 use serde_json::{Value, json};
 use wildmatch::WildMatch;
 
+use super::conclude;
 use super::options::{OverlayArgs, SourceArgs};
-use super::terminal::{conclude, say, warn};
 use crate::catalog::gather::{chosen_projects, gather};
 use crate::check::output::Format;
 use crate::check::{Checker, Definitions, Kinds, Models};
@@ -17,6 +17,7 @@ use crate::model::history;
 use crate::pipeline::{Settings, on_large_stacks};
 use crate::source::stream::Stream;
 use crate::source::{self, Source};
+use crate::terminal::{say, warn};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -94,13 +95,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let mut report = on_large_stacks(|| checker.check(&streams));
     report.summary.excluded_files = excluded_files;
     definitions.failures.iter().filter(|_| report.summary.unknown_objects > 0).for_each(warn);
-    let mut out = BufWriter::new(io::stdout().lock());
-    match report.print(args.output, &mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            return Err(Error::new(error).in_file("standard output"));
-        }
-        _ => {}
-    }
+    report.print(args.output)?;
     let status = if report.summary.errors > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS };
     let status = Some(conclude(&gathered.failures)).filter(|_| !gathered.failures.is_empty()).unwrap_or(status);
     // The process is about to end, which frees memory faster.

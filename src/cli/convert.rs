@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::terminal::{conclude, say, warn};
+use super::conclude;
 use crate::convert::Conversion;
 use crate::emit::{Flavor, names};
 use crate::error::{Error, Result};
@@ -11,6 +11,7 @@ use crate::model::release::Release;
 use crate::pipeline::{Builder, Flat, Settings, on_large_stacks};
 use crate::source::Source;
 use crate::store::batch::write_files;
+use crate::terminal::{say, warn};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,12 +5,13 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use serde_json::{Map, json};
 
+use super::conclude;
 use super::options::OverlayArgs;
-use super::terminal::{conclude, printable, say, warn};
 use crate::diff::operand::{Operand, Releases};
 use crate::diff::{self, Section};
 use crate::error::{Error, Result};
 use crate::pipeline::Builder;
+use crate::terminal::{print_json, print_lines, say, warn};
 use crate::words::count;
 
 const EXAMPLES: &str = "\
@@ -58,12 +59,11 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let diff = diff::compare(&old.outline, &new.outline);
     if args.json {
         let counts = Section::ALL.map(|section| (section.name().to_owned(), diff.section(section).count().into()));
-        say!(
-            "{:#}",
-            json!({"old": old.name, "new": new.name, "counts": Map::from_iter(counts), "changes": diff.changes})
-        );
+        let counts = Map::from_iter(counts);
+        print_json(&json!({"old": old.name, "new": new.name, "counts": counts, "changes": diff.changes}))?;
     } else {
-        say!("{}", printable(format!("{} to {}: {diff}", old.name, new.name)));
+        say!("{} to {}: {}", old.name, new.name, diff.tally());
+        print_lines(diff.lines())?;
     }
     let breaking = diff.section(Section::Breaking).count();
     if args.fail_on_breaking && breaking > 0 {

@@ -1,9 +1,9 @@
 //! How to point validators at a tree. Each command works as it stands, on built-in and custom kinds together.
 
-use super::terminal::say;
 use crate::emit::{Flavor, names};
 use crate::pipeline::BuiltTree;
 use crate::read::snapshot;
+use crate::terminal::say;
 
 const CUSTOM_KINDS: &str = "/crds/{{.Group}}/{{.ResourceKind}}_{{.ResourceAPIVersion}}.json";
 const BUILTIN_KINDS: &str = "{{.ResourceKind}}{{.KindSuffix}}.json";
@@ -12,7 +12,8 @@ const FOR_VALIDATORS: [Flavor; 5] =
     [Flavor::StandaloneStrict, Flavor::Standalone, Flavor::Editor, Flavor::Local, Flavor::Structural];
 
 pub(super) fn print(tree: &BuiltTree, has_all_kinds: bool) {
-    say!("\nValidate manifests:");
+    say!("");
+    say!("Validate manifests:");
     let root = tree.root.display().to_string();
     let location = |template: &str| format!("-schema-location {}", shell_word(&format!("{root}{template}")));
     let found = tree.release_folder(&FOR_VALIDATORS);
@@ -35,7 +36,8 @@ pub(super) fn print(tree: &BuiltTree, has_all_kinds: bool) {
     let of_custom_kind = tree.written.get("crds").and_then(|paths| paths.first().cloned());
     let candidates = has_all_kinds.then(|| names::ALL.to_owned()).into_iter().chain(of_release).chain(of_custom_kind);
     if let Some(path) = candidates.map(|path| tree.root.join(path)).find(|path| path.is_file()) {
-        say!("\nCheck them in an editor, with this first line:");
+        say!("");
+        say!("Check them in an editor, with this first line:");
         say!("  # yaml-language-server: $schema={}", std::path::absolute(&path).unwrap_or(path).display());
     }
 }

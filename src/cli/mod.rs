@@ -10,15 +10,14 @@ mod options;
 mod overlay;
 mod publish;
 mod rules;
-mod terminal;
 mod verify;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::terminal::{report, say};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::terminal::{print_lines, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -83,12 +82,14 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "kubeschema", &mut script);
-            say!("{}", String::from_utf8_lossy(&script).trim_end());
-            Ok(ExitCode::SUCCESS)
+            print_lines(String::from_utf8_lossy(&script).lines()).map(|()| ExitCode::SUCCESS)
         }
     };
-    outcome.unwrap_or_else(|error| {
-        report(&error);
-        ExitCode::FAILURE
-    })
+    outcome.unwrap_or_else(|error| conclude(&[error]))
+}
+
+/// Reports each failure, and gives the exit status that they call for.
+fn conclude(failures: &[Error]) -> ExitCode {
+    failures.iter().for_each(report);
+    if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

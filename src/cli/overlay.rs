@@ -1,13 +1,12 @@
 //! `kubeschema overlay`.
 
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde_json::json;
 
+use super::conclude;
 use super::options::GateArgs;
-use super::terminal::{conclude, say, warn};
 use crate::error::{Error, Result};
 use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
@@ -17,6 +16,7 @@ use crate::pipeline::examples::Review;
 use crate::pipeline::{Builder, Settings, load_overlays, on_large_stacks};
 use crate::read::{self, Input};
 use crate::source::Source;
+use crate::terminal::{print_lines, say, warn};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -134,7 +134,6 @@ fn print_examples(
     let model = input.spec.ok_or_else(|| Error::new("holds no OpenAPI document").in_file(&spec))?;
     let is_wanted = |file: &str| files.is_empty() || files.iter().any(|part| file.contains(part));
     let (trials, _) = builder.trials(&model, release.minor, |route| is_wanted(&route.location.file))?;
-    let mut out = BufWriter::new(std::io::stdout());
     for trial in trials.iter().filter(|trial| trial.applies || all_ranges) {
         let (id, file, line) = (&trial.id, &*trial.location.file, trial.location.line);
         let unplaced = trial
@@ -149,8 +148,7 @@ fn print_examples(
                 "checkable": example.is_checkable, "object": example.object,
             })
         });
-        unplaced.into_iter().chain(placed).try_for_each(|record| writeln!(out, "{record}")).map_err(Error::new)?;
+        print_lines(unplaced.into_iter().chain(placed).map(|record| record.to_string()))?;
     }
-    out.flush().map_err(Error::new)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::terminal::{conclude, say, warn};
+use super::conclude;
 use crate::error::Result;
 use crate::publish::{self, Config, Options};
+use crate::terminal::{print_lines, warn};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -38,6 +39,6 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let options = Options { dry_run: args.dry_run, prune: args.prune };
     let summary = publish::run(&config, options, &|warning| warn(warning))?;
     let status = conclude(&summary.errors);
-    say!("{summary}");
+    print_lines(summary.lines())?;
     Ok(status)
 }

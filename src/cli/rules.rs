@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use indexmap::IndexMap;
 use serde_json::json;
 
+use super::conclude;
 use super::options::{OverlayArgs, SourceArgs};
-use super::terminal::{conclude, printable, say};
 use crate::account::{KindReport, RuleReport};
 use crate::error::{Error, Result};
 use crate::lower::notes::Enforced;
@@ -16,6 +16,7 @@ use crate::model::history;
 use crate::model::release::Release;
 use crate::source::Source;
 use crate::store::index::RuleCounts;
+use crate::terminal::{print_json, say};
 use crate::words::count;
 
 const EXAMPLES: &str = "\
@@ -78,7 +79,7 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
             "featureGates": gates,
             "kinds": reports,
         });
-        say!("{account:#}");
+        print_json(&account)?;
     } else {
         release.into_iter().for_each(|release| print_proof(release, &gates));
         let mut listed = wanted.is_none().then(HashSet::new);
@@ -118,7 +119,8 @@ fn print_proof(release: Release, gates: &FeatureGates) {
         " This release is unproven: doubtful rules are left out, and its new rules are unknown."
     };
     let gates = if gates.is_empty() { String::new() } else { format!(", with the feature gates {gates}") };
-    say!("Kubernetes {release}{gates}. The rules are proven against API servers of {}.{caveat}\n", listed.join(", "));
+    say!("Kubernetes {release}{gates}. The rules are proven against API servers of {}.{caveat}", listed.join(", "));
+    say!("");
 }
 
 /// In an overview of all kinds, a rule is listed once, under the first kind that has it.
@@ -129,16 +131,18 @@ fn print_kind(report: &KindReport, mut listed: Option<&mut HashSet<String>>) {
     let unknown = if unknown == 0 { String::new() } else { format!(", unknown at {}", count(unknown, "place")) };
     say!("{} ({api_version}): {enforced} enforced, {partial} in part, {unchecked} not enforced{unknown}", report.kind);
     if let Some(deprecated) = &report.deprecated {
-        say!("  Deprecated: {}", printable(deprecated));
+        say!("  Deprecated: {deprecated}");
     }
     if let Some(advice) = &report.off_by_default {
-        say!("  Off by default: {}", printable(advice));
+        say!("  Off by default: {advice}");
     }
     if !report.unknown.is_empty() {
-        say!("\n  Unknown");
+        say!("");
+        say!("  Unknown");
     }
     for unknown in &report.unknown {
-        say!("{}", printable(format!("    at {}\n        {}", place_in_words(&unknown.place), unknown.reason)));
+        say!("    at {}", place_in_words(&unknown.place));
+        say!("        {}", unknown.reason);
     }
     for (level, heading) in
         [(Enforced::No, "Not enforced"), (Enforced::Partial, "Enforced in part"), (Enforced::Full, "Enforced")]
@@ -149,7 +153,8 @@ fn print_kind(report: &KindReport, mut listed: Option<&mut HashSet<String>>) {
         let rules: Vec<&RuleReport> =
             report.rules.iter().filter(|rule| rule.enforced == level).filter(is_new).collect();
         if !rules.is_empty() {
-            say!("\n  {heading}");
+            say!("");
+            say!("  {heading}");
         }
         rules.into_iter().for_each(print_rule);
     }
@@ -157,7 +162,9 @@ fn print_kind(report: &KindReport, mut listed: Option<&mut HashSet<String>>) {
 }
 
 fn print_rule(rule: &RuleReport) {
-    say!("{}", printable(format!("    {}  at {}\n        {}", rule.id, place_in_words(&rule.place), rule.message)));
+    say!("    {}  at {}", rule.id, place_in_words(&rule.place));
+    // A rule without a message shows its expression, which is often laid out over several lines.
+    say!("        {}", rule.message.lines().map(str::trim).collect::<Vec<_>>().join(" "));
     if !rule.basis.gates.is_empty() {
         say!("        with the feature gate {}", rule.basis.gates.join(" and "));
     }
@@ -165,10 +172,10 @@ fn print_rule(rule: &RuleReport) {
         say!("        read from upstream's source, and not proven");
     }
     if let Some(reason) = &rule.reason {
-        say!("        why not: {}", printable(reason));
+        say!("        why not: {reason}");
     }
     for part in &rule.parts {
-        say!("{}", printable(format!("        approximated by {}: {}", part.id, part.message)));
+        say!("        approximated by {}: {}", part.id, part.message);
     }
 }
 

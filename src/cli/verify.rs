@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::terminal::{conclude, say, warn};
+use super::conclude;
 use crate::error::Result;
 use crate::publish;
+use crate::terminal::{say, warn};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

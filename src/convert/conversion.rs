@@ -8,7 +8,6 @@ use crate::error::{Error, Result};
 use crate::model::short_name;
 use crate::pipeline::Flat;
 use crate::source::Document;
-use crate::words::visible;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum References<'a> {
@@ -50,7 +49,7 @@ impl<'a> Conversion<'a> {
             if name.contains(|letter: char| letter.is_control() || "/\\:".contains(letter))
                 || short_name(name).is_empty()
             {
-                return Err(fail(format!("the name \"{}\" cannot be part of a file name", visible(name))).at(container));
+                return Err(fail(format!("the name \"{}\" cannot be part of a file name", name)).at(container));
             }
             let wanted = format!("{}.json", short_name(name).to_lowercase());
             let whole = name.trim_start_matches('.').to_lowercase();

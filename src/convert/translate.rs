@@ -7,7 +7,6 @@ use serde_json::{Map, Value, json};
 
 use super::conversion::{Conversion, References};
 use crate::error::{Error, Result};
-use crate::words::visible;
 
 const MAX_NESTING: usize = 400;
 /// The most schemas that one file may hold once references are inlined.
@@ -130,7 +129,7 @@ impl<'a> Translator<'a> {
         let (name, target) = match self.follow(reference) {
             Ok(found) => found,
             Err(error) => {
-                self.dangling.push(visible(error.to_string()));
+                self.dangling.push(error.to_string());
                 return Ok(json!({"$ref": reference}));
             }
         };

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::account::outline::{Root, beneath};
 use crate::model::short_name;
-use crate::words::{count, visible};
+use crate::words::count;
 
 /// What has changed. Changes are listed in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -149,7 +149,7 @@ impl Change {
     /// On one line.
     pub(crate) fn sentence(&self) -> String {
         let message = self.finding.message.split_whitespace().collect::<Vec<_>>().join(" ");
-        visible(format!("{} {message}", self.subject))
+        format!("{} {message}", self.subject)
     }
 
     /// Such as `and 12 more places, in 3 kinds in all`, for a list that shows the first few.
@@ -190,25 +190,24 @@ impl Diff {
         let parts = counted.iter().filter(|(number, _)| *number > 0).map(|(number, name)| format!("{number} {name}"));
         if self.changes.is_empty() { "no changes".to_owned() } else { parts.collect::<Vec<_>>().join(", ") }
     }
-}
 
-impl fmt::Display for Diff {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The changes by section, for a terminal.
+    pub(crate) fn lines(&self) -> Vec<String> {
         const PLACES_SHOWN: usize = 3;
-        formatter.write_str(&self.tally())?;
+        let mut lines = Vec::new();
         for changes in self.changes.chunk_by(|a, b| a.section() == b.section()) {
-            write!(formatter, "\n\n{}", changes[0].section().title())?;
+            lines.extend([String::new(), changes[0].section().title().to_owned()]);
             for change in changes {
-                write!(formatter, "\n  {}", change.sentence())?;
+                lines.push(format!("  {}", change.sentence()));
                 let mut notes = Vec::from_iter(change.basis());
                 if change.finding.aspect != Aspect::ApiVersion {
                     let others = change.places.iter().take(PLACES_SHOWN).map(Place::to_string);
                     notes.extend(others.filter(|place| *place != change.subject).map(|place| format!("at {place}")));
                     notes.extend(change.places_beyond(PLACES_SHOWN));
                 }
-                notes.iter().try_for_each(|note| write!(formatter, "\n      {}", visible(note)))?;
+                lines.extend(notes.iter().map(|note| format!("      {note}")));
             }
         }
-        Ok(())
+        lines
     }
 }

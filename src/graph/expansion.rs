@@ -19,7 +19,6 @@ use crate::overlay::exemption::Exemption;
 use crate::overlay::item::{PlaceList, Route, RouteId};
 use crate::overlay::target::Step;
 use crate::overlay::{Layer, Overlays};
-use crate::words::visible;
 
 /// Fields within fields. Real kinds reach about 25.
 const MAX_NESTING: usize = 100;
@@ -105,7 +104,7 @@ impl<'a> Expansion<'a> {
         };
         let name = self.model.resolve(&found.schema).map_or(type_name, |(name, _)| name);
         let subject = Subject { declared: &found.schema, type_name: Some(name), kind, owner: Owner::default() };
-        self.start(subject, context).map_err(|error| error.in_file(&found.file).at(visible(type_name)))
+        self.start(subject, context).map_err(|error| error.in_file(&found.file).at(type_name))
     }
 
     fn child(&mut self, declared: &'a Schema, mut context: Context, owner: Owner<'a>) -> Result<NodeId> {

@@ -9,7 +9,6 @@ use crate::graph::node::{Graph, Need, Node, NodeId};
 use crate::model::schema::Schema;
 use crate::model::short_name;
 use crate::overlay::Overlays;
-use crate::words::visible;
 
 pub(super) struct Draft<'d, 'a> {
     pub graph: &'d Graph<'a>,
@@ -57,7 +56,7 @@ impl<'d, 'a> Draft<'d, 'a> {
     }
 
     pub(super) fn warn_not_enforced(&mut self, id: &str, reason: &str) {
-        self.findings.warnings.push(visible(format!("{id} is not enforced: {reason}")));
+        self.findings.warnings.push(format!("{id} is not enforced: {reason}"));
     }
 
     /// `Kite/spec.size/pattern`, for something that the source itself says.

@@ -10,7 +10,6 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use super::release::Minor;
 use crate::error::{Error, Result};
 use crate::suggest::hint;
-use crate::words::visible;
 
 const TABLE: &str = include_str!("../../snapshot/gates.txt");
 /// These two set every gate of a stage that is not named itself.
@@ -87,7 +86,7 @@ impl Gate {
     pub(crate) fn named(name: &str) -> Result<&'static Self> {
         Self::all().iter().find(|gate| gate.name == name).ok_or_else(|| {
             let names = Self::all().iter().map(|gate| gate.name).chain([ALL_ALPHA, ALL_BETA]);
-            Error::new(format!("there is no feature gate `{}`{}", visible(name), hint(name, names)))
+            Error::new(format!("there is no feature gate `{}`{}", name, hint(name, names)))
         })
     }
 
@@ -192,7 +191,7 @@ impl FromStr for FeatureGates {
             let is_on = match value.trim() {
                 "true" | "True" | "TRUE" | "t" | "T" | "1" => true,
                 "false" | "False" | "FALSE" | "f" | "F" | "0" => false,
-                _ => return Err(Error::new(format!("`{}` must end in =true or =false", visible(pair)))),
+                _ => return Err(Error::new(format!("`{}` must end in =true or =false", pair))),
             };
             gates.set(name.trim(), is_on)?;
         }

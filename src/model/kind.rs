@@ -2,7 +2,6 @@
 
 use super::type_names::is_safe_file_name;
 use crate::error::{Error, Result};
-use crate::words::visible;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Origin {
@@ -79,7 +78,7 @@ impl KindName {
             if !is_core_group && !is_safe_file_name(text) {
                 return Err(Error::new(format!(
                     "the {what} \"{}\" cannot be part of a file name: use letters, digits, and inner dashes and dots",
-                    visible(text)
+                    text
                 )));
             }
         }

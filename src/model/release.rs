@@ -5,7 +5,6 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::error::{Error, Result};
-use crate::words::visible;
 
 /// A minor release, such as 1.34.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,7 +69,7 @@ impl Serialize for Release {
 impl<'de> Deserialize<'de> for Release {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         let text = String::deserialize(deserializer)?;
-        Self::parse(&text).ok_or_else(|| de::Error::custom(format!("`{}` is not a release", visible(&text))))
+        Self::parse(&text).ok_or_else(|| de::Error::custom(format!("`{}` is not a release", text)))
     }
 }
 
@@ -79,7 +78,7 @@ impl<'de> Deserialize<'de> for Minor {
         // Asking for text keeps the digits as written, so an unquoted 1.30 does not become 1.3.
         let text = String::deserialize(deserializer)?;
         Self::parse(&text)
-            .ok_or_else(|| de::Error::custom(format!("`{}` is not a minor release, such as \"1.30\"", visible(&text))))
+            .ok_or_else(|| de::Error::custom(format!("`{}` is not a minor release, such as \"1.30\"", text)))
     }
 }
 

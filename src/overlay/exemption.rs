@@ -2,7 +2,6 @@
 
 use crate::cel::{Expr, Expression};
 use crate::error::{Error, Result};
-use crate::words::visible;
 
 /// Each different list makes one more variant of every kind.
 pub(super) const MAX_EXEMPTIONS: usize = 16;
@@ -21,7 +20,7 @@ impl Exemption {
         if let Some(name) = names.iter().find(|name| name.is_empty() || !name.chars().all(is_allowed)) {
             return Err(Error::new(format!(
                 "`{}` is no namespace: use lower-case letters, digits, dashes and `*`",
-                visible(name)
+                name
             )));
         }
         let pattern = format!("^({})$", names.join("|").replace('*', ".*"));

@@ -7,7 +7,6 @@ use super::settings::Flat;
 use super::unit::Root;
 use crate::emit::names::{self, TypeNames};
 use crate::model::{Origin, Role, short_name};
-use crate::words::visible;
 
 #[derive(Clone)]
 pub(super) enum Content {
@@ -47,10 +46,9 @@ impl Layout {
         types.sort_by_cached_key(|(_, root)| (root.kind.is_none(), names::precedence(&root.type_name)));
         for (index, root) in types {
             let Some(TypeNames { long, short }) = names::of_type(&root.type_name) else {
-                layout.warnings.push(format!(
-                    "the type `{}` gets no file, since its name is not fit for one",
-                    visible(&root.type_name)
-                ));
+                layout
+                    .warnings
+                    .push(format!("the type `{}` gets no file, since its name is not fit for one", root.type_name));
                 continue;
             };
             if has_long_names {

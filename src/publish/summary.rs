@@ -103,10 +103,9 @@ impl Summary {
         };
         (1..=names.len()).rev().map(naming).find(|subject| subject.len() <= SUBJECT_WIDTH).unwrap_or_else(|| naming(1))
     }
-}
 
-impl fmt::Display for Summary {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The commit message.
+    pub(crate) fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         // A project's newest version has two lines, which need one list.
         let mut listed = HashSet::new();
@@ -131,8 +130,8 @@ impl fmt::Display for Summary {
             (number, false) => lines.push(format!("- Keep {} no longer made; see --prune", count(number, "file"))),
         }
         lines.extend(self.failed.iter().map(|name| format!("- FAILED: {name}")));
-        formatter.write_str(&self.subject())?;
-        if lines.is_empty() { Ok(()) } else { write!(formatter, "\n\n{}", lines.join("\n")) }
+        let gap = (!lines.is_empty()).then(String::new);
+        [self.subject()].into_iter().chain(gap).chain(lines).collect()
     }
 }
 
@@ -156,8 +155,7 @@ mod tests {
     fn the_subject_fits_a_commit_and_the_body_names_everything() {
         let mut changes: Vec<_> = (10..40).map(|minor| (Change::Add, format!("v1.{minor}.0"), None)).collect();
         changes.insert(0, (Change::Update, "CRDs widgets".to_owned(), Some("2 kinds".to_owned())));
-        let message = Summary { changes, ..Summary::default() }.to_string();
-        let lines: Vec<&str> = message.lines().collect();
+        let lines = Summary { changes, ..Summary::default() }.lines();
         assert_eq!(lines[0], "Add v1.10.0, v1.11.0, v1.12.0, v1.13.0, v1.14.0, v1.15.0 and 24 more");
         assert_eq!(lines[1..3], ["", "- Update CRDs widgets: 2 kinds"]);
         assert_eq!(lines.len(), 33);

@@ -7,7 +7,6 @@ use crate::model::schema::{Encoding, Schema};
 use crate::model::text::Text;
 use crate::model::types::Types;
 use crate::model::usual_name;
-use crate::words::visible;
 
 /// A malformed schema: the JSON pointer to the fault, from where reading began, and its cause.
 #[derive(Debug)]
@@ -24,7 +23,7 @@ impl Fault {
     }
 
     fn beneath(mut self, key: &str) -> Self {
-        self.pointer = format!("/{}{}", visible(key), self.pointer);
+        self.pointer = format!("/{}{}", key, self.pointer);
         self
     }
 }
@@ -99,7 +98,7 @@ impl Schema {
         };
         self.types = Types::NONE;
         for name in names {
-            match Types::named(&name).ok_or_else(|| Fault::new(format!("\"{}\" is not a JSON type", visible(&name))))? {
+            match Types::named(&name).ok_or_else(|| Fault::new(format!("\"{}\" is not a JSON type", name)))? {
                 Types::NULL => self.nullable = true,
                 types => self.types = self.types | types,
             }

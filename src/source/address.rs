@@ -7,7 +7,6 @@ use url::Url;
 
 use crate::error::{Error, Result};
 use crate::model::release::parse_version;
-use crate::words::visible;
 
 /// A URL that prints without its user, password and query, since names end up in logs and in the published index.
 #[derive(Clone, PartialEq, Eq)]
@@ -50,7 +49,7 @@ impl FromStr for Address {
 fn safe_part(text: &str) -> String {
     let start = text.rfind('@').map_or(0, |at| at + 1);
     let end = text.find(['?', '#']).unwrap_or(text.len());
-    visible(text.get(start..end).unwrap_or("a URL"))
+    text.get(start..end).unwrap_or("a URL").to_owned()
 }
 
 impl fmt::Display for Address {

@@ -8,8 +8,9 @@ use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 
 use super::document::{Document, Loaded};
-use super::environment::{note, variable};
+use super::environment::variable;
 use crate::error::Result;
+use crate::terminal::warn;
 
 /// No document holds this character, so it can end each name and text.
 const SEPARATOR: char = '\0';
@@ -40,7 +41,7 @@ impl Cache {
     pub(super) fn put(&self, label: &str, key: &str, documents: &[Document]) {
         let Some(folder) = &self.folder else { return };
         if let Err(error) = write(folder, &file_name(label, key), documents) {
-            note(format_args!("{}: the download is not cached: {error}", folder.display()));
+            warn(format_args!("{}: the download is not cached: {error}", folder.display()));
         }
     }
 

@@ -30,7 +30,7 @@ pub(crate) struct Loaded {
 
 impl Document {
     pub(super) fn named(name: impl Display, bytes: Vec<u8>) -> Result<Self> {
-        let name = crate::words::visible(name);
+        let name = name.to_string();
         match text::decode(bytes) {
             Ok(text) if text.trim().is_empty() => Err(Error::new("it is empty").in_file(name)),
             Ok(text) => Ok(Self { name, text, named: true }),

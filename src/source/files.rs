@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::document::{Document, Loaded};
-use super::environment::note;
 use super::text;
 use crate::error::{Error, Result};
 use crate::model::release::parse_version;
-use crate::words::visible;
+use crate::terminal::warn;
 
 const EXTENSIONS: [&str; 3] = ["json", "yaml", "yml"];
 
@@ -41,10 +40,10 @@ pub(super) fn list_folder(path: &Path) -> Vec<Result<PathBuf>> {
             Ok(_) => {}
             Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
                 Some(dangling) if has_known_extension(dangling) && !is_hidden(dangling) => {
-                    note(format_args!("{}: it is a link to nothing, and is left out", dangling.display()));
+                    warn(format_args!("{}: it is a link to nothing, and is left out", dangling.display()));
                 }
                 Some(_) => {}
-                None => listed.push(Err(Error::new(visible(error)).in_file(visible(path.display())))),
+                None => listed.push(Err(Error::new(error).in_file(path.display()))),
             },
         }
     }
@@ -53,7 +52,7 @@ pub(super) fn list_folder(path: &Path) -> Vec<Result<PathBuf>> {
 
 pub(super) fn nothing_in(folder: &Path) -> Error {
     let cause = "this folder holds no .json, .yaml or .yml file; an archive must be unpacked first";
-    Error::new(cause).in_file(visible(folder.display()))
+    Error::new(cause).in_file(folder.display())
 }
 
 fn is_hidden(path: &Path) -> bool {
@@ -68,7 +67,7 @@ pub(super) fn has_known_extension(path: &Path) -> bool {
 fn found(path: &Path) -> Result<Option<Document>> {
     let bytes = read(path)?;
     if bytes.trim_ascii().is_empty() && !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
-        note(format_args!("{}: it is empty, and is left out", path.display()));
+        warn(format_args!("{}: it is empty, and is left out", path.display()));
         return Ok(None);
     }
     Ok(Some(Document { named: false, ..Document::named(path.display(), bytes)? }))
@@ -87,7 +86,7 @@ pub(super) fn failure(path: &Path, error: io::Error) -> Error {
         io::ErrorKind::NotFound => Error::new("there is no such file or folder"),
         _ => Error::new(error),
     }
-    .in_file(visible(path.display()))
+    .in_file(path.display())
 }
 
 /// A path as the index records it: the same on every machine.
@@ -147,7 +146,6 @@ mod tests {
         File::create(folder.path().join("huge.json")).unwrap().set_len(513 << 20).unwrap();
         for (name, cause) in [
             ("absent.json", "absent.json: there is no such file"),
-            ("a\x1b[2J.json", r"a\x1b[2J.json: there is no such file"),
             ("empty.json", "empty.json: it is empty"),
             ("none", "none: this folder holds no"),
             ("huge.json", "huge.json: it is larger than the limit of 512 MB"),

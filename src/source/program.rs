@@ -10,7 +10,6 @@ use regex_lite::Regex;
 
 use super::text;
 use crate::error::{Error, Result};
-use crate::words::visible;
 
 const MAX_COMPLAINT_BYTES: u64 = 1 << 20;
 /// Of a long complaint, this many lines are kept from each end: a reason comes before its advice or after its trace.
@@ -34,7 +33,7 @@ impl<'a> Program<'a> {
 
     /// Runs it to its end. Any status but success is an error, for the caller to name the file of.
     pub(super) fn output(mut self) -> Result<Vec<u8>> {
-        let name = visible(self.command.get_program().display());
+        let name = self.command.get_program().display().to_string();
         let mut child = self.spawn().map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Error::new(format!("{} needs {name}, which is not on PATH", self.purpose)),
             _ => Error::new(format!("{name} cannot be run: {error}")),
@@ -97,7 +96,7 @@ fn tidy(line: &str) -> String {
         LazyLock::new(|| Regex::new(&[COLOUR, LOG_STAMP, URL].join("|")).expect("the pattern is valid"));
     // Only the groups stay, which leaves a URL without its password and query.
     let line = NOISE.replace_all(line, "$1$2").replace('\t', " ");
-    visible(line.trim().chars().take(MAX_LINE_LENGTH).collect::<String>())
+    line.trim().chars().take(MAX_LINE_LENGTH).collect()
 }
 
 #[cfg(test)]
@@ -126,7 +125,7 @@ mod tests {
             token has expired\n\n\
             E0102 09:01:10.471483    7682 memcache.go:265] no list\n\
             cannot reach 'https://me:p@ss@a.example/b?token=1': \x07\n";
-        let expected = r"token has expired; no list; cannot reach 'https://a.example/b': \x07";
+        let expected = "token has expired; no list; cannot reach 'https://a.example/b': \x07";
         assert_eq!(reason_in(complaint).unwrap(), expected);
     }
 

@@ -11,7 +11,6 @@ use super::document::Document;
 use super::text::{self, MAX_BYTES};
 use super::{Source, files};
 use crate::error::{Error, Result};
-use crate::words::visible;
 
 /// A piece ends at the first `---` line after this many bytes.
 const PIECE_BYTES: usize = 128 << 10;
@@ -38,7 +37,7 @@ pub(crate) struct Piece {
 impl Stream {
     /// A source that cannot be had is a stream whose one piece is the error.
     pub(crate) fn all_of(source: &Source) -> Vec<Self> {
-        let of_file = |path: PathBuf| Self { name: visible(path.display()), content: Content::File(path) };
+        let of_file = |path: PathBuf| Self { name: path.display().to_string(), content: Content::File(path) };
         match source {
             Source::StandardInput => vec![Self::copy("standard input".into(), io::stdin().lock())],
             Source::Path(path) if path.is_dir() => match files::list_folder(path) {
@@ -47,7 +46,7 @@ impl Stream {
             },
             Source::Path(path) if path.is_file() => vec![of_file(path.clone())],
             Source::Path(pipe) => {
-                vec![open(pipe).map_or_else(Self::failed, |file| Self::copy(visible(pipe.display()), file))]
+                vec![open(pipe).map_or_else(Self::failed, |file| Self::copy(pipe.display().to_string(), file))]
             }
             other => match other.load().and_then(|loaded| loaded.whole()) {
                 Ok(documents) => documents.into_iter().map(|one| Self::copy(one.name, one.text.as_bytes())).collect(),

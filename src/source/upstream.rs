@@ -10,11 +10,11 @@ use serde::de::IgnoredAny;
 use super::address::Address;
 use super::cache::Cache;
 use super::document::Document;
-use super::environment::{note, variable};
+use super::environment::variable;
 use super::http::Client;
 use crate::error::{Error, Result};
 use crate::model::release::{Minor, Release};
-use crate::words::visible;
+use crate::terminal::warn;
 
 const API: &str = "https://api.github.com";
 const FILES: &str = "https://raw.githubusercontent.com/kubernetes/kubernetes";
@@ -51,7 +51,7 @@ impl FromStr for ReleaseChoice {
             (Some(release), _) => Ok(Self::Exact(release)),
             (_, Some(minor)) => Ok(Self::NewestPatch(minor)),
             _ if text == "latest" => Ok(Self::Latest),
-            _ => Err(Error::new(format!("`{}` is not a final release; write 1.34.3, 1.34 or latest", visible(text)))),
+            _ => Err(Error::new(format!("`{}` is not a final release; write 1.34.3, 1.34 or latest", text))),
         }
     }
 }
@@ -152,7 +152,7 @@ impl Upstream {
                 documents.push(document);
                 continue;
             }
-            note(format_args!("{url}: it is missing, so the schemas of {release} show fewer defaults"));
+            warn(format_args!("{url}: it is missing, so the schemas of {release} show fewer defaults"));
             // A mirror without the core group has no OpenAPI 3 at all.
             if name == CORE_V3 {
                 break;

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 
 use super::lock::{Access, Lock};
 use crate::error::{Error, Result};
-use crate::words::visible;
 
 /// Exists only during a run, or after a killed one. It tells git to ignore it.
 const SCRATCH: &str = ".kubeschema-tmp";
@@ -69,8 +68,9 @@ impl Batch {
         let mut folders = BTreeSet::from([Path::new("")]);
         for path in paths {
             if !Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
-                return Err(Error::new(format!("the file name `{}` leads out of the folder", visible(path)))
-                    .in_file(root.display()));
+                return Err(
+                    Error::new(format!("the file name `{}` leads out of the folder", path)).in_file(root.display())
+                );
             }
             folders.extend(Path::new(path).parent());
         }

@@ -6,7 +6,6 @@ use std::{fs, io};
 use crate::digest::Digest;
 use crate::emit::names;
 use crate::error::{Error, Result};
-use crate::words::visible;
 
 pub(crate) const INDEX: &str = "index.json";
 pub(crate) const SUMS: &str = "SHA256SUMS";
@@ -33,7 +32,7 @@ pub(crate) fn check_path(path: &str) -> std::result::Result<(), String> {
     if published && path.split('/').all(plain) {
         Ok(())
     } else {
-        Err(format!("`{}` is not a path that publish writes", visible(path)))
+        Err(format!("`{}` is not a path that publish writes", path))
     }
 }
 

@@ -4,9 +4,9 @@ mod github;
 mod sarif;
 mod text;
 
-use std::io::{self, Write};
-
 use super::finding::Report;
+use crate::error::Result;
+use crate::terminal::{print_json, print_lines, print_workflow_commands};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -22,16 +22,13 @@ pub(crate) enum Format {
 }
 
 impl Report {
-    pub(crate) fn print(&self, format: Format, out: &mut impl Write) -> io::Result<()> {
+    pub(crate) fn print(&self, format: Format) -> Result<()> {
         match format {
-            Format::Text => self.findings.iter().try_for_each(|finding| text::print(finding, out))?,
-            Format::Github => self.findings.iter().try_for_each(|finding| github::print(finding, out))?,
-            Format::Json => serde_json::to_writer_pretty(&mut *out, self)?,
-            Format::Sarif => serde_json::to_writer_pretty(&mut *out, &sarif::log(self))?,
+            Format::Json => return print_json(self),
+            Format::Sarif => return print_json(&sarif::log(self)),
+            Format::Text => print_lines(self.findings.iter().flat_map(text::lines))?,
+            Format::Github => print_workflow_commands(self.findings.iter().map(github::command))?,
         }
-        match format {
-            Format::Text | Format::Github => writeln!(out, "{}", text::summary(&self.summary)),
-            Format::Json | Format::Sarif => writeln!(out),
-        }
+        print_lines([text::summary(&self.summary)])
     }
 }

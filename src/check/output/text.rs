@@ -1,22 +1,26 @@
 //! For a terminal.
 
-use std::io::{self, Write};
-
 use crate::check::finding::{Finding, Summary};
 use crate::judge::Severity;
+use crate::terminal::escape;
 use crate::words::count;
 
-pub(super) fn print(finding: &Finding, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn lines(finding: &Finding) -> Vec<String> {
     let Finding { file, line, column, rule, snippet, marked, .. } = finding;
-    writeln!(out, "{}[{}]: {}", label(finding), inert(rule), inert(&statement(finding)))?;
-    let (number, object) = (line.to_string(), finding.object.as_ref().map(|name| format!("  {name}")));
-    let gutter = " ".repeat(number.len());
-    writeln!(out, "{gutter}--> {}", inert(&format!("{file}:{line}:{column}{}", object.unwrap_or_default())))?;
+    let gutter = " ".repeat(line.to_string().len());
+    let object = finding.object.as_ref().map(|name| format!("  {name}")).unwrap_or_default();
+    let mut lines = vec![
+        format!("{}[{rule}]: {}", label(finding), statement(finding)),
+        format!("{gutter}--> {file}:{line}:{column}{object}"),
+    ];
     if !snippet.is_empty() {
-        writeln!(out, "{number} | {}", inert(snippet))?;
-        writeln!(out, "{gutter} | {}{}", " ".repeat(marked.start), "^".repeat(marked.len()))?;
+        let printed_width = |letters: usize| escape(&snippet.chars().take(letters).collect::<String>()).chars().count();
+        let (start, end) = (printed_width(marked.start), printed_width(marked.end));
+        lines.push(format!("{line} | {}", snippet.replace('\t', " ")));
+        lines.push(format!("{gutter} | {}{}", " ".repeat(start), "^".repeat((end - start).max(1))));
     }
-    writeln!(out)
+    lines.push(String::new());
+    lines
 }
 
 pub(super) fn label(finding: &Finding) -> &'static str {
@@ -26,17 +30,6 @@ pub(super) fn label(finding: &Finding) -> &'static str {
 /// The message, after the path that it is about.
 pub(super) fn statement(Finding { path, message, .. }: &Finding) -> String {
     if path.is_empty() { message.clone() } else { format!("{path}: {message}") }
-}
-
-/// With one harmless character for each that could steer a terminal, reorder the line, or start a CI runner's command.
-pub(super) fn inert(text: &str) -> String {
-    let harmless = |letter: char| match letter {
-        '\t' => ' ',
-        '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ if letter.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => letter,
-    };
-    text.chars().map(harmless).collect::<String>().replace("##[", "#\u{FFFD}[").replace("##vso[", "#\u{FFFD}vso[")
 }
 
 pub(super) fn summary(summary: &Summary) -> String {

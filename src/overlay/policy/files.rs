@@ -11,7 +11,6 @@ use crate::overlay::item::Location;
 use crate::read::manifests;
 use crate::source::Document;
 use crate::suggest::hint;
-use crate::words::visible;
 
 pub(super) struct Found<'d> {
     pub value: Value,
@@ -63,14 +62,14 @@ impl Found<'_> {
     /// Such as "the policy `no-latest`".
     pub(super) fn title(&self) -> String {
         let noun = if self.is_a("ValidatingAdmissionPolicy") { "policy" } else { "binding" };
-        format!("the {noun} `{}`", visible(self.metadata("name")))
+        format!("the {noun} `{}`", self.metadata("name"))
     }
 
     pub(super) fn spec<T: DeserializeOwned>(&self) -> Result<T> {
         serde_json::from_value(without_nulls(&self.value["spec"])).map_err(|cause| {
             let cause = cause.to_string();
             let culprit = cause.split('`').nth(1).filter(|_| cause.starts_with("unknown")).unwrap_or_default();
-            self.location_of(culprit).error(format!("{}: {}", self.title(), visible(&cause)))
+            self.location_of(culprit).error(format!("{}: {}", self.title(), cause))
         })
     }
 
@@ -94,7 +93,7 @@ impl Found<'_> {
         warnings: &mut Vec<String>,
     ) -> Result<Expression> {
         let expression = Expression::new(text.trim().to_owned());
-        let fault = |cause: &str| self.location_of(text).error(format!("{}: {}", self.title(), visible(cause)));
+        let fault = |cause: &str| self.location_of(text).error(format!("{}: {}", self.title(), cause));
         let tree = expression.tree().map_err(fault)?;
         let mut names = vec!["object", "oldObject", "request", "namespaceObject", "authorizer", "variables"];
         names.extend(has_params.then_some("params"));

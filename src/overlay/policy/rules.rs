@@ -13,7 +13,6 @@ use crate::error::{Error, Result};
 use crate::overlay::item::{Location, Rule};
 use crate::source::Document;
 use crate::suggest::hint;
-use crate::words::visible;
 
 pub(in crate::overlay) struct PolicyRule {
     pub id: String,
@@ -44,7 +43,7 @@ pub(in crate::overlay) fn rules(documents: &[Document], warnings: &mut Vec<Strin
     for found in all.iter().filter(|found| found.is_a("ValidatingAdmissionPolicyBinding")) {
         let binding: Binding = found.spec()?;
         if !policies.contains_key(&*binding.policy_name) {
-            let (name, hint) = (visible(&binding.policy_name), hint(&binding.policy_name, policies.keys().copied()));
+            let (name, hint) = (&binding.policy_name, hint(&binding.policy_name, policies.keys().copied()));
             warnings.push(
                 found
                     .location
@@ -77,7 +76,7 @@ fn uses_of(
             .collect()
     };
     if bindings.is_empty() {
-        let params = match policy.param_kind.as_ref().map(|kind| (visible(&kind.kind), candidates(kind))) {
+        let params = match policy.param_kind.as_ref().map(|kind| (&kind.kind, candidates(kind))) {
             None => Value::Null,
             Some((_, only)) if only.len() == 1 => only[0].value.clone(),
             Some((kind, none)) if none.is_empty() => {
@@ -103,11 +102,8 @@ fn uses_of(
         };
         let chosen: Vec<&Found> = candidates(kind).into_iter().filter(|params| reference.selects(params)).collect();
         if chosen.is_empty() {
-            let cause = format!(
-                "{} names a {} that is not given; give it with --policy too",
-                written.title(),
-                visible(&kind.kind)
-            );
+            let cause =
+                format!("{} names a {} that is not given; give it with --policy too", written.title(), kind.kind);
             let fault = written.location_of("paramRef").error(cause);
             if reference.parameter_not_found_action != Some(NotFoundAction::Allow) {
                 return Err(fault);
@@ -154,7 +150,7 @@ fn rules_of(found: &Found, policy: &Policy, uses: &[Use], warnings: &mut Vec<Str
     let conditions = policy.match_conditions.iter().map(|condition| parse(&condition.expression, names.len()));
     let shared = Arc::new(Shared { conditions: conditions.collect::<Result<_>>()?, variables });
 
-    let (name, mut rules) = (visible(found.metadata("name")), Vec::new());
+    let (name, mut rules) = (found.metadata("name").to_owned(), Vec::new());
     for (index, validation) in policy.validations.iter().enumerate() {
         let expression = parse(&validation.expression, names.len())?;
         let message: Option<Expression> =

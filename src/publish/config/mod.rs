@@ -22,7 +22,6 @@ use crate::read::config_values::{Many, Name, Scalar};
 use crate::read::yaml::{self, Dialect};
 use crate::source;
 use crate::suggest::hint;
-use crate::words::visible;
 
 pub(crate) struct Config {
     pub(super) file: PathBuf,
@@ -111,9 +110,8 @@ impl Config {
         };
         for (Scalar(Name(name)), profile) in written.profiles.unwrap_or_default() {
             let common = Common { folder, settings: &config.settings, overlays: &config.overlays, crds: &config.crds };
-            let profile = profile
-                .into_profile(&name, &common)
-                .map_err(|error| error.at(format!("profiles: {}", visible(&name))))?;
+            let profile =
+                profile.into_profile(&name, &common).map_err(|error| error.at(format!("profiles: {}", name)))?;
             config.profiles.insert(name, profile);
         }
         Ok(config)
@@ -122,7 +120,7 @@ impl Config {
     pub(crate) fn into_profile(mut self, name: &str) -> Result<Profile> {
         self.profiles.remove(name).ok_or_else(|| {
             let hint = hint(name, self.profiles.keys().map(String::as_str));
-            Error::new(format!("has no profile `{}`{hint}", visible(name))).in_file(self.file.display())
+            Error::new(format!("has no profile `{}`{hint}", name)).in_file(self.file.display())
         })
     }
 

@@ -13,7 +13,6 @@ use crate::model::{Kind, KindName, Origin, Role, Scope, Semantics, Type};
 use crate::read::budget::Budget;
 use crate::read::manifests::{Object, TEMPLATE};
 use crate::source::Document;
-use crate::words::visible;
 
 pub(crate) const DEFINITION_KINDS: [&str; 2] = ["CustomResourceDefinition", composite::KIND];
 
@@ -132,7 +131,7 @@ pub(crate) fn lone_schema(mut body: Value) -> Option<Schema> {
 }
 
 fn name_of(definition: &Value) -> String {
-    visible(definition["metadata"]["name"].as_str().unwrap_or("without a name"))
+    definition["metadata"]["name"].as_str().unwrap_or("without a name").to_owned()
 }
 
 /// A CRD that lacks only one of these is more likely broken than a patch.
@@ -203,7 +202,7 @@ impl Definition<'_> {
         };
         let mut reference = None;
         schema.each_reference(&mut |name| reference = Some(name));
-        if let Some(reference) = reference.map(visible) {
+        if let Some(reference) = reference {
             return Err(Error::new(format!("its schema refers to {reference}, but a CRD cannot use $ref")));
         }
         if self.spec["preserveUnknownFields"].as_bool().unwrap_or(self.is_v1beta1) {

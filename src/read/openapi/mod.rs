@@ -29,7 +29,6 @@ use crate::model::schema::{Schema, Treatment};
 use crate::model::{
     Kind, KindName, Model, OBJECT_META, Origin, Role, Scope, Semantics, Type, is_builtin_type, short_name, usual_name,
 };
-use crate::words::visible;
 
 pub(crate) const KIND_MARK: &str = "x-kubernetes-group-version-kind";
 
@@ -117,7 +116,7 @@ impl<'a> Envelope<'a> {
 
     fn pointer_to(&self, name: &str) -> String {
         let container = if self.definitions.is_some() { "/definitions" } else { "/components/schemas" };
-        format!("{container}/{}", visible(name))
+        format!("{container}/{}", name)
     }
 }
 
@@ -219,11 +218,11 @@ fn check_references(model: &Model) -> Breakage<'_> {
     for (name, found) in &model.types {
         found.schema.each_reference(&mut |reference| match model.types.contains_key(reference) {
             true => breakage.add_reference(name, reference),
-            false => breakage.add_fault(name, format!("refers to {}, which is not defined", visible(reference))),
+            false => breakage.add_fault(name, format!("refers to {}, which is not defined", reference)),
         });
         let target = |alias: &&String| model.types.get(*alias).and_then(|found| found.schema.reference.as_ref());
         if let Some(alias) = std::iter::successors(found.schema.reference.as_ref(), target).nth(MAX_ALIASES) {
-            let cause = format!("is a cycle of references, through {}, that reaches no schema", visible(alias));
+            let cause = format!("is a cycle of references, through {}, that reaches no schema", alias);
             breakage.add_fault(name, cause);
         }
     }

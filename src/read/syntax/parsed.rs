@@ -4,7 +4,6 @@ use serde_json::Value;
 
 use crate::error::{Error, Position, Result};
 use crate::model::text::quoted;
-use crate::words::visible;
 
 const MAX_WARNINGS: usize = 20;
 
@@ -26,7 +25,7 @@ impl Parsed {
 
     pub(crate) fn warn(&mut self, place: Position, cause: &str) {
         match self.warnings.len() {
-            ..MAX_WARNINGS => self.warnings.push(Error::new(visible(cause)).at_position(place)),
+            ..MAX_WARNINGS => self.warnings.push(Error::new(cause).at_position(place)),
             MAX_WARNINGS => {
                 self.warnings.push(Error::new("more keys from here on are repeated or misread").at_position(place))
             }

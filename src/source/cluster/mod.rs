@@ -11,12 +11,11 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::document::Document;
-use super::environment::note;
 use super::program::Program;
 use crate::error::{Error, Result};
 use crate::model::gates::FeatureGates;
 use crate::model::release::{Minor, Release};
-use crate::words::visible;
+use crate::terminal::warn;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -92,13 +91,13 @@ fn get_all(context: Option<&str>, resource: &str, name: Option<&str>) -> Result<
 type Kubectl<'k> = &'k (dyn Fn(&[&str]) -> Result<Vec<u8>> + Sync);
 
 fn fetch(kubectl: Kubectl, name: &str, arguments: &[&str]) -> Result<Document> {
-    let name = format!("cluster:{}", visible(name));
+    let name = format!("cluster:{}", name);
     Document::named(&name, kubectl(arguments).map_err(|error| error.in_file(&name))?)
 }
 
 fn release_in(answer: &Document) -> Result<Release> {
     let version: Version = answer.json("a Kubernetes version")?;
-    let unknown = || Error::new(format!("`{}` is not a Kubernetes version", visible(&version.git_version)));
+    let unknown = || Error::new(format!("`{}` is not a Kubernetes version", version.git_version));
     version.release().ok_or_else(|| unknown().in_file(&answer.name))
 }
 
@@ -137,7 +136,7 @@ fn is_wanted(path: &str, custom_groups: &BTreeSet<String>) -> bool {
 }
 
 fn or_warn<T>(result: Result<T>, consequence: &str) -> Option<T> {
-    result.map_err(|error| note(format_args!("{error}; {consequence}"))).ok()
+    result.map_err(|error| warn(format_args!("{error}; {consequence}"))).ok()
 }
 
 fn kubectl(context: Option<&str>, arguments: &[&str]) -> Result<Vec<u8>> {

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 use super::get_all;
 use crate::error::{Error, Result};
 use crate::source::Document;
-use crate::words::visible;
 
 const GROUP: &str = "admissionregistration.k8s.io";
 
@@ -45,6 +44,6 @@ fn resource_of(param_kind: &Value) -> Result<String> {
     let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
     match kind.starts_with(|first: char| first.is_ascii_alphabetic()) {
         true => Ok(format!("{kind}.{version}.{group}")),
-        false => Err(Error::new(format!("`{}` is not a kind", visible(kind))).in_file("cluster:policies")),
+        false => Err(Error::new(format!("`{}` is not a kind", kind)).in_file("cluster:policies")),
     }
 }

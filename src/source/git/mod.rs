@@ -14,9 +14,10 @@ use tempfile::TempDir;
 use super::address::Address;
 use super::cache::Cache;
 use super::document::{Document, Loaded};
-use super::environment::{note, variable};
+use super::environment::variable;
 use super::program::Program;
 use crate::error::{Error, Result};
+use crate::terminal::warn;
 
 pub(crate) use self::path_filter::PathFilter;
 
@@ -105,7 +106,7 @@ impl Repository {
     pub(crate) fn refs_or_cached(&self, kind: RefKind) -> Result<BTreeMap<String, Commit>> {
         self.refs(kind).or_else(|error| match Cache::from_env().get("refs", &self.refs_key(kind)).as_deref() {
             Some([listing]) => {
-                note(format_args!("{error}; the versions that were last listed are used"));
+                warn(format_args!("{error}; the versions that were last listed are used"));
                 Ok(parse_refs(&listing.text))
             }
             _ => Err(error),

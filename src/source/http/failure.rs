@@ -11,7 +11,6 @@ use reqwest::header::HeaderMap;
 use url::Url;
 
 use super::tls;
-use crate::words::visible;
 
 pub(super) enum Failure {
     Final(String),
@@ -61,7 +60,7 @@ impl Failure {
         let is_wrapper = |error: &(dyn Error + 'static)| {
             error.is::<reqwest::Error>() || error.downcast_ref::<io::Error>().is_some_and(|io| io.get_ref().is_some())
         };
-        let causes = chain().filter(|error| !is_wrapper(*error)).map(visible);
+        let causes = chain().filter(|error| !is_wrapper(*error)).map(ToString::to_string);
         let causes: IndexSet<String> = causes.filter(|cause| !cause.starts_with("client error (")).collect();
         let cause = Vec::from_iter(causes).join(": ");
         match request {

@@ -21,10 +21,10 @@ use self::failure::{Failure, answered};
 use self::rate_limits::Holds;
 use super::address::Address;
 use super::document::Document;
-use super::environment::{note, variable};
+use super::environment::variable;
 use super::text;
 use crate::error::{Error, Result};
-use crate::words::visible;
+use crate::terminal::warn;
 
 /// A server that asks for a longer pause is reported, not waited for.
 const MAX_PAUSE: Duration = Duration::from_secs(90);
@@ -88,7 +88,7 @@ impl Client {
                 Err(failure) => failure,
             };
             let (cause, pause) = self.plan_retry(failure, attempts).map_err(|error| error.in_file(url))?;
-            note(format_args!("{url}: {cause}; trying again in {:.1} s", pause.as_secs_f32()));
+            warn(format_args!("{url}: {cause}; trying again in {:.1} s", pause.as_secs_f32()));
             std::thread::sleep(pause);
         }
     }
@@ -161,7 +161,7 @@ fn redirect_target(response: &Response, from: &Url) -> Option<Url> {
 
 fn number(name: &str, default: u32) -> Result<u32> {
     let Some(text) = variable(name) else { return Ok(default) };
-    text.parse().map_err(|_| Error::new(format!("{name} must be a whole number, not `{}`", visible(&text))))
+    text.parse().map_err(|_| Error::new(format!("{name} must be a whole number, not `{}`", text)))
 }
 
 /// It draws only where standard error is a terminal.

@@ -7,14 +7,13 @@ use rustls::{CertificateError, ClientConfig, RootCertStore};
 
 use crate::error::{Error, Result};
 use crate::source::environment::variable;
-use crate::words::visible;
 
 const ADVICE: &str = "add its authority to the system's store, or name the authority's PEM file in SSL_CERT_FILE";
 
 /// Trusts what `SSL_CERT_FILE` and `SSL_CERT_DIR` name, or else the system's store.
 pub(super) fn config_from_env() -> Result<ClientConfig> {
     if let Some(path) = variable("SSL_CERT_FILE") {
-        check_file(&path).map_err(|error| error.in_file(visible(&path)))?;
+        check_file(&path).map_err(|error| error.in_file(path))?;
     }
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);

@@ -66,7 +66,7 @@ fn own_words(fault: &Fault) -> Option<String> {
         Fault::SerdeUnknownField { field, expected, .. } => {
             let hint = crate::suggest::hint(field, expected.iter().copied());
             let hint = if hint.is_empty() { format!(", expected one of {}", expected.join(", ")) } else { hint };
-            Some(format!("unknown key `{}`{hint}", crate::words::visible(field)))
+            Some(format!("unknown key `{}`{hint}", field))
         }
         Fault::SerdeInvalidType { unexpected, expected, .. } if *unexpected == Unexpected::Unit.to_string() => {
             Some(format!("the value is missing; expected {expected}"))
