@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-/// Why a job failed. It prints as `file: place: cause`.
+use crate::credentials::without_credentials;
+
+/// Why a job failed. It prints as `file: place: cause`, and holds no credential of a URL that it quotes.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub struct Error {
     file: Option<String>,
@@ -24,17 +26,18 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 /// Each of the methods that add a file or a place keeps the one that a deeper layer has already named.
 impl Error {
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
-        Self { file: None, position: None, path: None, cause: cause.to_string() }
+        Self { file: None, position: None, path: None, cause: without_credentials(&cause.to_string()).into() }
     }
 
     pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
-        self.file.get_or_insert_with(|| file.to_string());
+        self.file.get_or_insert_with(|| without_credentials(&file.to_string()).into());
         self
     }
 
     /// Names a place that is no line: a JSON pointer, a type or a key.
     pub(crate) fn at(self, path: impl fmt::Display) -> Self {
-        if self.has_place() { self } else { Self { path: Some(path.to_string()), ..self } }
+        let path = Some(without_credentials(&path.to_string()).into());
+        if self.has_place() { self } else { Self { path, ..self } }
     }
 
     pub(crate) fn at_line(self, line: u64) -> Self {

@@ -24,6 +24,7 @@ mod check;
 #[doc(hidden)]
 pub mod cli;
 mod convert;
+mod credentials;
 mod diff;
 mod digest;
 mod emit;
