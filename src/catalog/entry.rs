@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::project::{Embedded, Project, Refs, Supply};
+use super::listing::Refs;
+use super::project::{Embedded, Project, Supply};
 use super::varying::VaryingField;
 use super::version::{RefPattern, VersionChoice};
 use crate::digest::Digest;
@@ -75,7 +77,11 @@ impl ProjectEntry {
         };
         let places: Vec<String> = varying.iter().map(|VaryingField(place)| place.to_string()).collect();
         let digest = Digest::of(json!([location, particulars, groups, places, embeds]).to_string());
-        Ok(Project { name: name.to_owned(), location, groups, version, unproven, digest, supply, varying, embedded })
+        // Other paths in a repository leave its commits as they are.
+        let is_by_commit = matches!(supply, Supply::Files { .. });
+        let origin = Digest::of(json!([location, if is_by_commit { "" } else { &particulars }]).to_string());
+        let (name, pins) = (name.to_owned(), BTreeMap::new());
+        Ok(Project { name, location, groups, version, unproven, digest, pins, origin, supply, varying, embedded })
     }
 
     fn in_git(self, repository: Repository) -> Result<Supply> {
@@ -88,7 +94,8 @@ impl ProjectEntry {
             (None, Some(Many(branches))) => (RefKind::Branch, branches),
             (Some(_), Some(_)) => return Err(Error::new("a project has either `tags` or `branches`")),
         };
-        let refs = Refs { repository, kind, patterns: patterns.into_iter().map(|Scalar(pattern)| pattern).collect() };
+        let patterns = patterns.into_iter().map(|Scalar(pattern)| pattern).collect();
+        let refs = Refs { repository, kind, patterns, listed: Arc::default() };
         let (paths, exclude) = (texts(self.paths), texts(self.exclude));
         match self.asset {
             None if !paths.is_empty() => Ok(Supply::Files { refs, filter: PathFilter::new(&paths, &exclude)?.into() }),

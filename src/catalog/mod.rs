@@ -3,7 +3,9 @@
 pub(crate) mod builtin;
 pub(crate) mod entry;
 pub(crate) mod gather;
+mod listing;
 pub(crate) mod needs;
 pub(crate) mod project;
+pub(crate) mod resolve;
 mod varying;
 pub(crate) mod version;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::resolve::Edition;
 use crate::error::{Error, Result};
 
 /// Two or more numbers. A pre-release is no version.
@@ -79,16 +80,29 @@ pub(crate) enum VersionChoice {
     Recent(usize),
     /// The newest version that starts with these numbers.
     Prefix(Vec<u64>),
+    /// One build of a chart's version, as in `1.2.3+up4`.
+    Build(Vec<u64>, String),
 }
 
 impl FromStr for VersionChoice {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match numbers(text) {
-            Some(numbers) => Ok(Self::Prefix(numbers)),
-            None if text == "latest" => Ok(Self::NEWEST),
-            None => Err(Error::new(format!("`{text}` is not a final version; write 1.18.2, 1.18 or latest"))),
+        let invalid = || Error::new(format!("`{text}` is not a final version; write 1.18.2, 1.18 or latest"));
+        // An OCI registry shows the `+` of a version as `_`.
+        let Some((version, build)) = text.split_once(['+', '_']) else {
+            return if text == "latest" {
+                Ok(Self::NEWEST)
+            } else {
+                numbers(text).map(Self::Prefix).ok_or_else(invalid)
+            };
+        };
+        let is_identifier = |letter: char| letter.is_ascii_alphanumeric() || ".-".contains(letter);
+        match numbers(version) {
+            Some(numbers) if numbers.len() == 3 && !build.is_empty() && build.chars().all(is_identifier) => {
+                Ok(Self::Build(numbers, build.to_owned()))
+            }
+            _ => Err(invalid()),
         }
     }
 }
@@ -96,37 +110,51 @@ impl FromStr for VersionChoice {
 impl VersionChoice {
     pub(crate) const NEWEST: Self = Self::Recent(1);
 
-    pub(crate) fn names(&self, version: &Version) -> bool {
-        matches!(self, Self::Prefix(prefix) if version.numbers.starts_with(prefix))
+    /// Whether the choice asks for this version by its number.
+    pub(crate) fn names(&self, edition: &Edition) -> bool {
+        match self {
+            Self::Recent(_) => false,
+            Self::Prefix(prefix) => numbers_of(edition).starts_with(prefix),
+            Self::Build(numbers, build) => {
+                numbers_of(edition) == numbers && edition.label.split_once('+').is_some_and(|(_, own)| own == build)
+            }
+        }
     }
 
     /// `known` is sorted with the newest first, and is not empty.
-    pub(super) fn select<'v>(&self, known: &[&'v Version]) -> Result<Vec<&'v Version>> {
-        match self {
+    pub(super) fn select<'e>(&self, known: &'e [Edition]) -> Result<Vec<&'e Edition>> {
+        let (numbers, wanted) = match self {
             Self::Recent(minors) => {
-                Ok(known.chunk_by(|a, b| a.minor() == b.minor()).take(*minors).map(|minor| minor[0]).collect())
+                let by_minor = known.chunk_by(|a, b| numbers_of(a).get(..2) == numbers_of(b).get(..2));
+                return Ok(by_minor.take(*minors).map(|patches| &patches[0]).collect());
             }
-            Self::Prefix(prefix) => match known.iter().find(|version| version.numbers.starts_with(prefix)) {
-                Some(version) => Ok(vec![version]),
-                None => Err(not_found(prefix, known)),
-            },
+            Self::Prefix(numbers) => (numbers, dotted(numbers)),
+            Self::Build(numbers, build) => (numbers, format!("{}+{build}", dotted(numbers))),
+        };
+        match known.iter().find(|edition| self.names(edition)) {
+            Some(edition) => Ok(vec![edition]),
+            None => Err(Error::new(format!("has no release {wanted}; did you mean `{}`?", nearest(numbers, known)))),
         }
     }
+}
+
+fn numbers_of(edition: &Edition) -> &[u64] {
+    edition.version.as_ref().map_or(&[], |version| &version.numbers)
 }
 
 pub(super) fn dotted(numbers: &[u64]) -> String {
     numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(".")
 }
 
-/// The nearest version is the one that differs least in the first number where it does.
-fn not_found(wanted: &[u64], known: &[&Version]) -> Error {
-    let distance = |version: &&&Version| {
+/// The version that shares the most leading numbers, and then differs least in the next.
+fn nearest<'e>(wanted: &[u64], known: &'e [Edition]) -> &'e str {
+    let distance = |version: &&Version| {
         let shared = wanted.iter().zip(&version.numbers).take_while(|(a, b)| a == b).count();
         let gap = wanted.get(shared).zip(version.numbers.get(shared)).map(|(a, b)| a.abs_diff(*b));
         (std::cmp::Reverse(shared), gap)
     };
-    let nearest = known.iter().min_by_key(distance).map_or("", |version| version.bare());
-    Error::new(format!("has no release {}; did you mean `{nearest}`?", dotted(wanted)))
+    let versions = known.iter().filter_map(|edition| edition.version.as_ref());
+    versions.min_by_key(distance).map_or("", Version::bare)
 }
 
 /// `cert-manager`, or `cert-manager@1.18`.
@@ -140,6 +168,10 @@ impl FromStr for ProjectChoice {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        if text.contains(':') {
+            // Split at its `@`, a URL would no longer be known for one, and a message would show its password.
+            return Err(Error::new(format!("`{text}` is not the name of a project; name a URL as a source instead")));
+        }
         let (name, version) =
             text.trim().split_once('@').map_or((text.trim(), None), |(name, rest)| (name, Some(rest)));
         Ok(Self { name: name.to_owned(), version: version.map(str::parse).transpose()? })
@@ -176,8 +208,10 @@ mod tests {
     fn choices_take_the_newest_patch_and_suggest_the_nearest() {
         let known = ["2.0.0", "1.10.1", "1.10.0", "1.9.12", "1.9.2", "1.1.0"].map(|text| Version::parse(text).unwrap());
         assert!(known.iter().rev().is_sorted());
-        let chosen = |choice: VersionChoice| match choice.select(&known.iter().collect::<Vec<_>>()) {
-            Ok(versions) => versions.iter().map(|version| version.bare()).collect::<Vec<_>>().join(" "),
+        let known =
+            known.map(|version| Edition { label: version.bare().into(), version: Some(version), ..Edition::default() });
+        let chosen = |choice: VersionChoice| match choice.select(&known) {
+            Ok(editions) => editions.iter().map(|edition| &*edition.label).collect::<Vec<_>>().join(" "),
             Err(error) => error.to_string(),
         };
         assert_eq!(chosen(VersionChoice::Recent(3)), "2.0.0 1.10.1 1.9.12");

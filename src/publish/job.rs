@@ -6,6 +6,7 @@ use std::fmt;
 
 use super::config::Config;
 use super::summary::{Change, Summary};
+use crate::catalog::resolve::Drift;
 use crate::digest::Digest;
 use crate::error::{Error, Result, Warn};
 use crate::model::release::Release;
@@ -78,6 +79,20 @@ impl<'a> Job<'a> {
             Some(_) => return,
         };
         self.summary.changes.push((change, name, Some(detail)));
+    }
+
+    /// Warns, once for each version, that a pinned tag is no longer what it was.
+    pub(super) fn report_drift(&mut self, title: &str, tag: &str, drift: Option<Drift>) {
+        let what = match drift {
+            Some(Drift::Moved) => "has moved",
+            Some(Drift::Vanished) => "has vanished",
+            None => return,
+        };
+        if self.summary.drifted.insert(title.to_owned(), what).is_none() {
+            (self.warn)(&format!(
+                "{title}: the tag {tag} {what} since it was published, and the pinned schemas are kept"
+            ));
+        }
     }
 
     pub(super) fn before(&self, part: &Part) -> Before {

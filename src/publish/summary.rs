@@ -1,6 +1,6 @@
 //! What a run did, in the form of a commit message.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
 use crate::account::KindReport;
@@ -45,8 +45,8 @@ pub(crate) struct Summary {
     pub(super) kept: Vec<String>,
     /// How many pinned versions are no longer among the wanted ones.
     pub(super) kept_pins: usize,
-    /// Pinned versions whose tags have moved.
-    pub(super) moved: BTreeSet<String>,
+    /// Pinned versions, each with the words for what has happened to its tag.
+    pub(super) drifted: BTreeMap<String, &'static str>,
     /// Faulty sources that stay as they were, each with the kinds that it would have lost.
     pub(super) spared: Vec<(String, Vec<String>)>,
     pub(super) failed: Vec<String>,
@@ -120,7 +120,7 @@ impl Summary {
         if self.kept_pins > 0 {
             lines.push(format!("- Keep {} that the config no longer takes", count(self.kept_pins, "pinned version")));
         }
-        lines.extend(self.moved.iter().map(|name| format!("- Keep {name}, whose tag has moved")));
+        lines.extend(self.drifted.iter().map(|(name, what)| format!("- Keep {name}, whose tag {what}")));
         lines.extend(
             self.spared.iter().map(|(name, lost)| format!("- Keep {name}, which has lost {}", lost.join(", "))),
         );

@@ -1,8 +1,10 @@
-//! URLs, which may hold secrets.
+//! A URL that may hold credentials, and that never prints them.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
+use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::error::{Error, Result};
@@ -16,6 +18,21 @@ impl Address {
     /// The whole URL, for a request.
     pub(super) fn with_secrets(&self) -> &Url {
         &self.0
+    }
+
+    /// The same, with another path. The query stays.
+    pub(super) fn with_path(&self, path: &str) -> Self {
+        let mut url = self.0.clone();
+        url.set_path(path);
+        Self(url)
+    }
+
+    /// The parts that no message may show, as they are written and decoded. A user without a password may be a token.
+    pub(super) fn secrets(&self) -> Vec<String> {
+        let login = self.0.password().unwrap_or(self.0.username());
+        let decoded = percent_decode_str(login).decode_utf8_lossy();
+        let query_values = self.0.query_pairs().map(|(_, value)| value);
+        [login.into(), decoded].into_iter().chain(query_values).map(Cow::into_owned).collect()
     }
 
     /// What its document is called. A spec's release may be read from its name, so one in the query is kept.
@@ -40,8 +57,13 @@ impl FromStr for Address {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let invalid = |cause| Error::new(format!("it is not a valid URL: {cause}")).in_file(safe_part(text));
-        text.parse().map(Self).map_err(invalid)
+        let invalid = |cause: String| Error::new(format!("it is not a valid URL: {cause}")).in_file(safe_part(text));
+        let url: Url = text.parse().map_err(|error: url::ParseError| invalid(error.to_string()))?;
+        // In `git::https://me:pw@host` all after the first colon is a path, which would be shown.
+        if url.cannot_be_a_base() {
+            return Err(invalid("its scheme must be followed by //".to_owned()));
+        }
+        Ok(Self(url))
     }
 }
 
@@ -84,9 +106,13 @@ mod tests {
 
     #[test]
     fn a_malformed_url_shows_no_secret() {
-        for text in
-            ["https://me:secret?x@a/", "https://me:secret#x@a/", "https://a:x/?b@secret", "https://me:secret@a:x"]
-        {
+        for text in [
+            "https://me:secret?x@a/",
+            "https://me:secret#x@a/",
+            "https://a:x/?b@secret",
+            "https://me:secret@a:x",
+            "git::https://me:secret@a",
+        ] {
             let error = text.parse::<Address>().unwrap_err().to_string();
             assert!(error.contains("not a valid URL") && !error.contains("secret"), "{error}");
         }

@@ -7,7 +7,7 @@ use std::process::Command;
 use super::address::Address;
 use super::cache::Cache;
 use super::document::{Document, Loaded};
-use super::program::Program;
+use super::program::{Program, ProgramError};
 use crate::error::{Error, Result};
 use crate::model::history;
 
@@ -29,12 +29,12 @@ impl Chart {
         }
         let address: Address = text.parse()?;
         let url = address.with_secrets();
-        match text.trim_end_matches('/').rsplit_once('/') {
-            _ if !url.scheme().starts_with("http") || url.path().ends_with(".tgz") => Ok(Self::Remote(address)),
-            Some((repository, name)) if url.path().len() > 1 => {
-                Ok(Self::Listed { repository: repository.parse()?, name: name.to_owned() })
-            }
-            _ => Err(Error::new(format!("name the chart after its repository, as in {address}NAME"))),
+        if !url.scheme().starts_with("http") || url.path().ends_with(".tgz") {
+            return Ok(Self::Remote(address));
+        }
+        match url.path().trim_end_matches('/').rsplit_once('/') {
+            Some((folder, name)) => Ok(Self::Listed { repository: address.with_path(folder), name: name.to_owned() }),
+            None => Err(Error::new(format!("name the chart after its repository, as in {address}NAME"))),
         }
     }
 
@@ -45,30 +45,53 @@ impl Chart {
         }
     }
 
+    /// False for a folder or a packaged chart, which is one version whichever is asked for.
+    pub(crate) fn has_versions(&self) -> bool {
+        match self {
+            Self::Listed { .. } => true,
+            Self::Remote(_) => self.is_oci(),
+            Self::Named(path) => !path.exists(),
+        }
+    }
+
+    fn is_oci(&self) -> bool {
+        matches!(self, Self::Remote(address) if address.with_secrets().scheme() == "oci")
+    }
+
     /// Where a repository lists its charts' versions, with the chart's name there.
     pub(crate) fn index(&self) -> Option<(Address, &str)> {
         let Self::Listed { repository, name } = self else { return None };
-        Some((format!("{}/index.yaml", repository.with_secrets().as_str().trim_end_matches('/')).parse().ok()?, name))
+        let folder = repository.with_secrets().path().trim_end_matches('/');
+        Some((repository.with_path(&format!("{folder}/index.yaml")), name))
     }
 
-    /// The `Chart.yaml` of the newest version within a constraint such as `<1.2.0`.
-    pub(crate) fn describe(&self, constraint: &str) -> Result<Document> {
-        Document::named(self, self.helm(&["show", "chart"], constraint, b"")?)
+    /// The newest version within a constraint such as `1.2.x`.
+    pub(crate) fn newest_version(&self, constraint: &str) -> Result<String> {
+        self.version_in(&self.helm(&["show", "chart"], constraint, b"")?)
+    }
+
+    /// The same, but `None` where helm fails, which is its only way to say that there is no such version.
+    pub(crate) fn find_version(&self, constraint: &str) -> Result<Option<String>> {
+        match self.helm(&["show", "chart"], constraint, b"") {
+            Err(ProgramError::Failed(_)) => Ok(None),
+            metadata => self.version_in(&metadata?).map(Some),
+        }
+    }
+
+    /// Only its own line is read from the chart's metadata, since helm may print prose before that YAML.
+    fn version_in(&self, metadata: &[u8]) -> Result<String> {
+        let metadata = String::from_utf8_lossy(metadata);
+        let version = metadata.lines().find_map(|line| line.strip_prefix("version:"));
+        let version = version.ok_or_else(|| Error::new("helm shows no version for it").in_file(self))?;
+        Ok(version.trim().trim_matches(['"', '\'']).to_owned())
     }
 
     /// `values` is JSON. A version of a remote chart never changes, so it is cached.
-    pub(super) fn render(&self, version: &str, values: &str) -> Result<Loaded> {
+    pub(crate) fn render(&self, version: &str, values: &str) -> Result<Loaded> {
         let name = format!("{self}@{version}");
-        // Some charts refuse the release that an older helm assumes.
-        let release = format!("--kube-version={}.0", history::newest_release());
-        let render = || {
-            let arguments = ["template", "--include-crds", "--values=-", &release];
-            let bytes = self.helm(&arguments, version, values.as_bytes())?;
-            if bytes.trim_ascii().is_empty() {
-                Ok(Loaded::default())
-            } else {
-                Document::named(&name, bytes).map(Loaded::from)
-            }
+        let render = || match manifests_in(&self.template(version, values)?) {
+            [] => Ok(Loaded::default()),
+            manifests => Document::named(&name, manifests.to_vec()).map(Loaded::from),
         };
         match self {
             Self::Named(_) => render(),
@@ -76,19 +99,47 @@ impl Chart {
         }
     }
 
-    fn helm(&self, arguments: &[&str], version: &str, input: &[u8]) -> Result<Vec<u8>> {
+    fn template(&self, version: &str, values: &str) -> Result<Vec<u8>> {
+        // Some charts refuse the release that an older helm assumes.
+        let release = format!("--kube-version={}.0", history::newest_release());
+        let arguments = ["template", "--include-crds", "--values=-", &release];
+        match self.helm(&arguments, version, values.as_bytes()) {
+            // In a registry helm takes `1.2.3` for the tag itself, while the constraint `=1.2.3` also finds `1.2.3+build`.
+            Err(ProgramError::Failed(error)) if self.is_oci() && !version.contains('+') => {
+                self.helm(&arguments, &format!("={version}"), values.as_bytes()).map_err(|_| error)
+            }
+            output => Ok(output?),
+        }
+    }
+
+    fn helm(&self, arguments: &[&str], version: &str, input: &[u8]) -> std::result::Result<Vec<u8>, ProgramError> {
         let mut command = Command::new("helm");
         command.args(arguments).arg(format!("--version={version}"));
-        match self {
+        let secrets = match self {
             Self::Listed { repository, name } => {
-                command.arg(format!("--repo={}", repository.with_secrets())).args(["--", name])
+                command.arg(format!("--repo={}", repository.with_secrets())).args(["--", name]);
+                repository.secrets()
             }
-            Self::Remote(address) => command.args(["--", address.with_secrets().as_str()]),
-            Self::Named(path) => command.arg("--").arg(path),
+            Self::Remote(address) => {
+                command.args(["--", address.with_secrets().as_str()]);
+                address.secrets()
+            }
+            Self::Named(path) => {
+                command.arg("--").arg(path);
+                Vec::new()
+            }
         };
-        let program = Program { input: Some(input), ..Program::new(command, "reading a chart") };
+        let program = Program { input, secrets, ..Program::new(command, "reading a chart") };
         program.output().map_err(|error| error.in_file(self))
     }
+}
+
+/// Every manifest of `helm template` starts with a `---` line. Helm 4.2.1 to 4.2.4 print their registry client's prose
+/// before the first (helm/helm#32056).
+fn manifests_in(output: &[u8]) -> &[u8] {
+    let lines = output.split_inclusive(|byte| *byte == b'\n');
+    let prose_length: usize = lines.take_while(|line| !line.starts_with(b"---")).map(<[u8]>::len).sum();
+    &output[prose_length..]
 }
 
 impl fmt::Display for Chart {

@@ -19,8 +19,6 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use self::cache::Cache;
-use self::chart::Chart;
-use self::git::{Commit, Repository};
 use self::upstream::{ReleaseChoice, Upstream};
 use crate::error::{Error, Result};
 
@@ -42,24 +40,6 @@ pub(crate) enum Source {
     Cluster {
         context: Option<String>,
     },
-    /// Files at a commit, which the tag or branch `label` has named.
-    Git {
-        repository: Repository,
-        commit: Commit,
-        label: String,
-        filter: Box<PathFilter>,
-    },
-    /// `values` is JSON.
-    Chart {
-        chart: Chart,
-        version: String,
-        values: String,
-    },
-    /// A URL with a version in it, which is cached once `holds_content` has taken what it gave.
-    Asset {
-        address: Address,
-        holds_content: fn(&Document) -> bool,
-    },
 }
 
 impl Source {
@@ -76,15 +56,6 @@ impl Source {
             Self::Cluster { context } => {
                 let (release, documents) = cluster::load(context.as_deref())?;
                 Ok(Loaded { documents, release: Some(release), ..Loaded::default() })
-            }
-            Self::Git { repository, commit, label, filter } => repository.load(commit, label, filter),
-            Self::Chart { chart, version, values } => chart.render(version, values),
-            Self::Asset { address, holds_content } => {
-                Cache::from_env().get_or_load("asset", address.with_secrets().as_str(), || {
-                    let loaded = Self::Url(address.clone()).load()?;
-                    let has_content = loaded.documents.iter().any(holds_content);
-                    has_content.then_some(loaded).ok_or_else(|| Error::new("holds no CRD").in_file(address))
-                })
             }
         }
     }
@@ -115,6 +86,19 @@ impl FromStr for Source {
             _ => Ok(Self::Path(text.into())),
         }
     }
+}
+
+/// Downloads a file of a project's release. It is cached once `holds_crd` has taken it, since a host may answer with a
+/// notice instead.
+pub(crate) fn load_asset(address: &Address, holds_crd: fn(&Document) -> bool) -> Result<Loaded> {
+    Cache::from_env().get_or_load("asset", address.with_secrets().as_str(), || {
+        let loaded = Source::Url(address.clone()).load()?;
+        if loaded.documents.iter().any(holds_crd) {
+            Ok(loaded)
+        } else {
+            Err(Error::new("holds no CRD").in_file(address))
+        }
+    })
 }
 
 pub(crate) fn parse_all(texts: &[String]) -> Result<Vec<Source>> {

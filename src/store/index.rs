@@ -66,12 +66,25 @@ pub(crate) struct CrdEntry {
 /// One version of a project.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct PinnedEntry {
-    pub tag: String,
-    /// The tag's commit, or a digest of the CRDs in an asset or a chart.
-    pub revision: String,
+    #[serde(flatten)]
+    pub pin: Pin,
     pub kinds: usize,
     pub output: Part,
 }
+
+/// What a version of a project was when it was first published.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Pin {
+    pub tag: String,
+    /// The tag's commit, or a digest of the CRDs in an asset or a chart.
+    pub revision: String,
+    /// A digest of where it came from: the repository, the asset's URL, or the chart and its values.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Digest>,
+}
+
+/// By version, such as `v1.18.2`.
+pub(crate) type Pins = BTreeMap<String, Pin>;
 
 /// One cluster's built-in and custom kinds, at one address.
 #[derive(Clone, Serialize, Deserialize)]
@@ -83,6 +96,9 @@ pub(crate) struct ProfileEntry {
     pub policies: Vec<String>,
     /// Such as `cert-manager v1.18.2`.
     pub crds: Vec<String>,
+    /// By project.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pins: BTreeMap<String, Pins>,
     pub kinds: usize,
     pub rules: Vec<AddedRule>,
     pub output: Part,
@@ -232,6 +248,16 @@ impl Index {
     pub(crate) fn pinned(&self) -> impl Iterator<Item = (&str, &str, &PinnedEntry)> {
         let projects = self.projects.iter();
         projects.flat_map(|(name, all)| all.iter().map(move |(version, entry)| (&**name, &**version, entry)))
+    }
+
+    /// Every published version of a project, whether it has a folder of its own or only a profile holds it.
+    pub(crate) fn pins_of(&self, project: &str) -> Pins {
+        let of_profiles = self.profiles.values().filter_map(|profile| profile.pins.get(project));
+        let mut pins: Pins = of_profiles.flat_map(Pins::clone).collect();
+        for (version, entry) in self.projects.get(project).into_iter().flatten() {
+            pins.insert(version.clone(), entry.pin.clone());
+        }
+        pins
     }
 
     /// The newest patch of each minor, oldest first, by the name of its alias.

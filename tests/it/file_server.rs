@@ -18,8 +18,8 @@ impl Server {
         let serving = server.clone();
         std::thread::spawn(move || {
             for request in serving.incoming_requests() {
-                let (status, body) =
-                    fs::read(root.join(&request.url()[1..])).map_or((404, Vec::new()), |body| (200, body));
+                let path = request.url()[1..].split('?').next().unwrap();
+                let (status, body) = fs::read(root.join(path)).map_or((404, Vec::new()), |body| (200, body));
                 let _ = request.respond(tiny_http::Response::from_data(body).with_status_code(status));
             }
         });

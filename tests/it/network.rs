@@ -90,7 +90,7 @@ fn read_bytes(stream: &mut impl Read, count: u8) -> io::Result<Vec<u8>> {
     stream.read_exact(&mut bytes).map(|()| bytes)
 }
 
-fn read_head(stream: &mut impl Read) -> io::Result<String> {
+pub fn read_head(stream: &mut impl Read) -> io::Result<String> {
     let mut head = Vec::new();
     while !head.ends_with(b"\r\n\r\n") {
         head.extend(read_bytes(stream, 1)?);

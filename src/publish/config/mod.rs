@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use self::profile::{Common, Profile, WrittenProfile};
 use self::release_range::ReleaseRange;
-use self::sources::{CrdSource, KnownProject, NamedSource, WrittenCrds, crd_sources};
+use self::sources::{CrdSource, KnownProject, LocalName, NamedSource, WrittenCrds, crd_sources};
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
 use crate::model::gates::FeatureGates;
@@ -21,6 +21,7 @@ use crate::pipeline::Settings;
 use crate::read::config_values::{Many, Name, Scalar};
 use crate::read::yaml::{self, Dialect};
 use crate::source;
+use crate::store::index::Index;
 use crate::suggest::hint;
 
 pub(crate) struct Config {
@@ -40,11 +41,11 @@ pub(crate) struct Config {
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct Written {
-    out: Option<Scalar<Name>>,
+    out: Option<Scalar<LocalName>>,
     base_url: Option<Scalar<BaseUrl>>,
     releases: Option<Vec<Scalar<ReleaseRange>>>,
     specs: Option<Vec<Scalar<NamedSource>>>,
-    crds: Option<BTreeMap<Scalar<Name>, WrittenCrds>>,
+    crds: Option<BTreeMap<Scalar<LocalName>, WrittenCrds>>,
     catalog: Option<Many<Scalar<KnownProject>>>,
     pinned_minors: Option<NonZeroUsize>,
     overlays: Option<Vec<Scalar<Name>>>,
@@ -91,7 +92,7 @@ impl Config {
         let mut config = Self {
             profiles: BTreeMap::new(),
             file: file.to_owned(),
-            out: folder.join(written.out.map_or("out".to_owned(), |Scalar(Name(out))| out)),
+            out: folder.join(written.out.map_or("out".to_owned(), |Scalar(LocalName(out))| out)),
             releases: values(written.releases).collect(),
             specs: values(written.specs).map(|spec| spec.relative_to(folder)).collect(),
             crds,
@@ -117,11 +118,20 @@ impl Config {
         Ok(config)
     }
 
+    /// The profile, with the pins of the published tree if that is at hand, so that its verdict is the tree's.
     pub(crate) fn into_profile(mut self, name: &str) -> Result<Profile> {
-        self.profiles.remove(name).ok_or_else(|| {
+        let Some(mut profile) = self.profiles.remove(name) else {
             let hint = hint(name, self.profiles.keys().map(String::as_str));
-            Error::new(format!("has no profile `{}`{hint}", name)).in_file(self.file.display())
-        })
+            return Err(Error::new(format!("has no profile `{name}`{hint}")).in_file(self.file.display()));
+        };
+        if !profile.projects.is_empty()
+            && let Some(index) = Index::read(&self.out)?
+        {
+            for (project, _) in &mut profile.projects {
+                project.pins = index.pins_of(&project.name);
+            }
+        }
+        Ok(profile)
     }
 
     pub(super) fn names_no_source(&self) -> bool {

@@ -12,6 +12,7 @@ use crate::catalog::builtin;
 use crate::catalog::entry::ProjectEntry;
 use crate::catalog::project::Project;
 use crate::catalog::version::{ProjectChoice, VersionChoice};
+use crate::credentials::without_credentials;
 use crate::error::{Error, Result};
 use crate::model::release::Release;
 use crate::read::config_values::{Many, Name, Scalar};
@@ -44,9 +45,22 @@ impl FromStr for NamedSource {
         let public = match &source {
             Source::StandardInput => return Err(Error::new("a scheduled job has no standard input; name a file")),
             Source::Url(address) => address.to_string(),
-            _ => public_path(&written),
+            _ => public_path(&without_credentials(&written)),
         };
         Ok(Self { source, public })
+    }
+}
+
+/// A name that ends up in paths and in the index, where a URL would take its password along.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct LocalName(pub String);
+
+impl FromStr for LocalName {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let Name(name) = text.parse()?;
+        if name.contains("://") { Err("a URL cannot stand here") } else { Ok(Self(name)) }
     }
 }
 
@@ -61,13 +75,13 @@ const PINNED_MINORS: usize = 3;
 /// A name under `crds` takes the place of the catalog's project of that name.
 pub(crate) fn crd_sources(
     catalog: Option<Many<Scalar<KnownProject>>>,
-    crds: Option<BTreeMap<Scalar<Name>, WrittenCrds>>,
+    crds: Option<BTreeMap<Scalar<LocalName>, WrittenCrds>>,
     minors: Option<NonZeroUsize>,
     folder: &Path,
 ) -> Result<BTreeMap<String, CrdSource>> {
     let recent = VersionChoice::Recent(minors.map_or(PINNED_MINORS, NonZeroUsize::get));
     let mut sources = catalog_sources(catalog.unwrap_or_default(), &recent);
-    for (Scalar(Name(name)), written) in crds.unwrap_or_default() {
+    for (Scalar(LocalName(name)), written) in crds.unwrap_or_default() {
         let source = match written {
             WrittenCrds::Listed(list) => {
                 CrdSource::Listed(list.into_iter().map(|Scalar(one)| one.relative_to(folder)).collect())

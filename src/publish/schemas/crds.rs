@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::projects;
 use super::shared_folder::{self, Built, label};
-use crate::catalog::project::{Edition, Listing};
+use crate::catalog::project::Listing;
+use crate::catalog::resolve::Edition;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::publish::config::sources::{CrdSource, NamedSource};
@@ -32,8 +33,13 @@ pub(crate) fn publish(job: &mut Job<'_>) -> Result<()> {
 
 /// The wanted versions of each project whose versions can be listed.
 fn list_editions<'a>(job: &mut Job<'a>) -> Result<BTreeMap<&'a str, Vec<Edition>>> {
+    let index = &job.index;
     let list = |(name, source): (&'a String, &CrdSource)| match source {
-        CrdSource::Project(project, choices) => Some((name.as_str(), project.editions(choices, Listing::Fresh))),
+        CrdSource::Project(project, choices) => {
+            let mut project = project.clone();
+            project.pins = index.pins_of(name);
+            Some((name.as_str(), project.editions(choices, Listing::Fresh)))
+        }
         CrdSource::Listed(_) => None,
     };
     let (config, threads) = (job.config, rayon::ThreadPoolBuilder::new().num_threads(PARALLEL_LISTINGS).build());

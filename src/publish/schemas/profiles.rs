@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::releases::Wanted;
 use crate::catalog::gather::{Order, gather};
-use crate::catalog::project::Listing;
+use crate::catalog::project::{Listing, Project};
+use crate::catalog::resolve::Edition;
 use crate::digest::Digest;
 use crate::emit::dispatch::{self, CustomFile};
 use crate::emit::{Flavor, names};
@@ -15,9 +16,8 @@ use crate::pipeline::{Builder, Output, Settings};
 use crate::publish::config::profile::Profile;
 use crate::publish::job::{Job, Outcome};
 use crate::publish::summary::Change;
-use crate::source::git::Commit;
 use crate::source::{self, Document};
-use crate::store::index::{AddedRule, ProfileEntry};
+use crate::store::index::{AddedRule, Pins, ProfileEntry};
 use crate::store::paths::{PROFILES, folder_of};
 use crate::store::tree::Plan;
 use crate::words::count;
@@ -57,12 +57,17 @@ fn publish_one(job: &mut Job<'_>, name: &str, profile: &Profile, wanted: &Wanted
     let single = |error| vec![error];
     let settings =
         Settings { flavors: vec![Flavor::StandaloneStrict], all_types: false, ..profile.settings().map_err(single)? };
-    let order = profile.order(wanted.iter().map(|(release, spec)| (*release, &spec.source)));
-    let inputs = inputs(&settings, &order).map_err(single)?;
+    let mut order = profile.order(wanted.iter().map(|(release, spec)| (*release, &spec.source)));
+    for (project, _) in &mut order.projects {
+        project.pins = job.index.pins_of(&project.name);
+    }
+    let projects = resolve_projects(job, &order).map_err(single)?;
+    let inputs = inputs(&settings, &order, &projects).map_err(single)?;
     let published = job.index.profiles.get(name).map(|entry| entry.output.clone());
     if published.as_ref().is_some_and(|part| job.tree.is_current(part, inputs)) {
         return Ok(());
     }
+    let pins = pins(&projects).map_err(single)?;
     let (feature_gates, pod_security) =
         (settings.feature_gates.by_name(), settings.pod_security.map(Level::name).map(str::to_owned));
     let (builder, mut outputs) = (Builder::new(settings).map_err(single)?, Vec::new());
@@ -95,23 +100,39 @@ fn publish_one(job: &mut Job<'_>, name: &str, profile: &Profile, wanted: &Wanted
     let policies = builder.overlays().policy_names();
     job.index.profiles.insert(
         name.to_owned(),
-        ProfileEntry { release, feature_gates, pod_security, policies, crds, kinds, rules, output },
+        ProfileEntry { release, feature_gates, pod_security, policies, crds, pins, kinds, rules, output },
     );
     Ok(())
 }
 
-fn inputs(settings: &Settings, order: &Order) -> Result<Digest> {
-    let documents = source::load_all(&order.sources)?.whole()?;
-    let mut parts =
-        vec![settings.digest()?, Digest::of(format!("{:?}", order.release)), Document::digest_of(&documents)];
+/// The exact version of each of the order's projects.
+fn resolve_projects<'o>(job: &mut Job<'_>, order: &'o Order) -> Result<Vec<(&'o Project, Edition)>> {
+    let mut resolved = Vec::new();
     for (project, choice) in &order.projects {
-        let edition = &project.editions(std::slice::from_ref(choice), Listing::Fresh)?[0];
-        parts.extend([
-            project.digest,
-            Digest::of(format!("{} {}", project.title(edition), edition.commit.as_ref().map_or("", Commit::id))),
-        ]);
+        let edition = project.editions(std::slice::from_ref(choice), Listing::Fresh)?.swap_remove(0);
+        job.report_drift(&project.title(&edition), &edition.label, edition.drift);
+        resolved.push((project, edition));
     }
-    Ok(Digest::combine(parts))
+    Ok(resolved)
+}
+
+fn inputs(settings: &Settings, order: &Order, projects: &[(&Project, Edition)]) -> Result<Digest> {
+    let documents = source::load_all(&order.sources)?.whole()?;
+    let own = [settings.digest()?, Digest::of(format!("{:?}", order.release)), Document::digest_of(&documents)];
+    let of_projects = projects.iter().map(|(project, edition)| project.digest_of(edition));
+    Ok(Digest::combine(own.into_iter().chain(of_projects)))
+}
+
+/// A profile records its own pins, since it may take a version that has no folder in `projects/`.
+fn pins(projects: &[(&Project, Edition)]) -> Result<BTreeMap<String, Pins>> {
+    let mut pins = BTreeMap::new();
+    for (project, edition) in projects {
+        if let Some(version) = project.pinned_name(edition) {
+            let pin = project.pin(edition, &project.load(edition)?.documents);
+            pins.insert(project.name.clone(), Pins::from([(version, pin)]));
+        }
+    }
+    Ok(pins)
 }
 
 struct Layout<'o> {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::shared_folder::{self, Built, label};
-use crate::catalog::project::{Edition, Project};
+use crate::catalog::project::Project;
+use crate::catalog::resolve::{Drift, Edition};
 use crate::catalog::version::VersionChoice;
 use crate::digest::Digest;
 use crate::emit::Flavor;
@@ -12,8 +13,7 @@ use crate::pipeline::Output;
 use crate::publish::job::Job;
 use crate::publish::outlines;
 use crate::source::Document;
-use crate::source::git::Commit;
-use crate::store::index::{PinnedEntry, SourceEntry};
+use crate::store::index::{Pin, PinnedEntry, SourceEntry};
 use crate::store::paths::{PROJECTS, folder_of};
 use crate::store::tree::Plan;
 use crate::words::count;
@@ -39,10 +39,9 @@ pub(super) fn publish(
     editions: &[Edition],
 ) -> Result<()> {
     for (position, edition) in editions.iter().enumerate() {
-        let folder = edition.version.as_ref().filter(|_| project.can_be_pinned()).map(ToString::to_string);
+        let folder = project.pinned_name(edition);
         let published = folder.as_ref().and_then(|folder| job.index.projects.get(&project.name)?.get(folder)).cloned();
-        let is_named =
-            edition.version.as_ref().is_some_and(|version| choices.iter().any(|choice| choice.names(version)));
+        let is_named = choices.iter().any(|choice| choice.names(edition));
         job.wanted_pins.extend(folder.clone().map(|folder| (project.name.clone(), folder)));
         let (title, is_newest) = (project.title(edition), position == 0);
         Task { project, edition: edition.clone(), title, folder, published, is_newest, is_named }.run(job)?;
@@ -51,26 +50,25 @@ pub(super) fn publish(
 }
 
 impl Task<'_> {
-    fn run(mut self, job: &mut Job<'_>) -> Result<()> {
-        self.keep_pinned_commit(job);
-        let (name, commit) = (&self.project.name, self.edition.commit.as_ref().map_or("", Commit::id));
-        let inputs =
-            Digest::combine([job.engine.digest, self.project.digest, Digest::of(format!("{} {commit}", self.title))]);
+    fn run(self, job: &mut Job<'_>) -> Result<()> {
+        job.report_drift(&self.title, &self.edition.label, self.edition.drift);
+        let name = &self.project.name;
+        let inputs = Digest::combine([job.engine.digest, self.project.digest_of(&self.edition)]);
         let shared = job.index.crds.get(name).map(|entry| entry.output.clone());
         let needs_shared = self.is_newest && !job.skips(shared.as_ref(), inputs);
         let needs_pin = self.folder.is_some() && !job.skips(self.published.as_ref().map(|entry| &entry.output), inputs);
         if !needs_shared && !needs_pin {
             return Ok(());
         }
-        let documents = match self.project.load(&self.edition).and_then(|loaded| loaded.whole()) {
+        let documents = match self.project.fetch(&self.edition).and_then(|loaded| loaded.whole()) {
             Ok(documents) => documents,
             Err(error) => return self.fail(job, vec![error]),
         };
-        let revision = self.edition.revision(&documents);
-        if self.published.as_ref().is_some_and(|published| published.revision != revision) {
-            self.report_moved(job);
+        if self.edition.was_replaced(&documents) {
+            job.report_drift(&self.title, &self.edition.label, Some(Drift::Moved));
             return Ok(());
         }
+        let pin = self.project.pin(&self.edition, &documents);
         let mut output = self.project.build(job.engine.builder()?, &documents, None, |_| true);
         output.warnings.iter().for_each(|warning| (job.warn)(&format!("{}: {warning}", self.title)));
         let sources = vec![SourceEntry {
@@ -84,7 +82,7 @@ impl Task<'_> {
             errors.push(Error::new("holds no CustomResourceDefinition at its paths").in_file(&self.title));
         }
         if needs_pin && (errors.is_empty() || output.kinds.len() >= had_kinds.max(1)) {
-            let pinned = self.pin(job, &output, revision, errors.is_empty().then_some(inputs));
+            let pinned = self.pin(job, &output, pin, errors.is_empty().then_some(inputs));
             errors.extend(pinned.err());
         }
         if !needs_shared {
@@ -102,25 +100,7 @@ impl Task<'_> {
         Ok(())
     }
 
-    /// A version is always built from the commit that its tag had when it was first published.
-    fn keep_pinned_commit(&mut self, job: &mut Job<'_>) {
-        let pinned = self.published.as_ref().and_then(|published| Commit::parse(&published.revision));
-        if self.edition.commit.is_some() && pinned.is_some() && pinned != self.edition.commit {
-            self.report_moved(job);
-            self.edition.commit = pinned;
-        }
-    }
-
-    fn report_moved(&self, job: &mut Job<'_>) {
-        if job.summary.moved.insert(self.title.clone()) {
-            (job.warn)(&format!(
-                "{}: the tag {} has moved since it was published, and the pinned schemas are kept",
-                self.title, self.edition.label
-            ));
-        }
-    }
-
-    fn pin(&self, job: &mut Job<'_>, output: &Output, revision: String, inputs: Option<Digest>) -> Result<()> {
+    fn pin(&self, job: &mut Job<'_>, output: &Output, pin: Pin, inputs: Option<Digest>) -> Result<()> {
         let (name, version) = (&self.project.name, self.folder.clone().unwrap_or_default());
         let schemas: Vec<_> = output.files.iter().filter(|file| file.flavor == Flavor::StandaloneStrict).collect();
         let (shared, pinned) = (Flavor::StandaloneStrict.custom_folder(), format!("{PROJECTS}/{name}/{version}"));
@@ -137,7 +117,7 @@ impl Task<'_> {
         let before = self.published.as_ref().map(|published| job.before(&published.output));
         let part = job.tree.write(Plan { inputs, folders, paths, render: &render })?;
         job.note_change(self.title.clone(), count(schemas.len(), "kind"), before, &part);
-        let entry = PinnedEntry { tag: self.edition.label.clone(), revision, kinds: schemas.len(), output: part };
+        let entry = PinnedEntry { pin, kinds: schemas.len(), output: part };
         job.index.projects.entry(name.clone()).or_default().insert(version, entry);
         Ok(())
     }

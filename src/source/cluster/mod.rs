@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::document::Document;
-use super::program::Program;
+use super::program::{Program, Prompts};
 use crate::error::{Error, Result};
 use crate::model::gates::FeatureGates;
 use crate::model::release::{Minor, Release};
@@ -143,8 +143,9 @@ fn kubectl(context: Option<&str>, arguments: &[&str]) -> Result<Vec<u8>> {
     let mut command = Command::new("kubectl");
     command.args(context.map(|name| format!("--context={name}"))).args(arguments);
     // The first call may log in, and a login plugin talks to the user on standard error.
-    let may_prompt = arguments.ends_with(&["/version"]) && io::stderr().is_terminal();
-    Program { may_prompt, ..Program::new(command, "reading a cluster") }.output()
+    let is_first = arguments.ends_with(&["/version"]);
+    let prompts = if is_first && io::stderr().is_terminal() { Prompts::OnStandardError } else { Prompts::OnTerminal };
+    Ok(Program { prompts, ..Program::new(command, "reading a cluster") }.output()?)
 }
 
 #[cfg(test)]

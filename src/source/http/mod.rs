@@ -21,15 +21,13 @@ use self::failure::{Failure, answered};
 use self::rate_limits::Holds;
 use super::address::Address;
 use super::document::Document;
-use super::environment::variable;
+use super::environment::{self, MAX_DURATION};
 use super::text;
 use crate::error::{Error, Result};
 use crate::terminal::warn;
 
 /// A server that asks for a longer pause is reported, not waited for.
 const MAX_PAUSE: Duration = Duration::from_secs(90);
-/// Ends a download that trickles for ever.
-const MAX_DOWNLOAD: Duration = Duration::from_secs(30 * 60);
 const MAX_REDIRECTS: usize = 10;
 
 #[derive(Clone)]
@@ -50,9 +48,7 @@ impl Client {
     /// The process has one, so every source shares its connections and knows who has said to wait.
     pub(super) fn from_env() -> Result<Self> {
         static SHARED: LazyLock<Result<Client>> = LazyLock::new(|| {
-            let timeout = Duration::from_secs(number("KUBESCHEMA_HTTP_TIMEOUT", 30)?.max(1).into());
-            let retries = number("KUBESCHEMA_HTTP_RETRIES", 3)?;
-            Client::new(timeout, retries, proxy::from_env()?, tls::config_from_env()?)
+            Client::new(environment::timeout()?, environment::retries()?, proxy::from_env()?, tls::config_from_env()?)
         });
         SHARED.clone()
     }
@@ -62,7 +58,7 @@ impl Client {
             .user_agent(concat!("kubeschema/", env!("CARGO_PKG_VERSION")))
             .tls_backend_preconfigured(tls)
             .redirect(Policy::none())
-            .timeout(MAX_DOWNLOAD)
+            .timeout(MAX_DURATION)
             .no_proxy();
         let builder = proxies.into_iter().fold(builder, reqwest::ClientBuilder::proxy);
         // The blocking client's time-out starts again with each read.
@@ -157,11 +153,6 @@ impl Client {
 fn redirect_target(response: &Response, from: &Url) -> Option<Url> {
     let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection())?;
     from.join(str::from_utf8(location.as_bytes()).ok()?).ok()
-}
-
-fn number(name: &str, default: u32) -> Result<u32> {
-    let Some(text) = variable(name) else { return Ok(default) };
-    text.parse().map_err(|_| Error::new(format!("{name} must be a whole number, not `{}`", text)))
 }
 
 /// It draws only where standard error is a terminal.

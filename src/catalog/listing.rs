@@ -1,0 +1,117 @@
+//! Lists the versions that a project has now: its git tags or branches, or the versions of its chart.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use serde::Deserialize;
+
+use super::resolve::Edition;
+use super::version::{RefPattern, Version, VersionChoice, dotted};
+use crate::error::{Error, Result};
+use crate::read::yaml::{self, Dialect};
+use crate::source::chart::Chart;
+use crate::source::git::{RefKind, RefList, Repository};
+use crate::source::{Address, Source};
+use crate::suggest::hint;
+
+/// Whether the versions that were last listed will do when the repository cannot be reached.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Listing {
+    Fresh,
+    FreshOrCached,
+}
+
+/// The tags or branches of a repository that are versions.
+#[derive(Clone)]
+pub(super) struct Refs {
+    pub repository: Repository,
+    pub kind: RefKind,
+    pub patterns: Vec<RefPattern>,
+    /// Clones share it, so that all of a run sees the same tags, and waits for a stalled host once.
+    pub listed: Arc<OnceLock<Result<RefList>>>,
+}
+
+impl Refs {
+    /// In the order of the patterns.
+    pub(super) fn list(&self, listing: Listing) -> Result<Vec<Edition>> {
+        let refs = match self.listed.get_or_init(|| self.repository.list_refs(self.kind)).clone() {
+            Err(error) if listing == Listing::FreshOrCached => self.repository.cached_refs(self.kind, error)?,
+            fresh => fresh?,
+        };
+        let mut editions = Vec::new();
+        for pattern in &self.patterns {
+            for (name, commit) in &refs {
+                if let version @ Some(_) = pattern.version_in(name) {
+                    editions.push(Edition {
+                        version,
+                        label: name.clone(),
+                        commit: Some(commit.clone()),
+                        ..Edition::default()
+                    });
+                }
+            }
+        }
+        Ok(editions)
+    }
+}
+
+/// At least the versions that the choices take.
+pub(super) fn chart_versions(chart: &Chart, choices: &[VersionChoice]) -> Result<Vec<Edition>> {
+    if let Some((index, name)) = chart.index() {
+        return versions_in_index(&index, name).map_err(|error| error.in_file(&index));
+    }
+    let mut editions = Vec::new();
+    for choice in choices {
+        match choice {
+            VersionChoice::Recent(minors) => editions.extend(recent_minors(chart, *minors)?),
+            VersionChoice::Prefix(numbers) if numbers.len() <= 2 => {
+                editions.push(chart_edition(chart.newest_version(&format!("{}.x", dotted(numbers)))?));
+            }
+            VersionChoice::Prefix(numbers) => editions.push(chart_edition(dotted(numbers))),
+            VersionChoice::Build(numbers, build) => {
+                editions.push(chart_edition(format!("{}+{build}", dotted(numbers))))
+            }
+        }
+    }
+    Ok(editions)
+}
+
+/// Unlike a tag's, a chart's build metadata marks no other kind of release.
+fn chart_edition(label: String) -> Edition {
+    let version = Version::parse(label.split('+').next().unwrap_or_default());
+    Edition { version, label, ..Edition::default() }
+}
+
+/// Reads the `index.yaml` of a chart repository.
+fn versions_in_index(address: &Address, chart_name: &str) -> Result<Vec<Edition>> {
+    #[derive(Deserialize)]
+    struct Index {
+        entries: BTreeMap<String, Vec<Entry>>,
+    }
+    #[derive(Deserialize)]
+    struct Entry {
+        #[serde(default)]
+        version: String,
+    }
+    let documents = Source::Url(address.clone()).load()?.whole()?;
+    let mut index: Index = yaml::from_str(&documents[0].text, Dialect::Strict)?;
+    let Some(entries) = index.entries.remove(chart_name) else {
+        let hint = hint(chart_name, index.entries.keys().map(String::as_str));
+        return Err(Error::new(format!("has no chart `{chart_name}`{hint}")));
+    };
+    Ok(entries.into_iter().map(|entry| chart_edition(entry.version)).collect())
+}
+
+/// helm cannot list an OCI chart's versions, but it finds the newest below a bound.
+fn recent_minors(chart: &Chart, minors: usize) -> Result<Vec<Edition>> {
+    let mut editions = vec![chart_edition(chart.newest_version("")?)];
+    while editions.len() < minors
+        && let Some(oldest) = editions.last().and_then(|edition| edition.version.clone())
+    {
+        match chart.find_version(&oldest.constraint_below_minor())?.map(chart_edition) {
+            Some(older) if older.version.as_ref() < Some(&oldest) => editions.push(older),
+            _ => break,
+        }
+    }
+    Ok(editions)
+}
