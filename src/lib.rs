@@ -29,6 +29,8 @@ mod diff;
 mod digest;
 mod emit;
 mod error;
+mod field_path;
+mod go;
 mod graph;
 #[cfg(feature = "internals")]
 #[doc(hidden)]

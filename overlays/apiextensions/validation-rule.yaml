@@ -91,6 +91,18 @@ rules:
     since: "1.29"
     accept: [{x-kubernetes-validations: [{rule: "true", fieldPath: .size}]}]
     reject: [{x-kubernetes-validations: [{rule: "true", fieldPath: .color}]}]
+  - id: crd-rule/reads-declared-fields
+    rule: >-
+      self.x__dash__kubernetes__dash__validations.all(v, v.rule.readsDeclaredFieldsOf(self) &&
+      (!has(v.messageExpression) || v.messageExpression.readsDeclaredFieldsOf(self)))
+    field: x-kubernetes-validations
+    message: rules that read only the fields that the schema declares
+    inexpressible: parses CEL
+    gateOn: CustomResourceValidationExpressions
+    accept: [{x-kubernetes-validations: [{rule: "self.size > 0 || has(dyn(self).color)"}]}]
+    reject:
+      - {x-kubernetes-validations: [{rule: "has(self.color)"}]}
+      - {x-kubernetes-validations: [{rule: "true", messageExpression: self.color}]}
 ---
 type: apiextensions.v1.JSONSchemaProps
 fields:

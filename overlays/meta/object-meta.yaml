@@ -55,8 +55,8 @@ rules:
     reject: [{finalizers: [orphan, foregroundDeletion]}]
   - id: metadata/one-controller
     rule: >-
-      !has(self.ownerReferences) || self.ownerReferences.all(a, self.ownerReferences.all(b,
-      a == b || !a.?controller.orValue(false) || !b.?controller.orValue(false)))
+      !has(self.ownerReferences) || self.ownerReferences.all(a, !a.?controller.orValue(false) ||
+      self.ownerReferences.all(b, a == b || !b.?controller.orValue(false)))
     field: ownerReferences
     message: a list in which at most one owner has controller set to true
     inexpressible: compares items with each other; caught when the first controller is among the first three owners

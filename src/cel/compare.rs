@@ -15,6 +15,7 @@ pub(super) fn equals(a: &Value, b: &Value) -> Outcome<bool> {
         (Value::Absent, other) | (other, Value::Absent) => is_zero(other),
         _ if a.number().is_some() && b.number().is_some() => order(a, b) == Ok(Ordering::Equal),
         _ if a.type_name() != b.type_name() => false,
+        _ if a.is_open() || b.is_open() => return Err(Stop::Unknown),
         // The left side decides whether order counts.
         (Value::List(left), Value::List(right)) if is_unordered(a) => {
             sorted_identities(&left.items)? == sorted_identities(&right.items)?
@@ -23,6 +24,8 @@ pub(super) fn equals(a: &Value, b: &Value) -> Outcome<bool> {
             left.items.len() == right.items.len() && all_equal(left.items.iter().zip(&right.items))?
         }
         (Value::Map(left), Value::Map(right)) => {
+            // A field that is unknown may also be missing.
+            left.entries.iter().chain(&right.entries).try_for_each(|(_, value)| value.is_set().map(drop))?;
             let pairs = left.entries.iter().zip(&right.entries).flat_map(|(a, b)| [(&a.0, &b.0), (&a.1, &b.1)]);
             left.entries.len() == right.entries.len() && all_equal(pairs)?
         }
@@ -91,6 +94,7 @@ fn write_identity(value: &Value, out: &mut String) -> Outcome<()> {
     // Writing to a string cannot fail.
     let _ = match value {
         Value::Unknown => return Err(Stop::Unknown),
+        _ if value.is_open() => return Err(Stop::Unknown),
         Value::Text(text) => write!(out, "'{}:{}", text.len(), &**text),
         Value::Int(number) => write!(out, "{number};"),
         Value::Uint(number) => write!(out, "{number};"),

@@ -1,65 +1,50 @@
-//! An expression as it was written, with its tree and its program.
+//! An expression as it was written, with its tree.
 
 use std::sync::OnceLock;
 
-use super::call::Host;
-use super::evaluate::evaluate;
-use super::machine::Evaluation;
-use super::parse::parse;
-use super::program::Program;
-use super::syntax::Expr;
+use super::eval::{Evaluation, Host};
+use super::syntax::{Expr, ParseError, parse};
 use super::value::Value;
 
-/// CEL, parsed when it is first needed: most runs use few of the built-in rules.
-#[derive(Debug, serde::Deserialize)]
+/// It is parsed when it is first needed, since most runs use few of the rules that they load.
+#[derive(Debug, Clone, serde::Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Expression {
     pub text: String,
     #[serde(skip)]
-    parsed: OnceLock<Result<Expr, String>>,
-    #[serde(skip)]
-    program: OnceLock<Program>,
-}
-
-impl Clone for Expression {
-    fn clone(&self) -> Self {
-        Self { parsed: self.parsed.clone(), ..Self::new(self.text.clone()) }
-    }
+    parsed: OnceLock<Result<Expr, ParseError>>,
 }
 
 impl Expression {
-    pub(crate) fn new(text: String) -> Self {
-        Self { text, parsed: OnceLock::new(), program: OnceLock::new() }
+    pub(crate) fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), parsed: OnceLock::new() }
     }
 
     pub(crate) fn from_tree(text: String, tree: Expr) -> Self {
-        Self { parsed: OnceLock::from(Ok(tree)), ..Self::new(text) }
+        Self { text, parsed: OnceLock::from(Ok(tree)) }
     }
 
     /// Stands where a rule has no expression. It may be true or false of any value.
     pub(crate) fn unknown() -> Self {
-        Self::from_tree(String::new(), Expr::Other(Vec::new()))
+        Self::from_tree(String::new(), Expr::UNKNOWN)
     }
 
     pub(crate) fn is_unknown(&self) -> bool {
         self.text.is_empty()
     }
 
-    /// A complaint for each variable and function that is not defined.
-    pub(crate) fn unknown_names(&self) -> Vec<String> {
-        self.program().complaints.clone()
+    pub(crate) fn tree(&self) -> Result<&Expr, &ParseError> {
+        self.parsed.get_or_init(|| parse(&self.text)).as_ref()
     }
 
-    pub(crate) fn tree(&self) -> Result<&Expr, &str> {
-        self.parsed.get_or_init(|| parse(&self.text)).as_ref().map_err(String::as_str)
-    }
-
-    fn program(&self) -> &Program {
-        self.program.get_or_init(|| Program::new(self.tree().unwrap_or(&Expr::Other(Vec::new())), &["self", "oldSelf"]))
-    }
-
-    /// Its value on a create, where `self` is the subject. What does not parse or is not defined is unknown.
+    /// Its value on a create, where `self` is the subject.
     pub(crate) fn evaluate<'a>(&'a self, subject: &Value<'a>, host: &'a dyn Host) -> Evaluation<'a> {
-        evaluate(self.program(), &[subject.clone(), Value::Optional(None)], host)
+        self.tree_or_unknown().evaluate(&[("self", subject.clone()), ("oldSelf", Value::Optional(None))], host)
+    }
+
+    /// What does not parse may have any value.
+    pub(crate) fn tree_or_unknown(&self) -> &Expr {
+        static UNKNOWN: Expr = Expr::UNKNOWN;
+        self.tree().unwrap_or(&UNKNOWN)
     }
 }

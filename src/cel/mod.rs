@@ -1,25 +1,21 @@
-//! CEL, the language of rules in overlays and CRDs: its syntax tree, the one table of its functions, and the evaluator.
+//! CEL, the language of rules in overlays, CRDs and admission policies: its parser, its functions and an evaluator.
 
-mod call;
 mod compare;
-mod compose;
-mod constant;
-mod evaluate;
+mod eval;
 mod expression;
-mod functions;
+mod fold;
 mod library;
-mod loops;
-mod machine;
-mod parse;
-mod program;
-pub(crate) mod scalars;
+mod origin;
 mod syntax;
 #[cfg(test)]
 mod tests;
 pub(crate) mod value;
 
-pub(crate) use self::call::{Host, MAX_COST, Meaning};
 pub(crate) use self::compare::identity;
+pub(crate) use self::eval::{Dialect, Host, MAX_COST};
 pub(crate) use self::expression::Expression;
-pub(crate) use self::parse::parse_shared;
-pub(crate) use self::syntax::{Expr, Loop, Macro, field_path, unescape_field};
+pub(crate) use self::origin::Origin;
+pub(crate) use self::syntax::{Access, Comprehension, Expr, Function, Macro, Name, Scope, Typed, Undefined};
+
+/// The variables that a rule of an overlay or a CRD may read.
+pub(crate) const RULE_VARIABLES: [&str; 2] = ["self", "oldSelf"];

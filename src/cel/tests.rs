@@ -1,11 +1,16 @@
-use super::Expression;
-use super::constant::NoObject;
+use serde_json::{Value as Json, json};
+
 use super::value::{Stop, Value};
+use super::{Dialect, Expression};
 
 /// `self` is unknown.
 fn verdict(text: &str) -> &'static str {
     let expression = Expression::new(text.to_owned());
-    let job = move || match expression.evaluate(&Value::Unknown, &NoObject).value.and_then(|value| value.truth()) {
+    let job = move || match expression
+        .evaluate(&Value::Unknown, &Dialect::CustomResource)
+        .value
+        .and_then(|value| value.truth())
+    {
         Ok(true) => "true",
         Ok(false) => "false",
         Err(Stop::Error(_)) => "error",
@@ -46,4 +51,47 @@ fn a_rule_that_explodes_is_stopped() {
     ] {
         assert_eq!(verdict(&text), "too costly", "{text}");
     }
+}
+
+/// Each is tried on a short list, which is scanned, and with that list made long enough for an index.
+#[test]
+fn a_search_through_an_index_gives_what_a_scan_gives() {
+    let searches = [
+        "self.list.exists(v, v.name == x)",
+        "self.list.exists(v, v.size > 1 && x == v.name)",
+        "self.list.exists_one(v, x in [v.name, v.alias])",
+        "self.list.all(v, v.name != x && v.parts.all(p, p != x))",
+        "(self.list + []).filter(v, v.name == x || v.parts.exists(p, v.name + p == x)).size() == 1",
+        "x in self.names",
+    ];
+    let item = |name: Json, size: i64| json!({"name": name, "alias": "alias", "size": size, "parts": ["p"]});
+    for own in [
+        json!([item("a".into(), 1), item("b".into(), 2), item(1.into(), 2)]),
+        json!([{"size": 2}, item(json!(1.0), 2)]),
+    ] {
+        for (search, sought) in
+            searches.iter().flat_map(|one| ["'a'", "'b'", "'ap'", "'p'", "'z'", "1"].map(|x| (one, x)))
+        {
+            let rule = Expression::new(format!("[{sought}].all(x, {search})"));
+            let [scanned, indexed] = [1, 100].map(|padding| {
+                let others = (0..padding)
+                    .map(|number| json!({"name": format!("n{number}"), "alias": "", "size": 0, "parts": []}));
+                let list: Vec<Json> = others.chain(own.as_array().unwrap().clone()).collect();
+                let object =
+                    json!({"names": list.iter().map(|item| item["name"].clone()).collect::<Json>(), "list": list});
+                rule.evaluate(&Value::of(&object), &Dialect::CustomResource).value.and_then(|value| value.truth())
+            });
+            assert_eq!(scanned, indexed, "{}", rule.text);
+        }
+    }
+}
+
+#[test]
+fn searching_a_list_for_each_of_its_items_takes_linear_steps() {
+    let rule = Expression::new("self.all(a, (self + []).exists(b, b.name == a.name))");
+    let cost = |length: usize| {
+        let list: Json = (0..length).map(|number| json!({"name": number.to_string()})).collect();
+        rule.evaluate(&Value::of(&list), &Dialect::CustomResource).cost
+    };
+    assert!(cost(2000) <= 10 * cost(200), "{} against {}", cost(2000), cost(200));
 }

@@ -9,8 +9,11 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 use time::OffsetDateTime;
 
-use super::scalars::quantity::Quantity;
-use super::scalars::url::Url;
+use super::origin::Origin;
+use super::syntax::Function;
+use crate::field_path::Step;
+use crate::go::quantity::Quantity;
+use crate::go::url::Url;
 
 /// Why an expression has no value.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,6 +22,16 @@ pub(crate) enum Stop {
     /// It depends on something that we cannot know, so it may have any value.
     Unknown,
     TooCostly,
+}
+
+impl Stop {
+    /// Of two operands that leave `&&` or `||` undecided, the one to report: what is unknown may still decide it.
+    pub(super) fn or_earlier(self, earlier: Option<Self>) -> Self {
+        match (earlier, self) {
+            (Some(earlier @ Self::TooCostly), _) | (Some(earlier), Self::Error(_)) => earlier,
+            (_, later) => later,
+        }
+    }
 }
 
 pub(crate) type Outcome<T> = Result<T, Stop>;
@@ -48,11 +61,14 @@ pub(crate) enum Value<'a> {
     Cidr(IpAddr, u8),
     Url(Rc<Url>),
     Version(Rc<semver::Version>),
-    Format(&'static str),
+    /// One of the server's named formats, by the function that gives it.
+    Format(Function),
     /// A field that Go's type does not have: the zero value of whatever type it is used as.
     Absent,
     /// Stands in a list or a map. Reading it stops with [`Stop::Unknown`].
     Unknown,
+    /// The same for a variable that has no value for another reason. That is an error only if it is read.
+    Failed(Rc<Stop>),
 }
 
 #[derive(Debug, Clone)]
@@ -61,15 +77,19 @@ pub(crate) enum Text<'a> {
     Made(Rc<str>),
 }
 
-/// By which the host knows a list or a map, when it is asked what a missing element reads as.
-pub(crate) type Shape = usize;
-
 #[derive(Debug, Clone, Default)]
 pub(crate) struct List<'a> {
     pub items: Vec<Value<'a>>,
-    pub shape: Option<Shape>,
+    /// By which the host knows its schema.
+    pub node: Option<usize>,
     /// For a set or a keyed list, whose order means nothing: the fields that tell its items apart, if any.
-    pub keys: Option<Vec<&'a str>>,
+    pub keys: Option<&'a [String]>,
+    /// Whether it may have more items than these, which are not known.
+    pub is_open: bool,
+    /// Of a list in the object.
+    pub origin: Option<Origin<'a>>,
+    /// Of the items of a computed list, in a trace.
+    pub origins: Vec<Option<Origin<'a>>>,
     pub weight: u64,
 }
 
@@ -77,15 +97,17 @@ pub(crate) struct List<'a> {
 pub(crate) struct Map<'a> {
     /// Sorted by key.
     pub entries: Vec<(Value<'a>, Value<'a>)>,
-    pub shape: Option<Shape>,
-    pub form: Form,
-    /// The address of the JSON that it was made from.
-    pub origin: Option<usize>,
+    /// By which the host knows its schema.
+    pub node: Option<usize>,
+    pub kind: MapKind,
+    /// Whether it may have more entries than these, which are not known.
+    pub is_open: bool,
+    pub origin: Option<Origin<'a>>,
     pub weight: u64,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum MapKind {
     #[default]
     Map,
     /// Its fields' names are escaped in CEL.
@@ -107,9 +129,36 @@ impl Deref for Text<'_> {
     }
 }
 
+impl<'a> From<&'a str> for Text<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Borrowed(text)
+    }
+}
+
+impl<'a> From<Cow<'a, str>> for Text<'a> {
+    fn from(text: Cow<'a, str>) -> Self {
+        match text {
+            Cow::Borrowed(text) => Self::Borrowed(text),
+            Cow::Owned(text) => Self::Made(text.into()),
+        }
+    }
+}
+
 impl<'a> List<'a> {
     pub(crate) fn new(items: Vec<Value<'a>>) -> Self {
         Self { weight: items.iter().map(Value::weight).fold(1, u64::saturating_add), items, ..Self::default() }
+    }
+
+    pub(super) fn with_origins(elements: Vec<(Value<'a>, Option<Origin<'a>>)>) -> Self {
+        let has_any = elements.iter().any(|(_, origin)| origin.is_some());
+        let origins = if has_any { elements.iter().map(|(_, origin)| origin.clone()).collect() } else { Vec::new() };
+        Self { origins, ..Self::new(elements.into_iter().map(|(item, _)| item).collect()) }
+    }
+
+    pub(crate) fn origin_of(&self, position: usize) -> Option<Origin<'a>> {
+        let own = self.items.get(position).and_then(Value::origin).cloned();
+        let in_list = || Some(self.origin.as_ref()?.then(Step::<&str>::Item(position)));
+        own.or_else(|| self.origins.get(position)?.clone()).or_else(in_list)
     }
 }
 
@@ -123,8 +172,13 @@ impl<'a> Map<'a> {
     pub(crate) fn get(&self, key: &Value) -> Option<&Value<'a>> {
         let exact = self.entries.binary_search_by(|(own, _)| key_order(own, key)).ok().map(|at| &self.entries[at]);
         let is_alike = |(own, _): &&(Value, Value)| matches!((own.text(), key.text()), (Ok(a), Ok(b)) if a.eq_ignore_ascii_case(b));
-        let in_any_case = || (self.form == Form::AnyCase).then(|| self.entries.iter().find(is_alike)).flatten();
+        let in_any_case = || (self.kind == MapKind::AnyCase).then(|| self.entries.iter().find(is_alike)).flatten();
         exact.or_else(in_any_case).map(|(_, value)| value)
+    }
+
+    pub(crate) fn origin_of(&self, key: &Value<'a>) -> Option<Origin<'a>> {
+        let (Value::Text(name), Some(origin)) = (key.clone(), &self.origin) else { return None };
+        Some(origin.then(if self.kind == MapKind::Map { Step::Key(name) } else { Step::Field(name) }))
     }
 
     pub(crate) fn without(&self, field: &str) -> Self {
@@ -149,6 +203,12 @@ pub(super) fn key_order(a: &Value, b: &Value) -> Ordering {
 impl<'a> Value<'a> {
     /// JSON that no schema describes.
     pub(crate) fn of(json: &'a Json) -> Self {
+        Self::located(json, None)
+    }
+
+    /// The same, for JSON that may be a part of the object.
+    pub(crate) fn located(json: &'a Json, origin: Option<Origin<'a>>) -> Self {
+        let beneath = |step: Step<&'a str>, json| Self::located(json, origin.as_ref().map(|origin| origin.then(step)));
         match json {
             Json::Null => Self::Null,
             Json::Bool(truth) => Self::Bool(*truth),
@@ -156,12 +216,21 @@ impl<'a> Value<'a> {
                 number.as_i64().map_or(Self::Double(number.as_f64().unwrap_or_default()), Self::Int)
             }
             Json::String(text) => text.as_str().into(),
-            Json::Array(items) => items.iter().map(Self::of).collect(),
+            Json::Array(items) => {
+                let items = items.iter().enumerate().map(|(index, item)| beneath(Step::Item(index), item)).collect();
+                List { origin, ..List::new(items) }.into()
+            }
             Json::Object(entries) => {
-                let entries = entries.iter().map(|(key, value)| (key.as_str().into(), Self::of(value)));
-                Map { origin: Some(std::ptr::from_ref(json).addr()), ..Map::new(entries.collect()) }.into()
+                let entry = |(key, value): (&'a String, _)| (key.as_str().into(), beneath(Step::Key(key), value));
+                let entries = entries.iter().map(entry).collect();
+                Map { origin, ..Map::new(entries) }.into()
             }
         }
+    }
+
+    /// A variable's value, or else what stands for the reason that it has none.
+    pub(crate) fn deferred(outcome: Outcome<Self>) -> Self {
+        outcome.unwrap_or_else(|stop| Self::Failed(Rc::new(stop)))
     }
 
     pub(crate) fn optional(value: Option<Self>) -> Self {
@@ -181,13 +250,32 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The address of the JSON or the text that it was made from, by which its place in a manifest can be found.
-    pub(super) fn origin(&self) -> Option<usize> {
+    /// The same, less what a list or a map holds.
+    pub(super) fn own_weight(&self) -> u64 {
+        if matches!(self, Self::List(_) | Self::Map(_)) { 1 } else { self.weight() }
+    }
+
+    /// Only lists and maps know their own.
+    pub(crate) fn origin(&self) -> Option<&Origin<'a>> {
         match self {
-            Self::Text(Text::Borrowed(text)) if !text.is_empty() => Some(text.as_ptr().addr()),
-            Self::Map(map) => map.origin,
+            Self::List(list) => list.origin.as_ref(),
+            Self::Map(map) => map.origin.as_ref(),
             _ => None,
         }
+    }
+
+    /// That of a map's value or a list's item.
+    pub(super) fn origin_of(&self, key: impl Into<Self>) -> Option<Origin<'a>> {
+        match (self, key.into()) {
+            (Self::Map(map), key) => map.origin_of(&key),
+            (Self::List(list), Self::Int(position)) => list.origin_of(position.try_into().ok()?),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a list or a map that may hold more than is known.
+    pub(super) fn is_open(&self) -> bool {
+        matches!(self, Self::List(list) if list.is_open) || matches!(self, Self::Map(map) if map.is_open)
     }
 
     /// Why it cannot be used as that type.
@@ -199,12 +287,16 @@ impl<'a> Value<'a> {
     }
 
     pub(super) fn known(&self) -> Outcome<Self> {
-        if matches!(self, Self::Unknown) { Err(Stop::Unknown) } else { Ok(self.clone()) }
+        match self {
+            Self::Unknown => Err(Stop::Unknown),
+            Self::Failed(stop) => Err(Stop::clone(stop)),
+            _ => Ok(self.clone()),
+        }
     }
 
     pub(super) fn type_name(&self) -> &'static str {
         match self {
-            Self::Null | Self::Absent | Self::Unknown => "null_type",
+            Self::Null | Self::Absent | Self::Unknown | Self::Failed(_) => "null_type",
             Self::Bool(_) => "bool",
             Self::Int(_) => "int",
             Self::Uint(_) => "uint",
@@ -261,6 +353,7 @@ impl<'a> Value<'a> {
 
     pub(crate) fn items(&self) -> Outcome<&[Self]> {
         match self {
+            _ if self.is_open() => Err(Stop::Unknown),
             Self::List(list) => Ok(&list.items),
             Self::Absent => Ok(&[]),
             other => Err(other.is_not("list")),
@@ -269,6 +362,7 @@ impl<'a> Value<'a> {
 
     pub(crate) fn entries(&self) -> Outcome<&[(Self, Self)]> {
         match self {
+            _ if self.is_open() => Err(Stop::Unknown),
             Self::Map(map) => Ok(&map.entries),
             Self::Absent => Ok(&[]),
             other => Err(other.is_not("map")),
@@ -287,8 +381,9 @@ impl<'a> Value<'a> {
     pub(crate) fn is_set(&self) -> Outcome<bool> {
         match self {
             Self::Unknown => Err(Stop::Unknown),
+            Self::Failed(stop) => Err(Stop::clone(stop)),
             Self::Absent => Ok(false),
-            Self::Map(map) => Ok(map.form != Form::Blank),
+            Self::Map(map) => Ok(map.kind != MapKind::Blank),
             _ => Ok(true),
         }
     }

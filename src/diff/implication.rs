@@ -1,28 +1,18 @@
 //! Whether one CEL rule follows from another. It errs only towards "no".
 
-use crate::cel::{Expr, Loop};
+use crate::cel::{Expr, Function, Macro};
 
 /// Each `&&` and `||` doubles the ways to try, so a long rule is given up on.
 const MOST_STEPS: usize = 100_000;
 
 /// The tree does not hold all of every syntax, so two that look alike may not be.
 pub(super) fn is_same(a: &Expr, b: &Expr) -> bool {
-    fn is_whole(expr: &Expr) -> bool {
-        !matches!(expr, Expr::Other(_)) && expr.parts().all(is_whole)
-    }
-    a == b && is_whole(a)
+    a == b && !a.has_unknown_part()
 }
 
 /// Whether `wanted` is true wherever `known` is.
 pub(super) fn implies(known: &Expr, wanted: &Expr) -> bool {
     Prover { steps: 0 }.implies(known, wanted)
-}
-
-pub(super) fn operands<'e>(expr: &'e Expr, operator: &str) -> Option<&'e [Expr]> {
-    match expr {
-        Expr::Call { function, args, .. } if function == operator => Some(args),
-        _ => None,
-    }
 }
 
 struct Prover {
@@ -38,68 +28,59 @@ impl Prover {
         if *wanted == Expr::Literal(true.into()) || is_same(known, wanted) {
             return true;
         }
-        if let Some(parts) = operands(wanted, "_&&_") {
-            return parts.iter().all(|part| self.implies(known, part));
+        match (known, wanted) {
+            (_, Expr::And(parts)) => parts.iter().all(|part| self.implies(known, part)),
+            (Expr::Or(parts), _) => parts.iter().all(|part| self.implies(part, wanted)),
+            (_, Expr::Or(parts)) if parts.iter().any(|part| self.implies(known, part)) => true,
+            (Expr::And(parts), _) => parts.iter().any(|part| self.implies(part, wanted)),
+            _ => self.is_narrower(known, wanted),
         }
-        if let Some(parts) = operands(known, "_||_") {
-            return parts.iter().all(|part| self.implies(part, wanted));
-        }
-        operands(wanted, "_||_").is_some_and(|parts| parts.iter().any(|part| self.implies(known, part)))
-            || operands(known, "_&&_").is_some_and(|parts| parts.iter().any(|part| self.implies(part, wanted)))
-            || self.is_narrower(known, wanted)
     }
 
     /// Of two expressions of one form.
     fn is_narrower(&mut self, known: &Expr, wanted: &Expr) -> bool {
         match (known, wanted) {
-            (
-                Expr::Loop { kind: kind @ (Loop::All | Loop::Exists), range, variable, body },
-                Expr::Loop { kind: other_kind, range: other_range, variable: other_variable, body: other_body },
-            ) => {
-                (kind, variable) == (other_kind, other_variable)
-                    && is_same(range, other_range)
-                    && self.implies(body, other_body)
+            (Expr::Comprehension(known), Expr::Comprehension(wanted)) => {
+                matches!((known.kind, wanted.kind), (Macro::All, Macro::All) | (Macro::Exists, Macro::Exists))
+                    && known.variables().eq(wanted.variables())
+                    && is_same(&known.range, &wanted.range)
+                    && self.implies(&known.body, &wanted.body)
             }
-            (Expr::Call { function, args, .. }, _) => {
-                match (function.as_str(), &args[..], operands(wanted, function)) {
-                    ("_?_:_", [test, yes, no], Some([other_test, other_yes, other_no])) => {
-                        is_same(test, other_test) && self.implies(yes, other_yes) && self.implies(no, other_no)
-                    }
-                    (operator, [subject, bound], Some([other_subject, other_bound]))
-                        if is_same(subject, other_subject) =>
-                    {
-                        is_within(operator, bound, other_bound)
-                    }
-                    _ => allowed_values(known).zip(allowed_values(wanted)).is_some_and(|((a, few), (b, many))| {
-                        is_same(a, b) && few.iter().all(|value| many.iter().any(|other| is_same(value, other)))
-                    }),
-                }
+            (Expr::Conditional(known), Expr::Conditional(wanted)) => {
+                is_same(&known[0], &wanted[0])
+                    && self.implies(&known[1], &wanted[1])
+                    && self.implies(&known[2], &wanted[2])
             }
-            _ => false,
+            _ => has_tighter_bound(known, wanted).or_else(|| allows_fewer_values(known, wanted)).unwrap_or(false),
         }
     }
 }
 
-/// Whether `x OPERATOR known` implies `x OPERATOR wanted`.
-fn is_within(operator: &str, known: &Expr, wanted: &Expr) -> bool {
-    match (operator, known, wanted) {
-        ("@in", Expr::List(few), Expr::List(many)) => {
-            few.iter().all(|one| many.iter().any(|other| is_same(one, other)))
-        }
-        (_, Expr::Literal(known), Expr::Literal(wanted)) => match (operator, known.as_f64().zip(wanted.as_f64())) {
-            ("_<_" | "_<=_", Some((known, wanted))) => known <= wanted,
-            ("_>_" | "_>=_", Some((known, wanted))) => known >= wanted,
-            _ => false,
-        },
-        _ => false,
+/// Of two comparisons such as `x < 5` and `x < 6`.
+fn has_tighter_bound(known: &Expr, wanted: &Expr) -> Option<bool> {
+    let ((operator, [subject, Expr::Literal(bound)]), (other_operator, [other_subject, Expr::Literal(other_bound)])) =
+        (known.as_call()?, wanted.as_call()?)
+    else {
+        return None;
+    };
+    (operator == other_operator && is_same(subject, other_subject)).then_some(())?;
+    match operator {
+        Function::Less | Function::AtMost => Some(bound.as_f64()? <= other_bound.as_f64()?),
+        Function::Greater | Function::AtLeast => Some(bound.as_f64()? >= other_bound.as_f64()?),
+        _ => None,
     }
+}
+
+fn allows_fewer_values(known: &Expr, wanted: &Expr) -> Option<bool> {
+    let ((subject, few), (other_subject, many)) = (allowed_values(known)?, allowed_values(wanted)?);
+    Some(is_same(subject, other_subject) && few.iter().all(|value| many.iter().any(|other| is_same(value, other))))
 }
 
 /// The subject and the values of `x == a` or `x in [a, b]`.
 fn allowed_values(expr: &Expr) -> Option<(&Expr, &[Expr])> {
-    match (operands(expr, "_==_"), operands(expr, "@in")) {
-        (Some([subject, value]), _) => Some((subject, std::slice::from_ref(value))),
-        (_, Some([subject, Expr::List(values)])) => Some((subject, values)),
+    match expr.as_call()? {
+        (Function::Equal, [subject, value]) => Some((subject, std::slice::from_ref(value))),
+        (Function::In, [subject, Expr::List(values)]) => Some((subject, values)),
         _ => None,
     }
 }
@@ -107,11 +88,10 @@ fn allowed_values(expr: &Expr) -> Option<(&Expr, &[Expr])> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cel::parse_shared;
-    use crate::pipeline::on_large_stacks;
+    use crate::cel::Expression;
 
     fn follows(known: &str, wanted: &str) -> bool {
-        on_large_stacks(|| implies(&parse_shared(known).unwrap(), &parse_shared(wanted).unwrap()))
+        implies(Expression::new(known).tree().unwrap(), Expression::new(wanted).tree().unwrap())
     }
 
     #[test]

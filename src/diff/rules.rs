@@ -1,17 +1,15 @@
 //! Compares the CEL rules of one value. A CRD numbers its rules, so they are matched by what they say.
 
-use std::sync::Arc;
-
 use super::change::{Aspect, Effect, Finding};
 use super::implication::{implies, is_same};
 use super::unset::Versions;
 use crate::account::outline::{Author, Rule};
-use crate::cel::{Expr, parse_shared};
+use crate::cel::{Expr, Expression};
 
 struct Parsed<'o> {
     rule: &'o Rule,
     text: &'o str,
-    tree: Option<Arc<Expr>>,
+    tree: Option<Expr>,
 }
 
 /// Each finding after the field that its rule points at.
@@ -23,7 +21,7 @@ pub(super) fn compare<'o>(versions: Versions, old: &[&'o Rule], new: &[&'o Rule]
         let reduced = rule.tree.as_ref().map(|tree| versions.without_new_fields(tree));
         let follows_from = |known: &Expr| reduced.as_ref().is_some_and(|reduced| implies(known, reduced));
         let is_about_new_fields = follows_from(&Expr::Literal(true.into()));
-        let follows = |old: &Parsed| is_about_new_fields || old.tree.as_deref().is_some_and(follows_from);
+        let follows = |old: &Parsed| is_about_new_fields || old.tree.as_ref().is_some_and(follows_from);
         let by_name = gone.iter().position(|old| old.rule.text == rule.rule.text || old.has_id_of(rule));
         let is_related = |old: &Parsed| !is_about_new_fields && (follows(old) || rule.relates_to(old, implies));
         let before = by_name.or_else(|| gone.iter().position(is_related)).map(|position| gone.remove(position));
@@ -50,7 +48,7 @@ fn only_in<'o>(these: &[&'o Rule], others: &[&Rule]) -> Vec<Parsed<'o>> {
     let lone = these.iter().filter(|rule| !others.iter().any(|other| is_alike(rule, other)));
     let parse = |rule: &&'o Rule| {
         let text = rule.expression.as_deref()?;
-        Some(Parsed { rule, text, tree: parse_shared(text).ok() })
+        Some(Parsed { rule, text, tree: Expression::new(text).tree().ok().cloned() })
     };
     lone.filter_map(parse).collect()
 }

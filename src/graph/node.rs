@@ -185,15 +185,8 @@ impl<'a> Node<'a> {
     }
 
     /// For a set or a keyed list, the fields that tell its items apart, if any.
-    pub(crate) fn list_keys(&self) -> Option<Vec<&'a str>> {
-        let extensions = &self.schema.extensions;
-        match extensions.get("x-kubernetes-list-type")?.as_str()? {
-            "set" => Some(Vec::new()),
-            "map" => Some(
-                extensions.get("x-kubernetes-list-map-keys")?.as_array()?.iter().filter_map(Value::as_str).collect(),
-            ),
-            _ => None,
-        }
+    pub(crate) fn list_keys(&self) -> Option<&'a [String]> {
+        self.schema.list_keys.as_deref()
     }
 
     /// What Go reads where nothing was written.

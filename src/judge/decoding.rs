@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use serde_json::{Value as Json, json};
 
-use crate::cel::scalars::quantity::Quantity;
-use crate::cel::scalars::{bytes, re2, times};
 use crate::cel::value::Value;
+use crate::go::quantity::Quantity;
+use crate::go::{bytes, regex, times};
 use crate::graph::node::Node;
 use crate::lower::formats;
 use crate::model::schema::Encoding;
@@ -111,7 +111,7 @@ fn check_text(node: &Node, text: &str) -> Result<(), Misfit> {
 /// Go reads the six places of the fraction as a number that may have a sign.
 fn is_micro_time(text: &str) -> bool {
     text.split_once(['.', ',']).is_some_and(|(seconds, rest)| {
-        re2::is_match(r"^[-+\d]\d{5}[-+Z]", rest) && times::is_timestamp(&format!("{seconds}{}", &rest[6..]))
+        regex::is_match(r"^[-+\d]\d{5}[-+Z]", rest) && times::is_timestamp(&format!("{seconds}{}", &rest[6..]))
     })
 }
 

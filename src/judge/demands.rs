@@ -9,7 +9,7 @@ use super::limits::{Limits, format_breach};
 use super::patches::Patches;
 use super::reader::Reader;
 use super::repeats::repeats;
-use super::rules::{Expressions, Subject};
+use super::rules::Subject;
 use super::trail::Trail;
 use crate::cel::value::Value;
 use crate::graph::node::{Depth, Need, Node};
@@ -23,7 +23,6 @@ pub(super) struct Demands<'d, 'v> {
     pub trail: &'d mut Trail<'v>,
     pub reader: Reader<'v>,
     pub patches: &'d Patches,
-    pub expressions: &'d Expressions,
     pub node: &'v Node<'v>,
     pub subject: Subject<'d, 'v>,
 }
@@ -92,7 +91,7 @@ impl Demands<'_, '_> {
             self.trail.source_breach("format", format!("must be {demand}"));
         }
         for numbered in schema.validations.iter().enumerate() {
-            self.subject.run_validation(self.trail, self.reader, self.expressions, numbered);
+            self.subject.run_validation(self.trail, self.reader, numbered);
         }
     }
 
@@ -128,7 +127,7 @@ impl Demands<'_, '_> {
             None if has_other_fault => return,
             None => items,
         };
-        for repeat in repeats(items, &keys) {
+        for repeat in repeats(items, keys) {
             let fault = match self.node.is_go() {
                 true => self
                     .trail

@@ -4,20 +4,14 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+pub(crate) use crate::field_path::Step;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Severity {
     /// The server refuses the object.
     Error,
     Warning,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Step<S = String> {
-    Field(S),
-    /// Of a map.
-    Key(S),
-    Item(usize),
 }
 
 #[derive(Debug, Clone)]
@@ -31,16 +25,6 @@ pub(crate) struct Fault {
     /// The id of the rule that this one approximates.
     pub part_of: Option<String>,
     pub message: String,
-}
-
-impl Step<&str> {
-    pub(super) fn owned(self) -> Step {
-        match self {
-            Self::Field(name) => Step::Field(name.to_owned()),
-            Self::Key(key) => Step::Key(key.to_owned()),
-            Self::Item(index) => Step::Item(index),
-        }
-    }
 }
 
 impl Fault {

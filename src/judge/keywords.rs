@@ -3,10 +3,10 @@
 use serde_json::Number;
 
 use super::bounds::{broken, is_multiple, one_of, side};
-use crate::cel::scalars::quantity::Quantity;
-use crate::cel::scalars::re2;
 use crate::cel::value::Value;
 use crate::cel::{Host, identity};
+use crate::go::quantity::Quantity;
+use crate::go::regex;
 use crate::overlay::syntax::Keywords;
 use crate::overlay::{Layer, Overlays};
 
@@ -64,7 +64,8 @@ impl<H: Host> Tester<'_, H> {
         let breach = |written: &Option<String>, is_wanted: bool, verb: &str| {
             let written = written.as_ref()?;
             let expanded = if written.contains("(?&") { &self.overlays.pattern(written, layer).ok()? } else { written };
-            (re2::compiled(expanded).ok()?.is_match(text) != is_wanted).then(|| format!("text that {verb} {expanded}"))
+            (regex::compiled(expanded).ok()?.is_match(text) != is_wanted)
+                .then(|| format!("text that {verb} {expanded}"))
         };
         breach(&keywords.pattern, true, "matches").or_else(|| breach(&keywords.not_pattern, false, "does not match"))
     }

@@ -5,8 +5,8 @@ use std::net::Ipv6Addr;
 use serde_json::{Map, Number, Value as Json};
 
 use super::bounds::{broken, is_multiple, is_same, side};
-use crate::cel::scalars::url::Url;
-use crate::cel::scalars::{re2, times};
+use crate::go::url::Url;
+use crate::go::{regex, times};
 use crate::lower::formats;
 use crate::model::types::Types;
 
@@ -65,7 +65,7 @@ impl Limits {
                 let mut seen = std::collections::HashSet::new();
                 Some(items.iter().all(|item| seen.insert(item)))
             }
-            ("pattern", Json::String(re2), Json::String(text)) => Some(re2::compiled(re2).ok()?.is_match(text)),
+            ("pattern", Json::String(re2), Json::String(text)) => Some(regex::compiled(re2).ok()?.is_match(text)),
             ("format", Json::String(name), Json::String(text)) => has_format(name, text),
             ("format" | "additionalProperties" | "x-kubernetes-validations", ..) => None,
             ("multipleOf", Json::Number(step), Json::Number(number)) => {
@@ -112,7 +112,7 @@ pub(super) fn format_breach(name: &str, text: &str) -> Option<&'static str> {
 /// The schemas' pattern for a format matches at least what the server takes, and a parser settles the rest.
 fn has_format(name: &str, text: &str) -> Truth {
     let Some(format) = formats::custom_resource(name) else { return Some(true) };
-    if !re2::compiled(&format.pattern).ok()?.is_match(text) {
+    if !regex::compiled(&format.pattern).ok()?.is_match(text) {
         return Some(false);
     }
     match name.replace('-', "").as_str() {

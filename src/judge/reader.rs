@@ -4,8 +4,8 @@ use serde_json::Value as Json;
 
 use super::decoding::zero;
 use super::keywords::Tester;
-use crate::cel::value::{Form, List, Map, Outcome, Shape, Value};
-use crate::cel::{Host, Meaning};
+use crate::cel::value::{List, Map, MapKind, Outcome, Value};
+use crate::cel::{Dialect, Host};
 use crate::graph::node::{Graph, Node, NodeId, Position};
 use crate::model::{OBJECT_META, Semantics};
 use crate::overlay::{Layer, Overlays};
@@ -16,7 +16,7 @@ pub(super) struct Reader<'v> {
     pub graph: &'v Graph<'v>,
     pub overlays: &'v Overlays,
     pub layer: Layer,
-    pub meaning: Meaning,
+    pub dialect: Dialect,
     /// Judges a default by its own schema.
     pub satisfies: &'v dyn Fn(&Json, Json) -> Outcome<bool>,
 }
@@ -24,18 +24,18 @@ pub(super) struct Reader<'v> {
 impl<'v> Reader<'v> {
     /// For a rule of this layer on this node. The built-in rules on a custom resource are Go code too.
     pub(super) fn for_rule(self, layer: Layer, subject: &Node) -> Self {
-        let meaning = match subject.is_go() {
-            _ if layer.is_builtin() => Meaning::BuiltIn,
-            true => Meaning::Go,
-            false => Meaning::Server,
+        let dialect = match subject.is_go() {
+            _ if layer.is_builtin() => Dialect::BuiltInOverlay,
+            true => Dialect::UserOverlay,
+            false => Dialect::CustomResource,
         };
-        Self { layer, meaning, ..self }
+        Self { layer, dialect, ..self }
     }
 
     pub(super) fn with_tester<T>(self, is_quantity: bool, test: impl FnOnce(&Tester<Self>) -> T) -> T {
         let host_of = |layer: Layer| Self {
             layer,
-            meaning: if layer.is_builtin() { Meaning::BuiltIn } else { Meaning::Go },
+            dialect: if layer.is_builtin() { Dialect::BuiltInOverlay } else { Dialect::UserOverlay },
             ..self
         };
         test(&Tester { overlays: self.overlays, host_of: &host_of, is_quantity })
@@ -46,35 +46,36 @@ impl<'v> Reader<'v> {
         node.default.filter(|default| !node.is_dropped && !super::decoding::means_unset(node, default)).map(Value::of)
     }
 
-    fn zero(&self, id: NodeId) -> Value<'v> {
+    fn zero_of(&self, id: NodeId) -> Value<'v> {
         let node = &self.graph[id];
         match zero(node) {
             Json::Object(_) => {
                 let default =
                     |(name, id): &(&'v str, NodeId)| Some(((*name).into(), Self::default_of(&self.graph[*id])?));
-                let form = if node.is_map() { Form::Map } else { Form::Blank };
-                Map { shape: Some(id), form, ..Map::new(node.fields.iter().filter_map(default).collect()) }.into()
+                let kind = if node.is_map() { MapKind::Map } else { MapKind::Blank };
+                Map { node: Some(id), kind, ..Map::new(node.fields.iter().filter_map(default).collect()) }.into()
             }
-            Json::Array(_) => List { shape: Some(id), ..List::new(Vec::new()) }.into(),
+            Json::Array(_) => List { node: Some(id), ..List::new(Vec::new()) }.into(),
             scalar => Value::of(scalar),
         }
     }
 }
 
 impl Host for Reader<'_> {
-    fn meaning(&self) -> Meaning {
-        self.meaning
+    fn dialect(&self) -> Dialect {
+        self.dialect
     }
 
-    fn unset(&self, shape: Shape, field: &str) -> Option<Value<'_>> {
+    fn zero(&self, shape: NodeId, field: &str) -> Option<Value<'_>> {
         let parent = &self.graph[shape];
-        parent.field(field).or(parent.element).filter(|id| self.graph[*id].is_go()).map(|id| self.zero(id))
+        parent.field(field).or(parent.element).filter(|id| self.graph[*id].is_go()).map(|id| self.zero_of(id))
     }
 
-    fn is_vague(&self, shape: Shape, field: &str) -> bool {
+    fn may_be_filled(&self, shape: NodeId, field: &str) -> bool {
         let parent = &self.graph[shape];
         // The server makes the name from `generateName` before it runs a custom resource's rules.
-        let is_generated = self.meaning == Meaning::Server && field == "name" && parent.type_name == Some(OBJECT_META);
+        let is_generated =
+            self.dialect == Dialect::CustomResource && field == "name" && parent.type_name == Some(OBJECT_META);
         let may_have_default = |id: NodeId| self.graph[id].position == Position::Field;
         is_generated
             || parent.semantics == Semantics::CustomWithoutDefaults

@@ -1,26 +1,20 @@
 //! CEL rules, of overlays and of the source: their verdicts, their words, and where in the object they point.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
-
 use serde_json::Value as Json;
 
 use super::fault::{Fault, Step};
 use super::reader::Reader;
 use super::trail::Trail;
 use crate::cel::value::{Stop, Value};
-use crate::cel::{Expr, Expression, MAX_COST, Meaning, field_path};
-use crate::graph::node::{Graph, NodeId};
+use crate::cel::{Dialect, Expr, Expression, MAX_COST};
+use crate::field_path::FieldPath;
+use crate::graph::node::NodeId;
 use crate::model::schema::Validation;
 use crate::overlay::Layer;
 use crate::overlay::item::{Route, Rule};
 
 /// For all the rules of one object.
 const MAX_TOTAL_COST: u64 = 10 * MAX_COST;
-
-/// The sources' expressions by their text: a CRD repeats its rules in every version, and wherever it inlines a type.
-#[derive(Default)]
-pub(super) struct Expressions(Mutex<HashMap<String, Arc<Expression>>>);
 
 /// A place in an object, with its value as JSON and as rules see it.
 pub(super) struct Subject<'s, 'v> {
@@ -37,23 +31,13 @@ struct Failure {
     remark: String,
 }
 
-impl Expressions {
-    fn get(&self, text: &str) -> Arc<Expression> {
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        match known.get(text) {
-            Some(expression) => Arc::clone(expression),
-            None => Arc::clone(known.entry(text.to_owned()).or_insert(Arc::new(Expression::new(text.to_owned())))),
-        }
-    }
-}
-
 impl Subject<'_, '_> {
     pub(super) fn run_rule(&self, trail: &mut Trail, reader: Reader, route: &Route, rule: &Rule) {
         let node = &reader.graph[self.id];
         let reader = match &rule.admission {
             // Its missing fields are errors already, written out.
             Some(admission) => Reader {
-                meaning: if admission.ignores_errors { Meaning::BuiltIn } else { Meaning::Server },
+                dialect: if admission.ignores_errors { Dialect::BuiltInOverlay } else { Dialect::CustomResource },
                 layer: route.layer,
                 ..reader
             },
@@ -87,28 +71,22 @@ impl Subject<'_, '_> {
         failure.report(field, fault, trail);
     }
 
-    pub(super) fn run_validation(
-        &self,
-        trail: &mut Trail,
-        reader: Reader,
-        expressions: &Expressions,
-        (index, validation): (usize, &Validation),
-    ) {
-        let reader = Reader { layer: Layer::User, meaning: Meaning::Server, ..reader };
-        let expression = expressions.get(&validation.rule);
+    pub(super) fn run_validation(&self, trail: &mut Trail, reader: Reader, (index, validation): (usize, &Validation)) {
+        let reader = Reader { layer: Layer::User, dialect: Dialect::CustomResource, ..reader };
+        let expression = &validation.rule;
         let is_for_updates = expression.tree().is_ok_and(|tree| tree.mentions("oldSelf"));
         if is_for_updates && validation.optional_old_self != Some(true) {
             return;
         }
         let id = |trail: &Trail| trail.source_id(&format!("rule-{index}"));
-        let Some(mut failure) = self.failure(trail, &reader, &expression, &id) else { return };
-        let computed = validation.message_expression.as_ref().and_then(|text| {
-            let expression = expressions.get(text);
-            Some(expression.evaluate(self.value, &reader).value.ok()?.text().ok()?.to_owned())
-        });
+        let Some(mut failure) = self.failure(trail, &reader, expression, &id) else { return };
+        let computed = validation
+            .message_expression
+            .as_ref()
+            .and_then(|expression| Some(expression.evaluate(self.value, &reader).value.ok()?.text().ok()?.to_owned()));
         let stated = computed.into_iter().chain(validation.message.clone()).find(|message| !message.trim().is_empty());
-        let message = stated.unwrap_or_else(|| format!("must satisfy the rule {}", validation.rule));
-        let field = validation.field_path.as_deref().and_then(field_path).unwrap_or_default();
+        let message = stated.unwrap_or_else(|| format!("must satisfy the rule {}", expression.text));
+        let field = validation.field_path.as_deref().and_then(FieldPath::fields_of_rule).unwrap_or_default();
         if !field.is_empty() {
             failure.culprits.clear();
         }
@@ -138,10 +116,12 @@ impl Subject<'_, '_> {
         let remark = match evaluation.value.and_then(|value| value.truth()) {
             Ok(false) => String::new(),
             // Rewriting has made one error of all that a policy can run into.
-            Err(Stop::Error(_)) if reader.meaning == Meaning::Server && reader.layer == Layer::Policy => {
+            Err(Stop::Error(_)) if reader.dialect == Dialect::CustomResource && reader.layer == Layer::Policy => {
                 " (it ends in an error, as on reading a field that is missing)".to_owned()
             }
-            Err(Stop::Error(cause)) if reader.meaning == Meaning::Server => format!(" (the rule fails: {cause})"),
+            Err(Stop::Error(cause)) if reader.dialect == Dialect::CustomResource => {
+                format!(" (the rule fails: {cause})")
+            }
             Err(Stop::TooCostly) => {
                 let message = format!("{} is not checked: it takes more than the limit of {MAX_COST} steps", id(trail));
                 trail.warning("cel/cost", message);
@@ -149,8 +129,11 @@ impl Subject<'_, '_> {
             }
             _ => return None,
         };
-        let origins = evaluation.culprits.iter().filter(|_| remark.is_empty()).take(Failure::MOST_CULPRITS);
-        let culprits = origins.filter_map(|origin| path_to(reader.graph, Some(self.id), self.json, *origin)).collect();
+        let variables = [("self", self.value.clone()), ("oldSelf", Value::Optional(None))];
+        let found = rule.tree_or_unknown().explain(&variables, reader).trace.culprits;
+        let remark = found.iter().find_map(|one| Some(format!(" ({})", one.detail.as_ref()?))).unwrap_or(remark);
+        let origins = found.iter().filter_map(|culprit| culprit.origin.as_ref()).take(Failure::MOST_CULPRITS);
+        let culprits = origins.map(|origin| origin.path().0.split_off(trail.path.len())).collect();
         Some(Failure { culprits, remark })
     }
 }
@@ -177,35 +160,12 @@ impl Failure {
 fn common_path(expr: &Expr) -> Option<Vec<&str>> {
     fn path_of(expr: &Expr) -> Option<Vec<&str>> {
         match expr {
-            Expr::Name(name) => (name == "self").then(Vec::new),
-            Expr::Select(owner, name) | Expr::Has(owner, name) => Some([path_of(owner)?, vec![name]].concat()),
+            Expr::Variable(name) => (name == "self").then(Vec::new),
+            Expr::Select(owner, name, _) => Some([path_of(owner)?, vec![&**name]].concat()),
             _ => None,
         }
     }
     let shared =
         |a: Vec<_>, b: Vec<_>| a.into_iter().zip(b).take_while(|(a, b)| a == b).map(|(name, _)| name).collect();
     path_of(expr).or_else(|| expr.parts().filter_map(common_path).reduce(shared))
-}
-
-/// To the object, the text or the key with this address.
-fn path_to(graph: &Graph, id: Option<NodeId>, json: &Json, origin: usize) -> Option<Vec<Step>> {
-    let (node, mut rest) = (id.map(|id| &graph[id]), None);
-    let element = node.and_then(|node| node.element);
-    let step = match json {
-        _ if std::ptr::from_ref(json).addr() == origin => return Some(Vec::new()),
-        Json::String(text) => return (text.as_ptr().addr() == origin).then(Vec::new),
-        Json::Array(items) => Step::Item(items.iter().position(|item| {
-            rest = path_to(graph, element, item, origin);
-            rest.is_some()
-        })?),
-        Json::Object(entries) => entries.iter().find_map(|(key, value)| {
-            let field = node.and_then(|node| node.field(key));
-            rest = (key.as_ptr().addr() == origin)
-                .then(Vec::new)
-                .or_else(|| path_to(graph, field.or(element), value, origin));
-            rest.as_ref().map(|_| if field.is_some() { Step::Field(key.clone()) } else { Step::Key(key.clone()) })
-        })?,
-        _ => return None,
-    };
-    Some([vec![step], rest?].concat())
 }

@@ -3,6 +3,7 @@
 use serde_json::Value as Json;
 
 use super::fault::{Fault, Severity, Step};
+use crate::cel::Origin;
 use crate::overlay::item::Route;
 
 pub(super) struct Trail<'v> {
@@ -18,7 +19,11 @@ pub(super) struct Trail<'v> {
 
 impl<'v> Trail<'v> {
     pub(super) fn here(&self) -> Vec<Step> {
-        self.path.iter().map(|step| step.owned()).collect()
+        self.path.iter().map(|step| step.map(str::to_owned)).collect()
+    }
+
+    pub(super) fn origin(&self) -> Option<Origin<'v>> {
+        Some(self.path.iter().fold(Origin::default(), |origin, step| origin.then(*step)))
     }
 
     /// An error at the present place. The caller may add to it.

@@ -8,10 +8,10 @@ use super::defaults::stored;
 use super::fault::{Fault, Step};
 use super::patches::Patches;
 use super::reader::Reader;
-use super::rules::Expressions;
+
 use super::trail::Trail;
 use super::walk::Walk;
-use crate::cel::Meaning;
+use crate::cel::Dialect;
 use crate::cel::value::{Outcome, Stop};
 use crate::graph::context::Purpose;
 use crate::graph::expansion::Expansion;
@@ -26,12 +26,11 @@ use crate::read;
 pub(crate) struct Judge<'a> {
     overlays: &'a Overlays,
     patches: Patches,
-    expressions: Expressions,
 }
 
 impl<'a> Judge<'a> {
     pub(crate) fn new(overlays: &'a Overlays) -> Self {
-        Self { overlays, patches: Patches::default(), expressions: Expressions::default() }
+        Self { overlays, patches: Patches::default() }
     }
 
     /// Every fault, also those that only echo another.
@@ -42,9 +41,14 @@ impl<'a> Judge<'a> {
         let (overlays, root_name) = (self.overlays, short_name(node.type_name.unwrap_or_default()));
         let mut walk = Walk {
             trail: Trail { written, root: root_name, path: Vec::new(), faults: Vec::new(), cost: 0 },
-            reader: Reader { graph, overlays, layer: Layer::BuiltIn, meaning: Meaning::BuiltIn, satisfies: &satisfies },
+            reader: Reader {
+                graph,
+                overlays,
+                layer: Layer::BuiltIn,
+                dialect: Dialect::BuiltInOverlay,
+                satisfies: &satisfies,
+            },
             patches: &self.patches,
-            expressions: &self.expressions,
         };
         if let Some((kind, advice)) = node.kind.zip(node.deprecated) {
             let message = format!("{} {} is deprecated", kind.name.api_version(), kind.name.kind);

@@ -8,10 +8,10 @@ use super::demands::{Demands, report_missing};
 use super::fault::Step;
 use super::patches::Patches;
 use super::reader::Reader;
-use super::rules::{Expressions, Subject};
+use super::rules::Subject;
 use super::trail::Trail;
 use crate::cel::Expression;
-use crate::cel::value::{Form, List, Map, Value};
+use crate::cel::value::{List, Map, MapKind, Value};
 use crate::graph::node::{Depth, Guard, Need, Node, NodeId, Position};
 use crate::model::Semantics;
 use crate::model::schema::{Encoding, Schema};
@@ -25,7 +25,6 @@ pub(super) struct Walk<'v> {
     pub trail: Trail<'v>,
     pub reader: Reader<'v>,
     pub patches: &'v Patches,
-    pub expressions: &'v Expressions,
 }
 
 type Entries<'v> = Vec<(Value<'v>, Value<'v>)>;
@@ -77,14 +76,13 @@ impl<'v> Walk<'v> {
             (_, Json::Array(items)) => self.list(id, items),
             (_, Json::Object(fields)) => {
                 is_waived = self.is_waived(node, fields);
-                self.object(id, json, fields)
+                self.object(id, fields)
             }
             _ => Value::Unknown,
         };
         if !has_only_names_checked && !means_unset(node, json) {
             let (trail, subject) = (&mut self.trail, Subject { id, json, value: &value });
-            Demands { trail, reader: self.reader, patches: self.patches, expressions: self.expressions, node, subject }
-                .check(extra, is_waived);
+            Demands { trail, reader: self.reader, patches: self.patches, node, subject }.check(extra, is_waived);
         }
         value
     }
@@ -105,7 +103,8 @@ impl<'v> Walk<'v> {
             None => Value::of(json),
         };
         let keys = if node.is_go() { None } else { node.list_keys() };
-        List { shape: Some(id), keys, ..List::new(items.iter().enumerate().map(item).collect()) }.into()
+        let items = items.iter().enumerate().map(item).collect();
+        List { node: Some(id), keys, origin: self.trail.origin(), ..List::new(items) }.into()
     }
 
     /// A list's item or a map's value.
@@ -130,7 +129,7 @@ impl<'v> Walk<'v> {
         Value::Null
     }
 
-    fn object(&mut self, id: NodeId, json: &'v Json, fields: &'v Fields<String, Json>) -> Value<'v> {
+    fn object(&mut self, id: NodeId, fields: &'v Fields<String, Json>) -> Value<'v> {
         let node = self.node(id);
         let (mut entries, mut is_given) = (Entries::with_capacity(fields.len()), vec![false; node.fields.len()]);
         let mut has_own_field = false;
@@ -151,12 +150,12 @@ impl<'v> Walk<'v> {
             entries.extend(self.unset_field(name, *field).map(|value| ((*name).into(), value)));
         }
         self.require_undeclared(node, fields);
-        let form = match node.is_go() && !node.is_pointer && node.position == Position::Field {
-            _ if !node.is_struct() => Form::Map,
-            true if !has_own_field && !node.fields.is_empty() => Form::Blank,
-            _ => Form::Object,
+        let kind = match node.is_go() && !node.is_pointer && node.position == Position::Field {
+            _ if !node.is_struct() => MapKind::Map,
+            true if !has_own_field && !node.fields.is_empty() => MapKind::Blank,
+            _ => MapKind::Object,
         };
-        Map { shape: Some(id), form, origin: Some(std::ptr::from_ref(json).addr()), ..Map::new(entries) }.into()
+        Map { node: Some(id), kind, origin: self.trail.origin(), ..Map::new(entries) }.into()
     }
 
     /// What rules see of a field that is written, and whether it counts as given.

@@ -1,12 +1,12 @@
 //! Conditions on a JSON value: JSON Schema's logic in a form that can be simplified and evaluated.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use serde_json::{Number, Value};
 
+use crate::go::regex;
 use crate::model::types::Types;
 
 /// Like its keyword, each test passes values of a type that it is not about: `Pattern` holds for a number.
@@ -373,12 +373,7 @@ pub(super) fn is_same(a: &Value, b: &Value) -> bool {
     a == b || (a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64()
 }
 
-fn is_match(pattern: &Arc<str>, text: &str) -> bool {
-    thread_local! {
-        static COMPILED: RefCell<HashMap<Arc<str>, Option<regex_lite::Regex>>> = RefCell::default();
-    }
-    COMPILED.with_borrow_mut(|compiled| {
-        let compile = || regex_lite::RegexBuilder::new(pattern).size_limit(1 << 28).nest_limit(1000).build().ok();
-        compiled.entry(Arc::clone(pattern)).or_insert_with(compile).as_ref().is_none_or(|regex| regex.is_match(text))
-    })
+/// A pattern that cannot be run holds.
+fn is_match(pattern: &str, text: &str) -> bool {
+    regex::search(pattern, text).unwrap_or(true)
 }

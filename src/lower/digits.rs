@@ -93,7 +93,7 @@ pub(super) fn decimal_below(thousandths: u128) -> String {
 
 #[cfg(test)]
 mod tests {
-    use regex_lite::Regex;
+    use regex::Regex;
 
     use super::*;
 

@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use crate::cel::Function;
+
 #[derive(Debug, Clone)]
 pub(crate) struct StringFormat {
     pub pattern: Cow<'static, str>,
@@ -174,58 +176,65 @@ pub(crate) fn custom_resource(format: &str) -> Option<StringFormat> {
 }
 
 /// The strings that a CEL function such as `isIP`, or a named format such as `format.uuid`, takes.
-pub(crate) fn cel_function(name: &str) -> Option<StringFormat> {
+pub(crate) fn cel_function(function: Function) -> Option<StringFormat> {
     const PREFIX: &str = "the start of a name: lower-case letters, digits and dashes";
-    Some(match name {
-        "isIP" => at_least(concat!("^(", ipv4!(), "|", ipv6!(), ")$"), "an IP address"),
-        "isCIDR" => at_least(
+    Some(match function {
+        Function::IsIp => at_least(concat!("^(", ipv4!(), "|", ipv6!(), ")$"), "an IP address"),
+        Function::IsCidr => at_least(
             concat!("^(", ipv4!(), "/", up_to_32!(), "|", ipv6!(), "/", up_to_128!(), ")$"),
             "an address with a prefix length, such as 10.0.0.0/8",
         ),
-        "isQuantity" => at_least(concat!("^", quantity!(), "$"), "a quantity, such as 500m or 2Gi"),
-        "isSemver" => at_least(SEMVER, "a semantic version, such as 1.2.3"),
-        "isURL" | "format.uri" => return custom_resource("uri"),
-        "format.dns1123Label" => {
+        Function::IsQuantity => at_least(concat!("^", quantity!(), "$"), "a quantity, such as 500m or 2Gi"),
+        Function::IsSemver => at_least(SEMVER, "a semantic version, such as 1.2.3"),
+        Function::IsUrl | Function::FormatUri => return custom_resource("uri"),
+        Function::FormatDns1123Label => {
             exactly("^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$", "at most 63 lower-case letters, digits and inner dashes")
         }
-        "format.dns1123Subdomain" => {
+        Function::FormatDns1123Subdomain => {
             at_least(concat!("^", subdomain!(), "$"), "lower-case letters, digits, and inner dashes and dots")
         }
-        "format.dns1035Label" => exactly(
+        Function::FormatDns1035Label => exactly(
             "^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$",
             "at most 63 lower-case letters, digits and inner dashes, starting with a letter",
         ),
-        "format.dns1123LabelPrefix" => {
+        Function::FormatDns1123LabelPrefix => {
             at_least(concat!("^(", label!(), "|([a-z0-9][-a-z0-9]*)?", masked!(), ")$"), PREFIX)
         }
-        "format.dns1035LabelPrefix" => {
+        Function::FormatDns1035LabelPrefix => {
             at_least(concat!("^([a-z]([-a-z0-9]*[a-z0-9])?|([a-z][-a-z0-9]*)?", masked!(), ")$"), PREFIX)
         }
-        "format.dns1123SubdomainPrefix" => {
+        Function::FormatDns1123SubdomainPrefix => {
             at_least(concat!("^(", subdomain!(), "|([a-z0-9][-.a-z0-9]*)?", masked!(), ")$"), PREFIX)
         }
-        "format.qualifiedName" => at_least(
+        Function::FormatQualifiedName => at_least(
             concat!("^(", subdomain!(), "/)?", name!(), "$"),
             "a name with an optional prefix, as in example.com/name",
         ),
-        "format.labelValue" => exactly(concat!("^(", name!(), ")?$"), "at most 63 letters, digits and inner - _ ."),
-        "format.uuid" | "format.byte" | "format.date" | "format.datetime" => {
-            return custom_resource(name.strip_prefix("format.")?);
+        Function::FormatLabelValue => {
+            exactly(concat!("^(", name!(), ")?$"), "at most 63 letters, digits and inner - _ .")
         }
+        Function::FormatUuid => return custom_resource("uuid"),
+        Function::FormatByte => return custom_resource("byte"),
+        Function::FormatDate => return custom_resource("date"),
+        Function::FormatDatetime => return custom_resource("datetime"),
         _ => return None,
     })
 }
 
 /// For an inexact CEL function, a pattern for everyday strings that it is sure to take. `!isIP(x)` needs that.
-pub(crate) fn surely_taken(function: &str) -> Option<&'static str> {
+pub(crate) fn surely_taken(function: Function) -> Option<&'static str> {
     Some(match function {
-        "isIP" => concat!("^(", ipv4!(), "|", plain_ipv6!(), ")$"),
-        "isCIDR" => concat!("^(", ipv4!(), "/", up_to_32!(), "|", plain_ipv6!(), "/", up_to_128!(), ")$"),
-        "isURL" | "format.uri" => "^([A-Za-z][-+.A-Za-z0-9]*://[-.A-Za-z0-9]*(:[0-9]+)?($|/)|/)[-./0-9A-Z_a-z~]*$",
-        "isQuantity" => r"^[-+]?[0-9]+(\.[0-9]+)?([KMGTPE]i|[numkMGTPE])?$",
-        "isSemver" => r"^((0|[1-9][0-9]{0,8})\.){2}(0|[1-9][0-9]{0,8})$",
-        "format.dns1123Subdomain" => concat!("^(", short_label!(), r"\.){0,5}", short_label!(), "$"),
-        "format.qualifiedName" => concat!("^((", short_label!(), r"\.){0,5}", short_label!(), "/)?", name!(), "$"),
+        Function::IsIp => concat!("^(", ipv4!(), "|", plain_ipv6!(), ")$"),
+        Function::IsCidr => concat!("^(", ipv4!(), "/", up_to_32!(), "|", plain_ipv6!(), "/", up_to_128!(), ")$"),
+        Function::IsUrl | Function::FormatUri => {
+            "^([A-Za-z][-+.A-Za-z0-9]*://[-.A-Za-z0-9]*(:[0-9]+)?($|/)|/)[-./0-9A-Z_a-z~]*$"
+        }
+        Function::IsQuantity => r"^[-+]?[0-9]+(\.[0-9]+)?([KMGTPE]i|[numkMGTPE])?$",
+        Function::IsSemver => r"^((0|[1-9][0-9]{0,8})\.){2}(0|[1-9][0-9]{0,8})$",
+        Function::FormatDns1123Subdomain => concat!("^(", short_label!(), r"\.){0,5}", short_label!(), "$"),
+        Function::FormatQualifiedName => {
+            concat!("^((", short_label!(), r"\.){0,5}", short_label!(), "/)?", name!(), "$")
+        }
         _ => return None,
     })
 }
@@ -279,7 +288,7 @@ mod tests {
     ];
 
     fn check(pattern: &str, taken: &[&str], refused: &[&str]) {
-        let compiled = regex_lite::Regex::new(pattern).unwrap();
+        let compiled = regex::Regex::new(pattern).unwrap();
         taken.iter().for_each(|text| assert!(compiled.is_match(text), "{pattern} refuses {text:?}"));
         refused.iter().for_each(|text| assert!(!compiled.is_match(text), "{pattern} takes {text:?}"));
         assert_eq!(portable(pattern).as_deref(), Ok(pattern));
@@ -288,14 +297,21 @@ mod tests {
     #[test]
     fn named_formats_are_portable_and_agree_with_the_server() {
         for (name, taken, refused) in VERDICTS {
-            check(&custom_resource(name).or(cel_function(name)).unwrap().pattern, taken, refused);
+            check(
+                &custom_resource(name).or(Function::named(name).and_then(cel_function)).unwrap().pattern,
+                taken,
+                refused,
+            );
         }
     }
 
     #[test]
     fn what_is_surely_taken_holds_a_usual_string_and_no_refused_one() {
         for (name, taken, refused) in VERDICTS {
-            surely_taken(name).into_iter().for_each(|pattern| check(pattern, &taken[..1], refused));
+            Function::named(name)
+                .and_then(surely_taken)
+                .into_iter()
+                .for_each(|pattern| check(pattern, &taken[..1], refused));
         }
     }
 

@@ -6,7 +6,7 @@ use super::cond::{Cond, Limit};
 use super::piece::{Piece, limit_in_words};
 use super::unset::View;
 use super::{cel, pattern, scalars};
-use crate::cel::Expr;
+use crate::cel::{Expr, Function};
 use crate::model::types::Types;
 use crate::overlay::syntax::Keywords;
 use crate::overlay::{Layer, Overlays};
@@ -57,7 +57,13 @@ impl<'o> Formats<'o> {
                 .map(|choices| Cond::In(choices.iter().map(|(value, _)| value.clone()).collect())),
         );
         if let Some(rule) = &format.rule {
-            let compiled = cel::compile(view, Some(&|name| inner.condition(view, name)), None, rule.tree()?, None);
+            let compiled = cel::compile(
+                view,
+                Some(&|name| inner.condition(view, name)),
+                None,
+                rule.tree().map_err(ToString::to_string)?,
+                None,
+            );
             if let Some(shortfall) = compiled.shortfall.filter(|_| format.keywords.inexpressible.is_none()) {
                 return Err(format!("the rule of the format `{name}` cannot be expressed: {shortfall}"));
             }
@@ -87,7 +93,10 @@ impl<'o> Formats<'o> {
 
     /// The same for the formats that a rule names.
     pub(super) fn rule_shortfall(self, rule: &Expr) -> Option<String> {
-        let own = rule.text_argument_of("is").and_then(|name| self.format_shortfall(name, Subject::ANYTHING));
+        let own = match rule.as_call() {
+            Some((Function::Is, [_, name])) => self.format_shortfall(name.as_text()?, Subject::ANYTHING),
+            _ => None,
+        };
         own.or_else(|| rule.parts().find_map(|part| self.rule_shortfall(part)))
     }
 
@@ -128,7 +137,7 @@ impl<'o> Formats<'o> {
         let translate = |written: &str| -> Result<(Cond, String), String> {
             let re2 = self.overlays.pattern(written, self.layer)?;
             let unusable = |reason| format!("the pattern `{written}` cannot be used: {reason}");
-            Ok((Cond::Pattern(pattern::portable_shared(&re2).map_err(unusable)?), re2))
+            Ok((Cond::Pattern(pattern::portable(&re2).map_err(unusable)?), re2))
         };
         if let Some(written) = keywords.pattern.as_ref().filter(|_| subject.types.contains(Types::STRING)) {
             let (matches, re2) = translate(written)?;

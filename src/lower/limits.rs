@@ -133,7 +133,7 @@ impl Limits<'_, '_> {
                 Types::named(name).map_or_else(unknown, |types| Truth::exactly(Cond::Type(types)))
             }
             ("uniqueItems", Value::Bool(true)) => Truth::exactly(Cond::UniqueItems),
-            ("pattern", Value::String(re2)) => match pattern::portable_shared(re2) {
+            ("pattern", Value::String(re2)) => match pattern::portable(re2) {
                 Ok(pattern) => Truth::exactly(Cond::Pattern(pattern)),
                 Err(reason) => {
                     let demand = format!("text that matches {re2}");

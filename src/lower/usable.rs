@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::keywords::{Formats, Subject};
 use super::pattern;
 use super::unset::View;
-use crate::cel::Expr;
+use crate::cel::{Expr, Function};
 use crate::error::Error;
 use crate::graph::node::Graph;
 use crate::overlay::item::{Location, in_order};
@@ -39,12 +39,14 @@ pub(crate) fn unusable_parts(overlays: &Overlays, is_wanted: impl Fn(Layer) -> b
                 let condition = keywords
                     .unchecked_if
                     .as_deref()
-                    .map_or(Ok(()), |condition| condition.tree().map(drop).map_err(str::to_owned));
+                    .map_or(Ok(()), |condition| condition.tree().map(drop).map_err(ToString::to_string));
                 lowered.and(condition).and_then(|()| keywords.patch.as_deref().map_or(Ok(()), check_patch))
             }
-            (_, Some(rule)) => {
-                rule.expression.tree().map_err(str::to_owned).and_then(|tree| check_calls(tree, overlays, route.layer))
-            }
+            (_, Some(rule)) => rule
+                .expression
+                .tree()
+                .map_err(ToString::to_string)
+                .and_then(|tree| check_calls(tree, overlays, route.layer)),
             _ => Ok(()),
         };
         faults.extend(outcome.err().map(|cause| (&route.location, cause)));
@@ -53,11 +55,12 @@ pub(crate) fn unusable_parts(overlays: &Overlays, is_wanted: impl Fn(Layer) -> b
 }
 
 fn check_calls(expr: &Expr, overlays: &Overlays, layer: Layer) -> Result<(), String> {
-    if let Some(name) = expr.text_argument_of("is") {
-        overlays.format(name, layer)?;
-    }
-    if let Some(re2) = expr.text_argument_of("matches") {
-        pattern::portable_shared(re2).map_err(|reason| format!("the pattern `{re2}` cannot be used: {reason}"))?;
+    match expr.as_call() {
+        Some((Function::Is, [_, Expr::Literal(Value::String(name))])) => _ = overlays.format(name, layer)?,
+        Some((Function::Matches, [_, Expr::Literal(Value::String(re2))])) => {
+            pattern::portable(re2).map_err(|reason| format!("the pattern `{re2}` cannot be used: {reason}"))?;
+        }
+        _ => {}
     }
     expr.parts().try_for_each(|part| check_calls(part, overlays, layer))
 }

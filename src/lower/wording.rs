@@ -1,26 +1,16 @@
 //! A rule's message, for the release at hand.
 
-use crate::cel::{Expr, unescape_field};
+use crate::cel::Name;
 use crate::graph::node::{Graph, Node};
 use crate::overlay::item::Rule;
 
 /// The message, with no field in its lists that the server drops here or that the release lacks.
 pub(crate) fn message_of(graph: &Graph, node: &Node, rule: &Rule) -> String {
-    let mut fields = Vec::new();
-    if node.is_go() && !node.fields.is_empty() {
-        rule.expression.tree().into_iter().for_each(|tree| fields_of_self(tree, &mut fields));
-    }
+    let has_go_fields = node.is_go() && !node.fields.is_empty();
+    let read = rule.expression.tree_or_unknown().fields_of("self").into_iter().filter(|_| has_go_fields);
+    let mut fields: Vec<_> = read.map(Name::unescaped).collect();
     fields.retain(|name| node.field(name).is_none_or(|id| graph[id].is_dropped));
     fields.iter().fold(rule.message.clone(), |message, name| without_listed(&message, name))
-}
-
-fn fields_of_self(expr: &Expr, into: &mut Vec<String>) {
-    match expr {
-        Expr::Select(owner, field) | Expr::Has(owner, field) if **owner == Expr::Name("self".into()) => {
-            into.push(unescape_field(field));
-        }
-        _ => expr.parts().for_each(|part| fields_of_self(part, into)),
-    }
 }
 
 /// Takes a word out of a list such as "a, b or c".

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::text::Text;
 use super::types::Types;
+use crate::cel::Expression;
 
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Schema {
@@ -24,6 +25,8 @@ pub(crate) struct Schema {
     /// Bounds, `pattern`, `allOf`, `anyOf`, `oneOf` and `not`, as written.
     pub limits: Map<String, Value>,
     pub validations: Vec<Validation>,
+    /// For a set or a keyed list: the fields that tell its items apart, if any.
+    pub list_keys: Option<Vec<String>>,
     /// The `x-kubernetes-*` keywords, as written.
     pub extensions: Map<String, Value>,
     pub nullable: bool,
@@ -63,9 +66,9 @@ pub(crate) enum Treatment {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Validation {
-    pub rule: String,
+    pub rule: Expression,
     pub message: Option<String>,
-    pub message_expression: Option<String>,
+    pub message_expression: Option<Expression>,
     pub field_path: Option<String>,
     pub optional_old_self: Option<bool>,
 }

@@ -1,6 +1,6 @@
 //! The namespaces that an entry does not apply in.
 
-use crate::cel::{Expr, Expression};
+use crate::cel::{Expr, Expression, Function};
 use crate::error::{Error, Result};
 
 /// Each different list makes one more variant of every kind.
@@ -24,10 +24,10 @@ impl Exemption {
             )));
         }
         let pattern = format!("^({})$", names.join("|").replace('*', ".*"));
-        let metadata = Expr::name("self").field("metadata");
+        let metadata = Expr::variable("self").field("metadata");
         let tree = Expr::all([
             metadata.clone().has("namespace"),
-            metadata.field("namespace").method("matches", [Expr::text(&pattern)]),
+            metadata.field("namespace").call(Function::Matches, [Expr::literal(&*pattern)]),
         ]);
         Ok(Self { number, condition: Expression::from_tree(pattern, tree) })
     }

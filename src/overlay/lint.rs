@@ -8,7 +8,7 @@ use super::layer::Layer;
 use super::loaded::Overlays;
 use super::syntax::Keywords;
 use super::target::{Aim, Step, path_text};
-use crate::cel::{Expr, Expression, Loop, unescape_field};
+use crate::cel::{Expression, RULE_VARIABLES, Scope, Typed};
 use crate::error::Error;
 use crate::model::schema::Schema;
 use crate::model::types::Types;
@@ -73,14 +73,15 @@ impl Lint {
             });
         }
         if let Some(rule) = route.rule() {
-            let mut walk = FieldWalk { model, scope: vec![("self", Some(schema))], unknown: BTreeMap::new() };
-            if let Ok(tree) = rule.expression.tree() {
-                walk.schema_of(tree);
-            }
-            if let Some(field) = &rule.field {
-                walk.select(Some(schema), field.split(['.', '[']).next().unwrap_or_default());
-            }
-            let unknown = walk.unknown;
+            let subject = Modelled { model, schema };
+            let selections = Scope(vec![("self", Some(subject))]).selections(rule.expression.tree_or_unknown());
+            let read = selections.into_iter().map(|(owner, name)| (owner, name.unescaped()));
+            let pointed_at = rule.field.iter().filter_map(|path| path.split(['.', '[']).next());
+            let unknown: BTreeMap<String, String> = read
+                .chain(pointed_at.map(|field| (subject, field.into())))
+                .filter(|(owner, field)| owner.field(field).is_none() && !owner.schema.properties.is_empty())
+                .map(|(owner, field)| (field.to_string(), field_hint(&field, owner.schema)))
+                .collect();
             self.unknown_fields
                 .entry(id)
                 .and_modify(|known| known.retain(|field, _| unknown.contains_key(field)))
@@ -197,7 +198,8 @@ pub(crate) fn unknown_names(overlays: &Overlays, is_wanted: impl Fn(Layer) -> bo
     }
     let mut faults = Vec::new();
     for (location, expression) in expressions {
-        faults.extend(expression.unknown_names().into_iter().map(|complaint| (location, complaint)));
+        let undefined = expression.tree_or_unknown().undefined_names(&RULE_VARIABLES);
+        faults.extend(undefined.iter().map(|name| (location, name.to_string())));
     }
     in_order(faults)
 }
@@ -247,49 +249,29 @@ fn misfit(keywords: &Keywords, schema: &Schema, model: &Model) -> Option<String>
     Some(format!("the items have no field `{key}`{}", field_hint(key, item)))
 }
 
-/// Follows a rule's field selections through the types. A misspelt field would otherwise read as "never set".
-struct FieldWalk<'a> {
+/// A schema with its references followed. A misspelt field in a rule would otherwise read as "never set".
+#[derive(Clone, Copy)]
+struct Modelled<'a> {
     model: &'a Model,
-    scope: Vec<(&'a str, Option<&'a Schema>)>,
-    unknown: BTreeMap<String, String>,
+    schema: &'a Schema,
 }
 
-impl<'a> FieldWalk<'a> {
-    fn schema_of(&mut self, expr: &'a Expr) -> Option<&'a Schema> {
-        let element = |walk: &Self, schema: Option<&'a Schema>| Some(walk.model.body(schema?.element()?));
-        match expr {
-            Expr::Literal(_) | Expr::Table(_) => None,
-            Expr::Name(name) => self.scope.iter().rev().find(|(known, _)| known == name)?.1,
-            Expr::Select(operand, field) | Expr::Has(operand, field) => {
-                let owner = self.schema_of(operand);
-                self.select(owner, &unescape_field(field))
-            }
-            Expr::Loop { kind, range, variable, body } => {
-                let range = self.schema_of(range);
-                self.scope.push((variable, element(self, range.filter(|range| range.items.is_some()))));
-                self.schema_of(body);
-                self.scope.pop();
-                range.filter(|_| *kind == Loop::Filter)
-            }
-            Expr::List(args) | Expr::Other(args) | Expr::Call { args, .. } => {
-                let first = args.iter().map(|arg| self.schema_of(arg)).collect::<Vec<_>>().into_iter().next()?;
-                match (expr, &args[..]) {
-                    (Expr::Call { function, .. }, _) if function == "_[_]" => element(self, first),
-                    (Expr::Call { function, .. }, [_, Expr::Literal(field)]) if function == "_?._" => {
-                        self.select(first, &unescape_field(field.as_str()?))
-                    }
-                    _ => None,
-                }
-            }
-        }
+impl<'a> Modelled<'a> {
+    fn at(self, schema: Option<&'a Schema>) -> Option<Self> {
+        Some(Self { schema: self.model.body(schema?), ..self })
+    }
+}
+
+impl Typed for Modelled<'_> {
+    fn field(self, name: &str) -> Option<Self> {
+        self.at(self.schema.properties.get(name)).or(self.map_value())
     }
 
-    fn select(&mut self, owner: Option<&'a Schema>, field: &str) -> Option<&'a Schema> {
-        let owner = owner?;
-        let found = owner.properties.get(field).or(owner.values.as_deref());
-        if found.is_none() && !owner.properties.is_empty() {
-            self.unknown.insert(field.to_owned(), field_hint(field, owner));
-        }
-        found.map(|schema| self.model.body(schema))
+    fn item(self) -> Option<Self> {
+        self.at(self.schema.items.as_deref())
+    }
+
+    fn map_value(self) -> Option<Self> {
+        self.at(self.schema.values.as_deref())
     }
 }

@@ -211,7 +211,7 @@ mod tests {
 
     #[test]
     fn the_prepared_overlays_are_the_written_ones() {
-        let line = regex_lite::Regex::new(r"line: \d+ ").unwrap();
+        let line = regex::Regex::new(r"line: \d+ ").unwrap();
         let [written, prepared] = [Overlays::load, Overlays::load_without_lines].map(|load| {
             let overlays = load(&Layers { has_builtin: true, ..Layers::default() }).unwrap();
             let routes = overlays.routes.iter().map(|route| format!("{route:?}"));

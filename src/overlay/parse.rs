@@ -9,7 +9,7 @@ use super::layer::Layer;
 use super::ranges::{GateCondition, Range};
 use super::syntax::{self, FORMAT_VERSION, Keywords};
 use super::target::{Step, Target, parse_path};
-use crate::cel::{Expr, Expression, Loop};
+use crate::cel::{Expr, Expression};
 use crate::error::{Error, Result};
 use crate::merge::merge;
 use crate::model::gates::{Choice, Gate};
@@ -313,14 +313,12 @@ fn check_keywords(keywords: &Keywords) -> Result<()> {
     }
 }
 
-/// `[has(self.a), has(self.b)].filter(set, set).size() == 1`, built as a tree so that any field name will do.
+/// `[has(self.a), has(self.b)].filter(set, set).size() == 1`. It is parsed with stand-ins for the fields, so that any
+/// field name will do.
 fn counting(fields: &[String], operator: &str, amount: &str) -> (Expression, Option<String>) {
-    let name = |name: &str| Box::new(Expr::Name(name.to_owned()));
-    let call = |function: String, args| Expr::Call { function, is_method: false, args };
-    let range = Box::new(Expr::List(fields.iter().map(|field| Expr::Has(name("self"), field.clone())).collect()));
-    let kept = Expr::Loop { kind: Loop::Filter, range, variable: "set".into(), body: name("set") };
-    let tree = call(format!("_{operator}_"), vec![call("size".into(), vec![kept]), Expr::Literal(1.into())]);
-    let tests: Vec<String> = fields.iter().map(|field| format!("has(self.{field})")).collect();
-    let text = format!("[{}].filter(set, set).size() {operator} 1", tests.join(", "));
-    (Expression::from_tree(text, tree), Some(format!("{amount} one of {}", fields.join(", "))))
+    let text_for = |tests: &str| format!("[{tests}].filter(set, set).size() {operator} 1");
+    let tests = Expr::List(fields.iter().map(|field| Expr::variable("self").has(field)).collect());
+    let tree = Expression::new(text_for("")).tree_or_unknown().replacing(&Expr::List(Vec::new()), &tests);
+    let written: Vec<String> = fields.iter().map(|field| format!("has(self.{field})")).collect();
+    (Expression::from_tree(text_for(&written.join(", ")), tree), Some(format!("{amount} one of {}", fields.join(", "))))
 }

@@ -1,5 +1,6 @@
 //! A schema, read from JSON.
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::manifests::whole_number;
@@ -50,6 +51,13 @@ impl Schema {
             item.preserves_unknown_fields = true;
             items = item.items.as_deref_mut();
         }
+        schema.list_keys = match schema.extensions.get("x-kubernetes-list-type").and_then(Value::as_str) {
+            Some("set") => Some(Vec::new()),
+            Some("map") => {
+                schema.extensions.get("x-kubernetes-list-map-keys").and_then(|keys| Vec::deserialize(keys).ok())
+            }
+            _ => None,
+        };
         schema.is_embedded_resource = schema.flag("x-kubernetes-embedded-resource");
         Ok(schema)
     }

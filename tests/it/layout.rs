@@ -7,7 +7,7 @@ use std::path::Path;
 use syn::visit::Visit;
 
 /// Files at the top of `src/` come before all of these.
-const FOLDERS: &str = "model cel source read overlay graph lower judge emit store pipeline account catalog check \
+const FOLDERS: &str = "go cel model source read overlay graph lower judge emit store pipeline account catalog check \
                        diff site publish convert cli internals";
 
 type Module = Vec<String>;

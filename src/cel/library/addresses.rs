@@ -6,53 +6,56 @@ use std::rc::Rc;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
-use crate::cel::call::{Call, Library};
-use crate::cel::scalars::re2;
-use crate::cel::scalars::url::Url;
+use super::{Call, Library};
+use crate::cel::Function;
 use crate::cel::value::{Map, Outcome, Value, error};
+use crate::go::regex;
+use crate::go::url::Url;
 
-pub(in crate::cel) const FUNCTIONS: Library = &[
-    ("isIP", |call| Ok(parse_ip(call.text(0)?).is_some().into())),
-    ("ip", |call| match call.arg(0)? {
+pub(super) const FUNCTIONS: Library = &[
+    (Function::IsIp, |call| Ok(parse_ip(call.text(0)?).is_some().into())),
+    (Function::Ip, |call| match call.arg(0)? {
         Value::Cidr(address, _) => Ok(Value::Ip(*address)),
         other => ip(other).map(Value::Ip),
     }),
-    ("ip.isCanonical", |call| Ok((ip(call.arg(0)?)?.to_string() == call.text(0)?).into())),
-    ("family", |call| Ok(Value::Int(if ip(call.arg(0)?)?.is_ipv4() { 4 } else { 6 }))),
-    ("isUnspecified", |call| Ok(ip(call.arg(0)?)?.is_unspecified().into())),
-    ("isLoopback", |call| Ok(ip(call.arg(0)?)?.is_loopback().into())),
-    ("isLinkLocalUnicast", |call| Ok(is_link_local(ip(call.arg(0)?)?).into())),
-    ("isLinkLocalMulticast", |call| {
+    (Function::IpIsCanonical, |call| Ok((ip(call.arg(0)?)?.to_string() == call.text(0)?).into())),
+    (Function::Family, |call| Ok(Value::Int(if ip(call.arg(0)?)?.is_ipv4() { 4 } else { 6 }))),
+    (Function::IsUnspecified, |call| Ok(ip(call.arg(0)?)?.is_unspecified().into())),
+    (Function::IsLoopback, |call| Ok(ip(call.arg(0)?)?.is_loopback().into())),
+    (Function::IsLinkLocalUnicast, |call| Ok(is_link_local(ip(call.arg(0)?)?).into())),
+    (Function::IsLinkLocalMulticast, |call| {
         Ok(Value::Bool(match ip(call.arg(0)?)? {
             IpAddr::V4(address) => address.octets()[..3] == [224, 0, 0],
             IpAddr::V6(address) => address.segments()[0] & 0xff0f == 0xff02,
         }))
     }),
-    ("isGlobalUnicast", |call| {
+    (Function::IsGlobalUnicast, |call| {
         let address = ip(call.arg(0)?)?;
         let is_special = address.is_unspecified() || address.is_loopback() || address.is_multicast();
         Ok((!is_special && !is_link_local(address) && address != Ipv4Addr::BROADCAST).into())
     }),
-    ("isCIDR", |call| Ok(parse_cidr(call.text(0)?).is_some().into())),
-    ("cidr", |call| cidr(call.arg(0)?).map(|(address, prefix)| Value::Cidr(address, prefix))),
-    ("masked", |call| cidr(call.arg(0)?).map(|(address, prefix)| Value::Cidr(masked(address, prefix), prefix))),
-    ("prefixLength", |call| Ok(i64::from(cidr(call.arg(0)?)?.1).into())),
-    ("containsIP", |call| {
+    (Function::IsCidr, |call| Ok(parse_cidr(call.text(0)?).is_some().into())),
+    (Function::Cidr, |call| cidr(call.arg(0)?).map(|(address, prefix)| Value::Cidr(address, prefix))),
+    (Function::Masked, |call| cidr(call.arg(0)?).map(|(address, prefix)| Value::Cidr(masked(address, prefix), prefix))),
+    (Function::PrefixLength, |call| Ok(i64::from(cidr(call.arg(0)?)?.1).into())),
+    (Function::ContainsIp, |call| {
         let (network, prefix) = cidr(call.arg(0)?)?;
         Ok((masked(network, prefix) == masked(ip(call.arg(1)?)?, prefix)).into())
     }),
-    ("containsCIDR", |call| {
+    (Function::ContainsCidr, |call| {
         let ((network, prefix), (inner, inner_prefix)) = (cidr(call.arg(0)?)?, cidr(call.arg(1)?)?);
         Ok((prefix <= inner_prefix && masked(network, prefix) == masked(inner, prefix)).into())
     }),
-    ("isURL", |call| Ok(Url::is_request_target(call.text(0)?).into())),
-    ("url", |call| Url::parse(call.text(0)?).map(|url| Value::Url(Rc::new(url))).ok_or(error("a text is no URL"))),
-    ("getScheme", |call| Ok(url(call)?.scheme.clone().into())),
-    ("getHost", |call| Ok(decoded(&url(call)?.host).into())),
-    ("getHostname", |call| Ok(decoded(url(call)?.hostname_and_port().0).into())),
-    ("getPort", |call| Ok(url(call)?.hostname_and_port().1.to_owned().into())),
-    ("getEscapedPath", |call| Ok(escaped_path(&url(call)?.path).into())),
-    ("getQuery", |call| {
+    (Function::IsUrl, |call| Ok(Url::is_request_target(call.text(0)?).into())),
+    (Function::Url, |call| {
+        Url::parse(call.text(0)?).map(|url| Value::Url(Rc::new(url))).ok_or(error("a text is no URL"))
+    }),
+    (Function::GetScheme, |call| Ok(url(call)?.scheme.clone().into())),
+    (Function::GetHost, |call| Ok(decoded(&url(call)?.host).into())),
+    (Function::GetHostname, |call| Ok(decoded(url(call)?.hostname_and_port().0).into())),
+    (Function::GetPort, |call| Ok(url(call)?.hostname_and_port().1.to_owned().into())),
+    (Function::GetEscapedPath, |call| Ok(escaped_path(&url(call)?.path).into())),
+    (Function::GetQuery, |call| {
         let mut values: BTreeMap<String, Vec<String>> = BTreeMap::new();
         let pairs = url(call)?.query.split('&').filter(|pair| !pair.contains(';'));
         for (key, value) in pairs.flat_map(|pair| url::form_urlencoded::parse(pair.as_bytes())) {
@@ -116,7 +119,7 @@ fn escaped_path(path: &str) -> String {
     const UNRESERVED: AsciiSet = NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
     const DELIMITERS: AsciiSet = UNRESERVED.remove(b'/').remove(b':').remove(b'@').remove(b',').remove(b';');
     const ESCAPED: &AsciiSet = &DELIMITERS.remove(b'$').remove(b'&').remove(b'+').remove(b'=');
-    if re2::is_match(r"^[-\w.~!$&'()*+,;=:@\[\]%/]*$", path) {
+    if regex::is_match(r"^[-\w.~!$&'()*+,;=:@\[\]%/]*$", path) {
         return path.to_owned();
     }
     percent_encode(&percent_decode_str(path).collect::<Vec<u8>>(), ESCAPED).to_string()

@@ -5,28 +5,29 @@ use std::collections::HashSet;
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
-use crate::cel::call::{Call, Library};
-use crate::cel::scalars::bytes;
-use crate::cel::value::{Form, Map, Outcome, Stop, Value, error};
+use super::{Call, Library};
+use crate::cel::Function;
+use crate::cel::value::{Map, MapKind, Outcome, Stop, Value, error};
+use crate::go::bytes;
 
 const EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 
-pub(in crate::cel) const FUNCTIONS: Library = &[
-    ("base64.decode", |call| {
+pub(super) const FUNCTIONS: Library = &[
+    (Function::Base64Decode, |call| {
         bytes::decode(call.text(0)?).map(|bytes| Value::Bytes(bytes.into())).ok_or(error("a text is not base64"))
     }),
-    ("isJSON", |call| match call.arg(0)? {
+    (Function::IsJson, |call| match call.arg(0)? {
         Value::Bytes(bytes) => Ok(is_json(&String::from_utf8_lossy(bytes)).into()),
         other => Ok(is_json(other.text()?).into()),
     }),
-    ("parseJSON", |call| parse(call.text(0)?)),
-    ("json", |call| Ok(to_json(call.arg(0)?)?.to_string().into())),
-    ("isTolerationList", |call| match call.text(0)? {
+    (Function::ParseJson, |call| parse(call.text(0)?)),
+    (Function::Json, |call| Ok(to_json(call.arg(0)?)?.to_string().into())),
+    (Function::IsTolerationList, |call| match call.text(0)? {
         "" => Ok(true.into()),
         text if !is_json(text) => Ok(false.into()),
         text => each_is(&parse(text)?, |toleration| is_toleration(call, toleration)),
     }),
-    ("areTaints", |call| {
+    (Function::AreTaints, |call| {
         let mut seen = HashSet::new();
         each_is(call.arg(0)?, |taint| {
             let (key, effect) = (taint.at("key"), taint.at("effect").text()?);
@@ -35,11 +36,11 @@ pub(in crate::cel) const FUNCTIONS: Library = &[
         })
     }),
     // The server passes over these two annotations where it cannot decode them.
-    ("validMetrics", |call| match parse(call.text(0)?) {
+    (Function::ValidMetrics, |call| match parse(call.text(0)?) {
         Ok(metrics @ Value::List(_)) => all(metrics.items()?, has_its_source).map(Value::Bool),
         _ => Ok(true.into()),
     }),
-    ("validBehavior", |call| match parse(call.text(0)?) {
+    (Function::ValidBehavior, |call| match parse(call.text(0)?) {
         Ok(behavior) => Ok((scales(behavior.at("scaleUp"))? && scales(behavior.at("scaleDown"))?).into()),
         Err(_) => Ok(true.into()),
     }),
@@ -60,7 +61,7 @@ fn parse<'a>(text: &str) -> Outcome<Value<'a>> {
             Json::Array(items) => items.into_iter().map(decoded).collect(),
             Json::Object(fields) => {
                 let entries = fields.into_iter().map(|(name, value)| (name.into(), decoded(value)));
-                Map { form: Form::AnyCase, ..Map::new(entries.collect()) }.into()
+                Map { kind: MapKind::AnyCase, ..Map::new(entries.collect()) }.into()
             }
         }
     }

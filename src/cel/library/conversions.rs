@@ -1,23 +1,24 @@
 //! From one type to another.
 
-use crate::cel::call::Library;
-use crate::cel::scalars::times::SECOND;
+use super::Library;
+use crate::cel::Function;
 use crate::cel::value::{Outcome, Stop, Value, error};
+use crate::go::times::SECOND;
 
-pub(in crate::cel) const FUNCTIONS: Library = &[
-    ("type", |call| Ok(Value::Type(call.arg(0)?.type_name()))),
-    ("dyn", |call| Ok(call.arg(0)?.clone())),
-    ("string", |call| match call.arg(0)? {
+pub(super) const FUNCTIONS: Library = &[
+    (Function::Type, |call| Ok(Value::Type(call.arg(0)?.type_name()))),
+    (Function::Dyn, |call| Ok(call.arg(0)?.clone())),
+    (Function::String, |call| match call.arg(0)? {
         text @ Value::Text(_) => Ok(text.clone()),
         other => to_text(other).map(Value::from),
     }),
-    ("int", |call| whole(call.arg(0)?)?.try_into().map(Value::Int).map_err(|_| unfit("int"))),
-    ("uint", |call| match call.arg(0)? {
+    (Function::Int, |call| whole(call.arg(0)?)?.try_into().map(Value::Int).map_err(|_| unfit("int"))),
+    (Function::Uint, |call| match call.arg(0)? {
         Value::Text(text) if text.starts_with(['+', '-']) => Err(unfit("uint")),
         Value::Double(number) if *number < 0.0 => Err(unfit("uint")),
         other => whole(other)?.try_into().map(Value::Uint).map_err(|_| unfit("uint")),
     }),
-    ("double", |call| match call.arg(0)? {
+    (Function::Double, |call| match call.arg(0)? {
         // Go also reads hexadecimal fractions.
         Value::Text(text) if text.contains(['x', 'X']) && text.contains(['p', 'P']) => Err(Stop::Unknown),
         Value::Text(text) => {
@@ -26,12 +27,12 @@ pub(in crate::cel) const FUNCTIONS: Library = &[
         }
         other => other.number().map(Value::Double).ok_or_else(|| other.is_not("a number")),
     }),
-    ("bool", |call| match call.arg(0)? {
+    (Function::Bool, |call| match call.arg(0)? {
         Value::Text(text) if ["1", "t", "T", "true", "True", "TRUE"].contains(&&**text) => Ok(true.into()),
         Value::Text(text) if ["0", "f", "F", "false", "False", "FALSE"].contains(&&**text) => Ok(false.into()),
         other => other.truth().map(Value::Bool),
     }),
-    ("bytes", |call| match call.arg(0)? {
+    (Function::Bytes, |call| match call.arg(0)? {
         bytes @ Value::Bytes(_) => Ok(bytes.clone()),
         other => Ok(Value::Bytes(other.text()?.as_bytes().into())),
     }),

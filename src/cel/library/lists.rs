@@ -4,48 +4,50 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use super::operators::add;
-use crate::cel::call::{Call, Library, MAX_COST};
+use super::{Call, Library};
 use crate::cel::compare::{identity, order, sorted};
-use crate::cel::value::{Outcome, Stop, Value, error};
+use crate::cel::origin::Origin;
+use crate::cel::value::{List, Outcome, Stop, Value, error};
+use crate::cel::{Function, MAX_COST};
 
-pub(in crate::cel) const FUNCTIONS: Library = &[
-    ("first", |call| Ok(Value::optional(call.items(0)?.first().cloned()))),
-    ("last", |call| Ok(Value::optional(call.items(0)?.last().cloned()))),
-    ("min", |call| extreme(call, Ordering::Less)),
-    ("max", |call| extreme(call, Ordering::Greater)),
-    ("sum", |call| match call.items(0)?.split_first() {
+pub(super) const FUNCTIONS: Library = &[
+    (Function::First, |call| Ok(Value::optional(call.items(0)?.first().cloned()))),
+    (Function::Last, |call| Ok(Value::optional(call.items(0)?.last().cloned()))),
+    (Function::Min, |call| extreme(call, Ordering::Less)),
+    (Function::Max, |call| extreme(call, Ordering::Greater)),
+    (Function::Sum, |call| match call.items(0)?.split_first() {
         Some((first, rest)) => rest.iter().try_fold(first.known()?, |sum, item| add(&sum, item)),
         // The zero of the items' type, whatever that is.
         None => Ok(Value::Int(0)),
     }),
-    ("isSorted", |call| rises(call.items(0)?, Ordering::is_le).map(Value::Bool)),
-    ("sort", |call| sorted(call.items(0)?.iter().map(|item| (item.clone(), item.clone())).collect())),
-    ("reverse", |call| match call.arg(0)? {
+    (Function::IsSorted, |call| rises(call.items(0)?, Ordering::is_le).map(Value::Bool)),
+    (Function::Sort, |call| sorted(call.items(0)?.iter().map(|item| (item.clone(), item.clone())).collect())),
+    (Function::Reverse, |call| match call.arg(0)? {
         Value::Text(text) => Ok(text.chars().rev().collect::<String>().into()),
         list => Ok(list.items()?.iter().rev().cloned().collect()),
     }),
-    ("slice", |call| {
+    (Function::Slice, |call| {
         let range = usize::try_from(call.int(1)?).ok().zip(usize::try_from(call.int(2)?).ok());
         let items = call.items(0)?;
         let part = range.and_then(|(start, end)| items.get(start..end)).ok_or(error("a slice is out of range"))?;
         Ok(part.iter().cloned().collect())
     }),
-    ("distinct", |call| {
+    (Function::Distinct, |call| {
         let mut seen = HashSet::new();
         let keep = |item: &Value<'_>| Ok(seen.insert(identity(item)?));
         let kept = call.items(0)?.iter().map(keep).collect::<Outcome<Vec<bool>>>()?;
         Ok(call.items(0)?.iter().zip(kept).filter(|(_, is_kept)| *is_kept).map(|(item, _)| item.clone()).collect())
     }),
-    ("flatten", |call| {
+    (Function::Flatten, |call| {
         let (depth, mut flat) =
             (u64::try_from(call.int_or(1, 1)?).map_err(|_| error("a depth is negative"))?, Vec::new());
-        flatten(call.items(0)?, depth, &mut flat)?;
-        Ok(flat.into_iter().collect())
+        flatten(call.arg(0)?, depth, call.is_traced, &mut flat)?;
+        Ok(List::with_origins(flat).into())
     }),
-    ("lists.range", |call| numbers([(0, call.int(0)?.saturating_sub(1))])),
-    ("sets.contains", |call| Ok(members(call, 0)?.is_superset(&members(call, 1)?).into())),
-    ("sets.equivalent", |call| Ok((members(call, 0)? == members(call, 1)?).into())),
-    ("sets.intersects", |call| Ok((!members(call, 0)?.is_disjoint(&members(call, 1)?)).into())),
+    (Function::ListsRange, |call| numbers([(0, call.int(0)?.saturating_sub(1))])),
+    (Function::SetsContains, |call| Ok(members(call, 0)?.is_superset(&members(call, 1)?).into())),
+    (Function::SetsEquivalent, |call| Ok((members(call, 0)? == members(call, 1)?).into())),
+    (Function::SetsIntersects, |call| Ok((!members(call, 0)?.is_disjoint(&members(call, 1)?)).into())),
 ];
 
 fn members(call: &Call, position: usize) -> Outcome<HashSet<String>> {
@@ -68,11 +70,16 @@ pub(super) fn numbers<'a>(ranges: impl IntoIterator<Item = (i64, i64)>) -> Outco
     if numbers.len() > MOST { Err(Stop::TooCostly) } else { Ok(numbers.into_iter().collect()) }
 }
 
-fn flatten<'a>(items: &[Value<'a>], depth: u64, flat: &mut Vec<Value<'a>>) -> Outcome<()> {
-    for item in items {
+fn flatten<'a>(
+    list: &Value<'a>,
+    depth: u64,
+    is_traced: bool,
+    flat: &mut Vec<(Value<'a>, Option<Origin<'a>>)>,
+) -> Outcome<()> {
+    for (position, item) in list.items()?.iter().enumerate() {
         match item {
-            Value::List(_) | Value::Absent | Value::Unknown if depth > 0 => flatten(item.items()?, depth - 1, flat)?,
-            other => flat.push(other.clone()),
+            Value::List(_) | Value::Absent | Value::Unknown if depth > 0 => flatten(item, depth - 1, is_traced, flat)?,
+            other => flat.push((other.clone(), is_traced.then(|| list.origin_of(position)).flatten())),
         }
     }
     Ok(())

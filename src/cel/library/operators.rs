@@ -5,49 +5,56 @@ use std::cmp::Ordering;
 use indexmap::IndexMap;
 use time::SignedDuration;
 
-use crate::cel::call::{Call, Library, MAX_COST};
+use super::{Call, Library};
 use crate::cel::compare::{equals, identity, is_zero, order};
 use crate::cel::value::{List, Outcome, Stop, Value, error};
+use crate::cel::{Function, MAX_COST};
 
-pub(in crate::cel) const FUNCTIONS: Library = &[
-    ("_==_", |call| Ok(equals(call.arg(0)?, call.arg(1)?)?.into())),
-    ("_!=_", |call| Ok((!equals(call.arg(0)?, call.arg(1)?)?).into())),
-    ("_<_", |call| ordered(call, Ordering::is_lt)),
-    ("_<=_", |call| ordered(call, Ordering::is_le)),
-    ("_>_", |call| ordered(call, Ordering::is_gt)),
-    ("_>=_", |call| ordered(call, Ordering::is_ge)),
-    ("isLessThan", |call| ordered(call, Ordering::is_lt)),
-    ("isGreaterThan", |call| ordered(call, Ordering::is_gt)),
-    ("compareTo", |call| Ok((order(call.arg(0)?, call.arg(1)?)? as i64).into())),
-    ("_+_", |call| add(call.arg(0)?, call.arg(1)?)),
-    ("_-_", |call| subtract(call.arg(0)?, call.arg(1)?)),
-    ("-_", |call| match call.arg(0)? {
+pub(super) const FUNCTIONS: Library = &[
+    (Function::Equal, |call| Ok(equals(call.arg(0)?, call.arg(1)?)?.into())),
+    (Function::NotEqual, |call| Ok((!equals(call.arg(0)?, call.arg(1)?)?).into())),
+    (Function::Less, |call| ordered(call, Ordering::is_lt)),
+    (Function::AtMost, |call| ordered(call, Ordering::is_le)),
+    (Function::Greater, |call| ordered(call, Ordering::is_gt)),
+    (Function::AtLeast, |call| ordered(call, Ordering::is_ge)),
+    (Function::IsLessThan, |call| ordered(call, Ordering::is_lt)),
+    (Function::IsGreaterThan, |call| ordered(call, Ordering::is_gt)),
+    (Function::CompareTo, |call| Ok((order(call.arg(0)?, call.arg(1)?)? as i64).into())),
+    (Function::Plus, |call| match (call.arg(0)?, call.arg(1)?) {
+        (Value::List(a), Value::List(b)) => join(a, b, call.is_traced),
+        (a, b) => add(a, b),
+    }),
+    (Function::Minus, |call| subtract(call.arg(0)?, call.arg(1)?)),
+    (Function::Negate, |call| match call.arg(0)? {
         Value::Double(number) => Ok(Value::Double(-number)),
         duration @ Value::Duration(_) => subtract(&Value::Duration(0), duration),
         other => subtract(&Value::Int(0), other),
     }),
-    ("_*_", |call| arithmetic(call.arg(0)?, call.arg(1)?, i128::checked_mul, |a, b| Some(a * b))),
-    ("_/_", |call| arithmetic(call.arg(0)?, call.arg(1)?, i128::checked_div, |a, b| Some(a / b))),
-    ("_%_", |call| arithmetic(call.arg(0)?, call.arg(1)?, i128::checked_rem, |_, _| None)),
-    ("@in", |call| is_in(call.arg(0)?, call.arg(1)?).map(Value::Bool)),
-    ("size", |call| {
+    (Function::Times, |call| arithmetic(call.arg(0)?, call.arg(1)?, i128::checked_mul, |a, b| Some(a * b))),
+    (Function::Divide, |call| arithmetic(call.arg(0)?, call.arg(1)?, i128::checked_div, |a, b| Some(a / b))),
+    (Function::Remainder, |call| arithmetic(call.arg(0)?, call.arg(1)?, i128::checked_rem, |_, _| None)),
+    (Function::In, |call| is_in(call.arg(0)?, call.arg(1)?).map(Value::Bool)),
+    (Function::Size, |call| {
         Ok(match call.arg(0)? {
             Value::Text(text) => text.chars().count().into(),
             Value::Bytes(bytes) => bytes.len().into(),
-            Value::Map(map) => map.entries.len().into(),
+            map @ Value::Map(_) => {
+                // A field that is unknown may also be missing.
+                map.entries()?.iter().try_fold(0_usize, |count, (_, value)| value.is_set().map(|_| count + 1))?.into()
+            }
             other => other.items()?.len().into(),
         })
     }),
-    ("optional.none", |_| Ok(Value::Optional(None))),
-    ("optional.of", |call| Ok(Value::optional(Some(call.arg(0)?.clone())))),
-    ("optional.ofNonZeroValue", |call| {
+    (Function::OptionalNone, |_| Ok(Value::Optional(None))),
+    (Function::OptionalOf, |call| Ok(Value::optional(Some(call.arg(0)?.clone())))),
+    (Function::OptionalOfNonZeroValue, |call| {
         let is_kept = |value: &Value| matches!(value, Value::Optional(_)) || !is_zero(value);
         Ok(Value::optional(Some(call.arg(0)?.clone()).filter(is_kept)))
     }),
-    ("optional.unwrap", unwrap),
-    ("unwrapOpt", unwrap),
-    ("hasValue", |call| Ok(inside(call.arg(0)?)?.is_some().into())),
-    ("value", |call| inside(call.arg(0)?)?.ok_or(error("the optional has no value"))?.known()),
+    (Function::OptionalUnwrap, unwrap),
+    (Function::UnwrapOpt, unwrap),
+    (Function::HasValue, |call| Ok(inside(call.arg(0)?)?.is_some().into())),
+    (Function::Value, |call| inside(call.arg(0)?)?.ok_or(error("the optional has no value"))?.known()),
 ];
 
 fn ordered<'a>(call: &Call<'_, 'a>, is_wanted: fn(Ordering) -> bool) -> Outcome<Value<'a>> {
@@ -64,10 +71,15 @@ fn unwrap<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
 
 fn is_in(wanted: &Value, collection: &Value) -> Outcome<bool> {
     if let Value::Map(map) = collection {
-        return Ok(map.get(wanted).is_some());
+        return match map.get(wanted) {
+            Some(value) => value.is_set().map(|_| true),
+            None if map.is_open => Err(Stop::Unknown),
+            None => Ok(false),
+        };
     }
-    let mut is_found = Ok(false);
-    for item in collection.items()? {
+    let mut is_found = if collection.is_open() { Err(Stop::Unknown) } else { Ok(false) };
+    let items = if let Value::List(list) = collection { &list.items[..] } else { collection.items()? };
+    for item in items {
         match equals(wanted, item) {
             Ok(true) => return Ok(true),
             Ok(false) => {}
@@ -104,7 +116,6 @@ pub(super) fn add<'a>(a: &Value<'a>, b: &Value<'a>) -> Outcome<Value<'a>> {
         (Value::Absent, other) | (other, Value::Absent) => other.known(),
         (Value::Text(a), Value::Text(b)) => Ok([&**a, &**b].concat().into()),
         (Value::Bytes(a), Value::Bytes(b)) => Ok(Value::Bytes([&**a, &**b].concat().into())),
-        (Value::List(a), Value::List(b)) => join(a, b),
         (Value::Duration(a), Value::Duration(b)) => a.checked_add(*b).map(Value::Duration).ok_or_else(out_of_range),
         (Value::Timestamp(time), Value::Duration(nanos)) | (Value::Duration(nanos), Value::Timestamp(time)) => {
             let later = time.checked_add(SignedDuration::nanoseconds(*nanos)).filter(|later| later.year() > 0);
@@ -127,9 +138,13 @@ fn subtract<'a>(a: &Value<'a>, b: &Value<'a>) -> Outcome<Value<'a>> {
 }
 
 /// A set or a keyed list takes in the other's items, and holds each key once.
-fn join<'a>(a: &List<'a>, b: &List<'a>) -> Outcome<Value<'a>> {
+fn join<'a>(a: &List<'a>, b: &List<'a>, is_traced: bool) -> Outcome<Value<'a>> {
     let items = a.items.iter().chain(&b.items).cloned();
-    let Some(keys) = &a.keys else { return Ok(items.collect()) };
+    let Some(keys) = a.keys else {
+        let traced = [a, b].into_iter().filter(|_| is_traced);
+        let origins = traced.flat_map(|list| (0..list.items.len()).map(|position| list.origin_of(position))).collect();
+        return Ok(List { origins, is_open: a.is_open || b.is_open, ..List::new(items.collect()) }.into());
+    };
     if a.weight.saturating_add(b.weight) > MAX_COST / 100 {
         return Err(Stop::TooCostly);
     }
@@ -138,5 +153,5 @@ fn join<'a>(a: &List<'a>, b: &List<'a>) -> Outcome<Value<'a>> {
         false => identity(&keys.iter().map(|key| item.at(key).clone()).collect()),
     };
     let merged = items.map(|item| Ok((key_of(&item)?, item))).collect::<Outcome<IndexMap<_, _>>>()?;
-    Ok(List { keys: a.keys.clone(), ..List::new(merged.into_values().collect()) }.into())
+    Ok(List { keys: a.keys, ..List::new(merged.into_values().collect()) }.into())
 }

@@ -1,28 +1,29 @@
 //! For overlays: a pod's resources, files and security profiles.
 
 use super::quantities::{amount, resource_amount};
-use crate::cel::call::{Call, Library};
+use super::{Call, Library};
+use crate::cel::Function;
 use crate::cel::value::{Outcome, Value, error};
 
-pub(in crate::cel) const FUNCTIONS: Library = &[
-    ("canOvercommit", |call| {
+pub(super) const FUNCTIONS: Library = &[
+    (Function::CanOvercommit, |call| {
         let name = call.text(0)?;
         Ok((!name.starts_with("hugepages-") && (!name.contains('/') || name.contains("kubernetes.io/"))).into())
     }),
-    ("isMultipleOf", |call| {
+    (Function::IsMultipleOf, |call| {
         let remainder = amount(call.arg(0)?)?.units().checked_rem(amount(call.arg(1)?)?.units());
         Ok((remainder == Some(0)).into())
     }),
-    ("coversContainers", covers_containers),
-    ("isFileMode", |call| Ok((0..=0o777).contains(&call.int(0)?).into())),
-    ("seccompAnnotationsMatch", |call| {
-        let of_pod = call.arg(0)?.at("seccomp.security.alpha.kubernetes.io/pod");
-        if !names_profile(of_pod, call.arg(1)?.at("securityContext").at("seccompProfile"))? {
-            return call.blame(of_pod);
+    (Function::CoversContainers, covers_containers),
+    (Function::IsFileMode, |call| Ok((0..=0o777).contains(&call.int(0)?).into())),
+    (Function::SeccompAnnotationsMatch, |call| {
+        const OF_POD: &str = "seccomp.security.alpha.kubernetes.io/pod";
+        if !names_profile(call.arg(0)?.at(OF_POD), call.arg(1)?.at("securityContext").at("seccompProfile"))? {
+            return call.blame(call.arg(0)?.origin_of(OF_POD));
         }
         profiles_match(call, "container.seccomp.security.alpha.kubernetes.io/", "seccompProfile")
     }),
-    ("appArmorAnnotationsMatch", |call| match call.arg(1)?.at("os").at("name").text()? {
+    (Function::AppArmorAnnotationsMatch, |call| match call.arg(1)?.at("os").at("name").text()? {
         "windows" => Ok(true.into()),
         _ => profiles_match(call, "container.apparmor.security.beta.kubernetes.io/", "appArmorProfile"),
     }),
@@ -32,9 +33,9 @@ pub(in crate::cel) const FUNCTIONS: Library = &[
 fn profiles_match<'a>(call: &Call<'_, 'a>, prefix: &str, field: &str) -> Outcome<Value<'a>> {
     let (annotations, spec) = (call.arg(0)?, call.arg(1)?);
     for container in spec.at("containers").items()?.iter().chain(spec.at("initContainers").items()?) {
-        let annotation = annotations.at(&format!("{prefix}{}", container.at("name").text()?));
-        if !names_profile(annotation, container.at("securityContext").at(field))? {
-            return call.blame(annotation);
+        let key = format!("{prefix}{}", container.at("name").text()?);
+        if !names_profile(annotations.at(&key), container.at("securityContext").at(field))? {
+            return call.blame(annotations.origin_of(key));
         }
     }
     Ok(true.into())
@@ -67,7 +68,7 @@ fn covers_containers<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     };
     for (key, requested) in pod.at("requests").entries()? {
         if total(containers, inits, |container| request(container, key.text()?))? > nanos(requested)? {
-            return call.blame(key);
+            return call.blame(pod.at("requests").origin_of(key.clone()));
         }
     }
     for (key, limit) in pod.at("limits").entries()? {
@@ -79,7 +80,7 @@ fn covers_containers<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
             needs.push(total(containers, inits, |container| request(container, name))?);
         }
         if needs.into_iter().max() > Some(nanos(limit)?) {
-            return call.blame(key);
+            return call.blame(pod.at("limits").origin_of(key.clone()));
         }
     }
     Ok(true.into())

@@ -4,34 +4,37 @@ use std::rc::Rc;
 
 use semver::Version;
 
-use crate::cel::call::{Call, Library, Meaning};
-use crate::cel::scalars::quantity::{ONE, Quantity};
+use super::{Call, Library};
+use crate::cel::Function;
 use crate::cel::value::{Outcome, Stop, Value, error};
+use crate::go::quantity::{ONE, Quantity};
 
-pub(in crate::cel) const FUNCTIONS: Library = &[
-    ("isQuantity", |call| Ok(parsed(call)?.is_some().into())),
-    ("quantity", |call| parsed(call)?.map(Value::from).ok_or(error("a value is no quantity"))),
-    // For rewritten policies, which see any amount in a built-in kind as a string.
-    ("@amount", |call| resource_amount(call.arg(0)?)?.map(Value::from).ok_or(error("a value is no quantity"))),
-    ("sign", |call| Ok((amount(call.arg(0)?)?.nanos.signum() as i64).into())),
-    ("isInteger", |call| Ok(integer(call)?.is_some().into())),
-    ("asInteger", |call| integer(call)?.map(Value::Int).ok_or(error("a quantity is no integer"))),
-    ("asApproximateFloat", |call| Ok(Value::Double(amount(call.arg(0)?)?.approximately()))),
-    ("add", |call| combine(call, i128::saturating_add)),
-    ("sub", |call| combine(call, i128::saturating_sub)),
-    ("isSemver", |call| Ok(parse_version(call)?.is_some().into())),
-    ("semver", |call| {
+pub(super) const FUNCTIONS: Library = &[
+    (Function::IsQuantity, |call| Ok(parsed(call)?.is_some().into())),
+    (Function::Quantity, |call| parsed(call)?.map(Value::from).ok_or(error("a value is no quantity"))),
+    (Function::ResourceAmount, |call| {
+        resource_amount(call.arg(0)?)?.map(Value::from).ok_or(error("a value is no quantity"))
+    }),
+    (Function::Sign, |call| Ok((amount(call.arg(0)?)?.nanos.signum() as i64).into())),
+    (Function::IsInteger, |call| Ok(integer(call)?.is_some().into())),
+    (Function::AsInteger, |call| integer(call)?.map(Value::Int).ok_or(error("a quantity is no integer"))),
+    (Function::AsApproximateFloat, |call| Ok(Value::Double(amount(call.arg(0)?)?.approximately()))),
+    (Function::Add, |call| combine(call, i128::saturating_add)),
+    (Function::Sub, |call| combine(call, i128::saturating_sub)),
+    (Function::IsSemver, |call| Ok(parse_version(call)?.is_some().into())),
+    (Function::Semver, |call| {
         parse_version(call)?.map(|version| Value::Version(Rc::new(version))).ok_or(error("a text is no version"))
     }),
-    ("major", |call| Ok(Value::Int(version(call)?.major as i64))),
-    ("minor", |call| Ok(Value::Int(version(call)?.minor as i64))),
-    ("patch", |call| Ok(Value::Int(version(call)?.patch as i64))),
+    (Function::Major, |call| Ok(Value::Int(version(call)?.major as i64))),
+    (Function::Minor, |call| Ok(Value::Int(version(call)?.minor as i64))),
+    (Function::Patch, |call| Ok(Value::Int(version(call)?.patch as i64))),
 ];
 
 fn parsed(call: &Call) -> Outcome<Option<Quantity>> {
-    match call.host.meaning() {
-        Meaning::Server => Ok(Quantity::parse(call.text(0)?)),
-        Meaning::Go | Meaning::BuiltIn => resource_amount(call.arg(0)?),
+    if call.host.dialect().is_the_servers() {
+        Ok(Quantity::parse(call.text(0)?))
+    } else {
+        resource_amount(call.arg(0)?)
     }
 }
 
@@ -55,7 +58,7 @@ pub(super) fn amount(value: &Value) -> Outcome<Quantity> {
 fn integer(call: &Call) -> Outcome<Option<i64>> {
     let quantity = amount(call.arg(0)?)?;
     match i64::try_from(quantity.units()).ok().filter(|_| quantity.nanos % ONE == 0) {
-        Some(_) if !quantity.is_plain && call.host.meaning() == Meaning::Server => Err(Stop::Unknown),
+        Some(_) if !quantity.is_plain && call.host.dialect().is_the_servers() => Err(Stop::Unknown),
         whole => Ok(whole),
     }
 }

@@ -2,62 +2,65 @@
 
 use std::rc::Rc;
 
-use regex::Regex;
+use ::regex::Regex;
 
 use super::printf;
-use crate::cel::call::{Call, Library};
+use super::{Call, Library};
+use crate::cel::Function;
 use crate::cel::compare::equals;
-use crate::cel::scalars::re2::{self, Unusable};
 use crate::cel::value::{Outcome, Stop, Value, error};
+use crate::go::regex::{self, Unusable};
 
 /// The most bytes that a function may make out of shorter texts.
 const MAX_RESULT: usize = 64 << 20;
 
-pub(in crate::cel) const FUNCTIONS: Library = &[
-    ("contains", |call| Ok(call.text(0)?.contains(call.text(1)?).into())),
-    ("startsWith", |call| Ok(call.text(0)?.starts_with(call.text(1)?).into())),
-    ("endsWith", |call| Ok(call.text(0)?.ends_with(call.text(1)?).into())),
-    ("matches", |call| Ok(pattern(call)?.is_match(call.text(0)?).into())),
-    ("find", |call| Ok(pattern(call)?.find(call.text(0)?).map_or("", |found| found.as_str()).to_owned().into())),
-    ("findAll", |call| {
+pub(super) const FUNCTIONS: Library = &[
+    (Function::Contains, |call| Ok(call.text(0)?.contains(call.text(1)?).into())),
+    (Function::StartsWith, |call| Ok(call.text(0)?.starts_with(call.text(1)?).into())),
+    (Function::EndsWith, |call| Ok(call.text(0)?.ends_with(call.text(1)?).into())),
+    (Function::Matches, |call| Ok(pattern(call)?.is_match(call.text(0)?).into())),
+    (Function::Find, |call| {
+        Ok(pattern(call)?.find(call.text(0)?).map_or("", |found| found.as_str()).to_owned().into())
+    }),
+    (Function::FindAll, |call| {
         let most = count(call.int_or(2, -1)?);
         Ok(pattern(call)?.find_iter(call.text(0)?).take(most).map(|found| found.as_str().to_owned()).collect())
     }),
-    ("lowerAscii", |call| Ok(call.text(0)?.to_ascii_lowercase().into())),
-    ("upperAscii", |call| Ok(call.text(0)?.to_ascii_uppercase().into())),
-    ("trim", |call| Ok(call.text(0)?.trim().to_owned().into())),
-    ("charAt", |call| {
+    (Function::LowerAscii, |call| Ok(call.text(0)?.to_ascii_lowercase().into())),
+    (Function::UpperAscii, |call| Ok(call.text(0)?.to_ascii_uppercase().into())),
+    (Function::Trim, |call| Ok(call.text(0)?.trim().to_owned().into())),
+    (Function::CharAt, |call| {
         let text = call.text(0)?;
         Ok(text[offset(text, call.int(1)?)?..].chars().take(1).collect::<String>().into())
     }),
-    ("substring", |call| {
+    (Function::Substring, |call| {
         let text = call.text(0)?;
         let end = if call.args.len() > 2 { offset(text, call.int(2)?)? } else { text.len() };
         let part = text.get(offset(text, call.int(1)?)?..end).ok_or(error("a substring ends before it starts"))?;
         Ok(part.to_owned().into())
     }),
-    ("indexOf", |call| position(call, false)),
-    ("lastIndexOf", |call| position(call, true)),
-    ("replace", |call| {
+    (Function::IndexOf, |call| position(call, false)),
+    (Function::LastIndexOf, |call| position(call, true)),
+    (Function::Replace, |call| {
         let (text, old, new) = (call.text(0)?, call.text(1)?, call.text(2)?);
         afford(text.matches(old).count(), new)?;
         Ok(text.replacen(old, new, count(call.int_or(3, -1)?)).into())
     }),
-    ("split", |call| {
+    (Function::Split, |call| {
         let (text, separator, most) = (call.text(0)?, call.text(1)?, count(call.int_or(2, -1)?));
         Ok(match separator {
             "" => characters(text, most).into_iter().map(str::to_owned).collect(),
             _ => text.splitn(most, separator).map(str::to_owned).collect(),
         })
     }),
-    ("join", |call| {
+    (Function::Join, |call| {
         let parts = call.items(0)?.iter().map(Value::text).collect::<Outcome<Vec<_>>>()?;
         let separator = call.args.get(1).map_or(Ok(""), Value::text)?;
         afford(parts.len(), separator)?;
         Ok(parts.join(separator).into())
     }),
-    ("format", |call| printf::format(call.text(0)?, call.items(1)?).map(Value::from)),
-    ("strings.quote", |call| {
+    (Function::Format, |call| printf::format(call.text(0)?, call.items(1)?).map(Value::from)),
+    (Function::StringsQuote, |call| {
         let escape = |letter: char| match "\x07\x08\x0C\n\r\t\x0B\\\"".find(letter) {
             Some(at) => format!("\\{}", &"abfnrtv\\\""[at..=at]),
             None => letter.into(),
@@ -67,9 +70,9 @@ pub(in crate::cel) const FUNCTIONS: Library = &[
 ];
 
 fn pattern(call: &Call) -> Outcome<Rc<Regex>> {
-    re2::compiled(call.text(1)?).map_err(|unusable| match unusable {
-        Unusable::Malformed => error("a pattern is no regular expression"),
-        Unusable::BeyondUs => Stop::Unknown,
+    regex::compiled(call.text(1)?).map_err(|unusable| match unusable {
+        Unusable::Malformed(_) => error("a pattern is no regular expression"),
+        Unusable::Unsupported(_) => Stop::Unknown,
     })
 }
 

@@ -2,16 +2,17 @@
 
 use time::{OffsetDateTime, SignedDuration};
 
-use crate::cel::call::{Call, Library};
-use crate::cel::scalars::times::{self, SECOND};
+use super::{Call, Library};
+use crate::cel::Function;
 use crate::cel::value::{Outcome, Stop, Value, error};
+use crate::go::times::{self, SECOND};
 
-pub(in crate::cel) const FUNCTIONS: Library = &[
-    ("duration", |call| match call.arg(0)? {
+pub(super) const FUNCTIONS: Library = &[
+    (Function::Duration, |call| match call.arg(0)? {
         Value::Duration(nanos) | Value::Int(nanos) => Ok(Value::Duration(*nanos)),
         other => times::duration(other.text()?).map(Value::Duration).ok_or(error("a text is no duration")),
     }),
-    ("timestamp", |call| {
+    (Function::Timestamp, |call| {
         let time = match call.arg(0)? {
             Value::Timestamp(time) => Some(*time),
             Value::Int(seconds) => OffsetDateTime::from_unix_timestamp(*seconds).ok(),
@@ -19,16 +20,16 @@ pub(in crate::cel) const FUNCTIONS: Library = &[
         };
         time.filter(|time| time.year() > 0).map(Value::Timestamp).ok_or(error("a value is no timestamp"))
     }),
-    ("getFullYear", |call| Ok(i64::from(local(call)?.year()).into())),
-    ("getMonth", |call| Ok((local(call)?.month() as i64 - 1).into())),
-    ("getDate", |call| Ok(i64::from(local(call)?.day()).into())),
-    ("getDayOfMonth", |call| Ok(i64::from(local(call)?.day() - 1).into())),
-    ("getDayOfYear", |call| Ok(i64::from(local(call)?.ordinal() - 1).into())),
-    ("getDayOfWeek", |call| Ok(i64::from(local(call)?.weekday().number_days_from_sunday()).into())),
-    ("getHours", |call| part(call, 3600 * SECOND, |time| time.hour().into())),
-    ("getMinutes", |call| part(call, 60 * SECOND, |time| time.minute().into())),
-    ("getSeconds", |call| part(call, SECOND, |time| time.second().into())),
-    ("getMilliseconds", |call| part(call, SECOND / 1000, |time| time.millisecond().into())),
+    (Function::GetFullYear, |call| Ok(i64::from(local(call)?.year()).into())),
+    (Function::GetMonth, |call| Ok((local(call)?.month() as i64 - 1).into())),
+    (Function::GetDate, |call| Ok(i64::from(local(call)?.day()).into())),
+    (Function::GetDayOfMonth, |call| Ok(i64::from(local(call)?.day() - 1).into())),
+    (Function::GetDayOfYear, |call| Ok(i64::from(local(call)?.ordinal() - 1).into())),
+    (Function::GetDayOfWeek, |call| Ok(i64::from(local(call)?.weekday().number_days_from_sunday()).into())),
+    (Function::GetHours, |call| part(call, 3600 * SECOND, |time| time.hour().into())),
+    (Function::GetMinutes, |call| part(call, 60 * SECOND, |time| time.minute().into())),
+    (Function::GetSeconds, |call| part(call, SECOND, |time| time.second().into())),
+    (Function::GetMilliseconds, |call| part(call, SECOND / 1000, |time| time.millisecond().into())),
 ];
 
 /// A whole duration in this unit, or that part of a time.

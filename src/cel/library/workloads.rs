@@ -4,37 +4,38 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use super::lists::{numbers, rises};
-use crate::cel::call::{Call, Library};
+use super::{Call, Library};
+use crate::cel::Function;
 use crate::cel::compare::identity;
 use crate::cel::value::{Outcome, Value, error};
 
-pub(in crate::cel) const FUNCTIONS: Library = &[
-    ("is", |call| call.host.has_format(call.arg(0)?, call.text(1)?).map(Value::Bool)),
-    ("isDistinct", |call| {
+pub(super) const FUNCTIONS: Library = &[
+    (Function::Is, |call| call.host.has_format(call.arg(0)?, call.text(1)?).map(Value::Bool)),
+    (Function::IsDistinct, |call| {
         let mut seen = HashSet::new();
-        for item in call.items(0)? {
+        for (position, item) in call.items(0)?.iter().enumerate() {
             if !seen.insert(identity(item)?) {
-                return call.blame(item);
+                return call.blame(call.arg(0)?.origin_of(position));
             }
         }
         Ok(true.into())
     }),
-    ("selects", selects),
-    ("selectorUses", |call| {
+    (Function::Selects, selects),
+    (Function::SelectorUses, |call| {
         let (selector, key) = (call.arg(0)?, call.text(1)?);
         let in_expressions =
             selector.at("matchExpressions").items()?.iter().filter(|one| one.at("key").text() == Ok(key));
         Ok((usize::from(selector.at("matchLabels").at(key).is_set()?) + in_expressions.count()).into())
     }),
-    ("indexes", |call| numbers(index_ranges(call)?.iter().map(|bounds| (bounds[0], bounds[bounds.len() - 1])))),
-    ("indexBounds", |call| Ok(index_ranges(call)?.into_iter().flatten().collect())),
-    ("strictlyRising", |call| rises(call.items(0)?, Ordering::is_lt).map(Value::Bool)),
-    ("isDualStack", |call| {
+    (Function::Indexes, |call| numbers(index_ranges(call)?.iter().map(|bounds| (bounds[0], bounds[bounds.len() - 1])))),
+    (Function::IndexBounds, |call| Ok(index_ranges(call)?.into_iter().flatten().collect())),
+    (Function::StrictlyRising, |call| rises(call.items(0)?, Ordering::is_lt).map(Value::Bool)),
+    (Function::IsDualStack, |call| {
         let [a, b] = call.items(0)? else { return Ok(false.into()) };
         let has = |range: &Value, format: &str| call.host.has_format(range, format);
         Ok((has(a, "cidr")? && has(b, "cidr")? && has(a, "ipv4-family")? != has(b, "ipv4-family")?).into())
     }),
-    ("coveredByEarlierWildcard", |call| {
+    (Function::CoveredByEarlierWildcard, |call| {
         let resources = call.items(0)?.iter().map(Value::text).collect::<Outcome<Vec<_>>>()?;
         Ok(is_any_covered(&resources).into())
     }),
@@ -48,7 +49,7 @@ fn selects<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     };
     for (key, wanted) in selector.at("matchLabels").entries()? {
         if label(key)? != Some(wanted.text()?) {
-            return call.blame(key);
+            return call.blame(selector.at("matchLabels").origin_of(key.clone()));
         }
     }
     for expression in selector.at("matchExpressions").items()? {
@@ -63,7 +64,7 @@ fn selects<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
             _ => return Err(error("a selector has an unknown operator")),
         };
         if !holds {
-            return call.blame(expression);
+            return call.blame(expression.origin().cloned());
         }
     }
     Ok(true.into())

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::cel::Expr;
+use crate::cel::{Access, Expr, Function};
 use crate::graph::node::NodeId;
 
 #[derive(Clone, PartialEq)]
@@ -55,8 +55,8 @@ impl Leaf {
     pub(super) fn computed(expr: Expr) -> Self {
         match expr {
             Expr::Literal(value) => Self::Constant(value),
-            Expr::Other(_) => Self::Unknown,
-            _ if expr == Expr::error() => Self::Error,
+            Expr::Unknown(_) => Self::Unknown,
+            Expr::Error => Self::Error,
             _ => Self::Computed(expr),
         }
     }
@@ -84,5 +84,6 @@ impl Cases {
 
 /// Such a test is never an error.
 pub(super) fn is_presence_test(expr: &Expr) -> bool {
-    matches!(expr, Expr::Has(..)) || matches!(expr.arguments_of("@in"), Some([Expr::Literal(_) | Expr::Name(_), _]))
+    matches!(expr, Expr::Select(_, _, Access::Has))
+        || matches!(expr.as_call(), Some((Function::In, [Expr::Literal(_) | Expr::Variable(_), _])))
 }

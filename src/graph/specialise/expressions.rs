@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::cases::{Cases, Leaf};
 use super::state::{Reading, Rewriter};
-use crate::cel::Expr;
 use crate::cel::value::Stop;
+use crate::cel::{Access, Expr, Function};
 use crate::model::Scope;
 use crate::model::types::Types;
 
@@ -21,25 +21,29 @@ impl Rewriter<'_, '_> {
         }
         match expr {
             Expr::Literal(value) => Leaf::Constant(value.clone()).into(),
-            Expr::Name(name) => self.name(name),
-            Expr::Table(_) => folded(expr.clone()).into(),
+            Expr::Bytes(_) | Expr::Type(_) => Leaf::Computed(expr.clone()).into(),
+            Expr::Variable(name) => self.name(name),
             Expr::List(items) => self.strictly(items, &mut |_, items| list_of(items).into()),
-            Expr::Select(owner, name) => {
-                self.with_value_of(owner, &mut |this, owner| this.read(owner, &Leaf::constant(&**name)))
+            Expr::Map(entries) => self.strictly(entries.as_flattened(), &mut |this, parts| this.map_of(parts).into()),
+            Expr::Select(owner, name, access) => self.with_value_of(owner, &mut |this, owner| match access {
+                Access::Read => this.read(owner, &Leaf::constant(&**name)),
+                Access::Has => this.has(owner, &Leaf::constant(&**name)),
+                Access::Optional => this.look_up(owner, &Leaf::constant(&**name)),
+            }),
+            Expr::Not(operand) => Leaf::computed(self.truth(operand).negated()).into(),
+            Expr::And(operands) => Leaf::computed(Expr::all(self.in_turn(operands, true))).into(),
+            Expr::Or(operands) => Leaf::computed(Expr::any(self.in_turn(operands, false))).into(),
+            Expr::Conditional(parts) => {
+                let test = self.truth(&parts[0]);
+                self.branch(test, |this, outcome| this.cases(if outcome { &parts[1] } else { &parts[2] }))
             }
-            Expr::Has(owner, name) => {
-                self.with_value_of(owner, &mut |this, owner| this.has(owner, &Leaf::constant(&**name)))
+            Expr::Call(function @ (Function::Or | Function::OrValue), args) if let [optional, fallback] = &args[..] => {
+                self.with_fallback(*function, optional, fallback)
             }
-            Expr::Loop { kind, range, variable, body } => {
-                self.with_value_of(range, &mut |this, range| this.run_loop(*kind, range, (variable, None), body))
-            }
-            Expr::Call { function, .. } if let Some(declaring) = expr.as_macro() => {
-                self.run_macro(function, &declaring)
-            }
-            Expr::Call { function, is_method, args } => self
-                .lazily(function, args)
-                .unwrap_or_else(|| self.strictly(args, &mut |this, args| this.apply(function, *is_method, args))),
-            Expr::Other(_) => Leaf::Unknown.into(),
+            Expr::Call(function, args) => self.strictly(args, &mut |this, args| this.apply(*function, args)),
+            Expr::Comprehension(comprehension) => self.comprehension(comprehension),
+            Expr::Error => Leaf::Error.into(),
+            Expr::OptionalElement(_) | Expr::UndefinedCall(..) | Expr::Unknown(_) => Leaf::Unknown.into(),
         }
     }
 
@@ -68,107 +72,103 @@ impl Rewriter<'_, '_> {
             {
                 Leaf::Constant(Value::Null)
             }
-            (Reading::Policy(..), "namespaceObject" | "authorizer") => Leaf::Unknown,
-            // A type, or a library of functions.
-            _ => Leaf::Computed(Expr::name(name)),
+            _ => Leaf::Unknown,
         })
     }
 
-    /// The operators that need not evaluate all their operands.
-    fn lazily(&mut self, function: &str, args: &[Expr]) -> Option<Cases> {
-        Some(match (function, args) {
-            ("_&&_" | "_||_", [first, second]) => {
-                let (is_and, first) = (function == "_&&_", self.truth(first));
-                let is_decided = first == Expr::Literal((!is_and).into());
-                let second =
-                    if is_decided { first.clone() } else { self.assuming(&first, is_and, |this| this.truth(second)) };
-                Leaf::computed(if is_and { Expr::all([first, second]) } else { Expr::any([first, second]) }).into()
-            }
-            ("!_", [operand]) => Leaf::computed(self.truth(operand).negated()).into(),
-            ("_?_:_", [test, then, otherwise]) => {
-                let test = self.truth(test);
-                self.branch(test, |this, outcome| this.cases(if outcome { then } else { otherwise }))
-            }
-            ("orValue" | "or", [optional, fallback]) => {
-                self.with_value_of(optional, &mut |this, optional| match optional {
-                    Leaf::Optional(None) => this.cases(fallback),
-                    Leaf::Optional(Some(value)) if function == "orValue" => (**value).clone().into(),
-                    Leaf::Computed(_) => this.with_value_of(fallback, &mut |this, fallback| {
-                        this.call(function, true, &[optional.clone(), fallback.clone()]).into()
-                    }),
-                    // The server passes on a value that is no optional, too.
-                    _ => optional.clone().into(),
-                })
-            }
-            _ => return None,
+    /// The operands of `&&` or `||`. Each matters only while the earlier ones come out as `goes_on`.
+    fn in_turn(&mut self, operands: &[Expr], goes_on: bool) -> Vec<Expr> {
+        let Some((first, later)) = operands.split_first() else { return Vec::new() };
+        let first = self.truth(first);
+        let later = if first == Expr::literal(!goes_on) { &[] } else { later };
+        let mut all = self.assuming(&first, goes_on, |this| this.in_turn(later, goes_on));
+        all.insert(0, first);
+        all
+    }
+
+    fn with_fallback(&mut self, function: Function, optional: &Expr, fallback: &Expr) -> Cases {
+        self.with_value_of(optional, &mut |this, optional| match optional {
+            Leaf::Optional(None) => this.cases(fallback),
+            Leaf::Optional(Some(value)) if function == Function::OrValue => (**value).clone().into(),
+            Leaf::Computed(_) => this.with_value_of(fallback, &mut |this, fallback| {
+                this.call(function, &[optional.clone(), fallback.clone()]).into()
+            }),
+            // The server passes on a value that is no optional, too.
+            _ => optional.clone().into(),
         })
     }
 
-    fn apply(&mut self, function: &str, is_method: bool, args: &[Leaf]) -> Cases {
-        let is_library = |leaf: &Leaf| *leaf == Leaf::Computed(Expr::name("optional"));
+    /// From keys and values in turn.
+    fn map_of(&self, parts: &[Leaf]) -> Leaf {
+        let entry = |pair: &[Leaf; 2]| pair.each_ref().map(|leaf| self.expression(leaf));
+        folded(Expr::Map(parts.as_chunks().0.iter().map(entry).collect()))
+    }
+
+    fn apply(&mut self, function: Function, args: &[Leaf]) -> Cases {
         let is_never_null = |leaf: &Leaf| match leaf {
             Leaf::Place(_, Some(id)) => self.graph[*id].is_go() || !self.graph[*id].schema.nullable,
             other => matches!(other, Leaf::Joined(_) | Leaf::List(_) | Leaf::Items(..) | Leaf::Request),
         };
         Cases::Only(match (function, args) {
-            ("_[_]", [owner, key]) => return self.read(owner, key),
-            ("_?._" | "_[?_]", [owner, key]) => return self.look_up(owner, key),
-            ("@in", [item, collection]) => return self.is_in(item, collection),
-            ("dyn", [value]) => value.clone(),
-            ("none", [library]) if is_library(library) => Leaf::NONE,
-            ("of", [library, value]) if is_library(library) => value.clone().some(),
-            ("hasValue", [Leaf::Optional(value)]) => Leaf::constant(value.is_some()),
-            ("value", [Leaf::Optional(value)]) => value.as_deref().cloned().unwrap_or(Leaf::Error),
-            ("size", [object]) if self.is_small_struct(object) => return self.count_fields(object),
-            ("size", [collection]) => self.size(collection),
-            ("_==_" | "_!=_", [first, second]) if let Some(is_equal) = self.stored_equality(first, second) => {
-                Leaf::computed(if function == "_==_" { is_equal } else { is_equal.negated() })
-            }
-            ("_==_" | "_!=_", [Leaf::Constant(Value::Null), other] | [other, Leaf::Constant(Value::Null)])
-                if is_never_null(other) =>
+            (Function::Index, [owner, key]) => return self.read(owner, key),
+            (Function::OptionalIndex, [owner, key]) => return self.look_up(owner, key),
+            (Function::In, [item, collection]) => return self.is_in(item, collection),
+            (Function::Dyn, [value]) => value.clone(),
+            (Function::OptionalNone, []) => Leaf::NONE,
+            (Function::OptionalOf, [value]) => value.clone().some(),
+            (Function::HasValue, [Leaf::Optional(value)]) => Leaf::constant(value.is_some()),
+            (Function::Value, [Leaf::Optional(value)]) => value.as_deref().cloned().unwrap_or(Leaf::Error),
+            (Function::Size, [object]) if self.is_small_struct(object) => return self.count_fields(object),
+            (Function::Size, [collection]) => self.size(collection),
+            (Function::Equal | Function::NotEqual, [first, second])
+                if let Some(is_equal) = self.stored_equality(first, second) =>
             {
-                Leaf::constant(function == "_!=_")
+                Leaf::computed(if function == Function::Equal { is_equal } else { is_equal.negated() })
             }
+            (
+                Function::Equal | Function::NotEqual,
+                [Leaf::Constant(Value::Null), other] | [other, Leaf::Constant(Value::Null)],
+            ) if is_never_null(other) => Leaf::constant(function == Function::NotEqual),
             _ if args.iter().any(|arg| self.is_typed_otherwise(function, arg)) => Leaf::Unknown,
-            ("_+_", [first, second]) if self.is_list(first) && self.is_list(second) => joined(first, second),
+            (Function::Plus, [first, second]) if self.is_list(first) && self.is_list(second) => joined(first, second),
             // The server has made it a string of the same amount.
-            ("string", [amount]) if self.is_quantity(amount) => amount.clone(),
-            ("isQuantity", [amount]) if self.is_quantity(amount) => Leaf::constant(true),
-            ("quantity", [amount @ Leaf::Place(value, _)]) if self.is_quantity(amount) => {
-                Leaf::Computed(Expr::call("@amount", vec![value.clone()]))
+            (Function::String, [amount]) if self.is_quantity(amount) => amount.clone(),
+            (Function::IsQuantity, [amount]) if self.is_quantity(amount) => Leaf::constant(true),
+            (Function::Quantity, [amount @ Leaf::Place(value, _)]) if self.is_quantity(amount) => {
+                Leaf::Computed(value.clone().call(Function::ResourceAmount, []))
             }
-            ("quantity", [amount])
+            (Function::Quantity, [amount])
                 if matches!(self.reading, Reading::Go(_))
                     && self.node(amount).is_none_or(|node| node.types != Types::STRING) =>
             {
-                let text = self.call("string", false, args);
-                self.call(function, false, &[text])
+                let text = self.call(Function::String, args);
+                self.call(function, &[text])
             }
-            _ => self.call(function, is_method, args),
+            _ => self.call(function, args),
         })
     }
 
     /// Leaves a function to the evaluator or the compiler, unless its value is known now.
-    pub(super) fn call(&self, function: &str, is_method: bool, args: &[Leaf]) -> Leaf {
+    pub(super) fn call(&self, function: Function, args: &[Leaf]) -> Leaf {
         let args: Vec<Expr> = args.iter().map(|arg| self.expression(arg)).collect();
         match args.contains(&Expr::UNKNOWN) {
             true => Leaf::Unknown,
-            false => folded(Expr::Call { function: function.to_owned(), is_method, args }),
+            false => folded(Expr::Call(function, args)),
         }
     }
 
     pub(super) fn size(&self, collection: &Leaf) -> Leaf {
         match collection {
             Leaf::List(items) => Leaf::constant(items.len()),
-            Leaf::Items(list, _) => Leaf::Computed(list.clone().method("size", [])),
+            Leaf::Items(list, _) => Leaf::Computed(list.clone().call(Function::Size, [])),
             Leaf::Place(value, Some(id)) if self.graph[*id].element.is_some() => {
-                Leaf::Computed(value.clone().method("size", []))
+                Leaf::Computed(value.clone().call(Function::Size, []))
             }
             Leaf::Joined(parts) if self.is_list(collection) => {
                 let sizes = parts.iter().map(|part| self.size(part));
-                sizes.reduce(|sum, size| self.call("_+_", false, &[sum, size])).unwrap_or(Leaf::Unknown)
+                sizes.reduce(|sum, size| self.call(Function::Plus, &[sum, size])).unwrap_or(Leaf::Unknown)
             }
-            other => self.call("size", false, std::slice::from_ref(other)),
+            other => self.call(Function::Size, std::slice::from_ref(other)),
         }
     }
 
@@ -176,14 +176,14 @@ impl Rewriter<'_, '_> {
         match collection {
             Leaf::Joined(parts) if self.is_list(collection) => {
                 let tests =
-                    parts.iter().map(|part| self.expression(&self.call("@in", false, &[item.clone(), part.clone()])));
+                    parts.iter().map(|part| self.expression(&self.call(Function::In, &[item.clone(), part.clone()])));
                 Leaf::computed(Expr::any(tests)).into()
             }
             Leaf::Joined(_) | Leaf::Blank(_) => self.has(collection, item),
             Leaf::Place(_, Some(id)) if self.graph[*id].is_struct() || self.graph[*id].is_map() => {
                 self.has(collection, item)
             }
-            _ => self.call("@in", false, &[item.clone(), collection.clone()]).into(),
+            _ => self.call(Function::In, &[item.clone(), collection.clone()]).into(),
         }
     }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::cases::{Cases, Leaf};
 use super::state::{Account, Reading, Rewriter};
-use crate::cel::Expr;
+use crate::cel::{Access, Expr, Function};
 use crate::graph::node::{Need, Node, NodeId};
 use crate::model::schema::Encoding;
 use crate::model::{Kind, Scope};
@@ -24,11 +24,11 @@ impl Rewriter<'_, '_> {
             (Leaf::List(items), ..) if let Leaf::Constant(index) = key => {
                 Leaf::Optional(index.as_u64().and_then(|index| items.get(index as usize)).cloned().map(Box::new)).into()
             }
-            (Leaf::Computed(map), Some(name), _) if let Some(entries) = map.written_entries() => {
-                let value = entries
-                    .into_iter()
-                    .rfind(|(key, _)| **key == Expr::text(name))
-                    .map(|(_, value)| Leaf::computed(value.clone()));
+            (Leaf::Computed(Expr::Map(entries)), Some(name), _)
+                if entries.iter().all(|[key, _]| key.as_text().is_some()) =>
+            {
+                let entry = entries.iter().rfind(|[key, _]| key.as_text() == Some(name));
+                let value = entry.map(|[_, value]| Leaf::computed(value.clone()));
                 Leaf::Optional(value.map(Box::new)).into()
             }
             (Leaf::Joined(parts), ..) if !self.is_list(owner) => self.look_up_in_turn(parts, key),
@@ -56,11 +56,13 @@ impl Rewriter<'_, '_> {
                 self.either(undeclared.clone().has(name), value.some(), Leaf::NONE)
             }
             (Leaf::Place(map, _), ..) if node.is_some_and(Node::is_map) => {
-                let value =
-                    Leaf::Place(map.clone().operate("_[_]", key_expr.clone()), node.and_then(|node| node.element));
-                self.either(key_expr.operate("@in", map.clone()), value.some(), Leaf::NONE)
+                let value = Leaf::Place(
+                    map.clone().call(Function::Index, [key_expr.clone()]),
+                    node.and_then(|node| node.element),
+                );
+                self.either(key_expr.call(Function::In, [map.clone()]), value.some(), Leaf::NONE)
             }
-            _ => self.call("_[?_]", false, &[owner.clone(), key.clone()]).into(),
+            _ => self.call(Function::OptionalIndex, &[owner.clone(), key.clone()]).into(),
         }
     }
 
@@ -73,8 +75,8 @@ impl Rewriter<'_, '_> {
     }
 
     fn item(&mut self, list: &Expr, index: &Expr, item: Option<NodeId>) -> Cases {
-        let is_there = list.clone().method("size", []).operate("_>_", index.clone());
-        self.either(is_there, Leaf::Place(list.clone().operate("_[_]", index.clone()), item).some(), Leaf::NONE)
+        let is_there = list.clone().call(Function::Size, []).call(Function::Greater, [index.clone()]);
+        self.either(is_there, Leaf::Place(list.clone().call(Function::Index, [index.clone()]), item).some(), Leaf::NONE)
     }
 
     fn variable(&mut self, admission: &Admission, name: &str) -> Cases {
@@ -135,7 +137,7 @@ impl Rewriter<'_, '_> {
         let read_if_unset = field.default.cloned().unwrap_or_else(|| field.zero());
         // A field with a default counts as set, so only another value shows that it was written.
         let is_written = match (field.default, &place) {
-            (Some(default), Leaf::Place(value, _)) => value.clone().operate("_!=_", Expr::of(default)),
+            (Some(default), Leaf::Place(value, _)) => value.clone().call(Function::NotEqual, [Expr::of(default)]),
             _ => is_written,
         };
         match filling {
@@ -168,7 +170,7 @@ impl Rewriter<'_, '_> {
             (Leaf::Constant(Value::Null), _) => {
                 return self.either(is_written.clone(), place.clone().some(), Leaf::NONE);
             }
-            (Leaf::Computed(other @ Expr::Select(owner, name)), Leaf::Place(_, node)) => {
+            (Leaf::Computed(other @ Expr::Select(owner, name, Access::Read)), Leaf::Place(_, node)) => {
                 (Leaf::Place(other.clone(), *node), Expr::any([is_written.clone(), owner.clone().has(name)]))
             }
             (Leaf::Computed(Expr::List(items)), _) => {
@@ -183,17 +185,18 @@ impl Rewriter<'_, '_> {
     fn filling(&mut self, expr: &Expr, owner: &Expr) -> Cases {
         let meanings = [
             ("self", owner.clone()),
-            ("object", Expr::name("self")),
+            ("object", Expr::variable("self")),
             ("unknown", Expr::UNKNOWN),
             ("getsAccount", Expr::Literal((self.account != Account::None).into())),
             ("getsToken", Expr::Literal((self.account == Account::NameAndToken).into())),
         ];
         let placed = |part: &Expr| {
-            meanings.iter().fold(part.clone(), |part, (name, meaning)| part.with(&Expr::name(name), meaning))
+            meanings.iter().fold(part.clone(), |part, (name, meaning)| part.replacing(&Expr::variable(name), meaning))
         };
-        match (expr.arguments_of("_?_:_"), expr.constant()) {
+        match (expr, expr.constant()) {
             (_, Ok(value)) => Leaf::Constant(value).into(),
-            (Some([test, then, otherwise]), _) => {
+            (Expr::Conditional(parts), _) => {
+                let [test, then, otherwise] = &**parts;
                 self.branch(placed(test), |this, outcome| this.filling(if outcome { then } else { otherwise }, owner))
             }
             _ => Leaf::computed(placed(expr)).into(),
@@ -213,9 +216,9 @@ impl Rewriter<'_, '_> {
         let (Some(field), Leaf::Place(value, _)) = (field, &place) else { return unset.into() };
         let is_set = match go.filter(|go| !go.is_pointer && !go.is_struct() && !field.is_go()) {
             Some(go) if go.element.is_some() => {
-                value.clone().method("size", []).operate("_>_", Expr::Literal(0.into()))
+                value.clone().call(Function::Size, []).call(Function::Greater, [Expr::Literal(0.into())])
             }
-            Some(go) if go.schema.encoding.is_none() => value.clone().operate("_!=_", Expr::of(&go.zero())),
+            Some(go) if go.schema.encoding.is_none() => value.clone().call(Function::NotEqual, [Expr::of(&go.zero())]),
             _ => Expr::TRUE,
         };
         self.branch(is_written, |this, is_written| match is_written {
@@ -250,7 +253,7 @@ impl Rewriter<'_, '_> {
             _ if matches!(owner, Leaf::Optional(_)) => found.clone().into(),
             Leaf::Optional(Some(value)) => (**value).clone().into(),
             Leaf::Optional(None) => this.missing(owner, key).into(),
-            _ => this.call("_[_]", false, &[owner.clone(), key.clone()]).into(),
+            _ => this.call(Function::Index, &[owner.clone(), key.clone()]).into(),
         })
     }
 
@@ -258,7 +261,7 @@ impl Rewriter<'_, '_> {
         let found = self.look_up(owner, key);
         self.then(&found, &mut |this, found| match found {
             Leaf::Optional(value) => Leaf::constant(value.is_some()).into(),
-            optional => this.call("hasValue", true, std::slice::from_ref(optional)).into(),
+            optional => this.call(Function::HasValue, std::slice::from_ref(optional)).into(),
         })
     }
 

@@ -16,7 +16,7 @@ use serde_json::Value;
 use self::cases::{Cases, Leaf};
 use self::state::{Account, Reading, Rewriter};
 use super::node::{Graph, NodeId};
-use crate::cel::{Expr, Expression, Loop};
+use crate::cel::{Expr, Expression, Function, Macro};
 use crate::model::Kind;
 use crate::overlay::item::Rule;
 use crate::overlay::policy::admission::Admission;
@@ -80,15 +80,13 @@ fn passes(rewriter: &mut Rewriter, kind: &Kind, rule: &Rule, admission: &Admissi
 fn without_errors(expr: &Expr, refusing: bool) -> Expr {
     let alike = |part: &Expr| without_errors(part, refusing);
     match expr {
-        _ if *expr == Expr::error() => Expr::Literal(refusing.into()),
-        _ if let Some([operand]) = expr.arguments_of("!_") => without_errors(operand, !refusing).negated(),
-        _ if let Some(parts) = expr.arguments_of("_&&_") => Expr::all(parts.iter().map(alike)),
-        _ if let Some(parts) = expr.arguments_of("_||_") => Expr::any(parts.iter().map(alike)),
-        _ if let Some([test, then, otherwise]) = expr.arguments_of("_?_:_") => {
-            test.clone().choose(alike(then), alike(otherwise))
-        }
-        Expr::Loop { kind: kind @ (Loop::All | Loop::Exists), range, variable, body } => {
-            Expr::Loop { kind: *kind, range: range.clone(), variable: variable.clone(), body: alike(body).into() }
+        Expr::Error => Expr::literal(refusing),
+        Expr::Not(operand) => without_errors(operand, !refusing).negated(),
+        Expr::And(parts) => Expr::all(parts.iter().map(alike)),
+        Expr::Or(parts) => Expr::any(parts.iter().map(alike)),
+        Expr::Conditional(parts) => parts[0].clone().choose(alike(&parts[1]), alike(&parts[2])),
+        Expr::Comprehension(own) if matches!(own.kind, Macro::All | Macro::Exists) => {
+            own.range.clone().over(own.kind, &own.variable, alike(&own.body))
         }
         _ => expr.clone(),
     }
@@ -96,9 +94,9 @@ fn without_errors(expr: &Expr, refusing: bool) -> Expr {
 
 /// A message's expression, with a gap for each part that depends on the object.
 fn words(rewriter: &mut Rewriter, message: &Expr) -> String {
-    match (message.arguments_of("_+_"), rewriter.cases(message)) {
+    match (message.as_call(), rewriter.cases(message)) {
         (_, Cases::Only(Leaf::Constant(Value::String(text)))) => text,
-        (Some(parts), _) => parts.iter().map(|part| words(rewriter, part)).collect(),
+        (Some((Function::Plus, parts)), _) => parts.iter().map(|part| words(rewriter, part)).collect(),
         _ => "…".to_owned(),
     }
 }

@@ -6,7 +6,7 @@ use std::iter::successors;
 use serde_json::Value;
 
 use super::cases::{Cases, Leaf, is_presence_test};
-use crate::cel::Expr;
+use crate::cel::{Access, Expr, Function};
 use crate::graph::node::{Graph, Node, NodeId};
 use crate::model::Kind;
 use crate::model::schema::Encoding;
@@ -59,7 +59,7 @@ impl<'s, 'a> Rewriter<'s, 'a> {
     }
 
     pub(super) fn subject(&self) -> Leaf {
-        Leaf::Place(Expr::name("self"), Some(self.root))
+        Leaf::Place(Expr::variable("self"), Some(self.root))
     }
 
     pub(super) fn node(&self, leaf: &Leaf) -> Option<&'s Node<'a>> {
@@ -95,17 +95,17 @@ impl<'s, 'a> Rewriter<'s, 'a> {
     }
 
     fn learn(&mut self, test: &Expr, outcome: bool) {
-        if is_presence_test(test) {
-            self.facts.push((test.clone(), outcome));
-        } else if let Some([operand]) = test.arguments_of("!_") {
-            self.learn(operand, !outcome);
-        } else if let Some(parts) = test.arguments_of(if outcome { "_&&_" } else { "_||_" }) {
-            parts.iter().for_each(|part| self.learn(part, outcome));
-        } else if let Some([parent, inner, otherwise]) = test.arguments_of("_?_:_") {
-            // Whatever asks about the inner field asks about its parent first.
-            if is_presence_test(parent) && *otherwise == Expr::error() {
-                self.learn(inner, outcome);
+        match (test, outcome) {
+            _ if is_presence_test(test) => self.facts.push((test.clone(), outcome)),
+            (Expr::Not(operand), _) => self.learn(operand, !outcome),
+            (Expr::And(parts), true) | (Expr::Or(parts), false) => {
+                parts.iter().for_each(|part| self.learn(part, outcome))
             }
+            // Whatever asks about the inner field asks about its parent first.
+            (Expr::Conditional(parts), _) if is_presence_test(&parts[0]) && parts[2] == Expr::Error => {
+                self.learn(&parts[1], outcome);
+            }
+            _ => {}
         }
     }
 
@@ -127,8 +127,10 @@ impl<'s, 'a> Rewriter<'s, 'a> {
 
     /// `has(a.list) ? a.list : []` is what Go reads there anyway.
     fn without_needless_test(&self, test: Expr, arms: [Cases; 2]) -> Cases {
-        if let (Expr::Has(owner, name), [Cases::Only(place @ Leaf::Place(read, _)), Cases::Only(Leaf::Constant(empty))]) =
-            (&test, &arms)
+        if let (
+            Expr::Select(owner, name, Access::Has),
+            [Cases::Only(place @ Leaf::Place(read, _)), Cases::Only(Leaf::Constant(empty))],
+        ) = (&test, &arms)
             && *read == owner.clone().field(name)
             && self.node(place).is_some_and(|node| node.is_go() && node.element.is_some() && node.zero() == *empty)
         {
@@ -188,11 +190,11 @@ impl<'s, 'a> Rewriter<'s, 'a> {
             Leaf::Place(expr, _) | Leaf::Items(expr, _) | Leaf::Computed(expr) => expr.clone(),
             Leaf::List(items) => Expr::List(each(items)),
             Leaf::Joined(parts) if self.is_list(leaf) => {
-                each(parts).into_iter().reduce(|all, part| all.operate("_+_", part)).unwrap_or(Expr::UNKNOWN)
+                each(parts).into_iter().reduce(|all, part| all.call(Function::Plus, [part])).unwrap_or(Expr::UNKNOWN)
             }
-            Leaf::Optional(None) => Expr::name("optional").method("none", []),
-            Leaf::Optional(Some(value)) => Expr::name("optional").method("of", [self.expression(value)]),
-            Leaf::Error => Expr::error(),
+            Leaf::Optional(None) => Expr::Call(Function::OptionalNone, Vec::new()),
+            Leaf::Optional(Some(value)) => self.expression(value).call(Function::OptionalOf, []),
+            Leaf::Error => Expr::Error,
             Leaf::Joined(_) | Leaf::Blank(_) | Leaf::Variables | Leaf::Request | Leaf::Unknown => Expr::UNKNOWN,
         }
     }

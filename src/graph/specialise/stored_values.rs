@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::cases::{Cases, Leaf};
 use super::state::{Reading, Rewriter};
-use crate::cel::Expr;
-use crate::cel::scalars::quantity::Quantity;
+use crate::cel::{Expr, Function};
+use crate::go::quantity::Quantity;
 use crate::model::types::Types;
 
 /// Each field doubles the cases. This is enough for a selector or a container's resources.
@@ -27,11 +27,17 @@ impl Rewriter<'_, '_> {
     }
 
     /// A policy sees a custom resource as plain JSON: `2` is an integer in any field, and every list has an order.
-    pub(super) fn is_typed_otherwise(&self, function: &str, argument: &Leaf) -> bool {
+    pub(super) fn is_typed_otherwise(&self, function: Function, argument: &Leaf) -> bool {
         let is_policy = matches!(self.reading, Reading::Policy(..));
         self.node(argument).filter(|node| is_policy && !node.is_go()).is_some_and(|node| match function {
-            "type" | "string" | "_+_" | "_-_" | "_*_" | "_/_" | "_%_" => node.types == Types::NUMBER,
-            "_==_" | "_!=_" => node.list_keys().is_some(),
+            Function::Type
+            | Function::String
+            | Function::Plus
+            | Function::Minus
+            | Function::Times
+            | Function::Divide
+            | Function::Remainder => node.types == Types::NUMBER,
+            Function::Equal | Function::NotEqual => node.list_keys().is_some(),
             _ => false,
         })
     }
@@ -58,14 +64,14 @@ impl Rewriter<'_, '_> {
     /// Two amounts never share a spelling, but one amount has several.
     fn same_quantity_text(&self, quantity: &Leaf, other: &Leaf) -> Option<Expr> {
         let amount = |leaf: &Leaf| match leaf {
-            Leaf::Place(value, _) if self.is_quantity(leaf) => Some(Expr::call("@amount", vec![value.clone()])),
-            Leaf::Constant(Value::String(text)) => Some(Expr::call("@amount", vec![Expr::text(text)])),
+            Leaf::Place(value, _) if self.is_quantity(leaf) => Some(value.clone().call(Function::ResourceAmount, [])),
+            Leaf::Constant(Value::String(text)) => Some(Expr::literal(&**text).call(Function::ResourceAmount, [])),
             _ => None,
         };
         if matches!(other, Leaf::Constant(value) if value.as_str().and_then(Quantity::parse).is_none()) {
             return Some(Expr::FALSE);
         }
-        let order = amount(quantity)?.method("compareTo", [amount(other)?]);
-        Some(Expr::all([order.operate("_==_", Expr::Literal(0.into())), Expr::UNKNOWN]))
+        let order = amount(quantity)?.call(Function::CompareTo, [amount(other)?]);
+        Some(Expr::all([order.call(Function::Equal, [Expr::Literal(0.into())]), Expr::UNKNOWN]))
     }
 }

@@ -7,19 +7,40 @@ use serde_json::Value;
 use super::compiler::Compiler;
 use super::question::Test;
 use super::term::{Access, Derivation, Place, Term};
-use crate::cel::unescape_field;
+use crate::cel::Name;
 use crate::graph::node::{Node, NodeId};
 use crate::lower::cond::Cond;
 use crate::lower::truth::{COUNTED_POSITIONS, Truth};
 
+/// How a field or a map's key is written.
+#[derive(Clone, Copy)]
+pub(super) enum Key<'k> {
+    /// After a dot, where a field's name may be escaped.
+    Name(&'k Name),
+    Text(&'k str),
+}
+
+impl Key<'_> {
+    fn as_written(&self) -> &str {
+        match self {
+            Self::Name(name) => name,
+            Self::Text(text) => text,
+        }
+    }
+
+    fn undeclared(self) -> String {
+        format!("reads `{}`, which the schema does not declare", self.as_written())
+    }
+}
+
 impl Compiler<'_, '_> {
-    /// The place of a field or a map's entry. `is_name` says that it was written as a name, which may be escaped.
-    fn child(&self, place: &Place, field: &str, is_name: bool) -> Option<(Rc<str>, NodeId)> {
+    /// The name and the node of a field or a map's entry.
+    fn child(&self, place: &Place, key: Key) -> Option<(Rc<str>, NodeId)> {
         let node = self.node(place)?;
         if node.is_map() {
-            return Some((field.into(), node.element?));
+            return Some((key.as_written().into(), node.element?));
         }
-        let field = if is_name { unescape_field(field) } else { field.to_owned() };
+        let field = if let Key::Name(name) = key { name.unescaped() } else { key.as_written().into() };
         node.field(&field).map(|id| (field.into(), id))
     }
 
@@ -27,30 +48,28 @@ impl Compiler<'_, '_> {
         self.node(place).is_some_and(|node| node.is_go() && !node.fields.is_empty())
     }
 
-    pub(super) fn select(&mut self, operand: &Term, field: &str, is_name: bool) -> Term {
+    pub(super) fn select(&mut self, operand: &Term, key: Key) -> Term {
         match operand {
-            Term::Value(place) => match self.child(place, field, is_name) {
+            Term::Value(place) => match self.child(place, key) {
                 Some((name, node)) => Term::Value(place.then(Access::Field(name), node)),
                 None if self.lacks_fields_silently(place) => Term::Absent,
-                None => self.opaque(format!("reads `{field}`, which the schema does not declare"), &[operand]),
+                None => self.opaque(key.undeclared(), &[operand]),
             },
             Term::Optional(optional) => {
-                let is_set = self.has(operand, field, is_name);
-                Term::Optional(Rc::new((is_set, self.select(&optional.1, field, is_name))))
+                let is_set = self.has(operand, key);
+                Term::Optional(Rc::new((is_set, self.select(&optional.1, key))))
             }
-            Term::Choice(choice) if !self.is_exhausted() => Term::choice(
-                choice.0.clone(),
-                self.select(&choice.1, field, is_name),
-                self.select(&choice.2, field, is_name),
-            ),
+            Term::Choice(choice) if !self.is_exhausted() => {
+                Term::choice(choice.0.clone(), self.select(&choice.1, key), self.select(&choice.2, key))
+            }
             Term::Absent => Term::Absent,
             other => self.opaque("reads a field of a computed value", &[other]),
         }
     }
 
-    pub(super) fn has(&mut self, operand: &Term, field: &str, is_name: bool) -> Truth {
+    pub(super) fn has(&mut self, operand: &Term, key: Key) -> Truth {
         match operand {
-            Term::Value(place) => match (self.child(place, field, is_name), place.node()) {
+            Term::Value(place) => match (self.child(place, key), place.node()) {
                 (Some((name, node)), Some(parent)) => {
                     let is_set = self.view.is_set(&name, node);
                     let truth = match (self.view.is_vague(parent, &name, node), self.view.graph[node].is_uncertain) {
@@ -61,13 +80,11 @@ impl Compiler<'_, '_> {
                     self.truth_at(place, truth)
                 }
                 _ if self.lacks_fields_silently(place) => Truth::constant(false),
-                _ => self.give_up(format!("reads `{field}`, which the schema does not declare"), &[operand]),
+                _ => self.give_up(key.undeclared(), &[operand]),
             },
-            Term::Optional(optional) => {
-                optional.0.clone().choose(self.has(&optional.1, field, is_name), Truth::constant(false))
-            }
+            Term::Optional(optional) => optional.0.clone().choose(self.has(&optional.1, key), Truth::constant(false)),
             Term::Choice(choice) if !self.is_exhausted() => {
-                choice.0.clone().choose(self.has(&choice.1, field, is_name), self.has(&choice.2, field, is_name))
+                choice.0.clone().choose(self.has(&choice.1, key), self.has(&choice.2, key))
             }
             Term::Absent => Truth::constant(false),
             other => {
@@ -97,7 +114,7 @@ impl Compiler<'_, '_> {
     pub(super) fn index(&mut self, operand: &Term, index: &Term) -> Term {
         const LAST_POSITION: u64 = 64;
         let position = match index {
-            Term::Literal(Value::String(key)) => return self.select(operand, key, false),
+            Term::Literal(Value::String(key)) => return self.select(operand, Key::Text(key)),
             Term::Literal(number) => {
                 number.as_u64().filter(|position| *position < LAST_POSITION).map(|position| position as usize)
             }

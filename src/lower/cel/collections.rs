@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use super::access::Key;
 use super::compiler::{Compiler, Family};
 use super::maps;
 use super::question::{Comparison, Test};
 use super::term::{Derivation, Place, Sequence, Term, literal_of};
-use crate::cel::{Expr, Loop};
+use crate::cel::{Expr, Function, Macro};
 use crate::lower::cond::{Cond, Selector};
 use crate::lower::truth::Truth;
 
@@ -37,23 +38,12 @@ impl<'c, 'a> Compiler<'c, 'a> {
         })
     }
 
-    pub(super) fn run_loop(&mut self, kind: Loop, range: &Term, name: &str, body: &Expr) -> Term {
+    pub(super) fn run_loop(&mut self, kind: Macro, range: &Term, name: &str, body: &Expr) -> Term {
         self.iterate(kind, range, &mut |this, element, _| this.with_name(name, element, |this| this.term(body)))
     }
 
     /// `all(key, value, …)` and its siblings.
-    pub(super) fn run_pair_loop(
-        &mut self,
-        function: &str,
-        range: &Term,
-        (key, value): (&str, &str),
-        body: &Expr,
-    ) -> Term {
-        let kind = match function {
-            "all" => Loop::All,
-            "exists" => Loop::Exists,
-            _ => Loop::ExistsOne,
-        };
+    pub(super) fn run_pair_loop(&mut self, kind: Macro, range: &Term, (key, value): (&str, &str), body: &Expr) -> Term {
         self.iterate(kind, range, &mut |this, element, map_value| {
             let (first, second) = match map_value {
                 Some(map_value) => (element, map_value),
@@ -63,7 +53,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
         })
     }
 
-    pub(super) fn iterate_once(&mut self, kind: Loop, range: &Term, body: &mut Body<'_, 'c, 'a>) -> Term {
+    pub(super) fn iterate_once(&mut self, kind: Macro, range: &Term, body: &mut Body<'_, 'c, 'a>) -> Term {
         if let Some(term) = self.count_repeated_item(kind, range, body) {
             return term;
         }
@@ -87,19 +77,19 @@ impl<'c, 'a> Compiler<'c, 'a> {
         let is_plain_map = matches!(range, Term::Value(_)) && self.view.graph[sequence.collection].is_map();
         let value =
             is_plain_map.then(|| Term::Value(Place::of_variable(sequence.variable + 1, Some(sequence.element_node))));
-        if kind == Loop::All && self.view.is_custom && !is_plain_map && matches!(range, Term::Value(_)) {
+        if kind == Macro::All && self.view.is_custom && !is_plain_map && matches!(range, Term::Value(_)) {
             return Term::Truth(self.for_all_items(&sequence, body));
         }
-        let is_count = usize::from(kind == Loop::ExistsOne && self.view.is_custom);
+        let is_count = usize::from(kind == Macro::ExistsOne && self.view.is_custom);
         self.open_counts += is_count;
         let (crossings, sought) = (self.spots.crossings, self.spots.sought.len());
         let result = body(self, sequence.element.clone(), value);
         self.open_counts -= is_count;
-        if kind == Loop::Map {
+        if kind == Macro::Map {
             return Term::Sequence(Rc::new(Sequence { element: result, ..sequence }));
         }
         let (is_kept, passes) = (sequence.is_kept.clone(), self.as_truth(result));
-        if kind == Loop::All {
+        if kind == Macro::All {
             let mut truth = self.for_all(&sequence, is_kept.choose(passes, Truth::constant(true)));
             if is_plain_map {
                 truth.yes = Cond::all([truth.yes, self.for_customary_keys(range, body)]);
@@ -108,37 +98,40 @@ impl<'c, 'a> Compiler<'c, 'a> {
         }
         sequence.is_kept = is_kept.choose(passes, Truth::constant(false));
         match kind {
-            Loop::Exists
+            Macro::Exists
                 if matches!(self.spots.round, Some((Family::Names | Family::Entries, _)))
                     && self.spots.crossings > crossings =>
             {
                 let sought = self.spots.sought.split_off(sought);
                 Term::Truth(self.search_in_round(&sequence, sought))
             }
-            Loop::Exists => Term::Truth(!self.for_all(&sequence, !sequence.is_kept.clone())),
-            Loop::ExistsOne => Term::Truth(self.count_within(&sequence, 1, 1)),
+            Macro::Exists => Term::Truth(!self.for_all(&sequence, !sequence.is_kept.clone())),
+            Macro::ExistsOne => Term::Truth(self.count_within(&sequence, 1, 1)),
             _ => Term::Sequence(Rc::new(sequence)),
         }
     }
 
     /// `sets.contains(a, b)` and its siblings, as the loops that they stand for.
-    pub(super) fn sets_library(&mut self, function: &str, args: &[Expr]) -> Option<Term> {
-        let [Expr::Name(library), first, second] = args else { return None };
-        let [first, second] = (library == "sets").then(|| [first, second].map(|list| self.term(list)))?;
-        let mut within = |kind: Loop, items: &Term, others: &Term| {
+    pub(super) fn sets_library(&mut self, function: Function, args: &[Expr]) -> Option<Term> {
+        let (Function::SetsContains | Function::SetsIntersects | Function::SetsEquivalent, [first, second]) =
+            (function, args)
+        else {
+            return None;
+        };
+        let [first, second] = [first, second].map(|list| self.term(list));
+        let mut within = |kind: Macro, items: &Term, others: &Term| {
             let found = self.iterate(kind, items, &mut |this, item, _| Term::Truth(this.is_in(&item, others)));
             self.as_truth(found).given(self.defined(others))
         };
         Some(Term::Truth(match function {
-            "contains" => within(Loop::All, &second, &first),
-            "intersects" => within(Loop::Exists, &first, &second),
-            "equivalent" => Truth::all([within(Loop::All, &second, &first), within(Loop::All, &first, &second)]),
-            _ => return None,
+            Function::SetsContains => within(Macro::All, &second, &first),
+            Function::SetsIntersects => within(Macro::Exists, &first, &second),
+            _ => Truth::all([within(Macro::All, &second, &first), within(Macro::All, &first, &second)]),
         }))
     }
 
     /// `(a + b).all(…)` or `exists`. Lists with keys are left out, since one's items replace the other's.
-    fn iterate_joined(&mut self, kind: Loop, lists: &[Term], body: &mut Body<'_, 'c, 'a>) -> Option<Truth> {
+    fn iterate_joined(&mut self, kind: Macro, lists: &[Term], body: &mut Body<'_, 'c, 'a>) -> Option<Truth> {
         let is_joined_whole = |list: &Term| match list {
             Term::Value(place) => self.node(place).is_some_and(|node| {
                 let list_type = node.schema.extensions.get("x-kubernetes-list-type");
@@ -146,7 +139,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
             }),
             other => matches!(other, Term::Absent),
         };
-        if !matches!(kind, Loop::All | Loop::Exists) || !lists.iter().all(is_joined_whole) {
+        if !matches!(kind, Macro::All | Macro::Exists) || !lists.iter().all(is_joined_whole) {
             return None;
         }
         let mut truths = Vec::new();
@@ -154,15 +147,15 @@ impl<'c, 'a> Compiler<'c, 'a> {
             let term = self.iterate(kind, list, body);
             truths.push(self.as_truth(term));
         }
-        let truth = if kind == Loop::All { Truth::all(truths) } else { Truth::any(truths) };
+        let truth = if kind == Macro::All { Truth::all(truths) } else { Truth::any(truths) };
         let defined = Cond::all(lists.iter().map(|list| self.defined(list)));
         Some(Truth { yes: truth.yes.factored(), ..truth }.given(defined))
     }
 
     /// A loop over a list that the rule itself writes out.
-    fn iterate_written(&mut self, kind: Loop, items: &[Term], body: &mut Body<'_, 'c, 'a>) -> Term {
+    fn iterate_written(&mut self, kind: Macro, items: &[Term], body: &mut Body<'_, 'c, 'a>) -> Term {
         let results: Vec<Term> = items.iter().map(|item| body(self, item.clone(), None)).collect();
-        if kind == Loop::Map {
+        if kind == Macro::Map {
             return Term::List(results);
         }
         let truths: Vec<Truth> = results.into_iter().map(|result| self.as_truth(result)).collect();
@@ -171,9 +164,9 @@ impl<'c, 'a> Compiler<'c, 'a> {
         let count = Term::Sum(ones.collect());
         let defined = Cond::all(items.iter().map(|item| self.defined(item)));
         match kind {
-            Loop::All => Term::Truth(Truth::all(truths).given(defined)),
-            Loop::Exists => Term::Truth(Truth::any(truths).given(defined)),
-            Loop::ExistsOne => Term::Truth(self.test(&count, &Test::is(1.into())).given(defined)),
+            Macro::All => Term::Truth(Truth::all(truths).given(defined)),
+            Macro::Exists => Term::Truth(Truth::any(truths).given(defined)),
+            Macro::ExistsOne => Term::Truth(self.test(&count, &Test::is(1.into())).given(defined)),
             _ => count.derived(Derivation::ListOfSize),
         }
     }
@@ -251,10 +244,10 @@ impl<'c, 'a> Compiler<'c, 'a> {
         let is_map = matches!(collection, Term::Value(place) if self.node(place).is_some_and(|node| !node.is_list()));
         match (literal_of(item), literal_of(collection)) {
             (_, Some(Value::Array(values))) => self.test(item, &Test::In(values)),
-            (Some(Value::String(key)), _) if is_map => self.has(collection, &key, false),
+            (Some(Value::String(key)), _) if is_map => self.has(collection, Key::Text(&key)),
             _ => {
                 let defined = self.defined(item);
-                let found = self.iterate(Loop::Exists, collection, &mut |this, element, _| {
+                let found = self.iterate(Macro::Exists, collection, &mut |this, element, _| {
                     Term::Truth(this.compare(&element, Comparison::Equal, item))
                 });
                 self.as_truth(found).given(defined)

@@ -7,7 +7,7 @@ use super::compiler::{Assumption, Compiler, OpenLoop};
 use super::pairs::few_values;
 use super::question::Test;
 use super::term::{Derivation, Sequence, Term};
-use crate::cel::Loop;
+use crate::cel::Macro;
 use crate::lower::cond::Cond;
 use crate::lower::truth::Truth;
 
@@ -52,18 +52,18 @@ impl<'c, 'a> Compiler<'c, 'a> {
     /// While an item is taken to be repeated, a count over its list is at least two if the item itself counts.
     pub(super) fn count_repeated_item(
         &mut self,
-        kind: Loop,
+        kind: Macro,
         range: &Term,
         body: &mut Body<'_, 'c, 'a>,
     ) -> Option<Term> {
-        let (Loop::ExistsOne | Loop::Filter, Term::Value(list)) = (kind, range) else { return None };
+        let (Macro::ExistsOne | Macro::Filter, Term::Value(list)) = (kind, range) else { return None };
         let open = self.open_loops.iter_mut().rfind(|open| open.list == *list)?;
         open.is_searched_again = true;
         let item = matches!(open.assumption, Assumption::Repeated).then(|| open.item.clone())?;
         let counts = body(self, item, None);
         let count = Term::choice(self.as_truth(counts), Term::AtLeast(2), Term::AtLeast(0));
         Some(match kind {
-            Loop::Filter => count.derived(Derivation::ListOfSize),
+            Macro::Filter => count.derived(Derivation::ListOfSize),
             _ => Term::Truth(self.test(&count, &Test::is(1.into()))),
         })
     }

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use super::access::Key;
 use super::compiler::{Compiler, MAX_SIZE};
 use super::question::{Comparison, Test};
 use super::term::{Access, Derivation, Place, Term, type_named};
-use crate::cel::{Expr, Loop};
+use crate::cel::{self, Comprehension, Expr, Function, Macro};
 use crate::graph::node::{Need, Node, NodeId, Position};
 use crate::lower::cond::Cond;
 use crate::lower::truth::Truth;
@@ -74,27 +75,31 @@ impl<'a> Compiler<'_, 'a> {
         }
         let term = match expr {
             Expr::Literal(value) => Term::Literal(value.clone()),
-            Expr::Name(name) => match self.names.iter().rev().find(|(known, _)| known == name) {
+            Expr::Type(name) if type_named(name).is_some() => Term::Literal((*name).into()),
+            Expr::Type(name) => self.opaque(format!("uses `{name}`"), &[]),
+            Expr::Variable(name) => match self.names.iter().rfind(|(known, _)| **known == **name) {
                 Some((_, term)) => term.clone(),
-                None if type_named(name).is_some() => Term::Literal(name.as_str().into()),
                 None => self.opaque(format!("uses `{name}`"), &[]),
             },
-            Expr::List(items) => Term::List(items.iter().map(|item| self.term(item)).collect()),
-            Expr::Select(operand, field) => {
-                let operand = self.term(operand);
-                self.select(&operand, field, true)
+            Expr::List(items) if !items.iter().any(|item| matches!(item, Expr::OptionalElement(_))) => {
+                Term::List(items.iter().map(|item| self.term(item)).collect())
             }
-            Expr::Has(operand, field) => {
-                let operand = self.term(operand);
-                Term::Truth(self.has(&operand, field, true))
+            Expr::Map(entries) if let Some(table) = table_of(entries) => Term::Table(table),
+            Expr::Select(owner, name, access) => {
+                let owner = self.term(owner);
+                self.access(&owner, Key::Name(name), *access)
             }
-            Expr::Loop { kind, range, variable, body } => {
-                let range = self.term(range);
-                self.run_loop(*kind, &range, variable, body)
+            Expr::Not(operand) => Term::Truth(!self.truth(operand)),
+            Expr::And(operands) => Term::Truth(Truth::all(operands.iter().map(|operand| self.truth(operand)))),
+            Expr::Or(operands) => Term::Truth(Truth::any(operands.iter().map(|operand| self.truth(operand)))),
+            Expr::Conditional(parts) => Term::choice(self.truth(&parts[0]), self.term(&parts[1]), self.term(&parts[2])),
+            Expr::Call(function, args) => self.call(*function, args),
+            Expr::Comprehension(comprehension) => self.comprehension(comprehension),
+            Expr::UndefinedCall(name, _) => self.opaque(format!("calls {name}()"), &[]),
+            Expr::Error => Term::error(),
+            Expr::List(_) | Expr::Map(_) | Expr::OptionalElement(_) | Expr::Bytes(_) | Expr::Unknown(_) => {
+                self.opaque("builds a map, a message or bytes", &[])
             }
-            Expr::Call { function, is_method, args } => self.call(function, *is_method, args),
-            Expr::Table(entries) => Term::Table(entries.clone()),
-            Expr::Other(_) => self.opaque("builds a map, a message or bytes", &[]),
         };
         match term {
             Term::Truth(truth) => Term::Truth(self.bounded(truth)),
@@ -104,31 +109,29 @@ impl<'a> Compiler<'_, 'a> {
         }
     }
 
-    fn call(&mut self, function: &str, is_method: bool, args: &[Expr]) -> Term {
+    fn comprehension(&mut self, own: &Comprehension) -> Term {
+        match (own.kind, self.term(&own.range), &own.key) {
+            (Macro::All | Macro::Exists | Macro::ExistsOne | Macro::Filter | Macro::Map, range, None) => {
+                self.run_loop(own.kind, &range, &own.variable, &own.body)
+            }
+            (Macro::All | Macro::Exists | Macro::ExistsOne, range, Some(key)) => {
+                self.run_pair_loop(own.kind, &range, (key, &own.variable), &own.body)
+            }
+            (Macro::OptMap | Macro::OptFlatMap, Term::Optional(optional), _) => {
+                let mapped = self.with_name(&own.variable, optional.1.clone(), |this| this.term(&own.body));
+                self.optional(optional.0.clone(), mapped)
+            }
+            // A bound value that is never read need not have one.
+            (Macro::Bind, ..) => self.opaque("calls bind()", &[]),
+            (_, range, _) => self.opaque("transforms or sorts a collection", &[&range]),
+        }
+    }
+
+    fn call(&mut self, function: Function, args: &[Expr]) -> Term {
         match (function, args) {
-            ("_&&_", _) => return Term::Truth(Truth::all(args.iter().map(|arg| self.truth(arg)))),
-            ("_||_", _) => return Term::Truth(Truth::any(args.iter().map(|arg| self.truth(arg)))),
-            ("!_", [operand]) => return Term::Truth(!self.truth(operand)),
-            ("_?_:_", [test, then, otherwise]) => {
-                return Term::choice(self.truth(test), self.term(then), self.term(otherwise));
-            }
-            ("optMap" | "optFlatMap", [operand, Expr::Name(name), body]) => {
-                if let Term::Optional(optional) = self.term(operand) {
-                    let mapped = self.with_name(name, optional.1.clone(), |this| this.term(body));
-                    return self.optional(optional.0.clone(), mapped);
-                }
-            }
-            ("all" | "exists" | "existsOne" | "exists_one", [range, Expr::Name(key), Expr::Name(value), body]) => {
-                let range = self.term(range);
-                return self.run_pair_loop(function, &range, (key, value), body);
-            }
-            ("existsOne", [range, Expr::Name(variable), body]) => {
-                let range = self.term(range);
-                return self.run_loop(Loop::ExistsOne, &range, variable, body);
-            }
-            ("quantity" | "@amount", [operand]) if !is_method => return self.quantity(operand),
-            ("none", [Expr::Name(library)]) if library == "optional" => return Term::nothing(),
-            ("of", [Expr::Name(library), value]) if library == "optional" => {
+            (Function::Quantity | Function::ResourceAmount, [operand]) => return self.quantity(operand),
+            (Function::OptionalNone, []) => return Term::nothing(),
+            (Function::OptionalOf, [value]) => {
                 return Term::Optional(Rc::new((Truth::constant(true), self.term(value))));
             }
             _ => {}
@@ -138,64 +141,66 @@ impl<'a> Compiler<'_, 'a> {
         }
         let terms: Vec<Term> = args.iter().map(|arg| self.term(arg)).collect();
         self.apply(function, &terms).unwrap_or_else(|| {
-            // A method may be a macro, which need not evaluate its other arguments.
-            let evaluated: Vec<&Term> = terms.iter().take(if is_method { 1 } else { terms.len() }).collect();
-            let is_operator = function.contains('_') && !function.starts_with(char::is_alphabetic);
-            self.opaque(
-                if is_operator { "calculates with values".into() } else { format!("calls {function}()") },
-                &evaluated,
-            )
+            let has_fallback = matches!(function, Function::Or | Function::OrValue);
+            let evaluated: Vec<&Term> = terms.iter().take(if has_fallback { 1 } else { terms.len() }).collect();
+            let reason = function.name().map_or("calculates with values".into(), |name| format!("calls {name}()"));
+            self.opaque(reason, &evaluated)
         })
     }
 
-    fn apply(&mut self, function: &str, terms: &[Term]) -> Option<Term> {
-        if let (Some(comparison), [left, right]) = (Comparison::named(function), terms) {
+    fn access(&mut self, owner: &Term, key: Key, access: cel::Access) -> Term {
+        match access {
+            cel::Access::Read => self.select(owner, key),
+            cel::Access::Has => Term::Truth(self.has(owner, key)),
+            cel::Access::Optional => {
+                let (is_set, value) = (self.has(owner, key), self.select(owner, key));
+                self.optional(is_set, value)
+            }
+        }
+    }
+
+    fn apply(&mut self, function: Function, terms: &[Term]) -> Option<Term> {
+        if let (Some(comparison), [left, right]) = (Comparison::of(function), terms) {
             return Some(Term::Truth(self.compare(left, comparison, right)));
         }
         if let Some(term) = self.reading(function, terms).or_else(|| self.quantity_method(function, terms)) {
             return Some(term);
         }
         Some(match (function, terms) {
-            ("_[_]", [Term::Table(entries), key]) => {
+            (Function::Index, [Term::Table(entries), key]) => {
                 entries.iter().rev().fold(Term::error(), |rest, (known, value)| {
                     Term::choice(self.test(key, &Test::is(known.clone())), Term::Literal(value.clone()), rest)
                 })
             }
-            ("_-_", [number, Term::Literal(less)]) => {
+            (Function::Minus, [number, Term::Literal(less)]) => {
                 Term::Sum(vec![number.clone(), Term::Literal(less.as_i64()?.checked_neg()?.into())])
             }
-            ("@in", [item, collection]) => Term::Truth(self.is_in(item, collection)),
-            ("_[_]", [operand, index]) => self.index(operand, index),
-            ("_?._" | "_[?_]", [operand, Term::Literal(Value::String(field))]) => {
-                let is_name = function == "_?._";
-                let is_set = self.has(operand, field, is_name);
-                let value = self.select(operand, field, is_name);
-                self.optional(is_set, value)
+            (Function::In, [item, collection]) => Term::Truth(self.is_in(item, collection)),
+            (Function::Index, [operand, index]) => self.index(operand, index),
+            (Function::OptionalIndex, [owner, Term::Literal(Value::String(key))]) => {
+                self.access(owner, Key::Text(key), cel::Access::Optional)
             }
-            ("hasValue", [Term::Optional(optional)]) => Term::Truth(optional.0.clone()),
-            ("value", [Term::Optional(optional)]) => {
+            (Function::HasValue, [Term::Optional(optional)]) => Term::Truth(optional.0.clone()),
+            (Function::Value, [Term::Optional(optional)]) => {
                 Term::choice(optional.0.clone(), optional.1.clone(), Term::error())
             }
-            ("orValue", [Term::Optional(optional), fallback]) => {
+            (Function::OrValue, [Term::Optional(optional), fallback]) => {
                 Term::choice(optional.0.clone(), optional.1.clone(), fallback.clone())
             }
-            ("or", [Term::Optional(first), Term::Optional(second)]) => {
+            (Function::Or, [Term::Optional(first), Term::Optional(second)]) => {
                 let has_value = first.0.clone().choose(Truth::constant(true), second.0.clone());
                 Term::Optional(Rc::new((has_value, Term::choice(first.0.clone(), first.1.clone(), second.1.clone()))))
             }
-            ("size", [operand]) => operand.clone().derived(Derivation::Size),
-            ("type", [operand]) => operand.clone().derived(Derivation::Type),
-            ("dyn", [operand]) => operand.clone(),
-            ("-_", [Term::Literal(Value::Number(number))]) => Term::Literal(match number.as_i64() {
-                Some(whole) => whole.checked_neg()?.into(),
-                None => (-number.as_f64()?).into(),
-            }),
-            ("_%_", [operand, Term::Literal(divisor)]) => {
+            (Function::Size, [operand]) => operand.clone().derived(Derivation::Size),
+            (Function::Type, [operand]) => operand.clone().derived(Derivation::Type),
+            (Function::Dyn, [operand]) => operand.clone(),
+
+            (Function::Remainder, [operand, Term::Literal(divisor)]) => {
                 operand.clone().derived(Derivation::Remainder(divisor.as_u64().filter(|by| *by > 0)?))
             }
-            ("_+_", [Term::Sum(parts), last]) => Term::Sum([parts, std::slice::from_ref(last)].concat()),
-            ("_+_", [_, _]) => Term::Sum(terms.to_vec()),
-            ("sum", [Term::List(parts)]) => Term::Sum(parts.clone()),
+            (Function::Plus, [Term::Sum(parts), last]) => Term::Sum([parts, std::slice::from_ref(last)].concat()),
+            (Function::Plus, [_, _]) => Term::Sum(terms.to_vec()),
+            (Function::Sum, [Term::List(parts)]) => Term::Sum(parts.clone()),
             _ => return self.string_function(function, terms),
         })
     }
@@ -206,4 +211,14 @@ impl<'a> Compiler<'_, 'a> {
             value => (has_value, value),
         }))
     }
+}
+
+/// The entries of a short map of literals.
+fn table_of(entries: &[[Expr; 2]]) -> Option<Vec<(Value, Value)>> {
+    const MOST_ENTRIES: usize = 16;
+    let entry = |entry: &[Expr; 2]| match entry {
+        [Expr::Literal(key), Expr::Literal(value)] => Some((key.clone(), value.clone())),
+        _ => None,
+    };
+    entries.iter().map(entry).collect::<Option<Vec<_>>>().filter(|entries| entries.len() <= MOST_ENTRIES)
 }

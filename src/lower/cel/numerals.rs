@@ -90,7 +90,7 @@ mod tests {
     #[test]
     fn digits_are_compared_as_numbers() {
         for bound in [1, 9, 10, 20, 99, 100, 109, 190, 255, 1000] {
-            let pattern = regex_lite::Regex::new(&format!("^{}$", digits_at_least(bound))).unwrap();
+            let pattern = regex::Regex::new(&format!("^{}$", digits_at_least(bound))).unwrap();
             for number in 0..1200 {
                 assert_eq!(pattern.is_match(&format!("{number:02}")), number >= bound, "{number} and {bound}");
             }

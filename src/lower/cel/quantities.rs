@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::compiler::Compiler;
 use super::question::{Comparison, Test};
 use super::term::{Derivation, Term};
-use crate::cel::Expr;
+use crate::cel::{Expr, Function};
 use crate::lower::cond::Cond;
 use crate::lower::truth::Truth;
 use crate::lower::{amounts, scalars};
@@ -13,10 +13,7 @@ use crate::lower::{amounts, scalars};
 impl Compiler<'_, '_> {
     /// `quantity(x)`. A CRD writes `quantity(string(x))` for an int-or-string, which is the same amount.
     pub(super) fn quantity(&mut self, operand: &Expr) -> Term {
-        let operand = match operand {
-            Expr::Call { function, args, .. } if function == "string" && args.len() == 1 => &args[0],
-            other => other,
-        };
+        let operand = if let Some((Function::String, [inner])) = operand.as_call() { inner } else { operand };
         match self.term(operand) {
             Term::Literal(Value::String(text))
                 if let Some(amount) = amounts::parse(&text).and_then(amounts::number) =>
@@ -31,12 +28,12 @@ impl Compiler<'_, '_> {
         }
     }
 
-    pub(super) fn quantity_method(&mut self, function: &str, terms: &[Term]) -> Option<Term> {
+    pub(super) fn quantity_method(&mut self, function: Function, terms: &[Term]) -> Option<Term> {
         Some(match (function, terms) {
             _ if !terms.iter().any(Term::is_quantity) => return None,
-            ("isLessThan", [left, right]) => Term::Truth(self.compare(left, Comparison::Less, right)),
-            ("isGreaterThan", [left, right]) => Term::Truth(self.compare(left, Comparison::Greater, right)),
-            ("compareTo", [_, _]) => Term::List(terms.to_vec()).derived(Derivation::Order),
+            (Function::IsLessThan, [left, right]) => Term::Truth(self.compare(left, Comparison::Less, right)),
+            (Function::IsGreaterThan, [left, right]) => Term::Truth(self.compare(left, Comparison::Greater, right)),
+            (Function::CompareTo, [_, _]) => Term::List(terms.to_vec()).derived(Derivation::Order),
             _ => return None,
         })
     }

@@ -2,6 +2,7 @@
 
 use serde_json::{Number, Value};
 
+use crate::cel::Function;
 use crate::lower::cond::{Cond, Limit};
 use crate::lower::pattern;
 use crate::lower::truth::Truth;
@@ -34,14 +35,14 @@ pub(super) enum Test {
 }
 
 impl Comparison {
-    pub(super) fn named(operator: &str) -> Option<Self> {
+    pub(super) fn of(operator: Function) -> Option<Self> {
         Some(match operator {
-            "_==_" => Self::Equal,
-            "_!=_" => Self::NotEqual,
-            "_<_" => Self::Less,
-            "_<=_" => Self::AtMost,
-            "_>_" => Self::Greater,
-            "_>=_" => Self::AtLeast,
+            Function::Equal => Self::Equal,
+            Function::NotEqual => Self::NotEqual,
+            Function::Less => Self::Less,
+            Function::AtMost => Self::AtMost,
+            Function::Greater => Self::Greater,
+            Function::AtLeast => Self::AtLeast,
             _ => return None,
         })
     }

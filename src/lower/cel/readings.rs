@@ -9,6 +9,7 @@ use super::numerals;
 use super::question::Test;
 use super::string_patterns::{in_any_case, leading_run, other_than};
 use super::term::{Derivation, Reading, Term};
+use crate::cel::Function;
 use crate::lower::cond::{Cond, Limit};
 use crate::lower::truth::Truth;
 use crate::lower::{formats, pattern};
@@ -29,9 +30,9 @@ impl Reading {
             Self::Part(separator, index) => Cond::pattern(after_parts(*separator, *index)),
             Self::Integer => Cond::pattern(numerals::INTEGER),
             Self::Duration => Cond::pattern(numerals::DURATION),
-            Self::Parsed(test) | Self::Family(test) => parsed(test),
-            Self::Scheme => parsed("isURL"),
-            Self::PrefixLength => parsed("isCIDR"),
+            Self::Parsed(test) | Self::Family(test) => parsed(*test),
+            Self::Scheme => parsed(Function::IsUrl),
+            Self::PrefixLength => parsed(Function::IsCidr),
         }
     }
 
@@ -133,7 +134,7 @@ fn position(text: &str, test: &Test) -> Option<Truth> {
 
 impl Compiler<'_, '_> {
     /// The term for a call, if it is one of the readings.
-    pub(super) fn reading(&mut self, function: &str, terms: &[Term]) -> Option<Term> {
+    pub(super) fn reading(&mut self, function: Function, terms: &[Term]) -> Option<Term> {
         let (operand, arguments) = terms.split_first()?;
         let position = |term: &Term| match term {
             Term::Literal(number) => number.as_u64().filter(|at| *at <= LAST_POSITION).map(|at| at as usize),
@@ -141,49 +142,53 @@ impl Compiler<'_, '_> {
         };
         let node = if let Term::Value(place) = operand { self.node(place) } else { None };
         let reading = match (function, operand, arguments) {
-            ("duration", Term::Literal(Value::String(text)), []) => {
+            (Function::Duration, Term::Literal(Value::String(text)), []) => {
                 return Some(Term::Literal(numerals::nanoseconds(text)?.into()));
             }
-            ("duration", ..) if node.is_some_and(is_duration) => return Some(operand.clone()),
-            ("int", ..) if node.is_some_and(|node| node.types == Types::INTEGER) => return Some(operand.clone()),
-            ("string", _, []) if self.is_text(operand) => return Some(operand.clone()),
+            (Function::Duration, ..) if node.is_some_and(is_duration) => return Some(operand.clone()),
+            (Function::Int, ..) if node.is_some_and(|node| node.types == Types::INTEGER) => {
+                return Some(operand.clone());
+            }
+            (Function::String, _, []) if self.is_text(operand) => return Some(operand.clone()),
             (_, Term::Derived(Derivation::Read(Reading::Parsed(test)), text), []) => {
                 let reading = match (function, *test) {
-                    ("getScheme", "isURL") => Reading::Scheme,
-                    ("family", _) => Reading::Family(test),
-                    ("prefixLength", "isCIDR") => Reading::PrefixLength,
+                    (Function::GetScheme, Function::IsUrl) => Reading::Scheme,
+                    (Function::Family, _) => Reading::Family(*test),
+                    (Function::PrefixLength, Function::IsCidr) => Reading::PrefixLength,
                     // All that is asked of a range's address is its family, which is the range's.
-                    ("ip", "isCIDR") => Reading::Parsed(test),
+                    (Function::Ip, Function::IsCidr) => Reading::Parsed(*test),
                     _ => return None,
                 };
                 return Some(Term::clone(text).derived(Derivation::Read(reading)));
             }
-            ("_[_]", Term::Derived(Derivation::Split(separator), text), [index]) => {
+            (Function::Index, Term::Derived(Derivation::Split(separator), text), [index]) => {
                 let reading = Reading::Part(*separator, position(index).filter(|index| *index > 0)?);
                 return Some(Term::clone(text).derived(Derivation::Read(reading)));
             }
             _ if !self.is_text(operand) => return None,
-            ("trim", _, []) => Reading::Trimmed,
-            ("substring", _, [from]) => Reading::Slice(position(from)?, None),
-            ("substring", _, [from, to]) => {
+            (Function::Trim, _, []) => Reading::Trimmed,
+            (Function::Substring, _, [from]) => Reading::Slice(position(from)?, None),
+            (Function::Substring, _, [from, to]) => {
                 Reading::Slice(position(from)?, Some(position(to).filter(|to| Some(*to) >= position(from))?))
             }
-            ("charAt", _, [at]) => {
+            (Function::CharAt, _, [at]) => {
                 // One past the end is no error, but the empty string.
                 let at = position(at)?;
                 let is_at_end = self.test(&operand.clone().derived(Derivation::Size), &Test::is(at.into()));
                 let character = operand.clone().derived(Derivation::Read(Reading::Slice(at, Some(at + 1))));
                 return Some(Term::choice(is_at_end, Term::Literal("".into()), character));
             }
-            ("find", _, [Term::Literal(Value::String(re2))]) if leading_run(re2).is_none() => {
-                Reading::Found(pattern::portable(re2).ok().filter(|portable| pattern::always_takes_text(portable))?)
+            (Function::Find, _, [Term::Literal(Value::String(re2))]) if leading_run(re2).is_none() => Reading::Found(
+                pattern::portable(re2).ok().filter(|portable| pattern::always_takes_text(portable))?.to_string(),
+            ),
+            (Function::IndexOf, _, [Term::Literal(Value::String(text))]) if !text.is_empty() => {
+                Reading::Position(text.clone())
             }
-            ("indexOf", _, [Term::Literal(Value::String(text))]) if !text.is_empty() => Reading::Position(text.clone()),
-            ("int", _, []) => Reading::Integer,
-            ("duration", _, []) => Reading::Duration,
-            ("url", _, []) => Reading::Parsed("isURL"),
-            ("ip", _, []) => Reading::Parsed("isIP"),
-            ("cidr", _, []) => Reading::Parsed("isCIDR"),
+            (Function::Int, _, []) => Reading::Integer,
+            (Function::Duration, _, []) => Reading::Duration,
+            (Function::Url, _, []) => Reading::Parsed(Function::IsUrl),
+            (Function::Ip, _, []) => Reading::Parsed(Function::IsIp),
+            (Function::Cidr, _, []) => Reading::Parsed(Function::IsCidr),
             _ => return None,
         };
         Some(operand.clone().derived(Derivation::Read(reading)))

@@ -4,11 +4,12 @@ use std::mem::{replace, take};
 
 use serde_json::Value;
 
+use super::access::Key;
 use super::collections::Body;
 use super::compiler::{Compiler, Family};
 use super::term::{Sequence, Term};
 use super::{ladders, maps};
-use crate::cel::Loop;
+use crate::cel::Macro;
 use crate::lower::cond::Cond;
 use crate::lower::truth::Truth;
 
@@ -16,8 +17,8 @@ use crate::lower::truth::Truth;
 const ROUNDS_FOR_ONE: usize = 16;
 
 impl<'c, 'a> Compiler<'c, 'a> {
-    pub(super) fn iterate(&mut self, kind: Loop, range: &Term, body: &mut Body<'_, 'c, 'a>) -> Term {
-        let is_tally = usize::from(!matches!(kind, Loop::All | Loop::Exists));
+    pub(super) fn iterate(&mut self, kind: Macro, range: &Term, body: &mut Body<'_, 'c, 'a>) -> Term {
+        let is_tally = usize::from(!matches!(kind, Macro::All | Macro::Exists));
         let is_outermost = is_tally == 0 && !self.spots.is_in_loop && !matches!(range, Term::List(_));
         if is_outermost {
             self.spots.is_in_loop = true;
@@ -89,7 +90,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
         let mut cases = Vec::new();
         for (key, most) in keys {
             if self.may_have_key(map, key) {
-                let (is_absent, value) = (self.has(map, key, false).no, self.select(map, key, false));
+                let (is_absent, value) = (self.has(map, Key::Text(key)).no, self.select(map, Key::Text(key)));
                 let most = most.min(self.spots.most);
                 let most = replace(&mut self.spots.most, most);
                 let result = body(self, Term::Literal(key.into()), Some(value));

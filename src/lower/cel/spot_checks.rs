@@ -1,6 +1,7 @@
 //! A schema cannot compare two values, but it can ask both the same question. Where equal texts would answer alike, or
 //! ordered amounts could not answer as these do, the comparison is false. Each such question is a spot check.
 
+use super::access::Key;
 use super::compare::is_duration;
 use super::compiler::{Compiler, Family};
 use super::question::{Comparison, Test};
@@ -108,7 +109,7 @@ impl Compiler<'_, '_> {
                     .is_some_and(|node| node.is_go() && node.position == Position::Field && node.default.is_none())
                 && let Some(owner) = place.parent()
             {
-                cases.push(self.has(&Term::Value(owner), place.name(), false).no);
+                cases.push(self.has(&Term::Value(owner), Key::Text(place.name())).no);
             }
         }
         Cond::any(cases.into_iter().chain([checks]))

@@ -6,7 +6,7 @@ use super::compiler::Compiler;
 use super::question::Test;
 use super::string_patterns::{leading_run, single_character};
 use super::term::{Derivation, Term};
-use crate::cel::Expr;
+use crate::cel::{Expr, Function};
 use crate::lower::cond::Cond;
 use crate::lower::formats::{self, StringFormat};
 use crate::lower::pattern;
@@ -14,7 +14,7 @@ use crate::lower::truth::Truth;
 use crate::model::types::Types;
 
 impl Compiler<'_, '_> {
-    pub(super) fn string_function(&mut self, function: &str, terms: &[Term]) -> Option<Term> {
+    pub(super) fn string_function(&mut self, function: Function, terms: &[Term]) -> Option<Term> {
         let (operand, argument) = match terms {
             [operand] => (operand, None),
             [operand, Term::Literal(Value::String(argument))] => (operand, Some(argument.as_str())),
@@ -22,23 +22,25 @@ impl Compiler<'_, '_> {
         };
         let has = |text: &str, at_start, at_end| Test::Has { text: text.to_owned(), at_start, at_end };
         let test = match (function, argument) {
-            ("lowerAscii", None) => return Some(operand.clone().derived(Derivation::LowerCase)),
-            ("upperAscii", None) => return Some(operand.clone().derived(Derivation::UpperCase)),
-            ("split", Some(separator)) => {
+            (Function::LowerAscii, None) => return Some(operand.clone().derived(Derivation::LowerCase)),
+            (Function::UpperAscii, None) => return Some(operand.clone().derived(Derivation::UpperCase)),
+            (Function::Split, Some(separator)) => {
                 return Some(operand.clone().derived(Derivation::Split(single_character(separator)?)));
             }
-            ("find", Some(regex)) => return Some(operand.clone().derived(Derivation::Head(leading_run(regex)?))),
-            ("startsWith", Some(text)) => has(text, true, false),
-            ("endsWith", Some(text)) => has(text, false, true),
-            ("contains", Some(text)) => has(text, false, false),
-            ("matches", Some(regex)) => match pattern::portable(regex) {
+            (Function::Find, Some(regex)) => {
+                return Some(operand.clone().derived(Derivation::Head(leading_run(regex)?)));
+            }
+            (Function::StartsWith, Some(text)) => has(text, true, false),
+            (Function::EndsWith, Some(text)) => has(text, false, true),
+            (Function::Contains, Some(text)) => has(text, false, false),
+            (Function::Matches, Some(regex)) => match pattern::portable(regex) {
                 Ok(portable) => self.string_test(operand, Truth::exactly(Cond::pattern(portable))),
                 Err(reason) => {
                     self.fall_short(format!("its pattern cannot be made portable: {reason}"));
                     self.string_test(operand, Truth::roughly_matching(regex))
                 }
             },
-            ("is", Some(name)) => match self.formats?(name) {
+            (Function::Is, Some(name)) => match self.formats?(name) {
                 Ok(cond) => Test::Satisfies(Truth::exactly(cond)),
                 Err(reason) => return Some(self.opaque(reason, &[])),
             },
@@ -49,22 +51,19 @@ impl Compiler<'_, '_> {
     }
 
     /// `format.dns1123Label().validate(x)`, which has a value where `x` is wrong.
-    pub(super) fn format_library(&mut self, function: &str, args: &[Expr]) -> Option<Term> {
-        let ("validate", [Expr::Call { function: name, args: library, .. }, operand]) = (function, args) else {
-            return None;
-        };
-        let name = format!("format.{name}");
-        let format = formats::cel_function(&name).filter(|_| library[..] == [Expr::Name("format".into())])?;
+    pub(super) fn format_library(&mut self, function: Function, args: &[Expr]) -> Option<Term> {
+        let (Function::Validate, [Expr::Call(name, _), operand]) = (function, args) else { return None };
+        let format = formats::cel_function(*name)?;
         let operand = self.term(operand);
-        let test = self.format_test(&operand, &name, format);
+        let test = self.format_test(&operand, *name, format);
         let is_wrong = !self.test(&operand, &test);
         Some(Term::Optional((is_wrong, self.opaque("reads a format's complaints", &[])).into()))
     }
 
-    fn format_test(&mut self, operand: &Term, name: &str, format: StringFormat) -> Test {
+    fn format_test(&mut self, operand: &Term, name: Function, format: StringFormat) -> Test {
         let mut truth = Truth::exactly(Cond::pattern(format.pattern));
         if !format.exact {
-            self.fall_short(format!("a pattern can only approximate {name}()"));
+            self.fall_short(format!("a pattern can only approximate {}()", name.name().unwrap_or_default()));
             truth.no = formats::surely_taken(name).map_or(Cond::TRUE, |surely| !Cond::pattern(surely));
         }
         self.string_test(operand, truth)

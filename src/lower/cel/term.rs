@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use crate::cel::Function;
 use crate::graph::node::NodeId;
 use crate::lower::cond::{Cond, Variable};
 use crate::lower::truth::Truth;
@@ -66,10 +67,10 @@ pub(super) enum Reading {
     Position(String),
     Integer,
     Duration,
-    /// A URL, an address or a range, by the name of the function that tests for one.
-    Parsed(&'static str),
+    /// A URL, an address or a range, by the function that tests for one.
+    Parsed(Function),
     Scheme,
-    Family(&'static str),
+    Family(Function),
     PrefixLength,
 }
 

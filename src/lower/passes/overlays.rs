@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::cel::RULE_VARIABLES;
 use crate::graph::node::Need;
 use crate::lower::cel::Compiled;
 use crate::lower::checks::{Check, Wording};
@@ -145,7 +146,7 @@ fn compile(draft: &mut Draft, route: &Route, rule: &Rule) -> Compiled {
     // A rule with an unknown name is reported for that, and a mark would not mend it.
     let needs_mark = compiled.shortfall.is_some()
         && rule.inexpressible.is_none()
-        && (route.layer.is_builtin() || rule.expression.unknown_names().is_empty());
+        && (route.layer.is_builtin() || rule.expression.tree_or_unknown().undefined_names(&RULE_VARIABLES).is_empty());
     if let Some(reason) = compiled.shortfall.as_ref().filter(|_| needs_mark) {
         let cause =
             format!("the rule {} {reason}, which JSON Schema cannot express; mark it `inexpressible`", route.id());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::cel::{Expr, parse_shared};
+use crate::cel::Expr;
 use crate::graph::node::Depth;
 use crate::lower::cel;
 use crate::lower::checks::{Check, Wording};
@@ -66,7 +66,7 @@ fn add_rule(draft: &mut Draft, index: usize, validation: &Validation) {
     }
     let (view, tree) = (View { graph: draft.graph, is_custom: true }, tree_for_create(validation));
     let compiled = match tree {
-        Ok(tree) => cel::compile(view, None, Some(draft.id), &tree, None),
+        Ok(tree) => cel::compile(view, None, Some(draft.id), tree, None),
         Err(reason) => cel::Compiled::unchecked(Some(reason)),
     };
     let shortfall = compiled.shortfall.clone().map(|reason| compiled.explain(reason));
@@ -79,7 +79,7 @@ fn add_rule(draft: &mut Draft, index: usize, validation: &Validation) {
         basis: Basis::default(),
         field: field.clone(),
         message: message.clone(),
-        expression: Some(validation.rule.clone()),
+        expression: Some(validation.rule.text.clone()),
         enforced,
         reason: shortfall,
     }));
@@ -92,7 +92,7 @@ fn add_rule(draft: &mut Draft, index: usize, validation: &Validation) {
 fn message_of(validation: &Validation) -> String {
     match validation.message.as_deref().map(str::trim) {
         None | Some("") => {
-            format!("a match for the rule {}", validation.rule.split_whitespace().collect::<Vec<_>>().join(" "))
+            format!("a match for the rule {}", validation.rule.text.split_whitespace().collect::<Vec<_>>().join(" "))
         }
         Some(message) => message.to_owned(),
     }
@@ -103,8 +103,8 @@ fn field_of(validation: &Validation) -> Option<String> {
     validation.field_path.as_ref()?.split(['.', '[', '\'']).find(|step| !step.is_empty()).map(str::to_owned)
 }
 
-fn tree_for_create(validation: &Validation) -> Result<Arc<Expr>, String> {
-    let tree = parse_shared(&validation.rule)?;
+fn tree_for_create(validation: &Validation) -> Result<&Expr, String> {
+    let tree = validation.rule.tree().map_err(ToString::to_string)?;
     if tree.mentions("oldSelf") && validation.optional_old_self != Some(true) {
         return Err("compares with the stored object, so it does not run on create".into());
     }

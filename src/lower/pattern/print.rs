@@ -1,65 +1,145 @@
 //! Prints a parsed pattern in the portable subset.
 
-use super::class::Class;
-use super::tree::{Branches, Node};
+use regex_syntax::hir::Look;
 
-pub(super) fn branches(branches: &Branches, out: &mut String) {
-    for (index, nodes) in branches.iter().enumerate() {
-        if index > 0 {
-            out.push('|');
-        }
-        nodes.iter().for_each(|each| node(each, out));
-    }
+use crate::go::regex::class::{self, Range};
+use crate::go::regex::{Branches, Class, Node};
+
+const FIRST_ASTRAL: char = '\u{10000}';
+
+/// What to do with a construct that has no portable equal, such as `\p{L}` or `\b`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fit {
+    Exact,
+    Wider,
+    Narrower,
 }
 
-fn node(node: &Node, out: &mut String) {
-    match node {
-        Node::Char(each) => char(*each, out),
-        Node::Class(each) => class(each, out),
-        Node::Start => out.push('^'),
-        Node::End => out.push('$'),
-        Node::Group { branches: inner, capturing } => {
-            out.push_str(if *capturing || !takes_text(node) { "(" } else { "(?:" });
-            branches(inner, out);
-            out.push(')');
+/// Its methods give the size of what they have printed: roughly the states of an automaton over UTF-8 bytes.
+pub(super) struct Printer {
+    fit: Fit,
+    out: String,
+}
+
+type Size = Result<u64, &'static str>;
+
+impl Printer {
+    pub(super) fn print(branches: &Branches, fit: Fit) -> Result<(String, u64), &'static str> {
+        let mut printer = Self { fit, out: String::new() };
+        let size = printer.branches(branches, true)?;
+        Ok((printer.out, size))
+    }
+
+    fn branches(&mut self, branches: &Branches, is_whole_pattern: bool) -> Size {
+        let mut size = 0;
+        for (index, nodes) in branches.iter().enumerate() {
+            self.out.extend((index > 0).then_some('|'));
+            for (position, node) in nodes.iter().enumerate() {
+                // At the very edge of a pattern, taking the line break is as good as looking at it.
+                size += match node {
+                    Node::Assertion(Look::StartLF) if is_whole_pattern && position == 0 => self.text(r"(^|\n)"),
+                    Node::Assertion(Look::EndLF) if is_whole_pattern && position + 1 == nodes.len() => {
+                        self.text(r"($|\n)")
+                    }
+                    _ => self.node(node),
+                }?;
+            }
         }
-        Node::Repeat { node, min, max } => repeat(node, *min, *max, out),
+        Ok(size)
+    }
+
+    fn text(&mut self, text: &str) -> Size {
+        self.out.push_str(text);
+        Ok(1)
+    }
+
+    fn node(&mut self, node: &Node) -> Size {
+        match node {
+            Node::Char(own) => {
+                char(*own, &mut self.out);
+                Ok(own.len_utf8() as u64)
+            }
+            Node::Class(own) => {
+                let (negated, ranges) = self.members(own)?;
+                print_class(negated, &ranges, &mut self.out);
+                let beyond_ascii = ranges.iter().filter(|(_, last)| !last.is_ascii()).count() + usize::from(negated);
+                Ok((1 + 10 * beyond_ascii + ranges.len() / 4) as u64)
+            }
+            Node::Assertion(look) => match (look, self.fit) {
+                (Look::Start, _) => self.text("^"),
+                (Look::End, _) => self.text("$"),
+                (_, Fit::Wider) => self.text("()"),
+                (_, Fit::Narrower) => self.text(r"[^\s\S]"),
+                (Look::StartLF | Look::EndLF, _) => Err("a line anchor inside a pattern has no portable form"),
+                _ => Err("validators disagree on what a word boundary is"),
+            },
+            Node::Group { branches, capturing } => {
+                self.text(if *capturing || !takes_text(node) { "(" } else { "(?:" })?;
+                Ok(self.branches(branches, false)? + self.text(")")?)
+            }
+            // Laziness is dropped: it cannot change whether there is a match.
+            Node::Repeat { node, min, max, .. } => self.repeat(node, *min, *max),
+        }
+    }
+
+    fn repeat(&mut self, inner: &Node, min: u32, max: Option<u32>) -> Size {
+        let needs_group = matches!(inner, Node::Assertion(_) | Node::Char(FIRST_ASTRAL..));
+        self.out.extend(needs_group.then_some('('));
+        let size = self.node(inner)?;
+        self.out.extend(needs_group.then_some(')'));
+        self.out.push_str(&match (min, max) {
+            (0, None) => "*".to_owned(),
+            (1, None) => "+".to_owned(),
+            (0, Some(1)) => "?".to_owned(),
+            (min, None) => format!("{{{min},}}"),
+            (min, Some(max)) if min == max => format!("{{{min}}}"),
+            (min, Some(max)) => format!("{{{min},{max}}}"),
+        });
+        Ok((1 + size) * u64::from(max.unwrap_or(min).max(1)))
+    }
+
+    /// Whether the portable class is negated, and its ranges.
+    fn members(&self, Class { negated, ranges, from_unicode }: &Class) -> Result<(bool, Vec<Range>), &'static str> {
+        let (is_exact, is_wider) = (self.fit == Fit::Exact, self.fit == Fit::Wider);
+        // Only on ASCII is a Unicode class the same in every version of Unicode.
+        let mut members = class::within_ascii(from_unicode);
+        match from_unicode.is_empty() {
+            false if is_exact => return Err(r"a Unicode class (\p) has no portable form"),
+            false if is_wider != *negated => members.push(('\u{80}', char::MAX)),
+            _ => {}
+        }
+        members.extend(ranges);
+        // Without its `u` flag, ECMA-262 splits a character above U+FFFF in two, so no class may name one. A class that
+        // holds all of them is written as its complement, and one that holds some is made to hold all or none.
+        let is_basic = |ranges: &[Range]| ranges.iter().all(|&(_, last)| last < FIRST_ASTRAL);
+        if is_basic(&members) {
+            return Ok((*negated, members));
+        }
+        match class::complement(&members) {
+            others if is_basic(&others) => Ok((!negated, others)),
+            _ if is_exact => Err("a class of characters above U+FFFF has no portable form"),
+            others => {
+                let listed = if is_wider == *negated { members } else { others };
+                let basic = listed.into_iter().filter(|&(first, _)| first < FIRST_ASTRAL);
+                Ok((is_wider, basic.map(|(first, last)| (first, last.min('\u{FFFF}'))).collect()))
+            }
+        }
     }
 }
 
 /// Some engines refuse to repeat `(?:)` or `(?:^)`, but take the same in a capturing group.
 fn takes_text(node: &Node) -> bool {
-    match node {
-        Node::Char(_) | Node::Class(_) => true,
-        Node::Start | Node::End => false,
-        Node::Group { branches, .. } => branches.iter().flatten().any(takes_text),
-        Node::Repeat { node, .. } => takes_text(node),
-    }
+    matches!(node, Node::Char(_) | Node::Class(_)) || node.parts().any(takes_text)
 }
 
-fn repeat(inner: &Node, min: u32, max: Option<u32>, out: &mut String) {
-    let needs_group = matches!(inner, Node::Start | Node::End | Node::Char('\u{10000}'..));
-    out.extend(needs_group.then_some('('));
-    node(inner, out);
-    out.extend(needs_group.then_some(')'));
-    match (min, max) {
-        (0, None) => out.push('*'),
-        (1, None) => out.push('+'),
-        (0, Some(1)) => out.push('?'),
-        (min, None) => out.push_str(&format!("{{{min},}}")),
-        (min, Some(max)) if min == max => out.push_str(&format!("{{{min}}}")),
-        (min, Some(max)) => out.push_str(&format!("{{{min},{max}}}")),
-    }
-}
-
-fn class(class: &Class, out: &mut String) {
-    if class.ranges.is_empty() {
+fn print_class(negated: bool, ranges: &[Range], out: &mut String) {
+    if ranges.is_empty() {
         // Engines disagree on `\s`, but not on its union with `\S`.
-        return out.push_str(if class.negated { r"[\s\S]" } else { r"[^\s\S]" });
+        return out.push_str(if negated { r"[\s\S]" } else { r"[^\s\S]" });
     }
-    out.push_str(if class.negated { "[^" } else { "[" });
-    for (index, &(first, last)) in class.ranges.iter().enumerate() {
-        let at_edge = index == 0 || index + 1 == class.ranges.len() && !out.ends_with('-');
+    out.push_str(if negated { "[^" } else { "[" });
+    for (index, &(first, last)) in ranges.iter().enumerate() {
+        let at_edge = index == 0 || index + 1 == ranges.len() && !out.ends_with('-');
         if (first, last) == ('-', '-') && at_edge {
             out.push('-');
             continue;

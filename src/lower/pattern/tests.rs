@@ -1,6 +1,6 @@
+use ::regex::Regex;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use regex::Regex;
 
 use super::*;
 
@@ -74,6 +74,7 @@ fn what_has_no_portable_form_is_refused_with_the_reason() {
 fn deep_and_huge_patterns_are_refused() {
     for (re2, reason) in [
         ("(".repeat(20_000), "nest"),
+        ("(".repeat(40) + &")".repeat(40), "nest"),
         ("a".repeat(1 << 20), "longer than"),
         (".{1000}".repeat(100), "unfold"),
         (format!("a{}", "*(?i)".repeat(5000)), "repeats a repeat"),
@@ -175,9 +176,10 @@ proptest! {
         let original = Regex::new(&rust).unwrap();
         let compiled = |pattern: String| Regex::new(&pattern).unwrap();
         let (most, least) = (compiled(wider(&go).unwrap()), compiled(narrower(&go).unwrap()));
-        let exact = portable(&go).ok().map(compiled);
+        let exact = portable(&go).ok().map(|pattern| compiled(pattern.to_string()));
         for text in &texts {
             let expected = original.is_match(text);
+prop_assert_eq!(regex::search(&go, text), Ok(expected), "{:?}", text);
             prop_assert!(least.is_match(text) <= expected && expected <= most.is_match(text), "{text:?}");
             prop_assert!(exact.as_ref().is_none_or(|exact| exact.is_match(text) == expected), "{text:?}");
         }
@@ -189,7 +191,7 @@ proptest! {
     ) {
         for pattern in texts.iter().filter_map(|text| wider(text).ok()) {
             prop_assert!(Regex::new(&pattern).is_ok(), "{pattern}");
-            prop_assert_eq!(portable(&pattern), Ok(pattern));
+            prop_assert_eq!(portable(&pattern), Ok(pattern.into()));
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::cel::{Expr, Expression};
+use crate::cel::{Expression, Undefined};
 use crate::error::Result;
 use crate::overlay::item::Location;
 use crate::read::manifests;
@@ -94,35 +94,27 @@ impl Found<'_> {
     ) -> Result<Expression> {
         let expression = Expression::new(text.trim().to_owned());
         let fault = |cause: &str| self.location_of(text).error(format!("{}: {}", self.title(), cause));
-        let tree = expression.tree().map_err(fault)?;
+        let tree = expression.tree().map_err(|error| fault(&error.to_string()))?;
         let mut names = vec!["object", "oldObject", "request", "namespaceObject", "authorizer", "variables"];
         names.extend(has_params.then_some("params"));
-        for complaint in tree.unknown_names(&names) {
-            match complaint.split(';').next().unwrap_or_default() {
-                "there is no variable `params`" => return Err(fault("it reads `params`, but has no `paramKind`")),
-                cause if cause.contains("no variable") && !complaint.contains("did you mean") => {
-                    return Err(fault(&format!("{cause}; a policy reads the manifest as `object`")));
+        for undefined in tree.undefined_names(&names) {
+            match undefined {
+                Undefined::Variable(name, _) if name == "params" => {
+                    return Err(fault("it reads `params`, but has no `paramKind`"));
                 }
-                cause if cause.contains("no variable") => return Err(fault(&complaint)),
-                _ if tree.mentions("authorizer") => {}
-                _ => warnings.push(fault(&format!("{complaint}; that part checks nothing")).to_string()),
+                Undefined::Variable(..) => return Err(fault(&undefined.to_string())),
+                Undefined::Function(_) if tree.mentions("authorizer") => {}
+                Undefined::Function(_) => {
+                    warnings.push(fault(&format!("{undefined}; that part checks nothing")).to_string())
+                }
             }
         }
-        match undefined_variable(tree, variables) {
+        match tree.fields_of("variables").into_iter().find(|name| !variables.contains(&&***name)) {
             Some(name) => Err(fault(&format!(
                 "no earlier entry of `variables` is named `{name}`{}",
                 hint(name, variables.iter().copied())
             ))),
             None => Ok(expression),
         }
-    }
-}
-
-fn undefined_variable<'e>(expr: &'e Expr, defined: &[&str]) -> Option<&'e str> {
-    match expr {
-        Expr::Select(owner, name) if **owner == Expr::name("variables") => {
-            Some(name.as_str()).filter(|name| !defined.contains(name))
-        }
-        _ => expr.parts().find_map(|part| undefined_variable(part, defined)),
     }
 }

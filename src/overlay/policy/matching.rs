@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::written::{MatchPolicy, Matching, Operator, Requirement, ResourceRule, Selector};
-use crate::cel::Expr;
+use crate::cel::{Expr, Function};
 use crate::model::{Kind, Origin, Scope};
 
 /// The one label of a namespace that its name tells.
@@ -16,7 +16,7 @@ fn is_exempt(kind: &Kind) -> bool {
 }
 
 fn metadata(field: &str) -> Expr {
-    Expr::name("object").field("metadata").field(field)
+    Expr::variable("object").field("metadata").field(field)
 }
 
 impl Matching {
@@ -28,10 +28,10 @@ impl Matching {
         // The policy would see the object converted to its own version.
         let is_included =
             if self.resource_rules.is_empty() { Expr::TRUE } else { by_rules(&self.resource_rules, Expr::UNKNOWN) };
-        let own_labels = Expr::name("object")
+        let own_labels = Expr::variable("object")
             .field("metadata")
-            .operate("_?._", Expr::text("labels"))
-            .method("orValue", [Expr::of(&json!({}))]);
+            .call(Function::OptionalIndex, [Expr::literal("labels")])
+            .call(Function::OrValue, [Expr::of(&json!({}))]);
         let of_namespace = match (kind.name.kind.as_str(), kind.scope) {
             ("Namespace", _) if kind.origin == Origin::BuiltIn => self.namespace_selector.condition(&own_labels),
             (_, Some(Scope::Cluster)) => Expr::TRUE,
@@ -73,7 +73,7 @@ impl ResourceRule {
             if self.resource_names.is_empty() {
                 Expr::TRUE
             } else {
-                metadata("name").operate("@in", Expr::of(&json!(self.resource_names)))
+                metadata("name").call(Function::In, [Expr::of(&json!(self.resource_names))])
             },
         ])
     }
@@ -91,15 +91,18 @@ impl Selector {
 
     pub(super) fn condition(&self, labels: &Expr) -> Expr {
         Expr::all(self.requirements().map(|requirement| {
-            let key = Expr::text(&requirement.key);
-            requirement.condition(key.clone().operate("@in", labels.clone()), labels.clone().operate("_[_]", key))
+            let key = Expr::literal(&*requirement.key);
+            requirement.condition(
+                key.clone().call(Function::In, [labels.clone()]),
+                labels.clone().call(Function::Index, [key]),
+            )
         }))
     }
 }
 
 impl Requirement {
     fn condition(&self, is_there: Expr, value: Expr) -> Expr {
-        let is_listed = Expr::all([is_there.clone(), value.operate("@in", Expr::of(&json!(self.values)))]);
+        let is_listed = Expr::all([is_there.clone(), value.call(Function::In, [Expr::of(&json!(self.values))])]);
         match self.operator {
             Operator::In => is_listed,
             Operator::NotIn => is_listed.negated(),

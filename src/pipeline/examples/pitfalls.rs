@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::cel::{Expr, Loop, unescape_field};
+use crate::cel::{Access, Expr, Function, Macro, Scope, Typed};
 use crate::error::Error;
 use crate::graph::node::{Graph, NodeId, Position};
 use crate::overlay::item::{Route, in_order};
@@ -23,8 +23,8 @@ pub(super) fn passed_by_zero(graph: &Graph) -> Vec<Error> {
     for (id, node) in graph.nodes.iter().enumerate().filter(|(_, node)| node.is_go()) {
         for route in node.in_force.iter().filter(|route| route.layer == Layer::User) {
             let Some(Ok(tree)) = route.rule().map(|rule| rule.expression.tree()) else { continue };
-            let mut search = Search { graph, rule: tree, names: vec![("self", Some(id))], found: BTreeSet::new() };
-            search.visit(tree, true);
+            let mut search = Search { rule: tree, found: BTreeSet::new() };
+            search.visit(tree, true, &Scope(vec![("self", Some(Located { graph, id }))]));
             let warning = |(field, zero): (String, String)| {
                 format!(
                     "the rule {} passes where `{field}` is unset, which reads as {zero}; test for it with has() or `in`",
@@ -38,69 +38,71 @@ pub(super) fn passed_by_zero(graph: &Graph) -> Vec<Error> {
 }
 
 struct Search<'s> {
-    graph: &'s Graph<'s>,
     rule: &'s Expr,
-    names: Vec<(&'s str, Option<NodeId>)>,
     /// Each field with its zero value.
     found: BTreeSet<(String, String)>,
 }
 
+#[derive(Clone, Copy)]
+struct Located<'s> {
+    graph: &'s Graph<'s>,
+    id: NodeId,
+}
+
+impl Typed for Located<'_> {
+    fn field(self, name: &str) -> Option<Self> {
+        self.graph[self.id].field(name).map(|id| Self { id, ..self }).or(self.map_value())
+    }
+
+    fn item(self) -> Option<Self> {
+        Some(Self { id: self.graph[self.id].element.filter(|_| self.graph[self.id].is_list())?, ..self })
+    }
+
+    fn map_value(self) -> Option<Self> {
+        Some(Self { id: self.graph[self.id].element.filter(|_| self.graph[self.id].is_map())?, ..self })
+    }
+}
+
 impl<'s> Search<'s> {
     /// `wanted` is the outcome that helps the rule to pass.
-    fn visit(&mut self, expr: &'s Expr, wanted: bool) {
+    fn visit(&mut self, expr: &'s Expr, wanted: bool, scope: &Scope<'s, Located>) {
         match expr {
-            Expr::Call { function, args, .. } if ["_&&_", "_||_"].contains(&function.as_str()) => {
-                args.iter().for_each(|arg| self.visit(arg, wanted))
-            }
-            _ if let Some([operand]) = expr.arguments_of("!_") => self.visit(operand, !wanted),
-            _ if let Some([_, arms @ ..]) = expr.arguments_of("_?_:_") => {
-                arms.iter().for_each(|arm| self.visit(arm, wanted))
-            }
-            Expr::Loop { kind: Loop::All | Loop::Exists, range, variable, body } => {
-                let list = self.node_of(range).map(|id| &self.graph[id]).filter(|node| node.is_list());
-                self.names.push((variable, list.and_then(|list| list.element)));
-                self.visit(body, wanted);
-                self.names.pop();
+            Expr::And(operands) | Expr::Or(operands) => operands.iter().for_each(|one| self.visit(one, wanted, scope)),
+            Expr::Not(operand) => self.visit(operand, !wanted, scope),
+            Expr::Conditional(parts) => parts[1..].iter().for_each(|arm| self.visit(arm, wanted, scope)),
+            Expr::Comprehension(own) if matches!(own.kind, Macro::All | Macro::Exists) => {
+                self.visit(&own.body, wanted, &scope.inside(own));
             }
             test => {
-                let Some((read, name, zero)) = self.unguarded_read(test) else { return };
-                if test.with(read, &Expr::of(&zero)).constant() == Ok(wanted.into()) {
+                let Some((read, name, zero)) = self.unguarded_read(test, scope) else { return };
+                if test.replacing(read, &Expr::of(&zero)).constant() == Ok(wanted.into()) {
                     self.found.insert((name.to_owned(), zero.to_string()));
                 }
             }
         }
     }
 
-    fn node_of(&self, expr: &Expr) -> Option<NodeId> {
-        if let Expr::Name(name) = expr {
-            return self.names.iter().rfind(|(known, _)| known == name)?.1;
-        }
-        let (owner, name) = reading(expr)?;
-        let owner = &self.graph[self.node_of(owner)?];
-        owner.field(&unescape_field(name)).or(owner.element.filter(|_| owner.is_map()))
-    }
-
-    fn unguarded_read(&self, expr: &'s Expr) -> Option<(&'s Expr, &'s str, Value)> {
-        let Some(((_, name), id)) = reading(expr).zip(self.node_of(expr)) else {
-            return expr.parts().find_map(|part| self.unguarded_read(part));
+    fn unguarded_read(&self, expr: &'s Expr, scope: &Scope<'s, Located>) -> Option<(&'s Expr, &'s str, Value)> {
+        let Some((name, Located { graph, id })) = name_read_by(expr).zip(scope.schema_of(expr)) else {
+            return expr.parts().find_map(|part| self.unguarded_read(part, scope));
         };
-        let node = &self.graph[id];
+        let node = &graph[id];
         let tells_unset = node.is_pointer && node.default.is_none() || node.position == Position::MapValue;
-        (tells_unset && !node.is_struct() && !asks_for(self.rule, name)).then(|| (expr, name, node.zero()))
+        let is_guarded = self.rule.contains(&|part| tests_for(part, name));
+        (tells_unset && !node.is_struct() && !is_guarded).then(|| (expr, name, node.zero()))
     }
 }
 
-/// The owner and the name, of `a.b` or `a['b']`.
-fn reading(expr: &Expr) -> Option<(&Expr, &str)> {
-    match (expr, expr.arguments_of("_[_]")) {
-        (Expr::Select(owner, name), _) => Some((owner, name)),
-        (_, Some([owner, Expr::Literal(Value::String(key))])) => Some((owner, key)),
+/// `b`, of `a.b` or `a['b']`.
+fn name_read_by(expr: &Expr) -> Option<&str> {
+    match (expr, expr.as_call()) {
+        (Expr::Select(_, name, Access::Read), _) => Some(name),
+        (_, Some((Function::Index, [_, key]))) => key.as_text(),
         _ => None,
     }
 }
 
-fn asks_for(expr: &Expr, name: &str) -> bool {
-    matches!(expr, Expr::Has(_, field) if field == name)
-        || matches!(expr.arguments_of("@in"), Some([Expr::Literal(key), _]) if key == name)
-        || expr.parts().any(|part| asks_for(part, name))
+fn tests_for(expr: &Expr, name: &str) -> bool {
+    matches!(expr, Expr::Select(_, field, Access::Has) if field == name)
+        || matches!(expr.as_call(), Some((Function::In, [key, _])) if key.as_text() == Some(name))
 }

@@ -52,9 +52,7 @@ fn allows(overlays: &Overlays, layer: Layer, keywords: &Keywords, value: &Value,
             format.keywords.accept.contains(value) || (nesting < DEEPEST_FORMAT && is_listed && is_read())
         })
     };
-    let finds = |re2: &String, text: &str| {
-        Some(regex_lite::Regex::new(&overlays.pattern(re2, layer).ok()?).ok()?.is_match(text))
-    };
+    let finds = |re2: &String, text: &str| crate::go::regex::search(&overlays.pattern(re2, layer).ok()?, text).ok();
     let text_passes = |text: &str| {
         let length = text.chars().count() as u64;
         (keywords.min_length.unwrap_or(0)..=keywords.max_length.unwrap_or(u64::MAX)).contains(&length)

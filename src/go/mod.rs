@@ -2,6 +2,6 @@
 
 pub(crate) mod bytes;
 pub(crate) mod quantity;
-pub(crate) mod re2;
+pub(crate) mod regex;
 pub(crate) mod times;
 pub(crate) mod url;

@@ -2,13 +2,13 @@
 
 use time::{Date, Month, OffsetDateTime, SignedDuration, Time};
 
-use super::re2;
+use super::regex;
 
 pub(crate) const SECOND: i64 = 1_000_000_000;
 
 /// `2030-01-31`, if the calendar has it.
 pub(crate) fn date(text: &str) -> Option<Date> {
-    re2::is_match(r"^\d{4}-\d\d-\d\d$", text).then_some(())?;
+    regex::is_match(r"^\d{4}-\d\d-\d\d$", text).then_some(())?;
     let month = Month::try_from(text[5..7].parse::<u8>().ok()?).ok()?;
     Date::from_calendar_date(text[..4].parse().ok()?, month, text[8..].parse().ok()?).ok()
 }
@@ -25,7 +25,7 @@ pub(crate) fn timestamp(text: &str) -> Option<OffsetDateTime> {
 }
 
 fn local_time(text: &str) -> Option<(OffsetDateTime, i64)> {
-    let form = re2::compiled(r"^(.{10})T(\d\d?):(\d\d):(\d\d)(?:[.,](\d+))?(Z|[-+]\d\d:\d\d)$").ok()?;
+    let form = regex::compiled(r"^(.{10})T(\d\d?):(\d\d):(\d\d)(?:[.,](\d+))?(Z|[-+]\d\d:\d\d)$").ok()?;
     let parts = form.captures(text)?;
     let [hour, minute, second] = [2, 3, 4].map(|part| parts[part].parse().ok());
     let nanos = format!("{:0<9.9}", parts.get(5).map_or("", |digits| digits.as_str())).parse().ok()?;
@@ -88,7 +88,7 @@ pub(crate) fn loose_duration(text: &str) -> Option<i64> {
         return Some(exact);
     }
     let mut total = None;
-    for part in re2::compiled(r"(\d+)\s*([A-Za-zµ]+)").ok()?.captures_iter(text) {
+    for part in regex::compiled(r"(\d+)\s*([A-Za-zµ]+)").ok()?.captures_iter(text) {
         let (count, name) = (part[1].parse::<i64>().ok()?, part[2].to_lowercase());
         for (.., unit) in UNITS.iter().filter(|(short, long, _)| short.contains(&&*name) || name.starts_with(long)) {
             total = Some(count.wrapping_mul(*unit).wrapping_add(total.unwrap_or(0)));
@@ -101,5 +101,5 @@ pub(crate) fn loose_duration(text: &str) -> Option<i64> {
 pub(crate) fn is_loose_timestamp(text: &str) -> bool {
     let mut parts = text.split(['T', 't']);
     let clock = r"^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(.\d+)?([Zz]|[-+]\d\d:\d\d)$";
-    parts.next().and_then(date).is_some() && parts.next().is_some_and(|time| re2::is_match(clock, time))
+    parts.next().and_then(date).is_some() && parts.next().is_some_and(|time| regex::is_match(clock, time))
 }

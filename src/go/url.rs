@@ -1,6 +1,6 @@
 //! URLs as Go's `net/url` reads them, which is by RFC 3986 and not as browsers do.
 
-use super::re2;
+use super::regex;
 
 /// Each part is as it was written.
 #[derive(Debug, Default)]
@@ -29,7 +29,7 @@ impl Url {
         if text.contains(|letter: char| letter.is_ascii_control()) {
             return None;
         }
-        let has_scheme = |(scheme, _): &(&str, &str)| re2::is_match("^[A-Za-z][-+.A-Za-z0-9]*$", scheme);
+        let has_scheme = |(scheme, _): &(&str, &str)| regex::is_match("^[A-Za-z][-+.A-Za-z0-9]*$", scheme);
         let (scheme, rest) = text.split_once(':').filter(has_scheme).unwrap_or(("", text));
         let (mut path, query) = rest.split_once('?').unwrap_or((rest, ""));
         let mut url = Self { scheme: scheme.to_ascii_lowercase(), query: query.into(), ..Self::default() };
@@ -42,7 +42,7 @@ impl Url {
             let authority;
             (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
             let (user, host) = authority.rsplit_once('@').unwrap_or(("", authority));
-            (re2::is_match(r"^[-\w.:~!$&'()*+,;=%@]*$", user) && has_valid_escapes(user) && is_host(host))
+            (regex::is_match(r"^[-\w.:~!$&'()*+,;=%@]*$", user) && has_valid_escapes(user) && is_host(host))
                 .then_some(())?;
             (url.user, url.host) = (user.into(), host.into());
         }
@@ -63,9 +63,10 @@ fn has_valid_escapes(text: &str) -> bool {
 
 fn is_host(host: &str) -> bool {
     let has_valid_port = match host.strip_prefix('[') {
-        Some(rest) => rest.rsplit_once(']').is_some_and(|(_, port)| re2::is_match(r"^(:\d*)?$", port)),
-        None => host.rsplit_once(':').is_none_or(|(_, port)| re2::is_match(r"^\d*$", port)),
+        Some(rest) => rest.rsplit_once(']').is_some_and(|(_, port)| regex::is_match(r"^(:\d*)?$", port)),
+        None => host.rsplit_once(':').is_none_or(|(_, port)| regex::is_match(r"^\d*$", port)),
     };
     // Only a zone's mark and bytes beyond ASCII may be escaped.
-    has_valid_port && re2::is_match(r#"^([-\w.~!$&'()*+,;=:\[\]<>"]|[^\x00-\x7F]|%25|%[89A-Fa-f][[:xdigit:]])*$"#, host)
+    has_valid_port
+        && regex::is_match(r#"^([-\w.~!$&'()*+,;=:\[\]<>"]|[^\x00-\x7F]|%25|%[89A-Fa-f][[:xdigit:]])*$"#, host)
 }

@@ -1,41 +1,42 @@
 //! Reads a pattern as Go's `regexp` does, and resolves its flags and shorthands on the way.
 
-use super::class::{self, Class, Range};
-use super::tree::{Branches, Fit, MAX_REPEAT, Node};
+use regex_syntax::hir::Look;
 
-const MAX_DEPTH: usize = 32;
+use super::Unusable;
+use super::class::{self, Range};
+use super::tree::{Branches, Class, Node};
+
+/// Go's limit on a repeat, and on the product of nested repeats.
+const MAX_REPEAT: u32 = 1000;
+const MAX_DEPTH: usize = 100;
 /// Folding visits every character of a range, so a pattern has a budget for it.
 const MAX_FOLDED_CHARS: u32 = 300_000;
 
-type Parsed<T> = Result<T, String>;
+type Parsed<T> = Result<T, Unusable>;
 
 #[derive(Clone, Copy, Default)]
 struct Flags {
     ignore_case: bool,
     multi_line: bool,
     dot_matches_newline: bool,
+    swaps_laziness: bool,
 }
 
 struct Parser<'a> {
     rest: &'a str,
     flags: Flags,
-    fit: Fit,
     depth: usize,
     folded_chars: u32,
 }
 
-pub(super) fn parse(re2: &str, fit: Fit) -> Parsed<Branches> {
-    let mut parser = Parser { rest: re2, flags: Flags::default(), fit, depth: 0, folded_chars: 0 };
+pub(crate) fn parse(re2: &str) -> Parsed<Branches> {
+    let mut parser = Parser { rest: re2, flags: Flags::default(), depth: 0, folded_chars: 0 };
     let branches = parser.branches()?;
     if parser.rest.is_empty() { Ok(branches) } else { invalid("a ) closes nothing") }
 }
 
-fn invalid<T>(why: &str) -> Parsed<T> {
-    Err(format!("it is not a Go regular expression: {why}"))
-}
-
-fn group(branches: Branches) -> Node {
-    Node::Group { branches, capturing: true }
+fn invalid<T>(why: &'static str) -> Parsed<T> {
+    Err(Unusable::Malformed(why))
 }
 
 impl Parser<'_> {
@@ -57,10 +58,11 @@ impl Parser<'_> {
                 branches.push(std::mem::take(&mut nodes));
             } else if let Some((min, max)) = self.repeat()? {
                 let Some(node) = nodes.pop() else { return invalid("a repeat follows nothing") };
+                let is_lazy = self.eat("?") != self.flags.swaps_laziness;
                 if self.repeat()?.is_some() {
                     return invalid("a repeat follows a repeat");
                 }
-                nodes.push(repeated(node, min, max)?);
+                nodes.push(repeated(node, min, max, is_lazy)?);
             } else {
                 self.atom(&mut nodes)?;
             }
@@ -69,7 +71,7 @@ impl Parser<'_> {
         Ok(branches)
     }
 
-    /// A `{` that starts no count is a literal. Laziness is dropped: it cannot change whether there is a match.
+    /// A `{` that starts no count is a literal.
     fn repeat(&mut self) -> Parsed<Option<(u32, Option<u32>)>> {
         let (bounds, length) = match self.rest.as_bytes().first() {
             Some(b'*') => ((0, None), 1),
@@ -85,7 +87,6 @@ impl Parser<'_> {
             return invalid("a repeat's maximum is below its minimum");
         }
         self.rest = &self.rest[length..];
-        self.eat("?");
         Ok(Some(bounds))
     }
 
@@ -98,15 +99,15 @@ impl Parser<'_> {
             }
         } else if self.eat("(") {
             nodes.extend(self.group()?);
-        } else if let Some(node) = self.assertion(nodes.is_empty())? {
-            nodes.push(node);
+        } else if let Some(look) = self.assertion() {
+            nodes.push(Node::Assertion(look));
         } else if self.eat("[") {
             nodes.push(self.bracketed()?);
         } else if self.eat(".") {
             let ranges = if self.flags.dot_matches_newline { Vec::new() } else { vec![('\n', '\n')] };
-            nodes.push(Node::Class(Class { negated: true, ranges }));
-        } else if let Some(ranges) = self.shorthand(false)? {
-            nodes.push(self.class(false, ranges)?);
+            nodes.push(Node::Class(Class { negated: true, ranges, ..Class::default() }));
+        } else if let Some(class) = self.shorthand()? {
+            nodes.push(Node::Class(class));
         } else {
             let char = self.char()?;
             nodes.push(self.literal(char)?);
@@ -114,41 +115,17 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn assertion(&mut self, starts_branch: bool) -> Parsed<Option<Node>> {
-        let by_line = self.flags.multi_line;
-        if self.eat(r"\A") || !by_line && self.eat("^") {
-            return Ok(Some(Node::Start));
-        }
-        if self.eat(r"\z") || !by_line && self.eat("$") {
-            return Ok(Some(Node::End));
-        }
-        // At the very edge of a pattern, taking the line break is as good as looking at it.
-        let (edge, at_edge) = if self.eat("^") {
-            (Node::Start, starts_branch && !self.may_repeat())
-        } else if self.eat("$") {
-            (Node::End, self.rest.is_empty() || self.rest.starts_with('|'))
-        } else if self.eat(r"\b") || self.eat(r"\B") {
-            return self.unportable_assertion("validators disagree on what a word boundary is").map(Some);
-        } else {
-            return Ok(None);
-        };
-        if at_edge && self.depth == 0 {
-            return Ok(Some(group(vec![vec![edge], vec![Node::Char('\n')]])));
-        }
-        self.unportable_assertion("a line anchor inside a pattern has no portable form").map(Some)
-    }
-
-    /// A repeat also reaches back over `(?i)` and an empty `\Q\E`.
-    fn may_repeat(&self) -> bool {
-        ["*", "+", "?", "{", "(?", r"\Q"].iter().any(|start| self.rest.starts_with(start))
-    }
-
-    fn unportable_assertion(&self, why: &str) -> Parsed<Node> {
-        match self.fit {
-            Fit::Exact => Err(why.into()),
-            Fit::Wider => Ok(group(vec![Vec::new()])),
-            Fit::Narrower => Ok(Node::Class(Class { negated: false, ranges: Vec::new() })),
-        }
+    fn assertion(&mut self) -> Option<Look> {
+        let (start, end) = if self.flags.multi_line { (Look::StartLF, Look::EndLF) } else { (Look::Start, Look::End) };
+        let spellings = [
+            ("^", start),
+            ("$", end),
+            (r"\A", Look::Start),
+            (r"\z", Look::End),
+            (r"\b", Look::WordAscii),
+            (r"\B", Look::WordAsciiNegate),
+        ];
+        spellings.into_iter().find(|(spelling, _)| self.eat(spelling)).map(|(_, look)| look)
     }
 
     /// Reads what follows a `(`. A bare `(?i)` gives no node, and holds until the enclosing group ends.
@@ -169,7 +146,7 @@ impl Parser<'_> {
         }
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(format!("its groups nest more than {MAX_DEPTH} deep"));
+            return Err(Unusable::Unsupported("its groups nest too deep"));
         }
         let branches = self.branches()?;
         if !self.eat(")") {
@@ -188,7 +165,7 @@ impl Parser<'_> {
                 Some('i') => self.flags.ignore_case = on,
                 Some('m') => self.flags.multi_line = on,
                 Some('s') => self.flags.dot_matches_newline = on,
-                Some('U') => {}
+                Some('U') => self.flags.swaps_laziness = on,
                 Some('-') if on && !self.rest.starts_with([':', ')']) => on = false,
                 Some(end @ (':' | ')')) => return Ok(end),
                 _ => return invalid("it has a look-ahead or an unknown flag"),
@@ -198,13 +175,13 @@ impl Parser<'_> {
 
     /// Reads what follows a `[`. A `]` is a literal in first place, and a `-` wherever it makes no range.
     fn bracketed(&mut self) -> Parsed<Node> {
-        let negated = self.eat("^");
-        let mut ranges = Vec::new();
+        let (negated, mut ranges, mut from_unicode) = (self.eat("^"), Vec::new(), Vec::new());
         loop {
             if let Some(named) = self.posix()? {
                 ranges.extend(named);
-            } else if let Some(named) = self.shorthand(negated)? {
-                ranges.extend(named);
+            } else if let Some(named) = self.shorthand()? {
+                ranges.extend(named.ranges);
+                from_unicode.extend(named.from_unicode);
             } else {
                 let first = self.char()?;
                 let last = if !self.rest.starts_with("-]") && self.eat("-") { self.char()? } else { first };
@@ -214,7 +191,7 @@ impl Parser<'_> {
                 ranges.extend(self.cased(&[(first, last)])?);
             }
             if self.eat("]") {
-                return self.class(negated, ranges);
+                return Ok(Node::Class(Class { negated, ranges, from_unicode }));
             }
         }
     }
@@ -231,35 +208,29 @@ impl Parser<'_> {
     }
 
     /// `\d`, `\W`, `\p{L}` and the like.
-    fn shorthand(&mut self, in_negated_class: bool) -> Parsed<Option<Vec<Range>>> {
+    fn shorthand(&mut self) -> Parsed<Option<Class>> {
         let Some(letter) = self.rest.strip_prefix('\\').and_then(|rest| rest.chars().next()) else { return Ok(None) };
         let (lower, negated) = (letter.to_ascii_lowercase(), letter.is_ascii_uppercase());
         if let Some(ranges) = class::perl(lower) {
             self.rest = &self.rest[2..];
-            return self.named(ranges, negated).map(Some);
+            return Ok(Some(Class { ranges: self.named(ranges, negated)?, ..Class::default() }));
         }
         if lower != 'p' {
             return Ok(None);
         }
         self.rest = &self.rest[2..];
-        self.unicode(negated, in_negated_class).map(Some)
+        Ok(Some(Class { from_unicode: self.unicode(negated)?, ..Class::default() }))
     }
 
-    fn unicode(&mut self, negated: bool, in_negated_class: bool) -> Parsed<Vec<Range>> {
-        if self.fit == Fit::Exact {
-            return Err(r"a Unicode class (\p) has no portable form".into());
-        }
+    fn unicode(&mut self, negated: bool) -> Parsed<Vec<Range>> {
         let split = if self.eat("{") { self.rest.split_once('}') } else { self.rest.split_at_checked(1) };
         let Some((name, rest)) = split else { return invalid("a Unicode class has no name") };
         self.rest = rest;
-        let Some(members) = class::unicode_within_ascii(name.strip_prefix('^').unwrap_or(name)) else {
-            return invalid("it has an unknown Unicode class");
-        };
-        let mut ranges = class::within_ascii(&self.named(&members, negated != name.starts_with('^'))?);
-        if (self.fit == Fit::Wider) != in_negated_class {
-            ranges.push(class::BEYOND_ASCII);
-        }
-        Ok(ranges)
+        let members = class::unicode(name.strip_prefix('^').unwrap_or(name));
+        self.named(
+            &members.ok_or(Unusable::Unsupported("it has an unknown Unicode class"))?,
+            negated != name.starts_with('^'),
+        )
     }
 
     /// Go folds a named class before it negates it.
@@ -274,23 +245,18 @@ impl Parser<'_> {
         }
         self.folded_chars += ranges.iter().map(|&(first, last)| last as u32 - first as u32).sum::<u32>();
         if self.folded_chars > MAX_FOLDED_CHARS {
-            return Err("it ignores case over too many characters".into());
+            return Err(Unusable::Unsupported("it ignores case over too many characters"));
         }
         Ok(class::folded(ranges))
     }
 
-    fn class(&self, negated: bool, ranges: Vec<Range>) -> Parsed<Node> {
-        let class = match (Class::new(negated, ranges.clone()), self.fit) {
-            (Some(class), _) => class,
-            (None, Fit::Exact) => return Err("a class of characters above U+FFFF has no portable form".into()),
-            (None, fit) => Class::rounded(negated, &ranges, fit == Fit::Wider),
-        };
-        Ok(Node::Class(class))
-    }
-
     fn literal(&mut self, char: char) -> Parsed<Node> {
         let cases = self.cased(&[(char, char)])?;
-        if cases == [(char, char)] { Ok(Node::Char(char)) } else { self.class(false, cases) }
+        Ok(if cases == [(char, char)] {
+            Node::Char(char)
+        } else {
+            Node::Class(Class { ranges: cases, ..Class::default() })
+        })
     }
 
     /// One character, plain or escaped.
@@ -310,8 +276,10 @@ impl Parser<'_> {
             Some(other) if other.is_ascii() && !other.is_ascii_alphanumeric() => Some(other.into()),
             _ => None,
         };
-        let Some(code) = code else { return invalid("it has an unknown escape") };
-        char::from_u32(code).ok_or_else(|| "it names a code point that is no character".into())
+        let Some(code) = code.filter(|code| *code <= char::MAX.into()) else {
+            return invalid("it has an unknown escape");
+        };
+        char::from_u32(code).ok_or(Unusable::Unsupported("it names a code point that is no character"))
     }
 
     fn hexadecimal(&mut self) -> Option<u32> {
@@ -345,14 +313,14 @@ fn counts(text: &str) -> Option<((u32, Option<u32>), usize)> {
     Some((bounds, length))
 }
 
-fn repeated(node: Node, min: u32, max: Option<u32>) -> Parsed<Node> {
+fn repeated(node: Node, min: u32, max: Option<u32>, is_lazy: bool) -> Parsed<Node> {
     // Go lets `a*(?i)*` repeat a repeat, which would nest without any group to count.
     if matches!(node, Node::Repeat { .. }) {
-        return Err("it repeats a repeat".into());
+        return Err(Unusable::Unsupported("it repeats a repeat"));
     }
-    let repeat = Node::Repeat { node: Box::new(node), min, max };
+    let repeat = Node::Repeat { node: Box::new(node), min, max, is_lazy };
     if repeat.repeats() > MAX_REPEAT {
-        return invalid(&format!("it repeats more than {MAX_REPEAT} times"));
+        return invalid("it repeats more than 1000 times");
     }
     Ok(repeat)
 }

@@ -1,0 +1,55 @@
+//! The path to a value within an object, such as `spec.containers[0].resources.limits[cpu]`.
+
+use std::fmt;
+
+/// One step down into an object.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Step<S = String> {
+    /// To a field of a struct.
+    Field(S),
+    /// To the value under a map's key.
+    Key(S),
+    /// To an item of a list.
+    Item(usize),
+}
+
+/// It prints as the API server writes it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct FieldPath(pub Vec<Step>);
+
+impl<S> Step<S> {
+    pub(crate) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Step<T> {
+        match self {
+            Self::Field(name) => Step::Field(convert(name)),
+            Self::Key(key) => Step::Key(convert(key)),
+            Self::Item(index) => Step::Item(index),
+        }
+    }
+}
+
+impl FieldPath {
+    /// The fields of a CRD rule's `fieldPath`, such as `.a['b.c']`.
+    pub(crate) fn fields_of_rule(mut path: &str) -> Option<Vec<String>> {
+        let mut fields = Vec::new();
+        while !path.is_empty() {
+            let field;
+            (field, path) = match path.strip_prefix('.') {
+                Some(rest) => rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len())),
+                None => path.strip_prefix("['")?.split_once("']")?,
+            };
+            fields.push(field.replace("\\'", "'").replace("\\\\", "\\"));
+        }
+        Some(fields)
+    }
+}
+
+impl fmt::Display for FieldPath {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().enumerate().try_for_each(|(position, step)| match step {
+            Step::Field(name) if position == 0 => formatter.write_str(name),
+            Step::Field(name) => write!(formatter, ".{name}"),
+            Step::Key(key) => write!(formatter, "[{key}]"),
+            Step::Item(index) => write!(formatter, "[{index}]"),
+        })
+    }
+}
