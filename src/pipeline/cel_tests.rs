@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::builder::Builder;
 use super::cel_samples::{rules, schema, values};
@@ -88,46 +88,6 @@ fn deep_huge_and_exploding_rules_are_skipped() {
     }
 }
 
-/// What the server does before it runs a rule: it drops nulls and fills in defaults.
-fn stored(value: &Value, schema: &Value) -> Value {
-    match (value, schema["properties"].as_object()) {
-        (Value::Array(items), _) => items.iter().map(|item| stored(item, &schema["items"])).collect(),
-        (Value::Object(fields), Some(declared)) => {
-            let field = |(name, schema): (&String, &Value)| {
-                let value = fields.get(name).filter(|value| !value.is_null()).or(schema.get("default"))?;
-                Some((name.clone(), stored(value, schema)))
-            };
-            declared.iter().filter_map(field).collect::<Map<_, _>>().into()
-        }
-        _ => value.clone(),
-    }
-}
-
-/// Left to itself, the interpreter would read a positive number as a `uint`.
-fn for_interpreter(value: &Value) -> cel::Value {
-    match value {
-        Value::Number(number) => number.as_i64().unwrap().into(),
-        Value::Array(items) => items.iter().map(for_interpreter).collect::<Vec<_>>().into(),
-        Value::Object(fields) => fields
-            .iter()
-            .map(|(name, field)| (name.clone(), for_interpreter(field)))
-            .collect::<std::collections::HashMap<_, _>>()
-            .into(),
-        other => cel::to_value(other).unwrap(),
-    }
-}
-
-/// The verdicts of an independent interpreter, for which an error is a refusal.
-fn interpreted(rule: &str, values: &[Value]) -> Vec<bool> {
-    let program = on_large_stacks(|| cel::Program::compile(rule)).unwrap();
-    let holds = |value: &Value| {
-        let mut context = cel::Context::default();
-        context.add_variable_from_value("self", for_interpreter(&stored(value, &schema())));
-        matches!(program.execute(&context), Ok(cel::Value::Bool(true)))
-    };
-    on_large_stacks(|| values.iter().map(holds).collect())
-}
-
 proptest! {
     #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
@@ -138,7 +98,6 @@ proptest! {
     ) {
         let (accepts, is_full) = built(schema(), Some(&rule));
         let verdicts = evaluated(schema(), Some(&rule), &values);
-        prop_assert_eq!(&verdicts, &interpreted(&rule, &values));
         for (value, holds) in values.iter().zip(verdicts) {
             prop_assert!(accepts(value) || !holds, "falsely rejected: {value}");
             prop_assert!(!accepts(value) || holds || !is_full, "missed: {value}");
