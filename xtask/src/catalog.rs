@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::bench::measure::{Cost, once};
+use crate::json::members;
 use crate::peers;
-use crate::spec::members;
 use crate::tool::{Tool, output_of};
 
 #[derive(clap::Args)]

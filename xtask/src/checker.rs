@@ -1,26 +1,13 @@
-//! `kubeschema check` as a process that judges one object after another.
+//! Runs `kubeschema check` as a process that validates one object after another.
 
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
 use serde_json::Value;
 
-/// An error that `check` reports.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-pub(crate) struct Complaint {
-    pub path: String,
-    pub rule: String,
-    pub message: String,
-}
-
-impl std::fmt::Display for Complaint {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{}: {} ({})", self.path, self.message, self.rule)
-    }
-}
+use crate::compare::Rejection;
 
 pub(crate) struct Checker(RefCell<(Child, BufReader<ChildStdout>)>);
 
@@ -32,7 +19,7 @@ impl Checker {
         Ok(Self(RefCell::new((child, answers))))
     }
 
-    pub(crate) fn complaints(&self, object: &Value) -> Result<Vec<Complaint>> {
+    pub(crate) fn rejections(&self, object: &Value) -> Result<Vec<Rejection>> {
         let (child, answers) = &mut *self.0.borrow_mut();
         let mut answer = String::new();
         child.stdin.as_mut().context("`check` has no input")?.write_all(format!("{object}\n").as_bytes())?;

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use kubeschema::internals::default_gates;
-use regex_lite::Regex;
-use serde_json::Value;
+use regex::Regex;
 
 use crate::lab::{PROVEN, Release, Server, Switches};
-use crate::spec::Spec;
-use crate::tool::{Tool, output_of};
+use crate::schema::Kind;
+use crate::setup::{Admission, Setup};
+use crate::tool::Tool;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -25,37 +25,28 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
         let (shown, recorded) = (gates_in_metrics(&plain)?, default_gates(&release.to_string()));
         let recorded: BTreeSet<String> =
             recorded.iter().map(|(name, stage, is_on)| format!("{name} {stage} {is_on}")).collect();
-        let mut faults: Vec<String> =
+        let mut differences: Vec<String> =
             (&shown - &recorded).iter().map(|gate| format!("the server has {gate}")).collect();
 
-        let served = Spec::new(&plain.swagger()?).kinds;
+        let plain_spec = plain.swagger()?;
         drop(plain);
         let whole = Server::start(release, &Switches::ALL)?;
-        let subject = tool.on(&whole)?;
-        let account: Value = serde_json::from_slice(&output_of(subject.command(&["rules"]).arg("--json"))?)?;
-        for kind in &subject.spec.kinds {
-            let is_served = served.iter().any(|one| one.api_version == kind.api_version && one.name == kind.name);
-            let version = kind.api_version.rsplit('/').next().unwrap_or_default();
-            let is_it =
-                |one: &&Value| one["kind"] == *kind.name && one["group"] == kind.group() && one["version"] == version;
-            let told = account["kinds"].as_array().into_iter().flatten().find(is_it);
-            if told.is_none_or(|told| told["offByDefault"].is_null() != is_served) {
-                faults.push(format!(
-                    "{} {} is {}by default",
-                    kind.api_version,
-                    kind.name,
-                    if is_served { "on " } else { "off " }
-                ));
+        let setup = Setup::built_in(&tool, &whole)?;
+        let (served, kinds, inventory) =
+            (Kind::all_in(&plain_spec), setup.kinds(), setup.rules(&Admission::default())?);
+        for kind in &kinds {
+            let is_served = served.iter().any(|other| other.is_kind_of(&kind.bare()));
+            let told = inventory
+                .iter()
+                .find(|it| it.kind == kind.name && it.group == kind.group && it.version == kind.version);
+            if told.is_none_or(|told| told.off_by_default.is_none() != is_served) {
+                let state = if is_served { "on" } else { "off" };
+                differences.push(format!("{} {} is {state} by default", kind.api_version(), kind.name));
             }
         }
-        say!(
-            "{release}: {} gates and {} kinds, of which {} disagree",
-            shown.len(),
-            subject.spec.kinds.len(),
-            faults.len()
-        );
-        faults.iter().for_each(|fault| say!("  {fault}"));
-        passed &= faults.is_empty();
+        say!("{release}: {} gates and {} kinds, of which {} disagree", shown.len(), kinds.len(), differences.len());
+        differences.iter().for_each(|difference| say!("  {difference}"));
+        passed &= differences.is_empty();
     }
     Ok(passed)
 }

@@ -12,21 +12,25 @@ mod bench;
 mod browser;
 mod catalog;
 mod checker;
+mod compare;
 mod consumers;
-mod corpus;
 mod crds;
 mod differ;
+mod examples;
 mod facts;
 mod gates;
+mod json;
 mod kills;
 mod kustomize;
 mod lab;
+mod mutate;
 mod next_release;
 mod oracle;
 mod peers;
 mod prove;
+mod schema;
+mod setup;
 mod snapshot;
-mod spec;
 mod text;
 mod tool;
 mod workspace;
@@ -61,7 +65,7 @@ enum Task {
     Pointers(facts::Args),
     /// Remake overlays/generated/stored.yaml from what a server makes of the objects that it is sent
     Stored(facts::stored::Args),
-    /// Load every emitted file, and judge the overlays' examples, in real validators and an editor
+    /// Load every emitted file, and validate the overlays' examples, in real validators and an editor
     Consumers(consumers::Args),
     /// Use a published site in Chromium, and run the set-ups that it offers in the real tools
     Browser(browser::Args),

@@ -8,9 +8,9 @@ use anyhow::{Context, Result, ensure};
 use kubeschema::internals::{bundled_spec, minor_of};
 use serde_json::{Value, json};
 
+use crate::json::members;
 use crate::lab::NEWEST;
 use crate::snapshot::{Document, Table, add_to_history, print_history, print_table};
-use crate::spec::members;
 use crate::workspace;
 
 #[derive(clap::Args)]

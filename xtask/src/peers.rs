@@ -47,7 +47,7 @@ pub(crate) fn from_pypi(program: &str, installs: &[&[&str]]) -> Result<PathBuf> 
 }
 
 pub(crate) fn from_conda(program: &str, package: &str) -> Result<PathBuf> {
-    let folder = installed(program, &[package], |folder| crate::lab::install(package, folder))?;
+    let folder = installed(program, &[package], |folder| crate::lab::install_package(package, folder))?;
     Ok(folder.join("bin").join(program))
 }
 

@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 use kubeschema::internals::description_digest;
 use serde_json::{Map, Value, json};
 
+use crate::json::members;
 use crate::lab::{NEWEST, Release, Server, Switches};
-use crate::spec::{KIND_KEY, members};
+use crate::schema::KIND_KEY;
 use crate::workspace::{self, Mode};
 
 #[derive(clap::Args)]
@@ -157,6 +158,7 @@ pub(crate) fn print_table(table: &Table) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::json::members;
     use crate::lab::PROVEN;
 
     fn swagger(definitions: Value) -> Value {

@@ -1,6 +1,22 @@
-//! Short forms for reports.
+//! Shortens text for reports, and filters names by globs.
 
+use globset::{GlobBuilder, GlobSet};
 use serde_json::Value;
+
+/// Selects the names that match one of some globs, in any letter case. With no glob it selects every name.
+pub(crate) struct Filter(GlobSet);
+
+impl Filter {
+    pub(crate) fn new(globs: &[String]) -> anyhow::Result<Self> {
+        // `[]` is a step of a field path here, and no character class.
+        let glob = |text: &String| GlobBuilder::new(&text.replace("[]", r"\[\]")).case_insensitive(true).build();
+        Ok(Self(GlobSet::new(globs.iter().map(glob).collect::<Result<Vec<_>, _>>()?)?))
+    }
+
+    pub(crate) fn selects(&self, name: &str) -> bool {
+        self.0.is_empty() || self.0.is_match(name)
+    }
+}
 
 /// One line of at most `limit` characters, and an ellipsis if there were more.
 pub(crate) fn brief(text: &str, limit: usize) -> String {

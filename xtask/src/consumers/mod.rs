@@ -15,7 +15,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::tool::{Example, Examples, Expect, Tool, output_of};
+use crate::examples::{Example, Examples, Expect};
+use crate::tool::{Tool, output_of};
 use crate::{peers, workspace};
 
 const NPM_PACKAGES: [&str; 2] = ["ajv@8.20.0", "yaml-language-server@1.25.0"];
@@ -157,9 +158,8 @@ impl Job {
         let decided = examples.filter(|example| {
             (example.expressible || example.expect == Expect::Accept) && objects.insert(example.object.to_string())
         });
-        let cases: Vec<Case> = decided
-            .map(|example| Case { schema: strict.join(crate::tool::file_name(&example.object)), example })
-            .collect();
+        let cases: Vec<Case> =
+            decided.map(|example| Case { schema: strict.join(example.file_name()), example }).collect();
         ensure!(!cases.is_empty(), "no example fits {}", spec.display());
         Ok(Self { tree, version, files, cases })
     }

@@ -10,8 +10,9 @@ use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 
 use super::{Job, NPM_PACKAGES, Outcome};
+use crate::examples::Expect;
 use crate::peers;
-use crate::tool::{Expect, output_of};
+use crate::tool::output_of;
 
 /// The position of a case or a file, from the name that it was written under.
 fn position(path: &Value) -> Option<usize> {

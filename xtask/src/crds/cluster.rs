@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::install::Installed;
 use super::kubectl::kubeconfig;
+use crate::lab::install::Installed;
 use crate::lab::{Lab, NEWEST, Release, Server};
 use crate::oracle::Verdict;
 use crate::tool::{Tool, output_of};

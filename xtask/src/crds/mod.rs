@@ -1,37 +1,31 @@
-//! Compares the schemas built from CRDs, and `check`, with a real server that has those CRDs, on generated resources.
+//! The differ for CRDs: it installs given or random CRDs, and compares their schemas and `check` with the server.
 
 pub(crate) mod cluster;
-mod install;
 mod kubectl;
 mod rules;
 mod schemas;
 mod search;
-mod sides;
 mod spellings;
-mod tally;
-mod values;
 mod yaml;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use fastrand::Rng;
-use serde::Deserialize;
 use serde_json::Value;
-use tempfile::TempDir;
-use walkdir::WalkDir;
 
-use crate::checker::Checker;
+use crate::compare::{Answers, Options, Side, Tally};
+use crate::examples::read_manifests;
+use crate::json::children;
+use crate::lab::install::Installed;
 use crate::lab::{Lab, NEWEST, Release};
+use crate::mutate::Corpus;
+use crate::schema::Schema;
+use crate::setup::{Admission, Rule, Setup};
 use crate::text::brief;
-use crate::tool::{Tool, output_of};
-use install::Installed;
+use crate::tool::Tool;
 use search::Search;
-use sides::Sides;
-use tally::{Claims, Tally};
-
-const RULES: &str = "x-kubernetes-validations";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -46,15 +40,8 @@ pub(crate) struct Args {
     /// How many resources to try for each CEL rule, and ten times as many for each kind
     #[arg(long, value_name = "COUNT", default_value_t = 40)]
     effort: usize,
-    /// The same seed tries the same CRDs and resources
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    /// Also show what the schemas are known to let through
-    #[arg(long)]
-    verbose: bool,
-    /// Write each fault's CRD and resource to this folder
-    #[arg(long, value_name = "DIR")]
-    keep: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
     /// The server's release
     #[arg(long, default_value_t = NEWEST)]
     release: Release,
@@ -63,81 +50,92 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<bool> {
-    if let Some(count) = args.yaml {
-        let (tool, server) = (&Tool::find()?, &args.lab.server(args.release)?);
-        return yaml::Trial { tool, server, is_verbose: args.verbose, keep: args.keep.as_deref() }
-            .run(args.seed, count);
-    }
-    let mut rng = Rng::with_seed(args.seed);
+    let Options { seed, verbose, keep, .. } = &args.options;
     let (mut definitions, samples): (Vec<Value>, Vec<Value>) =
-        documents(&args.sources)?.into_iter().partition(|document| document["kind"] == "CustomResourceDefinition");
+        read_manifests(&args.sources)?.into_iter().partition(|object| object["kind"] == "CustomResourceDefinition");
     let generated = args.generated.unwrap_or(if args.sources.is_empty() { 40 } else { 0 });
-    let group = format!("seed{}.differ.example", args.seed);
     ensure!(definitions.len() + generated > 0, "the sources hold no CRD");
-
-    let (tool, server) = (Tool::find()?, args.lab.server(args.release)?);
+    let (tool, server) = (&Tool::find()?, &args.lab.server(args.release)?);
+    let (mut tally, mut rng) = (Tally::new(&args.options), Rng::with_seed(*seed));
+    if let Some(count) = args.yaml {
+        return yaml::Trial { tool, server, is_verbose: *verbose, keep: keep.as_deref() }.run(*seed, count);
+    }
     for index in 0..generated {
-        let definition = schemas::definition(&mut rng.fork(), &group, &format!("K{index}"));
+        let definition =
+            schemas::definition(&mut rng.fork(), &format!("seed{seed}.differ.example"), &format!("K{index}"));
         definitions.push(schemas::without_refused_rules(&server.oracle, definition)?);
     }
-    let mut tally = Tally::default();
+
+    let (mut all_rules, mut broken_rules) = (HashSet::new(), HashSet::new());
     for definition in &definitions {
         let mut rng = rng.fork();
-        let installed = match Installed::new(&server.oracle, definition)? {
-            Ok(installed) => installed,
-            Err(reason) => {
-                eprintln!("the server refuses {}: {}", definition["metadata"]["name"], brief(&reason, 400));
-                tally.refused_definitions += 1;
-                continue;
+        let installed = Installed::new(&server.oracle, definition)?;
+        if let Err(reason) = &installed {
+            say!("untested: the server refuses {}: {}", definition["metadata"]["name"], brief(reason, 400));
+            continue;
+        }
+        let setup = Setup::new(tool, server, definition.clone())?;
+        let validators = setup.validators(&Admission::default(), &[])?;
+        let rules: Vec<Rule> = setup.rules(&Admission::default())?.into_iter().flat_map(|kind| kind.rules).collect();
+        all_rules.extend(rules.iter().filter(|rule| is_cel_rule(&rule.id)).map(|rule| rule.expression.clone()));
+        for kind in setup.kinds() {
+            let compare = |object: &Value| -> Result<Answers> {
+                let mut answers = validators.answers(object, server.oracle.ask(object)?)?;
+                allow_known_misses(&mut answers, object, kind.schema, &rules);
+                Ok(answers)
+            };
+            let test = &mut |object: &Value| -> Result<Answers> {
+                let answers = compare(object)?;
+                tally.add(object, std::slice::from_ref(definition), &answers);
+                if let [only] = answers.rejections(Side::Check) {
+                    broken_rules.extend(rules.iter().find(|rule| rule.id == only.rule).map(|it| it.expression.clone()));
+                }
+                Ok(answers)
+            };
+            let search = Search { kind, rules: &rules, test, corpus: Corpus::default(), rng: rng.fork() };
+            if !search.run(&samples, args.effort)? {
+                say!("untested: no valid {} was found; give a sample of one", kind.file());
             }
-        };
-        let (folder, claims) = build(&tool, definition)?;
-        let mut check = tool.command();
-        check.args(["check", "--kubernetes-version", &args.release.to_string(), "--spec"]);
-        let checker = Checker::start(check.arg(folder.path().join("crd.json")))?;
-        for kind in installed.kinds() {
-            let schema = fs::read(folder.path().join("crds").join(kind.file())).with_context(|| kind.file())?;
-            let validator = jsonschema::draft7::new(&serde_json::from_slice(&schema)?).with_context(|| kind.file())?;
-            let sides = Sides { oracle: &server.oracle, validator: &validator, checker: &checker };
-            Search::new(sides, &kind, &claims, &samples, rng.fork()).run(args.effort, &mut tally)?;
+            tally.shrink(compare)?;
         }
     }
-    if let Some(folder) = &args.keep {
-        tally.keep(folder, &definitions)?;
-    }
-    Ok(tally.report(args.verbose))
+    let broken = all_rules.intersection(&broken_rules).count();
+    say!(
+        "{} CRDs with {} CEL rules, of which some resource breaks {broken} and nothing else",
+        definitions.len(),
+        all_rules.len()
+    );
+    tally.report()
 }
 
-/// The tree for one CRD, and what the tool says that it enforces.
-fn build(tool: &Tool, definition: &Value) -> Result<(TempDir, Claims)> {
-    let folder = TempDir::with_prefix("kubeschema-crd-")?;
-    let source = folder.path().join("crd.json");
-    fs::write(&source, definition.to_string())?;
-    output_of(tool.command().arg("build").arg(&source).args(["--no-descriptions", "-o"]).arg(folder.path()))?;
-    let account = output_of(tool.command().args(["rules", "--json", "--spec"]).arg(&source))?;
-    Ok((folder, Claims::read(&account)?))
+/// By an id such as `Kite/spec/rule-1`.
+fn is_cel_rule(id: &str) -> bool {
+    id.rsplit('/').next().is_some_and(|last| last.starts_with("rule-"))
 }
 
-fn documents(sources: &[PathBuf]) -> Result<Vec<Value>> {
-    let mut documents = Vec::new();
-    for entry in sources.iter().flat_map(|source| WalkDir::new(source).sort_by_file_name()) {
-        let path = entry?.into_path();
-        if path.extension().is_some_and(|extension| ["json", "yaml", "yml"].iter().any(|known| extension == *known)) {
-            documents.extend(read(&path).with_context(|| format!("cannot read {}", path.display()))?);
-        }
-    }
-    Ok(documents)
-}
-
-/// Reads as kubectl does, and unwraps a `List`.
-fn read(path: &Path) -> Result<Vec<Value>> {
-    let text = fs::read_to_string(path)?;
-    let documents: Vec<Value> = match serde_json::from_str(&text) {
-        Ok(document) => vec![document],
-        Err(_) => kubeschema::internals::kubectl_documents(&text)?,
+fn allow_known_misses(answers: &mut Answers, object: &Value, schema: Schema, rules: &[Rule]) {
+    let Some(causes) = answers.missed_by(Side::Schema) else { return };
+    let is_in_status = causes[0].message.contains("unknown field \"status.");
+    let broken: Vec<&str> =
+        answers.rejections(Side::Check).iter().map(|found| &*found.rule).filter(|id| is_cel_rule(id)).collect();
+    // A rule that `kubeschema rules` leaves out is held to the highest standard.
+    let is_promised = |id: &&str| rules.iter().all(|rule| rule.id != *id || rule.enforced == "full");
+    let for_schema = match broken.iter().any(is_promised) {
+        true => has_null_item(object, schema).then_some("a rule reads a list or a map that holds a null"),
+        false if broken.is_empty() => Some("no CEL rule is broken, but for example a format or a list's keys"),
+        false => Some("the rule is not said to be enforced in full"),
     };
-    let unwrapped = |document: Value| Vec::deserialize(&document["items"]).unwrap_or_else(|_| vec![document]);
-    Ok(documents.into_iter().flat_map(unwrapped).collect())
+    answers.allow_miss(Side::Schema, for_schema);
+    let for_check = "the status is thrown away, but the server names the fields in a value of the wrong type there";
+    answers.allow_miss(Side::Check, is_in_status.then_some(for_check));
+}
+
+/// The schemas' rules let a null item or map value pass on purpose. A null field is not excused.
+fn has_null_item(value: &Value, schema: Schema) -> bool {
+    children(value).into_iter().any(|(key, inner)| match schema.field(&key) {
+        Some((_, field)) => has_null_item(inner, field),
+        None => schema.item().keywords.is_object() && (inner.is_null() || has_null_item(inner, schema.item())),
+    })
 }
 
 fn pick<'a, T>(rng: &mut Rng, choices: &'a [T]) -> &'a T {

@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 use fastrand::Rng;
-use regex_lite::Regex;
+use regex::Regex;
 use serde_json::{Map, Value, json};
 
+use super::pick;
 use super::rules::{self, WORDS};
-use super::{RULES, pick};
 use crate::oracle::{Oracle, Verdict};
+use crate::schema::RULES;
 
 /// Each case is an optional field of the spec, so that an object can try one and leave the others out.
 const CASES: usize = 8;

@@ -9,11 +9,12 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::install::{Installed, Kind};
 use super::kubectl;
 use super::spellings::Dealer;
 use crate::lab::Server;
+use crate::lab::install::Installed;
 use crate::oracle::Verdict;
+use crate::schema::Kind;
 use crate::text::brief;
 use crate::tool::{Tool, output_of};
 
@@ -120,10 +121,11 @@ fn fields(root: &Value) -> impl Iterator<Item = (&String, &Value)> {
 
 /// Resources that set one field each, to what either side names there and to a few values of its type.
 fn probes(kind: &Kind, ours: &Value) -> Vec<Value> {
-    let names: BTreeSet<&String> = fields(kind.schema).chain(fields(ours)).map(|(name, _)| name).collect();
+    let names: BTreeSet<&String> = fields(kind.schema.keywords).chain(fields(ours)).map(|(name, _)| name).collect();
     let mut resources = Vec::new();
     for name in names {
-        let [stored, emitted] = [kind.schema, ours].map(|root| &root["properties"]["spec"]["properties"][name]);
+        let [stored, emitted] =
+            [kind.schema.keywords, ours].map(|root| &root["properties"]["spec"]["properties"][name]);
         let listed = [&stored["enum"], &emitted["enum"], &emitted["else"]["enum"]];
         let mut values: Vec<Value> = listed.into_iter().filter_map(Value::as_array).flatten().cloned().collect();
         let keys = [stored, emitted].into_iter().filter_map(|schema| schema["properties"].as_object()).flatten();

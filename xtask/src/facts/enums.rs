@@ -13,7 +13,8 @@ use super::recorded::Recorded;
 use super::{Args, Field, Timeline, path_of, pointers, print_field, print_file};
 use crate::lab::NEWEST;
 use crate::oracle::{Cause, Verdict};
-use crate::spec::{Kind, Place, Shape, Step, path_text};
+use crate::schema::{Place, Step, Type, path_text};
+use crate::setup::Setup;
 use crate::tool::Tool;
 use crate::workspace;
 
@@ -47,15 +48,16 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     // Newer specs list more enums, which older servers may enforce all the same.
     for &release in args.mode.releases().iter().rev() {
         let server = args.lab.server(release)?;
-        let subject = tool.on(&server)?;
-        let prober = Prober::new(&server.oracle, &subject)?;
+        let setup = Setup::built_in(&tool, &server)?;
+        let prober = Prober::new(&server.oracle, &setup)?;
         for (slot, mut places) in prober.places() {
-            places.retain(|(_, place)| matches!(place.shape, Shape::Text(_)));
-            let Some((_, Place { shape: Shape::Text(listed), steps, .. })) = places.first() else { continue };
-            let (field, is_item) = ((slot.0.to_owned(), slot.1.to_owned()), steps.last() == Some(&Step::Each));
+            places.retain(|place| place.schema.type_ == Type::String);
+            let Some(first) = places.first() else { continue };
+            let (field, is_item) = ((slot.0.to_owned(), slot.1.to_owned()), first.is_item());
             let empty_is_a_value = is_item || pointers.pointer(&field, release) == Some(true);
             let found = enums.entry((field.0, if is_item { field.1 + "[]" } else { field.1 })).or_default();
-            found.listed.extend(listed.iter().filter(|value| !value.is_empty()).cloned());
+            let listed = first.schema.enum_values().iter().filter_map(Value::as_str);
+            found.listed.extend(listed.filter(|value| !value.is_empty()).map(str::to_owned));
             found.timeline.insert(release, probe(&prober, &places, &found.listed, empty_is_a_value)?);
         }
         let closed = enums.values().filter(|found| matches!(found.timeline.get(&release), Some(Some(_))));
@@ -98,16 +100,16 @@ fn print(enums: &BTreeMap<Field, Enum>) -> String {
 }
 
 /// What one release takes in a field, if it refuses other values anywhere.
-fn probe(
-    prober: &Prober,
-    places: &[(usize, Place)],
+fn probe<'s>(
+    prober: &Prober<'s>,
+    places: &[Place<'s>],
     listed: &Values,
     empty_is_a_value: bool,
 ) -> Result<Option<Closed>> {
     let (mut values, mut enforced, mut open) = (Values::new(), BTreeSet::new(), BTreeSet::new());
-    for (kind, place) in places.iter().filter(|_| !listed.is_empty()) {
-        let settings = prober.settings(*kind, place, SETTINGS)?;
-        let location = location(&prober.corpus.spec.kinds[*kind], place);
+    for place in places.iter().filter(|_| !listed.is_empty()) {
+        let settings = prober.settings(place, SETTINGS)?;
+        let location = location(place);
         let Some(check) = Check::find(prober, &settings, listed)? else {
             // A place that the server forbids outright is no exception: no valid object has it.
             if settings.first().is_none_or(|setting| setting.verdict == Verdict::Accept) {
@@ -116,7 +118,7 @@ fn probe(
             continue;
         };
         enforced.insert(location);
-        // The server's complaint often names values that its spec leaves out.
+        // The server's message often names values that its spec leaves out.
         for value in listed.union(&check.named) {
             if !values.contains(value) && !check.refuses(prober, value)? {
                 values.insert(value.clone());
@@ -133,7 +135,7 @@ fn probe(
 
 /// The server's check of an enum at one place.
 struct Check<'a, 's> {
-    /// Each with the signatures of the complaints that quote a wrong value there.
+    /// Each with the signatures of the causes that quote a wrong value there.
     settings: Vec<(&'a Setting<'s>, BTreeSet<String>)>,
     named: Values,
 }
@@ -145,12 +147,12 @@ impl<'a, 's> Check<'a, 's> {
         for setting in settings {
             let Verdict::Reject(mut causes) = ask(prober, setting, WRONG)? else { return Ok(None) };
             causes.retain(|cause| cause.message.contains(WRONG));
-            let complaints =
-                &causes.iter().map(Cause::signature).collect::<BTreeSet<_>>() - &setting.verdict.complaints();
-            if complaints.is_empty() {
+            let signatures =
+                &causes.iter().map(Cause::signature).collect::<BTreeSet<_>>() - &setting.verdict.signatures();
+            if signatures.is_empty() {
                 return Ok(None);
             }
-            check.settings.push((setting, complaints));
+            check.settings.push((setting, signatures));
             check.named.extend(offered_values(&causes));
         }
         // Some sets ignore case, and some take any name with a domain.
@@ -165,10 +167,10 @@ impl<'a, 's> Check<'a, 's> {
         Ok(Some(check))
     }
 
-    /// A value that only draws other complaints may be valid beside other neighbours.
+    /// A value that only draws other causes may be valid beside other neighbours.
     fn refuses(&self, prober: &Prober, value: &str) -> Result<bool> {
-        for (setting, complaints) in &self.settings {
-            if !complaints.is_subset(&ask(prober, setting, value)?.complaints()) {
+        for (setting, signatures) in &self.settings {
+            if !signatures.is_subset(&ask(prober, setting, value)?.signatures()) {
                 return Ok(false);
             }
         }
@@ -180,7 +182,7 @@ fn ask(prober: &Prober, setting: &Setting, value: &str) -> Result<Verdict> {
     prober.oracle.ask(&setting.site.with(&setting.object, json!(value)))
 }
 
-/// The values that a complaint about the wrong value offers instead.
+/// The values that a message about the wrong value offers instead.
 fn offered_values(causes: &[Cause]) -> Values {
     let offers =
         causes.iter().filter_map(|cause| cause.message.strip_prefix(&format!("Unsupported value: \"{WRONG}\"")));
@@ -191,8 +193,8 @@ fn offered_values(causes: &[Cause]) -> Values {
         .collect()
 }
 
-fn location(kind: &Kind, place: &Place) -> Location {
-    let group = if kind.group().is_empty() { "core" } else { kind.group() };
+fn location(place @ Place { kind, .. }: &Place) -> Location {
+    let group = if kind.group.is_empty() { "core" } else { kind.group };
     let field = place.steps.iter().rposition(|step| *step != Step::Each).unwrap_or_default();
     (format!("{group}/{}", kind.name), (1..=field).map(|depth| path_text(&place.steps[..depth])).collect())
 }
@@ -252,7 +254,7 @@ mod tests {
     }
 
     #[test]
-    fn offered_values_are_read_from_the_complaint_about_the_wrong_one() {
+    fn offered_values_are_read_from_the_message_about_the_wrong_one() {
         let cause = |message: &str| Cause { field: "f".into(), message: message.into() };
         let causes = [cause(r#"Unsupported value: "Unlisted": try "A", "", "B""#), cause(r#"not with "C""#)];
         assert_eq!(print_list(&offered_values(&causes)), "[A, B]");

@@ -12,10 +12,11 @@ use serde_json::Value;
 use super::probe::Prober;
 use super::recorded::Recorded;
 use super::{Args, Field, Timeline, path_of, print_field, print_file};
-use crate::corpus::remove;
+use crate::json::{members, remove};
 use crate::lab::{NEWEST, PROVEN, Release};
 use crate::oracle::{Oracle, Verdict};
-use crate::spec::{Place, Shape, Step, members};
+use crate::schema::{Place, Type};
+use crate::setup::Setup;
 use crate::tool::Tool;
 use crate::workspace;
 
@@ -26,24 +27,24 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     let (tool, mut timelines) = (Tool::find()?, recorded_timelines(&Recorded::load(TASK)?)?);
     for &release in args.mode.releases() {
         let server = args.lab.server(release)?;
-        let subject = tool.on(&server)?;
-        let (prober, marks) = (Prober::new(&server.oracle, &subject)?, marks(&server.oracle)?);
+        let setup = Setup::built_in(&tool, &server)?;
+        let (prober, marks) = (Prober::new(&server.oracle, &setup)?, marks(&server.oracle)?);
         let (mut shown, mut hidden) = (0, 0);
         for (slot, mut places) in prober.places() {
             let field = (slot.0.to_owned(), slot.1.to_owned());
-            places.retain(|(_, place)| place.steps.last() != Some(&Step::Each));
-            let Some(shape) = places.first().map(|(_, place)| place.shape) else { continue };
-            let pointer = match (shape, marks.get(&field)) {
-                (Shape::List(_) | Shape::Map(_) | Shape::Any, _) => continue,
-                (Shape::Struct(_), mark) => mark.map(|&has_zero_default| !has_zero_default),
-                (Shape::Time, _) => None,
-                (Shape::Text(_) | Shape::Integer | Shape::Boolean, Some(true)) => Some(false),
+            places.retain(|place| !place.is_item());
+            let Some(type_) = places.first().map(|place| place.schema.type_) else { continue };
+            let pointer = match (type_, marks.get(&field)) {
+                (Type::List | Type::Map | Type::Any, _) => continue,
+                (Type::Struct, mark) => mark.map(|&has_zero_default| !has_zero_default),
+                (Type::Time, _) => None,
+                (Type::String | Type::Integer | Type::Boolean, Some(true)) => Some(false),
                 _ => probe(&prober, places)?,
             };
             let timeline = timelines.entry(field).or_default();
             if let Some(pointer) = pointer {
                 shown += 1;
-                timeline.insert(release, Some(pointer).filter(|&pointer| pointer != matches!(shape, Shape::Struct(_))));
+                timeline.insert(release, Some(pointer).filter(|&pointer| pointer != (type_ == Type::Struct)));
             } else {
                 hidden += 1;
                 if release == NEWEST && timeline.iter().eq([(&NEWEST, &None)]) {
@@ -101,18 +102,18 @@ fn marks(oracle: &Oracle) -> Result<HashMap<Field, bool>> {
 }
 
 /// Dry-runs a scalar as zero and as absent, at its shallowest places until one of them tells.
-fn probe(prober: &Prober, mut places: Vec<(usize, Place)>) -> Result<Option<bool>> {
-    places.sort_by_key(|(_, place)| (place.steps[0] == Step::Field("status"), place.steps.len()));
-    for (kind, place) in places.iter().take(2) {
-        let Some(setting) = prober.settings(*kind, place, 1)?.pop() else { continue };
-        let (site, zero) = (&setting.site, place.shape.zero());
+fn probe<'s>(prober: &Prober<'s>, mut places: Vec<Place<'s>>) -> Result<Option<bool>> {
+    places.sort_by_key(|place| (place.is_in_status(), place.steps.len()));
+    for place in places.iter().take(2) {
+        let Some(setting) = prober.settings(place, 1)?.pop() else { continue };
+        let (site, zero) = (&setting.site, place.schema.zero());
         let answer = |object: &Value| {
             let (verdict, echo) = prober.oracle.echo(object)?;
             anyhow::Ok(Answer { verdict, echoed: echo.pointer(&site.pointer).cloned() })
         };
         let mut absent = setting.object.clone();
         let given = remove(&mut absent, &site.pointer).filter(|given| *given != zero);
-        let other = site.with(&setting.object, given.unwrap_or_else(|| prober.corpus.spec.plain(place.shape)));
+        let other = site.with(&setting.object, given.unwrap_or_else(|| place.schema.plain()));
         let answers = [answer(&site.with(&setting.object, zero.clone()))?, answer(&absent)?, answer(&other)?];
         if let Some(pointer) = conclude(&zero, &answers) {
             return Ok(Some(pointer));
@@ -138,7 +139,7 @@ fn conclude(zero: &Value, [as_zero, as_absent, as_other]: &[Answer; 3]) -> Optio
             (as_zero.echoed.is_none() && as_absent.echoed.is_none() && as_other.echoed.is_some()).then_some(false)
         }
         (Verdict::Unknown(_), _) | (_, Verdict::Unknown(_)) => None,
-        (zero, absent) => (zero.complaints() != absent.complaints()).then_some(true),
+        (zero, absent) => (zero.signatures() != absent.signatures()).then_some(true),
     }
 }
 

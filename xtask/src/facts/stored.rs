@@ -7,10 +7,13 @@ use serde_json::{Value, json};
 
 use super::probe::{Prober, Setting};
 use super::{path_of, print_file};
+use crate::examples::Expect;
+use crate::json::{child, children};
 use crate::lab::{NEWEST, Server, Switches};
 use crate::oracle::Verdict;
-use crate::spec::{Place, Shape, Spec, Step, members};
-use crate::tool::{Expect, Tool};
+use crate::schema::{Place, Schema, Type};
+use crate::setup::Setup;
+use crate::tool::Tool;
 use crate::workspace::Mode;
 
 const TASK: &str = "stored";
@@ -40,31 +43,20 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     let (tool, mut changes) = (Tool::find()?, Changes::new());
     for switches in [Switches::ALL, Switches { feature_gates: None, ..Switches::ALL }] {
         let server = Server::start(NEWEST, &switches)?;
-        let subject = tool.on(&server)?;
-        let prober = Prober::new(&server.oracle, &subject)?;
-        let examples = subject
-            .examples()?
-            .placed
-            .into_iter()
-            .filter(|example| example.applies && example.expect == Expect::Accept);
-        let mut objects: Vec<Value> = examples.map(|example| example.object).collect();
-        let is_field =
-            |place: &Place| place.steps[0] != Step::Field("status") && place.steps.last() != Some(&Step::Each);
-        for (kind, place) in
-            prober.places().values().filter_map(|places| places.iter().find(|(_, place)| is_field(place)))
-        {
-            for Setting { object, site, .. } in prober.settings(*kind, place, 1)? {
+        let setup = Setup::built_in(&tool, &server)?;
+        let prober = Prober::new(&server.oracle, &setup)?;
+        let mut objects = setup.examples()?.objects(Expect::Accept);
+        let is_field = |place: &&Place| !place.is_in_status() && !place.is_item();
+        for place in prober.places().values().filter_map(|places| places.iter().find(is_field)) {
+            for Setting { object, site, .. } in prober.settings(place, 1)? {
                 objects.extend([site.with(&object, Value::Null), object]);
             }
         }
         for object in &objects {
-            let (Some(kind), (Verdict::Accept, stored)) = (subject.spec.kind_of(object), server.oracle.echo(object)?)
-            else {
-                continue;
-            };
-            let mut comparison =
-                Comparison { spec: &subject.spec, kind: &subject.spec.kinds[kind].name, found: Vec::new() };
-            comparison.compare(&subject.spec.kinds[kind].shape, "", object, &stored);
+            let kind = prober.kinds.iter().find(|kind| kind.is_kind_of(object));
+            let (Some(kind), (Verdict::Accept, stored)) = (kind, server.oracle.echo(object)?) else { continue };
+            let mut comparison = Comparison { kind: kind.name, found: Vec::new() };
+            comparison.compare(kind.schema, "", object, &stored);
             // A server with its default gates drops fields, which the overlays say already.
             if switches.feature_gates.is_some()
                 || comparison.found.iter().all(|(_, change)| *change != Change::Rewritten)
@@ -111,33 +103,26 @@ fn entries(changes: &Changes) -> BTreeMap<String, Vec<String>> {
 }
 
 struct Comparison<'c> {
-    spec: &'c Spec,
     kind: &'c str,
     found: Vec<((String, String), Change)>,
 }
 
 impl Comparison<'_> {
     /// Gives what became of a value that was written, and notes the same of the fields in it.
-    fn compare(&mut self, shape: &Shape, path: &str, written: &Value, stored: &Value) -> Option<Change> {
-        let size = |value: &Value| value.as_array().map_or(members(value).count(), Vec::len);
-        match shape {
-            Shape::Struct(name) => self.compare_fields(name, path, written, stored),
-            Shape::List(_) | Shape::Map(_) if size(stored) < size(written) => return Some(Change::Rewritten),
-            Shape::List(item) => {
-                let pairs = written.as_array().into_iter().flatten().zip(stored.as_array().into_iter().flatten());
-                let changed: Vec<Change> = pairs
-                    .filter_map(|(written, stored)| self.compare(item, &format!("{path}[]"), written, stored))
-                    .collect();
-                return changed.into_iter().max().or((size(stored) > size(written)).then_some(Change::Extended));
-            }
-            Shape::Map(value) => {
-                let changed: Vec<Change> = members(written)
-                    .filter_map(|(key, one)| self.compare(value, &format!("{path}[]"), one, &stored[key]))
-                    .collect();
-                return changed.into_iter().max().or((size(stored) > size(written)).then_some(Change::Extended));
+    fn compare(&mut self, schema: Schema, path: &str, written: &Value, stored: &Value) -> Option<Change> {
+        let size = |value: &Value| children(value).len();
+        match schema.type_ {
+            Type::Struct => self.compare_fields(schema, path, written, stored),
+            Type::List | Type::Map if size(stored) < size(written) => return Some(Change::Rewritten),
+            Type::List | Type::Map => {
+                let changes = children(written).into_iter().filter_map(|(key, item)| {
+                    let stored = stored.pointer(&child("", &key)).unwrap_or(&Value::Null);
+                    self.compare(schema.item(), &format!("{path}[]"), item, stored)
+                });
+                return changes.max().or((size(stored) > size(written)).then_some(Change::Extended));
             }
             // Policies are not told these as they are written anyway.
-            Shape::Quantity | Shape::Time | Shape::Any => {}
+            Type::Quantity | Type::Time | Type::Any => {}
             _ if written.is_null()
                 || written == stored
                 || written.as_f64().is_some() && written.as_f64() == stored.as_f64() => {}
@@ -146,33 +131,34 @@ impl Comparison<'_> {
         None
     }
 
-    fn compare_fields(&mut self, type_name: &str, path: &str, written: &Value, stored: &Value) {
+    fn compare_fields(&mut self, owner: Schema, path: &str, written: &Value, stored: &Value) {
+        let type_name = owner.name;
         let is_metadata = type_name.ends_with(".ObjectMeta");
-        for (name, shape) in self.spec.fields(type_name) {
+        for (name, schema) in owner.fields() {
             if is_metadata && !BY_PLACE.contains(&name)
                 || path.is_empty() && ["apiVersion", "kind", "status"].contains(&name)
             {
                 continue;
             }
-            let (path, is_struct) = (format!("{path}.{name}"), matches!(shape, Shape::Struct(_)));
-            let is_zero = written[name] == shape.zero() && !is_struct;
+            let (path, is_struct) = (format!("{path}.{name}"), schema.type_ == Type::Struct);
+            let is_zero = written[name] == schema.zero() && !is_struct;
             let change = match (written[name].is_null(), stored.get(name)) {
                 (true, None) => Some(Change::StaysUnset),
                 (false, None) if is_zero => None,
                 (false, None) => Some(Change::Rewritten),
                 (true, Some(stored)) if is_struct && stored.is_object() => {
-                    self.compare(shape, &path, &json!({}), stored);
+                    self.compare(schema, &path, &json!({}), stored);
                     Some(Change::Filled("{}".into()))
                 }
                 (is_absent, Some(stored))
-                    if is_absent || is_zero && *stored != shape.zero() && *shape != Shape::Quantity =>
+                    if is_absent || is_zero && *stored != schema.zero() && schema.type_ != Type::Quantity =>
                 {
                     // Such a value is made from the object, or is not the same twice.
-                    let is_plain = stored == &shape.zero()
-                        || matches!(shape, Shape::Text(_) | Shape::Integer | Shape::Boolean | Shape::IntOrString);
+                    let is_plain = stored == &schema.zero()
+                        || matches!(schema.type_, Type::String | Type::Integer | Type::Boolean | Type::IntOrString);
                     Some(if is_plain { Change::Filled(stored.to_string()) } else { Change::Extended })
                 }
-                (_, stored) => self.compare(shape, &path, &written[name], stored.unwrap_or(&Value::Null)),
+                (_, stored) => self.compare(schema, &path, &written[name], stored.unwrap_or(&Value::Null)),
             };
             let field = match is_metadata {
                 true => (format!("kind: {}", self.kind), path[1..].to_owned()),
@@ -186,15 +172,14 @@ impl Comparison<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::spec::tests::tree_spec;
+    use crate::schema::tests::TREES;
 
     #[test]
     fn a_constant_is_believed_only_if_every_object_gets_it() {
-        let spec = tree_spec();
         let fact = |pairs: &[(Value, Value)]| {
-            let mut comparison = Comparison { spec: &spec, kind: "Tree", found: Vec::new() };
+            let mut comparison = Comparison { kind: "Tree", found: Vec::new() };
             pairs.iter().for_each(|(written, stored)| {
-                drop(comparison.compare(&Shape::Struct("t.Branch".into()), ".a", written, stored))
+                drop(comparison.compare(Schema::defined_in(&TREES, "t.Branch"), ".a", written, stored))
             });
             keywords(
                 &comparison

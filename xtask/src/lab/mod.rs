@@ -1,6 +1,7 @@
 //! Real API servers: started for a task, or already running.
 
 mod cluster;
+pub(crate) mod install;
 mod programs;
 mod release;
 
@@ -11,7 +12,7 @@ use serde_json::Value;
 use crate::oracle::Oracle;
 use cluster::Cluster;
 pub(crate) use cluster::Switches;
-pub(crate) use programs::install;
+pub(crate) use programs::install_package;
 pub(crate) use release::{NEWEST, PROVEN, Release};
 
 /// Where a task gets its servers.

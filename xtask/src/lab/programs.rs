@@ -30,7 +30,7 @@ fn find(program: &str, folder: &str, package: &str, fits: impl Fn(&str) -> bool)
     let prefix = cache()?.join(folder);
     let cached = prefix.join("bin").join(program);
     if !cached.exists() {
-        install(package, &prefix)?;
+        install_package(package, &prefix)?;
     }
     ensure!(
         is_usable(&cached),
@@ -49,7 +49,7 @@ fn cache() -> Result<PathBuf> {
     Ok(home.join(".cache/kube-lab"))
 }
 
-pub(crate) fn install(package: &str, prefix: &Path) -> Result<()> {
+pub(crate) fn install_package(package: &str, prefix: &Path) -> Result<()> {
     eprintln!("installing {package} into {}", prefix.display());
     let status = Command::new("micromamba")
         .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])

@@ -2,18 +2,18 @@
 
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// One complaint. A decoding error has no field.
+/// One entry of a `Status` object's causes. A decoding error has no field.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Cause {
     pub field: String,
     pub message: String,
 }
 
-/// The kinds of complaint that go on to print the offending value.
+/// The kinds of cause that go on to print the offending value.
 const WITH_VALUE: [&str; 5] = ["Invalid value", "Unsupported value", "Duplicate value", "Not found", "Too many"];
 
 static SUBSCRIPT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?s)\[.*?\]+").expect("a valid pattern"));

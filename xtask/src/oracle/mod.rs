@@ -16,7 +16,7 @@ pub(crate) use cause::Cause;
 /// The bearer token of every lab server.
 pub(crate) const TOKEN: &str = "lab";
 
-/// Fragments of the complaints that depend on the cluster's state or flags.
+/// Fragments of the messages that depend on the cluster's state or flags.
 const ABOUT_THE_CLUSTER: [&str; 9] = [
     "already allocated",
     "failed to allocate",
@@ -40,7 +40,7 @@ pub(crate) enum Verdict {
 
 impl Verdict {
     /// The checks that fired, by their signatures.
-    pub(crate) fn complaints(&self) -> BTreeSet<String> {
+    pub(crate) fn signatures(&self) -> BTreeSet<String> {
         match self {
             Self::Reject(causes) => causes.iter().map(Cause::signature).collect(),
             _ => BTreeSet::new(),
@@ -78,6 +78,16 @@ impl Oracle {
     pub(crate) fn ask(&self, object: &Value) -> Result<Verdict> {
         let (status, body) = self.dry_run(object)?;
         Ok(if status < 300 { Verdict::Accept } else { refusal(status, &parse(&body)) })
+    }
+
+    /// The same, but an object that admission forbids counts as rejected.
+    pub(crate) fn admits(&self, object: &Value) -> Result<Verdict> {
+        let (status, body) = self.dry_run(object)?;
+        Ok(match status {
+            ..300 => Verdict::Accept,
+            403 => Verdict::Reject(Cause::all_of(&parse(&body))),
+            _ => refusal(status, &parse(&body)),
+        })
     }
 
     /// The verdict, and with an acceptance the object as the server would store it.
@@ -186,7 +196,7 @@ mod tests {
     }
 
     #[test]
-    fn only_complaints_about_the_object_reject_it() {
+    fn only_causes_about_the_object_reject_it() {
         assert!(matches!(refusal(422, &status(&["already allocated"])), Verdict::Unknown(_)));
         assert!(matches!(refusal(409, &status(&["taken"])), Verdict::Unknown(_)));
         let expected = Verdict::Reject(vec![Cause { field: "spec".into(), message: "too odd".into() }]);

@@ -1,4 +1,4 @@
-//! Judges every overlay example four ways: as declared, by a server, and by the schema and `check` on that server's spec.
+//! Compares four answers for every overlay example: the declared one, a server's, the schema's and that of `check`.
 
 mod memory;
 mod trial;
@@ -7,15 +7,17 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use indexmap::IndexMap;
-use wildmatch::WildMatch;
 
+use crate::compare::Side;
+use crate::examples::Item;
 use crate::lab::{Lab, Release};
 use crate::oracle::Verdict;
-use crate::text::{abridged, brief};
-use crate::tool::{Item, Tool};
+use crate::setup::{Admission, Setup};
+use crate::text::{Filter, abridged, brief};
+use crate::tool::Tool;
 use crate::workspace;
 use memory::Memory;
-use trial::{Fault, Trial};
+use trial::{Problem, Trial};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -36,15 +38,6 @@ pub(crate) struct Args {
     remember: bool,
     #[command(flatten)]
     lab: Lab,
-}
-
-impl Args {
-    fn selects(&self, item: &Item) -> bool {
-        let matches = |glob: &String| WildMatch::new_case_insensitive(glob).matches(&item.id);
-        !item.is_generated()
-            && (self.files.is_empty() || self.files.iter().any(|part| item.file.contains(part)))
-            && (self.ids.is_empty() || self.ids.iter().any(matches))
-    }
 }
 
 #[derive(Default)]
@@ -68,10 +61,14 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
 
 fn try_release(args: &Args, tool: &Tool, release: Release, record: &mut Record) -> Result<()> {
     let server = args.lab.server(release)?;
-    let subject = tool.on(&server)?;
-    let (mut examples, schemas, checker) = (subject.examples()?, subject.schemas()?, subject.checker()?);
-    record.unplaced.extend(examples.unplaced.into_iter().filter(|(item, _)| args.selects(item)));
-    examples.placed.retain(|example| args.selects(&example.item));
+    let (setup, ids) = (Setup::built_in(tool, &server)?, Filter::new(&args.ids)?);
+    let (mut examples, validators) = (setup.examples()?, setup.validators(&Admission::default(), &[])?);
+    let is_selected = |item: &Item| {
+        let is_in_files = args.files.is_empty() || args.files.iter().any(|part| item.file.contains(part));
+        !item.is_generated() && is_in_files && ids.selects(&item.id)
+    };
+    record.unplaced.extend(examples.unplaced.into_iter().filter(|(item, _)| is_selected(item)));
+    examples.placed.retain(|example| is_selected(&example.item));
     eprintln!("{release}: {} examples", examples.placed.len());
 
     let gates = kubeschema::internals::digest(server.feature_gates.as_deref().unwrap_or_default().as_bytes());
@@ -83,8 +80,11 @@ fn try_release(args: &Args, tool: &Tool, release: Release, record: &mut Record) 
         memory.save(&path)?;
     }
     for (example, server) in examples.placed.into_iter().zip(verdicts) {
-        let schema = if matches!(server, Verdict::Unknown(_)) { None } else { schemas.objection(&example.object)? };
-        let check = checker.complaints(&example.object)?.into_iter().next();
+        // A kind that the server does not serve has no schema.
+        let has_verdict = !matches!(server, Verdict::Unknown(_));
+        let answers = has_verdict.then(|| validators.answers(&example.object, server.clone())).transpose()?;
+        let [schema, check] =
+            [Side::Schema, Side::Check].map(|side| answers.as_ref()?.rejections(side).first().cloned());
         record.trials.entry(example.item.clone()).or_default().push(Trial { release, example, server, schema, check });
     }
     Ok(())
@@ -104,7 +104,7 @@ fn report(Record { trials, mut unplaced }: Record, show: usize) -> bool {
         let ids: Vec<&str> = run.iter().map(|(item, _)| item.id.as_str()).collect();
         say!("unplaced: {file}:{line}: {}: {}", brief(reason, 160), brief(&ids.join(" "), 300));
     }
-    let fails = |trials: &&Vec<Trial>| trials.iter().filter_map(Trial::fault).any(Fault::fails);
+    let fails = |trials: &&Vec<Trial>| trials.iter().filter_map(Trial::problem).any(Problem::fails);
     let (failed, passed): (Vec<_>, Vec<_>) = trials.iter().partition(|(_, trials)| fails(trials));
     let noted = passed.iter().filter(|(item, trials)| print_item(item, trials, show)).count();
     for (item, trials) in &failed {
@@ -118,20 +118,20 @@ fn report(Record { trials, mut unplaced }: Record, show: usize) -> bool {
 
 /// Returns whether there was anything to say.
 fn print_item(Item { file, line, id }: &Item, trials: &[Trial], show: usize) -> bool {
-    let mut faults: IndexMap<(Fault, String), Vec<&Trial>> = IndexMap::new();
+    let mut problems: IndexMap<(Problem, String), Vec<&Trial>> = IndexMap::new();
     for trial in trials {
-        if let Some(fault) = trial.fault() {
-            faults.entry((fault, abridged(&trial.example.object))).or_default().push(trial);
+        if let Some(problem) = trial.problem() {
+            problems.entry((problem, abridged(&trial.example.object))).or_default().push(trial);
         }
     }
-    faults.sort_by_key(|(fault, _), _| *fault);
+    problems.sort_by_key(|(problem, _), _| *problem);
     let uncovered = trial::uncovered(trials);
-    if faults.is_empty() && uncovered.is_empty() {
+    if problems.is_empty() && uncovered.is_empty() {
         return false;
     }
     say!("\n{id}  {file}:{line}");
-    for ((fault, object), trials) in faults.iter().take(show) {
-        say!("  [{}] {}", list(trials.iter().map(|trial| trial.release).collect()), fault.text());
+    for ((problem, object), trials) in problems.iter().take(show) {
+        say!("  [{}] {}", list(trials.iter().map(|trial| trial.release).collect()), problem.text());
         say!("    object: {}", brief(object, 900));
         let newest = trials[trials.len() - 1];
         match &newest.server {
@@ -141,15 +141,11 @@ fn print_item(Item { file, line, id }: &Item, trials: &[Trial], show: usize) -> 
             Verdict::Unknown(answer) => say!("    server: {}", brief(answer, 240)),
             Verdict::Accept => {}
         }
-        if let Some(objection) = &newest.schema {
-            say!("    schema: {}", brief(&objection.to_string(), 240));
-        }
-        if let Some(complaint) = &newest.check {
-            say!("    check: {}", brief(&complaint.to_string(), 240));
-        }
+        newest.schema.iter().for_each(|rejection| say!("    schema: {}", brief(&rejection.to_string(), 240)));
+        newest.check.iter().for_each(|it| say!("    check: {} ({})", brief(&it.to_string(), 240), it.rule));
     }
-    if faults.len() > show {
-        say!("  and {} more examples (--show)", faults.len() - show);
+    if problems.len() > show {
+        say!("  and {} more examples (--show)", problems.len() - show);
     }
     if !uncovered.is_empty() {
         say!("  [{}] note: the range is too narrow; the item holds here too", list(uncovered));

@@ -1,22 +1,22 @@
-//! What the four answers for an example add up to, and what an item's examples say about its releases.
+//! Classifies the four answers for one example, and works out which releases an item's examples fit.
 
-use crate::checker::Complaint;
+use crate::compare::Rejection;
+use crate::examples::{Example, Expect};
 use crate::lab::Release;
 use crate::oracle::Verdict;
-use crate::tool::{Example, Expect, Objection};
 
 /// One example on one release.
 pub(super) struct Trial {
     pub release: Release,
     pub example: Example,
     pub server: Verdict,
-    pub schema: Option<Objection>,
-    pub check: Option<Complaint>,
+    pub schema: Option<Rejection>,
+    pub check: Option<Rejection>,
 }
 
 /// The worst comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Fault {
+pub(super) enum Problem {
     FalseRejection,
     FalseRejectionByCheck,
     DeclaredReject,
@@ -26,7 +26,7 @@ pub(super) enum Fault {
     Unknown,
 }
 
-impl Fault {
+impl Problem {
     pub(super) fn fails(self) -> bool {
         self != Self::Unknown
     }
@@ -52,19 +52,19 @@ impl Trial {
         self.schema.is_some() && matches!(&self.server, Verdict::Reject(causes) if causes.iter().any(lacks_field))
     }
 
-    pub(super) fn fault(&self) -> Option<Fault> {
+    pub(super) fn problem(&self) -> Option<Problem> {
         match (&self.server, self.example.expect) {
-            (Verdict::Accept, _) if self.schema.is_some() => Some(Fault::FalseRejection),
-            (Verdict::Accept, _) if self.check.is_some() => Some(Fault::FalseRejectionByCheck),
+            (Verdict::Accept, _) if self.schema.is_some() => Some(Problem::FalseRejection),
+            (Verdict::Accept, _) if self.check.is_some() => Some(Problem::FalseRejectionByCheck),
             _ if !self.example.applies || self.is_void() => None,
-            (Verdict::Unknown(_), _) => Some(Fault::Unknown),
-            (Verdict::Accept, Expect::Reject) => Some(Fault::DeclaredReject),
-            (Verdict::Reject(_), Expect::Accept) => Some(Fault::DeclaredAccept),
+            (Verdict::Unknown(_), _) => Some(Problem::Unknown),
+            (Verdict::Accept, Expect::Reject) => Some(Problem::DeclaredReject),
+            (Verdict::Reject(_), Expect::Accept) => Some(Problem::DeclaredAccept),
             (Verdict::Reject(_), Expect::Reject) if self.example.expressible && self.schema.is_none() => {
-                Some(Fault::Miss)
+                Some(Problem::Miss)
             }
             (Verdict::Reject(_), Expect::Reject) if self.example.checkable && self.check.is_none() => {
-                Some(Fault::MissByCheck)
+                Some(Problem::MissByCheck)
             }
             _ => None,
         }
@@ -122,9 +122,9 @@ pub(super) fn fitting_range(trials: &[Trial]) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::examples::Item;
     use crate::lab::PROVEN;
     use crate::oracle::Cause;
-    use crate::tool::Item;
 
     fn rejection(message: &str) -> Verdict {
         Verdict::Reject(vec![Cause { field: String::new(), message: message.into() }])
@@ -133,8 +133,7 @@ mod tests {
     fn trial(expect: Expect, applies: bool, server: Verdict, both_reject: bool) -> Trial {
         let item = Item { file: "a.yaml".into(), line: 1, id: "a/b".into() };
         let example = Example { item, expect, applies, expressible: true, checkable: true, object: ().into() };
-        let objection = Objection { at: String::new(), keyword: String::new(), message: String::new() };
-        let (schema, check) = (both_reject.then_some(objection), both_reject.then(Complaint::default));
+        let (schema, check) = (both_reject.then(Rejection::default), both_reject.then(Rejection::default));
         Trial { release: PROVEN[0], example, server, schema, check }
     }
 
@@ -148,20 +147,20 @@ mod tests {
     }
 
     #[test]
-    fn each_disagreement_has_its_fault() {
+    fn each_disagreement_has_its_problem() {
         use Expect::{Accept, Reject};
-        for (trial, fault) in [
+        for (trial, problem) in [
             (trial(Accept, true, Verdict::Accept, false), None),
             (trial(Reject, true, rejection("no"), true), None),
             (trial(Reject, false, Verdict::Accept, false), None),
             (trial(Accept, true, rejection("unknown field x"), true), None),
-            (trial(Reject, false, Verdict::Accept, true), Some(Fault::FalseRejection)),
-            (trial(Reject, true, Verdict::Accept, false), Some(Fault::DeclaredReject)),
-            (trial(Accept, true, rejection("no"), true), Some(Fault::DeclaredAccept)),
-            (trial(Reject, true, rejection("no"), false), Some(Fault::Miss)),
-            (trial(Accept, true, Verdict::Unknown(String::new()), false), Some(Fault::Unknown)),
+            (trial(Reject, false, Verdict::Accept, true), Some(Problem::FalseRejection)),
+            (trial(Reject, true, Verdict::Accept, false), Some(Problem::DeclaredReject)),
+            (trial(Accept, true, rejection("no"), true), Some(Problem::DeclaredAccept)),
+            (trial(Reject, true, rejection("no"), false), Some(Problem::Miss)),
+            (trial(Accept, true, Verdict::Unknown(String::new()), false), Some(Problem::Unknown)),
         ] {
-            assert_eq!(trial.fault(), fault);
+            assert_eq!(trial.problem(), problem);
         }
     }
 
@@ -169,11 +168,11 @@ mod tests {
     fn an_inexpressible_reject_must_fail_check_unless_it_is_left_to_the_server() {
         let mut trial = trial(Expect::Reject, true, rejection("no"), false);
         trial.example.expressible = false;
-        assert_eq!(trial.fault(), Some(Fault::MissByCheck));
+        assert_eq!(trial.problem(), Some(Problem::MissByCheck));
         trial.example.checkable = false;
-        assert_eq!(trial.fault(), None);
-        (trial.server, trial.check) = (Verdict::Accept, Some(Complaint::default()));
-        assert_eq!(trial.fault(), Some(Fault::FalseRejectionByCheck));
+        assert_eq!(trial.problem(), None);
+        (trial.server, trial.check) = (Verdict::Accept, Some(Rejection::default()));
+        assert_eq!(trial.problem(), Some(Problem::FalseRejectionByCheck));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
-use regex_lite::Regex;
+use regex::Regex;
 
 use crate::tool::output_of;
 

@@ -18,13 +18,14 @@ use serde_json::{Value, json};
 use self::go_types::{GoField, GoTypes};
 use self::items::Items;
 use self::tags::{Declared, Union};
-use self::trial::{Bench, Finding, bound, breach};
+use self::trial::{Bench, Finding, bound, violation};
 use super::probe::Prober;
 use super::recorded::Recorded;
 use super::{path_of, pointers};
 use crate::lab::{NEWEST, Server, Switches};
 use crate::next_release::minor_number;
-use crate::spec::{Place, Shape, Slot, Spec, Step};
+use crate::schema::{FieldName, Kind, Place, Schema, Type};
+use crate::setup::{Admission, Setup};
 use crate::tool::Tool;
 use crate::workspace::Mode;
 
@@ -38,7 +39,7 @@ pub(crate) struct Args {
 
 struct Review<'r> {
     bench: Bench<'r>,
-    places: BTreeMap<Slot<'r>, Vec<(usize, Place<'r>)>>,
+    places: BTreeMap<FieldName<'r>, Vec<Place<'r>>>,
     pointers: Recorded,
     items: Items,
     /// By the rule's field and keywords.
@@ -49,10 +50,9 @@ struct Review<'r> {
 
 pub(crate) fn run(args: &Args) -> Result<bool> {
     let (tool, server) = (Tool::find()?, Server::start(NEWEST, &Switches::ALL)?);
-    let mut subject = tool.on(&server)?;
-    let prober_subject = tool.on(&server)?;
-    subject.options.push("--skip-rule=declared/*".to_owned());
-    let (prober, schemas) = (Prober::new(&server.oracle, &prober_subject)?, subject.schemas()?);
+    let setup = Setup::built_in(&tool, &server)?;
+    let prober = Prober::new(&server.oracle, &setup)?;
+    let schemas = setup.schemas(&Admission::default(), &["--skip-rule=declared/*"])?;
     let mut review = Review {
         bench: Bench { prober: &prober, schemas: &schemas },
         places: prober.places(),
@@ -64,7 +64,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     let mut newest = 0;
     for release in read_releases() {
         newest = minor_number(&release)?;
-        let (spec, types) = (Spec::new(&bundled_spec(&release)?), GoTypes::of_release(&args.repository, newest)?);
+        let (spec, types) = (bundled_spec(&release)?, GoTypes::of_release(&args.repository, newest)?);
         for type_name in written_types(&spec) {
             review.take_type(type_name, &spec, &types, newest)?;
         }
@@ -74,9 +74,9 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
 }
 
 /// Those that a manifest can hold outside its status.
-fn written_types(spec: &Spec) -> BTreeSet<&str> {
-    let places = spec.kinds.iter().flat_map(|kind| spec.places(kind));
-    places.filter(|place| place.steps[0] != Step::Field("status")).map(|place| place.slot.0).collect()
+fn written_types(spec: &Value) -> BTreeSet<&str> {
+    let places = Kind::all_in(spec).into_iter().flat_map(Kind::places);
+    places.filter(|place| !place.is_in_status()).map(|place| place.field.0).collect()
 }
 
 /// `io.k8s.api.apps.Deployment`, for any version of it.
@@ -92,19 +92,19 @@ impl Review<'_> {
         slots.any(|slot| field.is_none_or(|field| field == slot.1) && without_version(slot.0) == family)
     }
 
-    fn take_type(&mut self, type_name: &str, spec: &Spec, types: &GoTypes, minor: u32) -> Result<()> {
+    fn take_type(&mut self, type_name: &str, spec: &Value, types: &GoTypes, minor: u32) -> Result<()> {
         let mut unions: BTreeMap<(Union, String), Vec<&str>> = BTreeMap::new();
         for field in types.fields(type_name).into_iter().filter(|field| !["metadata", "status"].contains(&&*field.name))
         {
-            let Some((name, shape)) = spec.field((type_name, &field.name)) else { continue };
-            let declared = Declared::of(field, shape, types);
+            let Some((name, schema)) = Schema::defined_in(spec, type_name).field(&field.name) else { continue };
+            let declared = Declared::of(field, schema, types);
             if let Some(union) = declared.union.clone() {
                 unions.entry(union).or_default().push(name);
             }
             if self.server_has(type_name, Some(name)) {
-                self.take_old_field(type_name, field, shape, &declared, minor)?;
+                self.take_old_field(type_name, field, schema, &declared, minor)?;
             } else {
-                self.take_new_field(type_name, field, shape, &declared, minor);
+                self.take_new_field(type_name, field, schema, &declared, minor);
             }
         }
         for (number, ((union, _), fields)) in unions.iter().enumerate() {
@@ -121,8 +121,8 @@ impl Review<'_> {
         Ok(())
     }
 
-    fn take_new_field(&mut self, type_name: &str, field: &GoField, shape: &Shape, declared: &Declared, minor: u32) {
-        let pointer = pointer_fact(field, shape).map(|pointer| json!({"pointer": pointer}));
+    fn take_new_field(&mut self, type_name: &str, field: &GoField, schema: Schema, declared: &Declared, minor: u32) {
+        let pointer = pointer_fact(field, schema).map(|pointer| json!({"pointer": pointer}));
         let default = declared.default.iter().map(|default| json!({"default": default}));
         let dropped = declared.gates.iter().map(|gate| json!({"dropped": true, "gateOff": gate}));
         let rules = declared.rules.iter().map(|rule| declared.gated(&rule.keywords));
@@ -137,13 +137,13 @@ impl Review<'_> {
         &mut self,
         type_name: &str,
         field: &GoField,
-        shape: &Shape,
+        schema: Schema,
         declared: &Declared,
         minor: u32,
     ) -> Result<()> {
         let Some(places) = self.places.get(&(type_name, &*field.name)) else { return Ok(()) };
         let recorded = self.pointers.pointer(&(type_name.to_owned(), field.name.clone()), NEWEST);
-        if recorded != pointer_fact(field, shape) && !matches!(shape, Shape::Time) {
+        if recorded != pointer_fact(field, schema) && schema.type_ != Type::Time {
             let is = if field.is_pointer { "is" } else { "is not" };
             self.notes
                 .insert(format!("{type_name}.{} {is} a pointer in 1.{minor}, unlike in pointers.yaml", field.name));
@@ -153,7 +153,7 @@ impl Review<'_> {
         {
             let label = format!("{type_name}.{} {keywords}", field.name);
             if !self.findings.contains_key(&label) {
-                let finding = self.bench.judge(places, |valid| breach(keywords, valid), bound(keywords))?;
+                let finding = self.bench.try_rule(places, |valid| violation(keywords, valid), bound(keywords))?;
                 self.findings.insert(label.clone(), finding);
             }
             if self.findings[&label] == Finding::Missing {
@@ -167,7 +167,7 @@ impl Review<'_> {
     fn try_union(&mut self, type_name: &str, fields: &[&str]) -> Result<()> {
         let label = format!("{type_name} one of {}", fields.join(", "));
         if let Some(places) = self.places.get(&(type_name, fields[0])).filter(|_| !self.findings.contains_key(&label)) {
-            let finding = self.bench.judge(places, |_| Value::Null, None)?;
+            let finding = self.bench.try_rule(places, |_| Value::Null, None)?;
             self.findings.insert(label, finding);
         }
         Ok(())
@@ -197,10 +197,10 @@ impl Review<'_> {
 }
 
 /// Only the exceptions are stated: scalars that are pointers, and structs that are not.
-fn pointer_fact(field: &GoField, shape: &Shape) -> Option<bool> {
-    match shape {
-        Shape::List(_) | Shape::Map(_) | Shape::Any | Shape::Bytes => None,
-        Shape::Struct(_) => (!field.is_pointer).then_some(false),
+fn pointer_fact(field: &GoField, schema: Schema) -> Option<bool> {
+    match schema.type_ {
+        Type::List | Type::Map | Type::Any | Type::Bytes => None,
+        Type::Struct => (!field.is_pointer).then_some(false),
         _ => field.is_pointer.then_some(true),
     }
 }

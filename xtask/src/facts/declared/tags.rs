@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex::Regex;
 use serde_json::{Map, Value, json};
 
 use super::go_types::{GoField, GoTypes};
-use crate::spec::Shape;
+use crate::schema::{Schema, Type};
 
 /// Upstream's formats, and ours that take at least the same strings.
 const FORMATS: [(&str, &str); 7] = [
@@ -67,7 +67,7 @@ fn split(tag: &str) -> Option<(&str, &str, &str)> {
 }
 
 impl Declared {
-    pub(super) fn of(field: &GoField, shape: &Shape, types: &GoTypes) -> Self {
+    pub(super) fn of(field: &GoField, schema: Schema, types: &GoTypes) -> Self {
         let mut declared = Self::default();
         for tag in &field.tags {
             if let Some(gates) = tag.strip_prefix("featureGate=") {
@@ -77,7 +77,7 @@ impl Declared {
                 let mut named = constants.filter(|(name, _)| default == format!("ref({name})"));
                 declared.default = named.next().map(|(_, value)| json!(value)).or_else(|| default.parse().ok());
             } else {
-                declared.add(tag, field, shape);
+                declared.add(tag, field, schema);
             }
         }
         let is_enum =
@@ -86,12 +86,12 @@ impl Declared {
         if is_enum && !values.is_empty() {
             let keywords = json!({"enum": values});
             declared.rules.push(Rule {
-                keywords: if matches!(shape, Shape::List(_)) { json!({"items": keywords}) } else { keywords },
+                keywords: if schema.type_ == Type::List { json!({"items": keywords}) } else { keywords },
             });
         }
         // A default fills the field before it is missed, and a struct that is no pointer is always there.
         let is_always_set = field.tags.iter().any(|tag| tag.starts_with("default="))
-            || (matches!(shape, Shape::Struct(_)) && !field.is_pointer);
+            || (schema.type_ == Type::Struct && !field.is_pointer);
         declared.rules.retain(|rule| !(is_always_set && rule.keywords["required"] == true));
         declared
     }
@@ -106,7 +106,7 @@ impl Declared {
         keywords
     }
 
-    fn add(&mut self, tag: &str, field: &GoField, shape: &Shape) {
+    fn add(&mut self, tag: &str, field: &GoField, schema: Schema) {
         let Some((name, argument, value)) = split(tag) else { return };
         match (name, split(value).map(|(inner, ..)| inner)) {
             ("unionMember", _) => self.union = Some((Union::ExactlyOne, argument.to_owned())),
@@ -114,7 +114,7 @@ impl Declared {
             // The server drops such a field before it could refuse it.
             ("ifDisabled", Some("forbidden")) if self.gates.iter().any(|gate| gate == argument) => {}
             ("ifDisabled", Some("forbidden")) => self.gates.push(argument.to_owned()),
-            _ => match keywords(tag, field, shape) {
+            _ => match keywords(tag, field, schema) {
                 Some(keywords) if keywords.is_empty() => {}
                 Some(keywords) => self.rules.push(Rule { keywords: keywords.into() }),
                 None => self.untranslated.push(tag.to_owned()),
@@ -125,14 +125,14 @@ impl Declared {
 }
 
 /// None for a tag that an overlay's keywords cannot say.
-fn keywords(tag: &str, field: &GoField, shape: &Shape) -> Option<Map<String, Value>> {
+fn keywords(tag: &str, field: &GoField, schema: Schema) -> Option<Map<String, Value>> {
     let (name, argument, value) = split(tag)?;
     let one = |keyword: &str, value: Value| Some(Map::from_iter([(keyword.to_owned(), value)]));
-    let beneath = |keyword: &str, shape: &Shape| match keywords(value, field, shape)? {
+    let beneath = |keyword: &str, schema: Schema| match keywords(value, field, schema)? {
         inner if inner.is_empty() => Some(inner),
         inner => one(keyword, inner.into()),
     };
-    match (name, value, shape) {
+    match (name, value, schema.type_) {
         ("required" | "forbidden", ..) => one(name, true.into()),
         (
             "minimum" | "maximum" | "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties"
@@ -140,18 +140,18 @@ fn keywords(tag: &str, field: &GoField, shape: &Shape) -> Option<Map<String, Val
             ..,
         ) => one(name, value.parse::<i64>().ok()?.into()),
         // No string has fewer bytes than characters.
-        ("maxBytes", _, Shape::Text(_)) => one("maxLength", value.parse::<i64>().ok()?.into()),
+        ("maxBytes", _, Type::String) => one("maxLength", value.parse::<i64>().ok()?.into()),
         ("format", ..) => one("format", FORMATS.iter().find(|(theirs, _)| *theirs == value)?.1.into()),
         ("listType" | "unique", "set", _) => one("unique", true.into()),
         ("listType" | "unique", "map", _) => {
             let keys = field.tags.iter().filter_map(|tag| split(tag)).filter(|(name, ..)| *name == "listMapKey");
             one("unique", keys.map(|(.., key)| key).collect())
         }
-        ("eachKey", ..) => beneath("keys", &Shape::Text(Vec::new())),
-        ("eachVal", _, Shape::List(item)) => beneath("items", item),
-        ("eachVal", _, Shape::Map(item)) => beneath("values", item),
+        ("eachKey", ..) => beneath("keys", Schema::inline(&json!({"type": "string"}))),
+        ("eachVal", _, Type::List) => beneath("items", schema.item()),
+        ("eachVal", _, Type::Map) => beneath("values", schema.item()),
         ("ifEnabled" | "ifDisabled", ..) => {
-            let mut inner = keywords(value, field, shape)?;
+            let mut inner = keywords(value, field, schema)?;
             if !inner.is_empty() {
                 inner.insert(if name == "ifEnabled" { "gateOn" } else { "gateOff" }.to_owned(), argument.into());
             }
@@ -202,18 +202,18 @@ type Frame struct {
     fn tags_become_keywords() {
         let mut types = GoTypes::default();
         types.add_file("toys", KITES).unwrap();
-        let text = Shape::Text(Vec::new());
+        let text = json!({"type": "string"});
         let [rods, tail, lines] = types.fields("toys.Kite")[..] else { panic!() };
         let said = |declared: &Declared| declared.rules.iter().map(|rule| rule.keywords.clone()).collect::<Value>();
 
-        let declared = Declared::of(rods, &Shape::Integer, &types);
+        let declared = Declared::of(rods, Schema::inline(&json!({"type": "integer"})), &types);
         assert_eq!((rods.is_pointer, said(&declared)), (true, json!([{"minimum": 1}])));
         assert_eq!(declared.union, Some((Union::ExactlyOne, String::new())));
 
-        let declared = Declared::of(tail, &text, &types);
+        let declared = Declared::of(tail, Schema::inline(&text), &types);
         assert_eq!((said(&declared), declared.default), (json!([{"enum": ["Long", "Short"]}]), Some(json!("Long"))));
 
-        let declared = Declared::of(lines, &Shape::List(text.into()), &types);
+        let declared = Declared::of(lines, Schema::inline(&json!({"type": "array", "items": text})), &types);
         assert_eq!(said(&declared), json!([{"maxItems": 4, "gateOn": "Lines"}, {"items": {"format": "dns-label"}}]));
         assert_eq!(declared.gated(&json!({"unique": true})), json!({"unique": true, "gateOn": ["Lines"]}));
         assert_eq!(

@@ -56,6 +56,8 @@
   strings: ["iqn.2001-04.com.example:a", "iqn.2001-04.com.example", "iqn", "eui.0123456789abcdef", "eui.1", "naa.0123456789abcdef0123456789abcdef", "a:3260"]
 - fields: indexes
   strings: ["0", "0-1", "0,2", "1-0", "1,0", "0,0", "0-", "0,", "0-1-2", "+0", "00", "99999999999"]
+- fields: duration|timeout|interval|period
+  strings: ["1s", "0s", "10s", "999ms", "1.5s", "1m", "90m", "1h", "2h30m", "1d", "-1s", "1", "1 s", "3 weeks"]
 # These groups are chosen by the field's type, which stands in for its name.
 - fields: ^\(quantity\)$
   strings: ["0", "-0", "0.0", "0Gi", "1", "+1", "-1", "-1m", "1m", "1n", "1000m", "1500m", "0.5", ".5", "1.", ".", "1k", "1K", "1Ki", "1ki", "1Mi", "2Mi", "1Gi",
@@ -69,3 +71,9 @@
     "2030-13-02T03:04:05Z", "2030-01-02T24:00:00Z", "2030-01-02T03:04:60Z", "0001-01-01T00:00:00Z", "0001-01-01T00:00:00.000000Z"]
 - fields: ^\(bytes\)$
   strings: ["YQ==", "YWI=", "YWJj", "e30=", "W10=", "YQ", "YQ=", "YQ===", "YR==", "Y Q==", "YQ==\n", "Y\r\nQ=\n=", "\n", "YQ==YQ==", "-_-_", "+/+/", "===="]
+# For a string in a custom resource: enough sorts of text to meet most patterns and formats, and to just miss them.
+- fields: ^\(any\)$
+  strings: ["a", "ab", "abc", "Ab", "a-b", "a.b", "a/b", "a b", " a", "a_b", "é", "*", "*.example.com", "example.com", "example.com/a", "/", "/a", "//",
+    "/a/../b", "0", "1", "2", "80", "-1", "+1", "007", "65536", "0.5", "50%", "1s", "0s", "1m", "1h", "1Gi", "500m", "1GB", "10.0.0.1", "010.0.0.1",
+    "10.0.0.0/8", "::1", "fd00::/64", "::ffff:1.2.3.4", "http://a.example", "https://a.example/b", "HTTPS://a", "oci://a/b", "a@b.example",
+    "2030-01-31", "2030-02-30", "2030-01-31T12:00:00Z", "YQ==", "v1", "1.2.3", "true", "* * * * *", "123e4567-e89b-42d3-a456-426614174000", "a\n"]

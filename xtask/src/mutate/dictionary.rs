@@ -1,8 +1,10 @@
-//! Values that are likely to sit on either side of a check.
+//! Numbers and strings that are likely to sit on either side of one of the server's checks.
 
-use anyhow::Result;
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
 use fastrand::Rng;
-use regex_lite::Regex;
+use regex::Regex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -45,24 +47,30 @@ struct Group {
     strings: Vec<String>,
 }
 
-pub(super) struct Dictionary {
-    groups: Vec<(Regex, Vec<String>)>,
+/// Each with the pattern for the names of the fields that it suits.
+static GROUPS: LazyLock<Vec<(Regex, Vec<String>)>> = LazyLock::new(|| {
+    let groups: Vec<Group> =
+        kubeschema::internals::strict_document(include_str!("dictionary.yaml")).expect("valid YAML");
+    groups.into_iter().map(|group| (Regex::new(&group.fields).expect("a valid pattern"), group.strings)).collect()
+});
+
+/// Mostly from a group that suits the field, and most often from the narrowest, which comes last.
+pub(super) fn string(field: &str, rng: &mut Rng) -> String {
+    let (field, anything) = (field.to_lowercase(), rng.f32() < 0.1);
+    let groups: Vec<_> = GROUPS.iter().filter(|(fields, _)| anything || fields.is_match(&field)).collect();
+    let group = if !anything && rng.f32() < 0.3 { groups.last() } else { rng.choice(&groups) };
+    group.and_then(|(_, strings)| rng.choice(strings)).cloned().unwrap_or_default()
 }
 
-impl Dictionary {
-    pub(super) fn new() -> Result<Self> {
-        let groups: Vec<Group> = kubeschema::internals::strict_document(include_str!("dictionary.yaml"))?;
-        let groups = groups.into_iter().map(|group| Ok((Regex::new(&group.fields)?, group.strings)));
-        Ok(Self { groups: groups.collect::<Result<_>>()? })
-    }
-
-    /// Mostly from a group that suits the field, and most often from the narrowest, which comes last.
-    pub(super) fn string(&self, field: &str, rng: &mut Rng) -> String {
-        let (field, anything) = (field.to_lowercase(), rng.f32() < 0.1);
-        let groups: Vec<_> = self.groups.iter().filter(|(fields, _)| anything || fields.is_match(&field)).collect();
-        let group = if !anything && rng.f32() < 0.3 { groups.last() } else { rng.choice(&groups) };
-        group.and_then(|(_, strings)| rng.choice(strings)).cloned().unwrap_or_default()
-    }
+/// One of the strings of any group that match a pattern. If only Go can compile the pattern, they all do.
+pub(super) fn matching(pattern: &str, rng: &mut Rng) -> Option<String> {
+    static BY_PATTERN: LazyLock<Mutex<HashMap<String, Vec<&String>>>> = LazyLock::new(Mutex::default);
+    let mut by_pattern = BY_PATTERN.lock().unwrap_or_else(PoisonError::into_inner);
+    let strings = by_pattern.entry(pattern.to_owned()).or_insert_with(|| {
+        let (regex, all) = (Regex::new(pattern).ok(), GROUPS.iter().flat_map(|(_, strings)| strings));
+        all.filter(|text| regex.as_ref().is_none_or(|regex| regex.is_match(text))).collect()
+    });
+    rng.choice(strings.iter().copied()).cloned()
 }
 
 pub(super) fn integer(current: &Value, rng: &mut Rng) -> Value {
@@ -114,8 +122,8 @@ mod tests {
 
     #[test]
     fn a_field_mostly_gets_strings_of_its_own_sort() {
-        let (dictionary, mut rng) = (Dictionary::new().unwrap(), Rng::with_seed(1));
-        let mut urls = |field| (0..300).filter(|_| dictionary.string(field, &mut rng).starts_with("https:")).count();
+        let mut rng = Rng::with_seed(1);
+        let mut urls = |field| (0..300).filter(|_| string(field, &mut rng).starts_with("https:")).count();
         assert!(urls("url") > 10 * urls("clusterIP").max(1));
     }
 

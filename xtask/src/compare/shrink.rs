@@ -3,10 +3,10 @@
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::corpus::{child, children, remove};
+use crate::json::{child, children, remove};
 
 /// Removes parts, the largest first, for as long as `persists` holds and up to a number of tries.
-pub(crate) fn shrink(mut object: Value, mut persists: impl FnMut(&Value) -> Result<bool>) -> Result<Value> {
+pub(super) fn shrink(mut object: Value, mut persists: impl FnMut(&Value) -> Result<bool>) -> Result<Value> {
     let mut tries = 0..600;
     loop {
         let before = object.clone();
