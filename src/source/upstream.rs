@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
+use std::sync::Arc;
 
-use reqwest::header::HeaderMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use ureq::http::HeaderMap;
 
 use super::address::Address;
 use super::cache::Cache;
@@ -28,7 +29,7 @@ const TYPES_WITH_DEFAULTS: [&str; 2] = ["DeviceToleration", "PodCertificateReque
 
 pub(crate) struct Upstream {
     /// A bad setting is reported by the first download, so that it does not stop work that needs none.
-    client: Result<Client>,
+    client: Result<Arc<Client>>,
     api: String,
     files: String,
     token: Option<String>,
@@ -101,7 +102,7 @@ impl Upstream {
     }
 
     fn client(&self) -> Result<&Client> {
-        self.client.as_ref().map_err(Error::clone)
+        self.client.as_deref().map_err(Error::clone)
     }
 
     /// Every final release, oldest first. Alphas, betas and release candidates are left out.
@@ -225,7 +226,7 @@ mod tests {
 
     fn upstream(mock: &Mock, cache: Option<&Path>) -> Upstream {
         let (api, files, cache) = (mock.url.clone(), mock.url.clone(), Cache { folder: cache.map(Into::into) });
-        Upstream { client: Ok(Client::for_tests()), api, files, token: Some("secret".into()), cache }
+        Upstream { client: Ok(Client::for_tests().into()), api, files, token: Some("secret".into()), cache }
     }
 
     fn tags(headers: &str, names: &[&str]) -> String {

@@ -27,10 +27,9 @@ impl Server {
     }
 
     pub fn get(&self, path: &str) -> Value {
-        #[allow(deprecated, reason = "the alternative to ring compiles AWS-LC")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = reqwest::blocking::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        serde_json::from_reader(client.get(format!("{}/{path}", self.url)).send().unwrap()).unwrap()
+        let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
+        let response = agent.get(format!("{}/{path}", self.url)).call().unwrap();
+        serde_json::from_reader(response.into_body().into_reader()).unwrap()
     }
 }
 

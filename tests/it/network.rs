@@ -158,6 +158,17 @@ fn a_schemes_own_proxy_wins_and_passwords_are_decoded() {
 }
 
 #[test]
+fn plain_http_is_forwarded_by_the_proxy_and_not_tunnelled() {
+    let (sandbox, proxy) = (Sandbox::with(&[]), Server::http("200 OK", KITE));
+    let address = format!("me:p%40ss@{}", proxy.address);
+    exits(0, &sandbox, "build http://files.corp.test:81/kite.yaml?a=b", &[("http_proxy", &address)]);
+    let request = &proxy.requests()[0];
+    assert!(request.starts_with("GET http://files.corp.test:81/kite.yaml?a=b HTTP/1.1\r\n"), "{request}");
+    assert!(request.contains("host: files.corp.test:81\r\n"), "{request}");
+    assert!(request.contains("proxy-authorization: Basic bWU6cEBzcw==\r\n"), "{request}");
+}
+
+#[test]
 fn a_proxy_that_cannot_be_used_is_an_error_without_its_password() {
     let (sandbox, refusing) = (Sandbox::with(&[]), Server::http("407 Proxy Authentication Required", ""));
     for (proxy, cause) in [

@@ -1,22 +1,19 @@
-//! Why a request failed, and whether another may succeed.
+//! Why a request failed, and whether it is worth another try.
 
-use std::error::Error;
 use std::io::{self, ErrorKind};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use indexmap::IndexSet;
-use reqwest::StatusCode;
-use reqwest::blocking::Response;
-use reqwest::header::HeaderMap;
+use ureq::http::{HeaderMap, StatusCode};
 use url::Url;
 
+use super::connection::Response;
 use super::tls;
 
 pub(super) enum Failure {
-    Final(String),
-    Passing(String),
+    Permanent(String),
+    Transient(String),
     /// The server at `url`, which a redirect may have led to, said to wait.
-    Wait {
+    RateLimited {
         cause: String,
         url: Box<Url>,
         pause: Duration,
@@ -30,51 +27,44 @@ pub(super) fn answered(status: StatusCode) -> String {
 
 impl Failure {
     /// GitHub reports a rate limit as 403 or 429, with `Retry-After` or with the time at which the quota is reset.
-    pub(super) fn of_answer(response: &Response) -> Self {
+    pub(super) fn of_response(response: &Response, url: Url) -> Self {
         let status = response.status();
         let reset = time_to_reset(response.headers());
         let pause = retry_after(response.headers()).or(reset);
-        let wait = |cause| Self::Wait { cause, url: response.url().clone().into(), pause: pause.unwrap_or_default() };
+        let limited = |cause| Self::RateLimited { cause, url: url.into(), pause: pause.unwrap_or_default() };
         match status.as_u16() {
-            403 | 429 if reset.is_some() => wait("the rate limit is used up (GITHUB_TOKEN raises GitHub's)".into()),
-            429 => wait(answered(status)),
-            403 | 408 | 500 | 502..=504 if pause.is_some() => wait(answered(status)),
-            408 | 500 | 502..=504 => Self::Passing(answered(status)),
-            _ => Self::Final(answered(status)),
+            403 | 429 if reset.is_some() => limited("the rate limit is used up (GITHUB_TOKEN raises GitHub's)".into()),
+            429 => limited(answered(status)),
+            403 | 408 | 500 | 502..=504 if pause.is_some() => limited(answered(status)),
+            408 | 500 | 502..=504 => Self::Transient(answered(status)),
+            _ => Self::Permanent(answered(status)),
         }
     }
 
-    pub(super) fn of_error(error: &(dyn Error + 'static)) -> Self {
-        let chain = || std::iter::successors(Some(error), |error| cause_of(*error));
-        if let Some(error) = chain().find_map(|error| error.downcast_ref::<rustls::Error>()) {
-            return Self::Final(tls::explain(error));
-        }
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::FileTooLarge) {
-            return Self::Final(error.to_string());
-        }
-        let request = chain().find_map(|error| error.downcast_ref::<reqwest::Error>());
-        if request.is_some_and(reqwest::Error::is_timeout) {
-            return Self::Passing("the server did not answer in time".into());
-        }
-        // reqwest's own words hold the URL with its query, and a wrapper only repeats what it wraps.
-        let is_wrapper = |error: &(dyn Error + 'static)| {
-            error.is::<reqwest::Error>() || error.downcast_ref::<io::Error>().is_some_and(|io| io.get_ref().is_some())
-        };
-        let causes = chain().filter(|error| !is_wrapper(*error)).map(ToString::to_string);
-        let causes: IndexSet<String> = causes.filter(|cause| !cause.starts_with("client error (")).collect();
-        let cause = Vec::from_iter(causes).join(": ");
-        match request {
-            Some(request) if request.is_builder() => Self::Final(format!("the request cannot be made: {cause}")),
-            _ => Self::Passing(format!("the download failed: {cause}")),
+    fn of_io(error: &io::Error) -> Self {
+        match error.get_ref().and_then(|inner| inner.downcast_ref::<rustls::Error>()) {
+            Some(error) => Self::Permanent(tls::explain(error)),
+            None if error.kind() == ErrorKind::FileTooLarge => Self::Permanent(error.to_string()),
+            None => Self::Transient(format!("the download failed: {error}")),
         }
     }
 }
 
-/// The `source` of an I/O error skips the error that it wraps.
-fn cause_of<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a (dyn Error + 'static)> {
-    match error.downcast_ref::<io::Error>() {
-        Some(error) => Some(error.get_ref()?),
-        None => error.source(),
+impl From<ureq::Error> for Failure {
+    fn from(error: ureq::Error) -> Self {
+        match error {
+            ureq::Error::Io(error) => Self::of_io(&error),
+            ureq::Error::Rustls(error) => Self::Permanent(tls::explain(&error)),
+            ureq::Error::Timeout(_) => Self::Transient("the server did not answer in time".into()),
+            ureq::Error::ConnectProxyFailed(reason) => Self::Transient(format!(
+                "the proxy opened no tunnel: {reason} (407 would ask for proxy authentication)"
+            )),
+            // Their own words may hold the URL with its query.
+            ureq::Error::BadUri(_) | ureq::Error::Http(_) => {
+                Self::Permanent("the URL or the token holds a character that HTTP does not allow".into())
+            }
+            other => Self::Transient(format!("the download failed: {other}")),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
-//! Downloads, with time-outs, retries and a progress bar.
+//! Downloads a document over HTTP, with redirects, retries and a progress bar.
 
+mod connection;
 mod failure;
 #[cfg(test)]
 pub(super) mod mock;
@@ -11,18 +12,17 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use reqwest::blocking::{self, Response};
-use reqwest::header::{CONTENT_TYPE, HeaderMap, LOCATION};
-use reqwest::redirect::Policy;
-use reqwest::{Proxy, StatusCode};
+use ureq::http::header::LOCATION;
+use ureq::http::{HeaderMap, StatusCode};
 use url::Url;
 
+use self::connection::{Connections, Response};
 use self::failure::{Failure, answered};
-use self::rate_limits::Holds;
+use self::proxy::Proxies;
+use self::rate_limits::RateLimits;
 use super::address::Address;
 use super::document::Document;
-use super::environment::{self, MAX_DURATION};
-use super::text;
+use super::{environment, text};
 use crate::error::{Error, Result};
 use crate::terminal::warn;
 
@@ -30,10 +30,9 @@ use crate::terminal::warn;
 const MAX_PAUSE: Duration = Duration::from_secs(90);
 const MAX_REDIRECTS: usize = 10;
 
-#[derive(Clone)]
 pub(super) struct Client {
-    http: blocking::Client,
-    holds: Arc<Holds>,
+    connections: Connections,
+    rate_limits: RateLimits,
     retries: u32,
     /// The first pause; each later one is twice as long.
     back_off: Duration,
@@ -44,27 +43,20 @@ pub(super) struct Download {
     pub headers: HeaderMap,
 }
 
+type Attempt<T> = std::result::Result<T, Failure>;
+
 impl Client {
-    /// The process has one, so every source shares its connections and knows who has said to wait.
-    pub(super) fn from_env() -> Result<Self> {
-        static SHARED: LazyLock<Result<Client>> = LazyLock::new(|| {
-            Client::new(environment::timeout()?, environment::retries()?, proxy::from_env()?, tls::config_from_env()?)
+    /// The process has one, so every source shares its connections and its rate limits.
+    pub(super) fn from_env() -> Result<Arc<Self>> {
+        static SHARED: LazyLock<Result<Arc<Client>>> = LazyLock::new(|| {
+            Ok(Arc::new(Client {
+                connections: Connections::new(environment::timeout()?, Proxies::from_env()?, tls::config_from_env()?),
+                rate_limits: RateLimits::default(),
+                retries: environment::retries()?,
+                back_off: Duration::from_millis(500),
+            }))
         });
         SHARED.clone()
-    }
-
-    fn new(timeout: Duration, retries: u32, proxies: Vec<Proxy>, tls: rustls::ClientConfig) -> Result<Self> {
-        let builder = reqwest::Client::builder()
-            .user_agent(concat!("kubeschema/", env!("CARGO_PKG_VERSION")))
-            .tls_backend_preconfigured(tls)
-            .redirect(Policy::none())
-            .timeout(MAX_DURATION)
-            .no_proxy();
-        let builder = proxies.into_iter().fold(builder, reqwest::ClientBuilder::proxy);
-        // The blocking client's time-out starts again with each read.
-        let http = blocking::ClientBuilder::from(builder).timeout(timeout).build();
-        let http = http.map_err(|error| Error::new(format!("no download can be made: {}", error.without_url())))?;
-        Ok(Self { http, holds: Arc::default(), retries, back_off: Duration::from_millis(500) })
     }
 
     pub(super) fn get(&self, url: &Address, token: Option<&str>) -> Result<Download> {
@@ -95,58 +87,57 @@ impl Client {
         let is_last = attempts > self.retries;
         let last = |cause| format!("{cause} (attempt {attempts} of {attempts})");
         let cause = match failure {
-            Failure::Final(cause) => cause,
-            Failure::Passing(cause) if is_last => last(cause),
-            Failure::Passing(cause) => return Ok((cause, back_off)),
-            Failure::Wait { cause, url, pause } if pause > MAX_PAUSE => {
-                self.holds.close(&url, &format!("{cause}; try again in {} minutes", pause.as_secs().div_ceil(60)))
-            }
-            Failure::Wait { cause, url, .. } if is_last => self.holds.close(&url, &last(cause)),
-            Failure::Wait { cause, url, pause } => {
-                self.holds.pause(&url, pause.max(back_off));
+            Failure::Permanent(cause) => cause,
+            Failure::Transient(cause) if is_last => last(cause),
+            Failure::Transient(cause) => return Ok((cause, back_off)),
+            Failure::RateLimited { cause, url, pause } if pause > MAX_PAUSE => self
+                .rate_limits
+                .give_up_on(&url, &format!("{cause}; try again in {} minutes", pause.as_secs().div_ceil(60))),
+            Failure::RateLimited { cause, url, .. } if is_last => self.rate_limits.give_up_on(&url, &last(cause)),
+            Failure::RateLimited { cause, url, pause } => {
+                self.rate_limits.pause(&url, pause.max(back_off));
                 return Ok((cause, pause.max(back_off)));
             }
         };
         Err(Error::new(cause))
     }
 
-    fn attempt(
-        &self,
-        url: &Address,
-        token: Option<&str>,
-    ) -> std::result::Result<Option<(Vec<u8>, HeaderMap)>, Failure> {
-        let response = self.follow(url.with_secrets(), token)?;
+    /// The body and the headers, or `None` for a 404.
+    fn attempt(&self, address: &Address, token: Option<&str>) -> Attempt<Option<(Vec<u8>, HeaderMap)>> {
+        let (final_url, response) = self.follow_redirects(address.with_secrets(), token)?;
         match response.status() {
             StatusCode::OK => {}
             StatusCode::NOT_FOUND => return Ok(None),
-            _ => return Err(Failure::of_answer(&response)),
+            _ => return Err(Failure::of_response(&response, final_url)),
         }
-        let (headers, length) = (response.headers().clone(), response.content_length());
-        if headers.get(CONTENT_TYPE).is_some_and(|value| value.as_bytes().starts_with(b"text/html")) {
-            return Err(Failure::Final("it is a web page, not JSON or YAML; give the address of the raw file".into()));
+        let (head, body) = response.into_parts();
+        if body.mime_type() == Some("text/html") {
+            return Err(Failure::Permanent(
+                "it is a web page, not JSON or YAML; give the address of the raw file".into(),
+            ));
         }
-        let bar = progress_bar(url, length);
-        let bytes = text::read(bar.wrap_read(response), length);
+        let length = body.content_length();
+        let bar = progress_bar(address, length);
+        let bytes = text::read(bar.wrap_read(body.into_reader()), length);
         bar.finish_and_clear();
-        Ok(Some((bytes.map_err(|error| Failure::of_error(&error))?, headers)))
+        Ok(Some((bytes.map_err(ureq::Error::from)?, head.headers)))
     }
 
-    /// reqwest's own redirects would pass by the holds, and give the token to a host that redirects to itself.
-    fn follow(&self, first: &Url, token: Option<&str>) -> std::result::Result<Response, Failure> {
+    /// Each host on the way has its own proxy and its own rate limit, and only the first gets the token.
+    fn follow_redirects(&self, first: &Url, token: Option<&str>) -> Attempt<(Url, Response)> {
         let mut url = first.clone();
         for _ in 0..=MAX_REDIRECTS {
-            self.holds.wait_for(&url).map_err(Failure::Final)?;
-            let mut request = self.http.get(url.clone());
-            if let Some(token) = token.filter(|_| url.origin() == first.origin()) {
-                request = request.bearer_auth(token);
+            if !matches!(url.scheme(), "http" | "https") {
+                return Err(Failure::Permanent(format!("a URL with the scheme {} cannot be downloaded", url.scheme())));
             }
-            let response = request.send().map_err(|error| Failure::of_error(&error))?;
+            self.rate_limits.wait_for(&url).map_err(Failure::Permanent)?;
+            let response = self.connections.get(&url, token.filter(|_| url.origin() == first.origin()))?;
             match redirect_target(&response, &url) {
                 Some(next) => url = next,
-                None => return Ok(response),
+                None => return Ok((url, response)),
             }
         }
-        Err(Failure::Final("there are too many redirects".into()))
+        Err(Failure::Permanent("there are too many redirects".into()))
     }
 }
 
@@ -173,8 +164,8 @@ impl Client {
     }
 
     fn with_timeout(timeout: Duration) -> Self {
-        let tls = tls::config(rustls::RootCertStore::empty()).unwrap();
-        Self { back_off: Duration::from_millis(1), ..Self::new(timeout, 2, Vec::new(), tls).unwrap() }
+        let connections = Connections::new(timeout, Proxies::default(), ureq::tls::TlsConfig::default());
+        Self { connections, rate_limits: RateLimits::default(), retries: 2, back_off: Duration::from_millis(1) }
     }
 }
 
@@ -193,7 +184,7 @@ mod tests {
     }
 
     #[test]
-    fn passing_failures_are_tried_again() {
+    fn transient_failures_are_tried_again() {
         let cut_short = "HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{".to_string();
         let spent = reply(403, "X-RateLimit-Remaining: 0\r\nX-RateLimit-Reset: 1\r\n", "");
         for failure in [reply(503, "", ""), reply(403, "Retry-After: 0\r\n", ""), spent, cut_short, String::new()] {
@@ -210,7 +201,7 @@ mod tests {
     }
 
     #[test]
-    fn lasting_failures_are_reported_at_once() {
+    fn permanent_failures_are_reported_at_once() {
         for (answer, cause) in [
             (reply(404, "", ""), "404 Not Found"),
             (reply(403, "", ""), "403 Forbidden"),

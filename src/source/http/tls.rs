@@ -1,9 +1,10 @@
-//! Whom to trust, and why a server is not trusted.
+//! The certificate authorities to trust, and plain words for a TLS failure.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use rustls::{CertificateError, ClientConfig, RootCertStore};
+use rustls::CertificateError;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use crate::error::{Error, Result};
 use crate::source::environment::variable;
@@ -11,20 +12,15 @@ use crate::source::environment::variable;
 const ADVICE: &str = "add its authority to the system's store, or name the authority's PEM file in SSL_CERT_FILE";
 
 /// Trusts what `SSL_CERT_FILE` and `SSL_CERT_DIR` name, or else the system's store.
-pub(super) fn config_from_env() -> Result<ClientConfig> {
+pub(super) fn config_from_env() -> Result<TlsConfig> {
     if let Some(path) = variable("SSL_CERT_FILE") {
-        check_file(&path).map_err(|error| error.in_file(path))?;
+        check_file(&path).map_err(|error| error.in_file(&path))?;
     }
-    let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
-    config(roots)
-}
-
-pub(super) fn config(roots: RootCertStore) -> Result<ClientConfig> {
+    let found = rustls_native_certs::load_native_certs().certs;
+    let roots = RootCerts::from(found.iter().map(|der| Certificate::from_der(der).to_owned()));
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but the alternative compiles AWS-LC")]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let builder = ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
-    Ok(builder.map_err(Error::new)?.with_root_certificates(roots).with_no_client_auth())
+    Ok(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).root_certs(roots).build())
 }
 
 /// A mistake here would otherwise show only as an unknown issuer.
@@ -42,7 +38,7 @@ fn check_file(path: &str) -> Result<()> {
 pub(super) fn explain(error: &rustls::Error) -> String {
     use CertificateError::*;
     match error {
-        rustls::Error::InvalidCertificate(fault) => match fault {
+        rustls::Error::InvalidCertificate(problem) => match problem {
             UnknownIssuer | BadSignature => format!("the server's certificate has an unknown issuer; {ADVICE}"),
             Expired | ExpiredContext { .. } => "the server's certificate has expired".into(),
             NotValidYet | NotValidYetContext { .. } => "the server's certificate is not valid yet".into(),
