@@ -1,4 +1,4 @@
-//! The projects that are part of the binary.
+//! The built-in catalog: the entries of `catalog/`, which are part of the binary.
 
 use std::path::Path;
 

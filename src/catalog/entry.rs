@@ -1,4 +1,4 @@
-//! A project as it is written, in `catalog/` or under `crds` in `kubeschema.yaml`.
+//! Reads a project's entry, from a file in `catalog/` or from under `crds` in `kubeschema.yaml`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,9 +8,10 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::listing::Refs;
-use super::project::{Embedded, Project, Supply};
+use super::project::{Distribution, Embedded, Project};
 use super::varying::VaryingField;
 use super::version::{RefPattern, VersionChoice};
+use super::wildcards;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::model::is_safe_file_name;
@@ -18,6 +19,7 @@ use crate::read::config_values::{Many, Name, Scalar};
 use crate::source::chart::Chart;
 use crate::source::git::{RefKind, Repository};
 use crate::source::{Address, Document, PathFilter, public_path};
+use crate::store::index::Pins;
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -37,7 +39,8 @@ pub(crate) struct ProjectEntry {
     unproven: Option<String>,
 }
 
-fn texts(written: Option<Many<Scalar<Name>>>) -> Vec<String> {
+/// The values of a key that takes one or a list.
+pub(crate) fn texts(written: Option<Many<Scalar<Name>>>) -> Vec<String> {
     written.unwrap_or_default().0.into_iter().map(|Scalar(Name(text))| text).collect()
 }
 
@@ -47,44 +50,58 @@ impl ProjectEntry {
         if !is_safe_file_name(name) {
             return Err(Error::new("a project's name is a folder's: use letters, digits, and inner dashes and dots"));
         }
-        let (groups, unproven) = (texts(self.groups.take()), self.unproven.take());
-        let varying: Vec<VaryingField> =
-            self.varies.take().unwrap_or_default().0.into_iter().map(|Scalar(field)| field).collect();
+        let groups = texts(self.groups.take());
+        let varies = self.varies.take().unwrap_or_default();
+        let varying: Vec<String> = varies.0.into_iter().map(|Scalar(VaryingField(field))| field).collect();
         let embeds = self.embeds.take().unwrap_or_default();
-        let embedded =
-            embeds.iter().map(|(place, type_name)| Embedded::new(place, type_name)).collect::<Result<_>>()?;
         let version = self.version.take().map(|Scalar(version)| version);
-        let (location, supply) = match (self.git.take(), self.chart.take()) {
+        let unproven = self.unproven.take();
+        let (location, distribution) = self.into_distribution(folder, bundled)?;
+
+        let details = match &distribution {
+            Distribution::Files { filter, .. } => filter.key.clone(),
+            Distribution::Asset { template, .. } => template.parse::<Address>()?.to_string(),
+            Distribution::Chart { values, .. } => values.clone(),
+            Distribution::Bundled(documents) => Document::digest_of(documents).to_string(),
+        };
+        // Other paths in a repository leave its commits as they are.
+        let origin_details = if matches!(distribution, Distribution::Files { .. }) { "" } else { &details };
+        Ok(Project {
+            name: name.to_owned(),
+            digest: Digest::of(json!([location, details, groups, varying, embeds]).to_string()),
+            origin: Digest::of(json!([location, origin_details]).to_string()),
+            owned_groups: wildcards::compile(&groups)?,
+            varying: wildcards::compile(&varying)?,
+            embedded: embeds.iter().map(|(place, type_name)| Embedded::new(place, type_name)).collect::<Result<_>>()?,
+            pins: Pins::new(),
+            location,
+            groups,
+            version,
+            unproven,
+            distribution,
+        })
+    }
+
+    /// With the project's location, as others may see it.
+    fn into_distribution(mut self, folder: &Path, bundled: Vec<Document>) -> Result<(String, Distribution)> {
+        match (self.git.take(), self.chart.take()) {
             (Some(Scalar(repository)), None) if !bundled.is_empty() => {
-                (repository.to_string(), Supply::Bundled(bundled))
+                Ok((repository.to_string(), Distribution::Bundled(bundled)))
             }
             (Some(Scalar(repository)), None) => {
                 let location = repository.path().map_or_else(|| repository.to_string(), public_path);
-                (location, self.in_git(repository.relative_to(folder))?)
+                Ok((location, self.in_git(repository.relative_to(folder))?))
             }
             (None, Some(Scalar(Name(written)))) => {
                 let chart = Chart::parse(&written)?;
                 let location = if matches!(chart, Chart::Named(_)) { public_path(&written) } else { chart.to_string() };
-                (location, self.in_chart(chart.relative_to(folder))?)
+                Ok((location, self.in_chart(chart.relative_to(folder))?))
             }
-            _ => return Err(Error::new("a project has either `git` or `chart`; files and URLs go in a list")),
-        };
-        let particulars = match &supply {
-            Supply::Files { filter, .. } => filter.key.clone(),
-            Supply::Asset { template, .. } => template.parse::<Address>()?.to_string(),
-            Supply::Chart { values, .. } => values.clone(),
-            Supply::Bundled(documents) => Document::digest_of(documents).to_string(),
-        };
-        let places: Vec<String> = varying.iter().map(|VaryingField(place)| place.to_string()).collect();
-        let digest = Digest::of(json!([location, particulars, groups, places, embeds]).to_string());
-        // Other paths in a repository leave its commits as they are.
-        let is_by_commit = matches!(supply, Supply::Files { .. });
-        let origin = Digest::of(json!([location, if is_by_commit { "" } else { &particulars }]).to_string());
-        let (name, pins) = (name.to_owned(), BTreeMap::new());
-        Ok(Project { name, location, groups, version, unproven, digest, pins, origin, supply, varying, embedded })
+            _ => Err(Error::new("a project has either `git` or `chart`; files and URLs go in a list")),
+        }
     }
 
-    fn in_git(self, repository: Repository) -> Result<Supply> {
+    fn in_git(self, repository: Repository) -> Result<Distribution> {
         if self.values.is_some() {
             return Err(Error::new("`values` is for a `chart`"));
         }
@@ -98,24 +115,26 @@ impl ProjectEntry {
         let refs = Refs { repository, kind, patterns, listed: Arc::default() };
         let (paths, exclude) = (texts(self.paths), texts(self.exclude));
         match self.asset {
-            None if !paths.is_empty() => Ok(Supply::Files { refs, filter: PathFilter::new(&paths, &exclude)?.into() }),
+            None if !paths.is_empty() => {
+                Ok(Distribution::Files { refs, filter: PathFilter::new(&paths, &exclude)?.into() })
+            }
             Some(Scalar(Name(template))) if paths.is_empty() && exclude.is_empty() => {
                 if !template.contains("{tag}") && !template.contains("{version}") {
                     return Err(Error::new("`asset` is a URL with {tag} or {version} in it"));
                 }
-                Ok(Supply::Asset { refs, template })
+                Ok(Distribution::Asset { refs, template })
             }
             _ => Err(Error::new("with `git`, give either `paths` in the repository or the URL of an `asset`")),
         }
     }
 
-    fn in_chart(self, chart: Chart) -> Result<Supply> {
+    fn in_chart(self, chart: Chart) -> Result<Distribution> {
         let has_refs = self.tags.is_some() || self.branches.is_some();
         if has_refs || self.paths.is_some() || self.exclude.is_some() || self.asset.is_some() {
             return Err(Error::new(
                 "`tags`, `branches`, `paths`, `exclude` and `asset` go with `git`, not with `chart`",
             ));
         }
-        Ok(Supply::Chart { chart, values: Value::Object(self.values.unwrap_or_default()).to_string() })
+        Ok(Distribution::Chart { chart, values: Value::Object(self.values.unwrap_or_default()).to_string() })
     }
 }

@@ -130,8 +130,8 @@ impl Gathering<'_> {
     }
 
     fn build(&self, project: &Project, choice: &VersionChoice) -> Result<(String, Output)> {
-        let editions = project.editions(std::slice::from_ref(choice), Listing::FreshOrCached)?;
-        let (title, loaded) = (project.title(&editions[0]), project.load(&editions[0])?);
+        let version = project.resolve(choice, Listing::FreshOrCached)?;
+        let (title, loaded) = (project.title(&version), project.load(&version)?);
         let claims = &self.claims;
         let is_better = |name: &KindName| claims.get(name).is_none_or(|known| project.claim(&name.group) > *known);
         let mut output = project.build(self.builder, &loaded.documents, self.release, is_better);

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
 
-use super::resolve::Edition;
+use super::resolve::ResolvedVersion;
 use super::version::{RefPattern, Version, VersionChoice, dotted};
 use crate::error::{Error, Result};
 use crate::read::yaml::{self, Dialect};
@@ -33,57 +33,57 @@ pub(super) struct Refs {
 
 impl Refs {
     /// In the order of the patterns.
-    pub(super) fn list(&self, listing: Listing) -> Result<Vec<Edition>> {
+    pub(super) fn list(&self, listing: Listing) -> Result<Vec<ResolvedVersion>> {
         let refs = match self.listed.get_or_init(|| self.repository.list_refs(self.kind)).clone() {
             Err(error) if listing == Listing::FreshOrCached => self.repository.cached_refs(self.kind, error)?,
             fresh => fresh?,
         };
-        let mut editions = Vec::new();
+        let mut versions = Vec::new();
         for pattern in &self.patterns {
             for (name, commit) in &refs {
                 if let version @ Some(_) = pattern.version_in(name) {
-                    editions.push(Edition {
+                    versions.push(ResolvedVersion {
                         version,
                         label: name.clone(),
                         commit: Some(commit.clone()),
-                        ..Edition::default()
+                        ..ResolvedVersion::default()
                     });
                 }
             }
         }
-        Ok(editions)
+        Ok(versions)
     }
 }
 
 /// At least the versions that the choices take.
-pub(super) fn chart_versions(chart: &Chart, choices: &[VersionChoice]) -> Result<Vec<Edition>> {
+pub(super) fn chart_versions(chart: &Chart, choices: &[VersionChoice]) -> Result<Vec<ResolvedVersion>> {
     if let Some((index, name)) = chart.index() {
         return versions_in_index(&index, name).map_err(|error| error.in_file(&index));
     }
-    let mut editions = Vec::new();
+    let mut versions = Vec::new();
     for choice in choices {
         match choice {
-            VersionChoice::Recent(minors) => editions.extend(recent_minors(chart, *minors)?),
+            VersionChoice::Recent(minors) => versions.extend(recent_minors(chart, *minors)?),
             VersionChoice::Prefix(numbers) if numbers.len() <= 2 => {
-                editions.push(chart_edition(chart.newest_version(&format!("{}.x", dotted(numbers)))?));
+                versions.push(chart_version(chart.newest_version(&format!("{}.x", dotted(numbers)))?));
             }
-            VersionChoice::Prefix(numbers) => editions.push(chart_edition(dotted(numbers))),
+            VersionChoice::Prefix(numbers) => versions.push(chart_version(dotted(numbers))),
             VersionChoice::Build(numbers, build) => {
-                editions.push(chart_edition(format!("{}+{build}", dotted(numbers))))
+                versions.push(chart_version(format!("{}+{build}", dotted(numbers))))
             }
         }
     }
-    Ok(editions)
+    Ok(versions)
 }
 
 /// Unlike a tag's, a chart's build metadata marks no other kind of release.
-fn chart_edition(label: String) -> Edition {
+fn chart_version(label: String) -> ResolvedVersion {
     let version = Version::parse(label.split('+').next().unwrap_or_default());
-    Edition { version, label, ..Edition::default() }
+    ResolvedVersion { version, label, ..ResolvedVersion::default() }
 }
 
 /// Reads the `index.yaml` of a chart repository.
-fn versions_in_index(address: &Address, chart_name: &str) -> Result<Vec<Edition>> {
+fn versions_in_index(address: &Address, chart_name: &str) -> Result<Vec<ResolvedVersion>> {
     #[derive(Deserialize)]
     struct Index {
         entries: BTreeMap<String, Vec<Entry>>,
@@ -99,19 +99,19 @@ fn versions_in_index(address: &Address, chart_name: &str) -> Result<Vec<Edition>
         let hint = hint(chart_name, index.entries.keys().map(String::as_str));
         return Err(Error::new(format!("has no chart `{chart_name}`{hint}")));
     };
-    Ok(entries.into_iter().map(|entry| chart_edition(entry.version)).collect())
+    Ok(entries.into_iter().map(|entry| chart_version(entry.version)).collect())
 }
 
 /// helm cannot list an OCI chart's versions, but it finds the newest below a bound.
-fn recent_minors(chart: &Chart, minors: usize) -> Result<Vec<Edition>> {
-    let mut editions = vec![chart_edition(chart.newest_version("")?)];
-    while editions.len() < minors
-        && let Some(oldest) = editions.last().and_then(|edition| edition.version.clone())
+fn recent_minors(chart: &Chart, minors: usize) -> Result<Vec<ResolvedVersion>> {
+    let mut versions = vec![chart_version(chart.newest_version("")?)];
+    while versions.len() < minors
+        && let Some(oldest) = versions.last().and_then(|resolved| resolved.version.clone())
     {
-        match chart.find_version(&oldest.constraint_below_minor())?.map(chart_edition) {
-            Some(older) if older.version.as_ref() < Some(&oldest) => editions.push(older),
+        match chart.find_version(&oldest.constraint_below_minor())?.map(chart_version) {
+            Some(older) if older.version.as_ref() < Some(&oldest) => versions.push(older),
             _ => break,
         }
     }
-    Ok(editions)
+    Ok(versions)
 }

@@ -1,11 +1,11 @@
 //! A project whose CRDs come in versions: where they are, and how one version's are loaded and built.
 
+use globset::GlobSet;
 use serde_json::Value;
-use wildmatch::WildMatch;
 
 use super::listing::Refs;
-use super::resolve::Edition;
-use super::varying::{self, VaryingField};
+use super::resolve::ResolvedVersion;
+use super::varying;
 use super::version::{Version, VersionChoice};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
@@ -34,14 +34,15 @@ pub(crate) struct Project {
     pub version: Option<VersionChoice>,
     /// Why the entry has not been built from the real project.
     pub unproven: Option<String>,
-    /// Of what decides a version's CRDs.
-    pub digest: Digest,
+    /// A digest of all in its entry that decides a version's schemas.
+    pub(super) digest: Digest,
     /// Its versions that are already published, which stay what they were.
     pub pins: Pins,
     /// See [`Pin::origin`](crate::store::index::Pin::origin).
     pub(super) origin: Digest,
-    pub(super) supply: Supply,
-    pub(super) varying: Vec<VaryingField>,
+    pub(super) distribution: Distribution,
+    pub(super) owned_groups: GlobSet,
+    pub(super) varying: GlobSet,
     pub(super) embedded: Vec<Embedded>,
 }
 
@@ -66,8 +67,10 @@ impl Embedded {
     }
 }
 
+/// How a project ships its CRDs.
 #[derive(Clone)]
-pub(super) enum Supply {
+pub(super) enum Distribution {
+    /// Files in its repository.
     Files {
         refs: Refs,
         filter: Box<PathFilter>,
@@ -87,43 +90,43 @@ pub(super) enum Supply {
 
 impl Project {
     pub(crate) fn owns(&self, group: &str) -> bool {
-        self.groups.iter().any(|owned| WildMatch::new(owned).matches(group))
+        self.owned_groups.is_match(group)
     }
 
     /// Whether a version's CRDs never change, as those on a branch do.
     pub(crate) fn can_be_pinned(&self) -> bool {
-        match &self.supply {
-            Supply::Files { refs, .. } | Supply::Asset { refs, .. } => refs.kind == RefKind::Tag,
-            Supply::Chart { .. } => true,
-            Supply::Bundled(_) => false,
+        match &self.distribution {
+            Distribution::Files { refs, .. } | Distribution::Asset { refs, .. } => refs.kind == RefKind::Tag,
+            Distribution::Chart { .. } => true,
+            Distribution::Bundled(_) => false,
         }
     }
 
     /// The documents of a version. It is an error if they are not those that the version is pinned to.
-    pub(crate) fn load(&self, edition: &Edition) -> Result<Loaded> {
-        let loaded = self.fetch(edition)?;
-        if edition.was_replaced(&loaded.documents) {
+    pub(crate) fn load(&self, resolved: &ResolvedVersion) -> Result<Loaded> {
+        let loaded = self.fetch(resolved)?;
+        if resolved.was_replaced(&loaded.documents) {
             let cause = "its CRDs have changed since this version was published; give the new ones a new version";
-            return Err(Error::new(cause).in_file(self.title(edition)));
+            return Err(Error::new(cause).in_file(self.title(resolved)));
         }
         Ok(loaded)
     }
 
     /// The documents of a version, as they are now.
-    pub(crate) fn fetch(&self, edition: &Edition) -> Result<Loaded> {
-        match &self.supply {
-            Supply::Files { refs, filter } => {
+    pub(crate) fn fetch(&self, resolved: &ResolvedVersion) -> Result<Loaded> {
+        match &self.distribution {
+            Distribution::Files { refs, filter } => {
                 let commit =
-                    edition.commit.as_ref().ok_or_else(|| Error::new("no commit is known").in_file(&self.name))?;
-                refs.repository.load(refs.kind, &edition.label, commit, filter)
+                    resolved.commit.as_ref().ok_or_else(|| Error::new("no commit is known").in_file(&self.name))?;
+                refs.repository.load(refs.kind, &resolved.label, commit, filter)
             }
-            Supply::Asset { template, .. } => {
-                let version = edition.version.as_ref().map_or("", Version::bare);
-                let address = template.replace("{tag}", &edition.label).replace("{version}", version).parse()?;
+            Distribution::Asset { template, .. } => {
+                let version = resolved.version.as_ref().map_or("", Version::bare);
+                let address = template.replace("{tag}", &resolved.label).replace("{version}", version).parse()?;
                 load_asset(&address, |document| !definitions_in(document).is_empty())
             }
-            Supply::Chart { chart, values } => chart.render(&edition.label, values),
-            Supply::Bundled(documents) => Ok(Loaded { documents: documents.clone(), ..Loaded::default() }),
+            Distribution::Chart { chart, values } => chart.render(&resolved.label, values),
+            Distribution::Bundled(documents) => Ok(Loaded { documents: documents.clone(), ..Loaded::default() }),
         }
     }
 
@@ -138,17 +141,16 @@ impl Project {
         builder.run_definitions(documents, release, |custom| {
             varying::loosen(custom, &self.varying);
             let kind = custom.kind().name.kind.clone();
-            self.embedded
-                .iter()
-                .filter(|place| place.kind == kind)
-                .for_each(|place| builder.embed(custom, place.type_name, &place.path));
+            for embedded in self.embedded.iter().filter(|embedded| embedded.kind == kind) {
+                builder.embed(custom, embedded.type_name, &embedded.path);
+            }
             is_wanted(&custom.kind().name)
         })
     }
 
     /// Such as `cert-manager v1.18.2`.
-    pub(crate) fn title(&self, edition: &Edition) -> String {
-        edition.version.as_ref().map_or(self.name.clone(), |version| format!("{} {version}", self.name))
+    pub(crate) fn title(&self, resolved: &ResolvedVersion) -> String {
+        resolved.version.as_ref().map_or(self.name.clone(), |version| format!("{} {version}", self.name))
     }
 }
 

@@ -5,7 +5,7 @@
 use serde_json::json;
 
 use super::listing::{self, Listing};
-use super::project::{Project, Supply, definitions_in};
+use super::project::{Distribution, Project, definitions_in};
 use super::version::{Version, VersionChoice};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
@@ -15,7 +15,7 @@ use crate::store::index::Pin;
 
 /// One exact version of a project.
 #[derive(Clone, Default)]
-pub(crate) struct Edition {
+pub(crate) struct ResolvedVersion {
     /// `None` for schemas that are part of the binary.
     pub version: Option<Version>,
     /// The tag or the branch, or a chart's version as the chart spells it.
@@ -35,23 +35,28 @@ pub(crate) enum Drift {
 }
 
 impl Project {
+    /// The newest version that the choice takes.
+    pub(crate) fn resolve(&self, choice: &VersionChoice, listing: Listing) -> Result<ResolvedVersion> {
+        Ok(self.resolve_all(std::slice::from_ref(choice), listing)?.swap_remove(0))
+    }
+
     /// The chosen versions, newest first. There is at least one.
-    pub(crate) fn editions(&self, choices: &[VersionChoice], listing: Listing) -> Result<Vec<Edition>> {
-        let mut known = match &self.supply {
-            Supply::Files { refs, .. } => refs.list(listing)?,
+    pub(crate) fn resolve_all(&self, choices: &[VersionChoice], listing: Listing) -> Result<Vec<ResolvedVersion>> {
+        let mut known = match &self.distribution {
+            Distribution::Files { refs, .. } => refs.list(listing)?,
             // An asset can be replaced while its tag stays, so the commit says nothing about it.
-            Supply::Asset { refs, .. } => {
-                refs.list(listing)?.into_iter().map(|edition| Edition { commit: None, ..edition }).collect()
+            Distribution::Asset { refs, .. } => {
+                refs.list(listing)?.into_iter().map(|resolved| ResolvedVersion { commit: None, ..resolved }).collect()
             }
-            Supply::Chart { chart, .. } => listing::chart_versions(chart, choices)?,
-            Supply::Bundled(_) if choices.iter().all(|choice| matches!(choice, VersionChoice::Recent(_))) => {
-                return Ok(vec![Edition::default()]);
+            Distribution::Chart { chart, .. } => listing::chart_versions(chart, choices)?,
+            Distribution::Bundled(_) if choices.iter().all(|choice| matches!(choice, VersionChoice::Recent(_))) => {
+                return Ok(vec![ResolvedVersion::default()]);
             }
-            Supply::Bundled(_) => {
+            Distribution::Bundled(_) => {
                 return Err(Error::new("has one set of schemas for all its versions, so name none").in_file(&self.name));
             }
         };
-        known.retain(|edition| edition.version.is_some());
+        known.retain(|resolved| resolved.version.is_some());
         known.extend(self.vanished_from(&known));
         if known.is_empty() {
             let cause = format!("{} has no final release, or none whose tag fits `tags`", self.location);
@@ -62,7 +67,7 @@ impl Project {
         let mut chosen = Vec::new();
         for choice in choices {
             let selected = choice.select(&known).map_err(|error| error.in_file(&self.name))?;
-            chosen.extend(selected.into_iter().map(|edition| self.apply_pin(edition.clone())));
+            chosen.extend(selected.into_iter().map(|resolved| self.apply_pin(resolved.clone())));
         }
         sort_newest_first(&mut chosen);
         chosen.dedup_by(|later, first| later.version == first.version);
@@ -70,23 +75,24 @@ impl Project {
     }
 
     /// The pinned versions that are no longer listed. One that the entry has stopped asking for has not vanished.
-    fn vanished_from(&self, listed: &[Edition]) -> Vec<Edition> {
-        let would_be_listed = |pin: &Pin| match &self.supply {
-            Supply::Files { refs, .. } | Supply::Asset { refs, .. } => {
+    fn vanished_from(&self, listed: &[ResolvedVersion]) -> Vec<ResolvedVersion> {
+        let would_be_listed = |pin: &Pin| match &self.distribution {
+            Distribution::Files { refs, .. } | Distribution::Asset { refs, .. } => {
                 refs.patterns.iter().any(|pattern| pattern.version_in(&pin.tag).is_some())
             }
-            Supply::Chart { chart, .. } => chart.has_versions(),
-            Supply::Bundled(_) => false,
+            Distribution::Chart { chart, .. } => chart.has_versions(),
+            Distribution::Bundled(_) => false,
         };
         let mut vanished = Vec::new();
         for (version, pin) in &self.pins {
             let version = Version::parse(version);
-            let is_listed = listed.iter().any(|edition| edition.version == version);
+            let is_listed = listed.iter().any(|resolved| resolved.version == version);
             if version.is_some() && !is_listed && self.can_be_pinned() && self.is_origin_of(pin) && would_be_listed(pin)
             {
-                let commit = Commit::parse(&pin.revision).filter(|_| matches!(self.supply, Supply::Files { .. }));
+                let commit =
+                    Commit::parse(&pin.revision).filter(|_| matches!(self.distribution, Distribution::Files { .. }));
                 let (label, drift) = (pin.tag.clone(), Some(Drift::Vanished));
-                vanished.push(Edition { version, label, commit, drift, pinned_revision: None });
+                vanished.push(ResolvedVersion { version, label, commit, drift, pinned_revision: None });
             }
         }
         vanished
@@ -96,50 +102,50 @@ impl Project {
         pin.origin.is_none_or(|origin| origin == self.origin)
     }
 
-    fn apply_pin(&self, mut edition: Edition) -> Edition {
-        let Some(pin) = self.pinned_name(&edition).and_then(|name| self.pins.get(&name)) else { return edition };
-        match &edition.commit {
+    fn apply_pin(&self, mut resolved: ResolvedVersion) -> ResolvedVersion {
+        let Some(pin) = self.pinned_name(&resolved).and_then(|name| self.pins.get(&name)) else { return resolved };
+        match &resolved.commit {
             // A commit is the same in any mirror, so the origin does not matter. Another length means a chart's digest.
             Some(listed) if listed.id() != pin.revision && listed.id().len() == pin.revision.len() => {
-                edition.commit = Commit::parse(&pin.revision);
-                edition.drift = Some(Drift::Moved);
+                resolved.commit = Commit::parse(&pin.revision);
+                resolved.drift = Some(Drift::Moved);
             }
             None if self.is_origin_of(pin) => {
-                edition.pinned_revision = Some(pin.revision.clone());
-                let is_other_build = edition.label != pin.tag && edition.label.contains('+') && pin.tag.contains('+');
+                resolved.pinned_revision = Some(pin.revision.clone());
+                let is_other_build = resolved.label != pin.tag && resolved.label.contains('+') && pin.tag.contains('+');
                 if is_other_build {
-                    edition.label = pin.tag.clone();
-                    edition.drift = Some(Drift::Moved);
+                    resolved.label = pin.tag.clone();
+                    resolved.drift = Some(Drift::Moved);
                 }
             }
             _ => {}
         }
-        edition
+        resolved
     }
 
     /// The name that a version is pinned under, such as `v1.18.2`. A branch moves, so it has none.
-    pub(crate) fn pinned_name(&self, edition: &Edition) -> Option<String> {
-        edition.version.as_ref().filter(|_| self.can_be_pinned()).map(Version::to_string)
+    pub(crate) fn pinned_name(&self, resolved: &ResolvedVersion) -> Option<String> {
+        resolved.version.as_ref().filter(|_| self.can_be_pinned()).map(Version::to_string)
     }
 
     /// What to record of a version that is published from these documents.
-    pub(crate) fn pin(&self, edition: &Edition, documents: &[Document]) -> Pin {
-        Pin { tag: edition.label.clone(), revision: edition.revision(documents), origin: Some(self.origin) }
+    pub(crate) fn pin(&self, resolved: &ResolvedVersion, documents: &[Document]) -> Pin {
+        Pin { tag: resolved.label.clone(), revision: resolved.revision(documents), origin: Some(self.origin) }
     }
 
     /// A digest of all that decides a version's CRDs, as far as that is known without loading them.
-    pub(crate) fn digest_of(&self, edition: &Edition) -> Digest {
-        let commit = edition.commit.as_ref().map_or("", Commit::id);
-        Digest::combine([self.digest, Digest::of(format!("{} {commit}", self.title(edition)))])
+    pub(crate) fn digest_of(&self, resolved: &ResolvedVersion) -> Digest {
+        let commit = resolved.commit.as_ref().map_or("", Commit::id);
+        Digest::combine([self.digest, Digest::of(format!("{} {commit}", self.title(resolved)))])
     }
 }
 
 /// The sort is stable, so of two tags for one version that of the first pattern stays first.
-fn sort_newest_first(editions: &mut [Edition]) {
-    editions.sort_by(|a, b| b.version.cmp(&a.version));
+fn sort_newest_first(versions: &mut [ResolvedVersion]) {
+    versions.sort_by(|a, b| b.version.cmp(&a.version));
 }
 
-impl Edition {
+impl ResolvedVersion {
     /// Whether an asset or a chart now holds other CRDs than when it was pinned.
     pub(crate) fn was_replaced(&self, documents: &[Document]) -> bool {
         self.pinned_revision.as_ref().is_some_and(|pinned| *pinned != self.revision(documents))

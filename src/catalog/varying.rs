@@ -3,29 +3,28 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use wildmatch::WildMatch;
+use globset::GlobSet;
 
 use crate::error::{Error, Result};
 use crate::model::schema::Schema;
 use crate::read::CustomKind;
 
-/// `Kind:path`, where `*` is a wildcard in both.
-#[derive(Clone)]
-pub(crate) struct VaryingField(pub(super) WildMatch);
+/// `Kind:path`, with wildcards in both.
+pub(super) struct VaryingField(pub String);
 
 impl FromStr for VaryingField {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.contains(':') {
-            true => Ok(Self(WildMatch::new(text))),
-            false => Err(Error::new("write a kind and a path, as in `Alert:spec.eventSources[].kind`")),
+        if !text.contains(':') {
+            return Err(Error::new("write a kind and a path, as in `Alert:spec.eventSources[].kind`"));
         }
+        Ok(Self(text.to_owned()))
     }
 }
 
 /// Leaves those fields with their types and their other limits.
-pub(super) fn loosen(custom: &mut CustomKind, fields: &[VaryingField]) {
+pub(super) fn loosen(custom: &mut CustomKind, fields: &GlobSet) {
     if fields.is_empty() {
         return;
     }
@@ -35,8 +34,8 @@ pub(super) fn loosen(custom: &mut CustomKind, fields: &[VaryingField]) {
     }
 }
 
-fn visit(schema: &mut Schema, place: &str, fields: &[VaryingField]) {
-    if fields.iter().any(|VaryingField(pattern)| pattern.matches(place)) {
+fn visit(schema: &mut Schema, place: &str, fields: &GlobSet) {
+    if fields.is_match(place) {
         schema.enum_values.clear();
         schema.limits.shift_remove("pattern");
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::resolve::Edition;
+use super::resolve::ResolvedVersion;
 use crate::error::{Error, Result};
 
 /// Two or more numbers. A pre-release is no version.
@@ -111,18 +111,18 @@ impl VersionChoice {
     pub(crate) const NEWEST: Self = Self::Recent(1);
 
     /// Whether the choice asks for this version by its number.
-    pub(crate) fn names(&self, edition: &Edition) -> bool {
+    pub(crate) fn names(&self, resolved: &ResolvedVersion) -> bool {
         match self {
             Self::Recent(_) => false,
-            Self::Prefix(prefix) => numbers_of(edition).starts_with(prefix),
+            Self::Prefix(prefix) => numbers_of(resolved).starts_with(prefix),
             Self::Build(numbers, build) => {
-                numbers_of(edition) == numbers && edition.label.split_once('+').is_some_and(|(_, own)| own == build)
+                numbers_of(resolved) == numbers && resolved.label.split_once('+').is_some_and(|(_, own)| own == build)
             }
         }
     }
 
     /// `known` is sorted with the newest first, and is not empty.
-    pub(super) fn select<'e>(&self, known: &'e [Edition]) -> Result<Vec<&'e Edition>> {
+    pub(super) fn select<'e>(&self, known: &'e [ResolvedVersion]) -> Result<Vec<&'e ResolvedVersion>> {
         let (numbers, wanted) = match self {
             Self::Recent(minors) => {
                 let by_minor = known.chunk_by(|a, b| numbers_of(a).get(..2) == numbers_of(b).get(..2));
@@ -131,15 +131,15 @@ impl VersionChoice {
             Self::Prefix(numbers) => (numbers, dotted(numbers)),
             Self::Build(numbers, build) => (numbers, format!("{}+{build}", dotted(numbers))),
         };
-        match known.iter().find(|edition| self.names(edition)) {
-            Some(edition) => Ok(vec![edition]),
+        match known.iter().find(|resolved| self.names(resolved)) {
+            Some(resolved) => Ok(vec![resolved]),
             None => Err(Error::new(format!("has no release {wanted}; did you mean `{}`?", nearest(numbers, known)))),
         }
     }
 }
 
-fn numbers_of(edition: &Edition) -> &[u64] {
-    edition.version.as_ref().map_or(&[], |version| &version.numbers)
+fn numbers_of(resolved: &ResolvedVersion) -> &[u64] {
+    resolved.version.as_ref().map_or(&[], |version| &version.numbers)
 }
 
 pub(super) fn dotted(numbers: &[u64]) -> String {
@@ -147,13 +147,13 @@ pub(super) fn dotted(numbers: &[u64]) -> String {
 }
 
 /// The version that shares the most leading numbers, and then differs least in the next.
-fn nearest<'e>(wanted: &[u64], known: &'e [Edition]) -> &'e str {
+fn nearest<'e>(wanted: &[u64], known: &'e [ResolvedVersion]) -> &'e str {
     let distance = |version: &&Version| {
         let shared = wanted.iter().zip(&version.numbers).take_while(|(a, b)| a == b).count();
         let gap = wanted.get(shared).zip(version.numbers.get(shared)).map(|(a, b)| a.abs_diff(*b));
         (std::cmp::Reverse(shared), gap)
     };
-    let versions = known.iter().filter_map(|edition| edition.version.as_ref());
+    let versions = known.iter().filter_map(|resolved| resolved.version.as_ref());
     versions.min_by_key(distance).map_or("", Version::bare)
 }
 
@@ -208,10 +208,13 @@ mod tests {
     fn choices_take_the_newest_patch_and_suggest_the_nearest() {
         let known = ["2.0.0", "1.10.1", "1.10.0", "1.9.12", "1.9.2", "1.1.0"].map(|text| Version::parse(text).unwrap());
         assert!(known.iter().rev().is_sorted());
-        let known =
-            known.map(|version| Edition { label: version.bare().into(), version: Some(version), ..Edition::default() });
+        let known = known.map(|version| ResolvedVersion {
+            label: version.bare().into(),
+            version: Some(version),
+            ..ResolvedVersion::default()
+        });
         let chosen = |choice: VersionChoice| match choice.select(&known) {
-            Ok(editions) => editions.iter().map(|edition| &*edition.label).collect::<Vec<_>>().join(" "),
+            Ok(versions) => versions.iter().map(|resolved| &*resolved.label).collect::<Vec<_>>().join(" "),
             Err(error) => error.to_string(),
         };
         assert_eq!(chosen(VersionChoice::Recent(3)), "2.0.0 1.10.1 1.9.12");

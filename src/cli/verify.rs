@@ -20,8 +20,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let verdict = publish::verify(&args.tree, &|warning| warn(warning))?;
-    let status = conclude(&verdict.faults);
-    say!("{verdict}");
+    let verification = publish::verify(&args.tree, &|warning| warn(warning))?;
+    let status = conclude(&verification.errors);
+    say!("{verification}");
     Ok(status)
 }

@@ -1,4 +1,4 @@
-//! Types that reach a reference which leads nowhere.
+//! Leaves out the types that hold a dangling reference, and those that refer to such a type.
 
 use std::collections::HashSet;
 
@@ -12,10 +12,10 @@ impl Conversion<'_> {
     pub(crate) fn leave_out_broken_types(&mut self) -> Result<Vec<Error>> {
         let mut breakage = Breakage::default();
         for name in self.files.keys() {
-            let survey = Translator::new(self, References::Files).survey(name);
-            let (used, faults) = survey.map_err(|error| error.in_file(self.file))?;
+            let references = Translator::new(self, References::Files).references_of(name);
+            let (used, dangling) = references.map_err(|error| error.in_file(self.file))?;
             used.into_iter().for_each(|used| breakage.add_reference(name, used));
-            faults.into_iter().for_each(|cause| breakage.add_fault(name, cause));
+            dangling.into_iter().for_each(|cause| breakage.add_fault(name, cause));
         }
         let broken = breakage.spread();
         let lost: HashSet<&String> = broken.iter().flat_map(|found| &found.lost).collect();

@@ -1,4 +1,4 @@
-//! An OpenAPI document's types, and the file of each.
+//! Finds an OpenAPI document's named types, and chooses the file of each.
 
 use indexmap::IndexMap;
 use serde_json::Value;

@@ -1,5 +1,6 @@
-//! Any OpenAPI document in openapi2jsonschema's layout. Unlike `build`, this knows nothing of Kubernetes' rules, and
-//! keeps every keyword that it need not change.
+//! `kubeschema convert`: writes any OpenAPI document as JSON Schemas, in openapi2jsonschema's layout.
+//!
+//! Unlike `build`, it knows nothing of Kubernetes' rules, and keeps every keyword that it need not change.
 
 mod broken;
 mod conversion;

@@ -1,4 +1,4 @@
-//! The files of a conversion.
+//! Prints the files of a conversion: one for each type, `all.json` and `_definitions.json`.
 
 use serde_json::{Map, json};
 

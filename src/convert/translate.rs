@@ -1,4 +1,4 @@
-//! One OpenAPI schema as draft-07.
+//! Translates one OpenAPI schema into JSON Schema draft-07.
 
 use std::collections::{HashMap, HashSet};
 
@@ -49,8 +49,8 @@ impl<'a> Translator<'a> {
         Ok(if schema.get("$ref").is_some() || !schema.is_object() { json!({"allOf": [schema]}) } else { schema })
     }
 
-    /// The types that this one refers to, and the faults of its other references.
-    pub(super) fn survey(mut self, name: &str) -> Result<(IndexSet<&'a str>, Vec<String>)> {
+    /// The types that this one refers to, and why its other references cannot be followed.
+    pub(super) fn references_of(mut self, name: &str) -> Result<(IndexSet<&'a str>, Vec<String>)> {
         self.named(name)?;
         Ok((self.needed, self.dangling))
     }

@@ -67,12 +67,12 @@ fn build_project(builder: &Builder, written: &str) -> Result<(String, Output)> {
     let [project] = &builtin::find(&name).map_err(unknown)?[..] else {
         return Err(Error::new("is more than one project; name one").in_file(written));
     };
-    let edition = &project.editions(&[version.unwrap_or(VersionChoice::NEWEST)], Listing::FreshOrCached)?[0];
-    let output = project.build(builder, &project.load(edition)?.whole()?, None, |_| true);
+    let resolved = &project.resolve(&version.unwrap_or(VersionChoice::NEWEST), Listing::FreshOrCached)?;
+    let output = project.build(builder, &project.load(resolved)?.whole()?, None, |_| true);
     if output.defining_files.is_empty() && output.failures.is_empty() {
-        return Err(Error::new("has no CRD where the catalog looks for them").in_file(project.title(edition)));
+        return Err(Error::new("has no CRD where the catalog looks for them").in_file(project.title(resolved)));
     }
-    Ok((project.title(edition), output))
+    Ok((project.title(resolved), output))
 }
 
 fn build_source(builder: &Builder, source: &Source, written: &str) -> Result<(String, Output)> {

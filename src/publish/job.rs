@@ -1,11 +1,11 @@
-//! The state that the steps of a run share.
+//! The state that the steps of one `publish` run share: the tree, its index, the schema builder and the summary.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fmt;
 
 use super::config::Config;
-use super::summary::{Change, Summary};
+use super::summary::Summary;
 use crate::catalog::resolve::Drift;
 use crate::digest::Digest;
 use crate::error::{Error, Result, Warn};
@@ -15,8 +15,26 @@ use crate::source::Document;
 use crate::store::index::{Index, Part};
 use crate::store::tree::Tree;
 
-/// The result for one source, whose errors do not stop the others.
-pub(super) type Outcome<T> = std::result::Result<T, Vec<Error>>;
+/// The result of publishing one source.
+pub(super) type Outcome<T> = std::result::Result<T, Failure>;
+
+pub(super) enum Failure {
+    /// The source keeps its last good output, and the others go on.
+    Source(Vec<Error>),
+    /// The overlays cannot be used, which ends the run.
+    Fatal(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Source(vec![error])
+    }
+}
+
+/// Fails with these errors, if there are any.
+pub(super) fn fail_on(errors: Vec<Error>) -> Outcome<()> {
+    if errors.is_empty() { Ok(()) } else { Err(Failure::Source(errors)) }
+}
 
 pub(super) struct Job<'a> {
     pub config: &'a Config,
@@ -26,18 +44,30 @@ pub(super) struct Job<'a> {
     pub summary: Summary,
     pub engine: Engine,
     pub warn: Warn<'a>,
-    /// Whether every source has been through the engine in this run.
+    /// Whether every source has been built in this run.
     built_all: bool,
     /// The pinned folders that the config takes, by project and version.
     pub wanted_pins: BTreeSet<(String, String)>,
 }
 
-/// The builder, which a run with nothing new never starts.
+/// The schema builder, which a run with nothing new never starts.
 pub(super) struct Engine {
     settings: Settings,
     /// The digest of everything besides a source that decides the output.
     pub digest: Digest,
     builder: OnceCell<Result<Builder>>,
+}
+
+impl Engine {
+    fn new(config: &Config) -> Result<Self> {
+        let settings = Settings { overlays: load_overlays(&config.overlays)?, ..config.settings.clone() };
+        Ok(Self { digest: settings.digest()?, settings, builder: OnceCell::new() })
+    }
+
+    pub(super) fn builder(&self) -> Outcome<&Builder> {
+        let builder = self.builder.get_or_init(|| Builder::new(self.settings.clone()));
+        builder.as_ref().map_err(|error| Failure::Fatal(error.clone()))
+    }
 }
 
 impl<'a> Job<'a> {
@@ -48,37 +78,43 @@ impl<'a> Job<'a> {
         Ok(Self { config, dry_run, tree, index, summary, engine, warn, built_all: true, wanted_pins })
     }
 
-    /// Whether a part can be left as it is.
-    pub(super) fn skips(&mut self, part: Option<&Part>, inputs: Digest) -> bool {
-        let current = part.is_some_and(|part| self.tree.is_current(part, inputs));
-        self.built_all &= !current;
-        current
+    /// Runs one step. If its source fails, that goes into the summary under `name`, and the run goes on.
+    pub(super) fn attempt(
+        &mut self,
+        name: impl fmt::Display,
+        step: impl FnOnce(&mut Self) -> Outcome<()>,
+    ) -> Result<()> {
+        match step(self) {
+            Ok(()) => {}
+            Err(Failure::Source(errors)) => self.summary.fail(name, errors),
+            Err(Failure::Fatal(error)) => return Err(error),
+        }
+        Ok(())
     }
 
-    /// Builds one source, and shows its warnings. The outer error is the overlays', and ends the run.
+    /// Whether a source's part can be left as it is.
+    pub(super) fn skips(&mut self, part: Option<&Part>, inputs: Digest) -> bool {
+        let is_current = part.is_some_and(|part| self.tree.is_current(part, inputs));
+        self.built_all &= !is_current;
+        is_current
+    }
+
+    /// Builds one source, and shows its warnings.
     pub(super) fn build(
-        &mut self,
+        &self,
         name: impl fmt::Display,
         documents: &[Document],
         release: Option<Release>,
-    ) -> Result<Result<Output>> {
-        let builder = self.engine.builder()?;
-        let output = builder.run(documents, release).map_err(|error| error.in_file(&name));
-        if let Ok(output) = &output {
-            output.warnings.iter().for_each(|warning| (self.warn)(&format!("{name}: {warning}")));
-        }
+    ) -> Outcome<Output> {
+        let output = self.engine.builder()?.run(documents, release).map_err(|error| error.in_file(&name))?;
+        self.show_warnings(name, &output);
         Ok(output)
     }
 
-    /// Adds a line to the summary if `new` differs from `old`, or if `old` was damaged.
-    pub(super) fn note_change(&mut self, name: String, detail: String, old: Option<Before>, new: &Part) {
-        let change = match old {
-            None => Change::Add,
-            Some(old) if old.sha256 != new.sha256 => Change::Update,
-            Some(old) if old.damaged => Change::Mend,
-            Some(_) => return,
-        };
-        self.summary.changes.push((change, name, Some(detail)));
+    pub(super) fn show_warnings(&self, name: impl fmt::Display, output: &Output) {
+        for warning in &output.warnings {
+            (self.warn)(&format!("{name}: {warning}"));
+        }
     }
 
     /// Warns, once for each version, that a pinned tag is no longer what it was.
@@ -95,10 +131,6 @@ impl<'a> Job<'a> {
         }
     }
 
-    pub(super) fn before(&self, part: &Part) -> Before {
-        Before { sha256: part.sha256, damaged: self.tree.damage(part).is_some() }
-    }
-
     /// Only a run that built every source can tell that an entry matches nothing. A change to an overlay makes one.
     pub(super) fn report_unmatched_overlays(&mut self, is_wanted: impl Fn(&Release) -> bool) {
         let Some(Ok(builder)) = self.engine.builder.get() else { return };
@@ -108,64 +140,33 @@ impl<'a> Job<'a> {
         }
         builder.unused_skips().iter().for_each(|glob| (self.warn)(&format!("skipRules: `{glob}` matches no rule")));
         let unmatched = builder.unmatched_overlays();
-        if unmatched.is_empty() {
-            return;
+        if !unmatched.is_empty() {
+            self.summary.fail("overlays", unmatched);
+            // So that every run fails until the overlay is mended, and not just this one.
+            self.rebuild_all_next_time(is_wanted);
         }
-        self.summary.fail("overlays", unmatched);
-        // So that every run fails until the overlay is mended, and not just this one.
-        let releases = self.index.releases.iter_mut().filter(|(release, _)| is_wanted(release));
-        releases.for_each(|(_, entry)| entry.output.inputs = None);
-        let crds = self.index.crds.iter_mut().filter(|(name, _)| self.config.crds.contains_key(*name));
-        crds.for_each(|(_, entry)| entry.output.inputs = None);
+    }
+
+    fn rebuild_all_next_time(&mut self, is_wanted: impl Fn(&Release) -> bool) {
+        for (_, entry) in self.index.releases.iter_mut().filter(|(release, _)| is_wanted(release)) {
+            entry.output.inputs = None;
+        }
+        for (_, entry) in self.index.crds.iter_mut().filter(|(name, _)| self.config.crds.contains_key(*name)) {
+            entry.output.inputs = None;
+        }
         for (name, version) in &self.wanted_pins {
-            let pinned = self.index.projects.get_mut(name).and_then(|versions| versions.get_mut(version));
-            pinned.into_iter().for_each(|entry| entry.output.inputs = None);
-        }
-    }
-
-    pub(super) fn settle_dropped_sources(&mut self, is_wanted: impl Fn(&Release) -> bool, prune: bool) {
-        let releases = self.index.releases.keys().filter(|release| !is_wanted(release)).map(Release::to_string);
-        let crds = self.index.crds.keys().filter(|name| !self.config.crds.contains_key(*name));
-        let dropped: Vec<String> = releases.chain(crds.map(|name| format!("CRDs {name}"))).collect();
-        let pinned = self.index.pinned().map(|(name, version, _)| (name.to_owned(), version.to_owned()));
-        let dropped_pins: Vec<(String, String)> = pinned.filter(|pin| !self.wanted_pins.contains(pin)).collect();
-        if prune {
-            for (name, version) in dropped_pins {
-                self.summary.changes.push((Change::Remove, format!("{name} {version}"), None));
-                self.index.projects.entry(name).or_default().remove(&version);
+            if let Some(entry) = self.index.projects.get_mut(name).and_then(|versions| versions.get_mut(version)) {
+                entry.output.inputs = None;
             }
-            self.index.projects.retain(|_, versions| !versions.is_empty());
-            self.index.releases.retain(|release, _| is_wanted(release));
-            self.index.crds.retain(|name, _| self.config.crds.contains_key(name));
-            self.summary.changes.extend(dropped.into_iter().map(|name| (Change::Remove, name, None)));
-        } else if self.summary.errors.is_empty() {
-            (self.summary.kept, self.summary.kept_pins) = (dropped, dropped_pins.len());
         }
     }
 
+    /// Fails each part that is still damaged after all the steps.
     pub(super) fn report_damage(&mut self) {
         for (name, part) in self.index.parts() {
             let Some(damage) = self.tree.damage(part).filter(|_| !self.summary.has_failed(&name)) else { continue };
             let cause = format!("{damage}, and cannot be made again without its source; restore either, or --prune");
             self.summary.fail(&name, [Error::new(cause).in_file(&name)]);
         }
-    }
-}
-
-/// The state of a part before it is written again.
-#[derive(Clone, Copy)]
-pub(super) struct Before {
-    sha256: Digest,
-    damaged: bool,
-}
-
-impl Engine {
-    fn new(config: &Config) -> Result<Self> {
-        let settings = Settings { overlays: load_overlays(&config.overlays)?, ..config.settings.clone() };
-        Ok(Self { digest: settings.digest()?, settings, builder: OnceCell::new() })
-    }
-
-    pub(super) fn builder(&self) -> Result<&Builder> {
-        self.builder.get_or_init(|| Builder::new(self.settings.clone())).as_ref().map_err(Error::clone)
     }
 }

@@ -3,6 +3,7 @@
 mod config;
 mod job;
 mod outlines;
+mod prune;
 mod run;
 mod schemas;
 mod site;

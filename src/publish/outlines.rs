@@ -1,10 +1,11 @@
-//! The stored outlines, from which a later run tells what has changed without the old source.
+//! Stores each source's outline (its fields and rules), so that a later run can tell what has changed without it.
 
 use crate::account::outline::Outline;
 use crate::diff::{self, Diff};
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::site::page::slug;
 use crate::store::paths::OUTLINES;
+use crate::store::plan::PlannedFile;
 use crate::store::tree::Tree;
 
 /// What a source is compared with while it keeps its version.
@@ -23,8 +24,8 @@ pub(super) fn of_pin(name: &str, version: &str) -> String {
     format!("{OUTLINES}/projects/{name}/{version}.outline")
 }
 
-pub(super) fn write(outline: &Outline, into: &mut Vec<u8>) -> Result<()> {
-    serde_json::to_writer(into, outline).map_err(Error::new)
+pub(super) fn planned(path: String, outline: &Outline) -> PlannedFile<'_> {
+    PlannedFile::new(path, move |bytes| serde_json::to_writer(bytes, outline).map_err(Error::new))
 }
 
 /// What was published before outlines were has none.

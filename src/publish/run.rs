@@ -1,7 +1,8 @@
-//! One run of `publish`, from the config to the summary.
+//! The steps of one `publish` run, in their order.
 
 use super::config::Config;
 use super::job::Job;
+use super::prune::settle_dropped_sources;
 use super::schemas::{aliases, crds, profiles, releases};
 use super::site;
 use super::summary::Summary;
@@ -30,7 +31,7 @@ fn run_steps(config: &Config, options: Options, warn: Warn<'_>) -> Result<Summar
     let mut job = Job::start(config, options.dry_run, warn)?;
     let wanted = releases::publish(&mut job)?;
     crds::publish(&mut job)?;
-    profiles::publish(&mut job, &wanted);
+    profiles::publish(&mut job, &wanted)?;
     job.report_unmatched_overlays(|release| wanted.contains_key(release));
 
     // A failing source may be why something looks unwanted.
@@ -38,16 +39,17 @@ fn run_steps(config: &Config, options: Options, warn: Warn<'_>) -> Result<Summar
     if options.prune && !prune {
         warn("nothing is pruned, because a source failed");
     }
-    job.settle_dropped_sources(|release| wanted.contains_key(release), prune);
-    profiles::settle_dropped(&mut job, prune);
+    settle_dropped_sources(&mut job, &wanted, prune);
     aliases::publish(&mut job);
-    site::publish(&mut job, &wanted);
+    site::publish(&mut job, &wanted)?;
     job.report_damage();
 
     let Job { tree, index, mut summary, .. } = job;
     match tree.finish(index, prune) {
         Ok(finished) => {
-            (summary.files_changed, summary.leftovers, summary.pruned) = (finished.changed, finished.leftovers, prune);
+            summary.files_changed = finished.changed;
+            summary.leftovers = finished.leftovers;
+            summary.pruned = prune;
         }
         Err(error) => summary.fail("the index and the checksums", [error]),
     }

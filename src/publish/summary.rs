@@ -1,4 +1,4 @@
-//! What a run did, in the form of a commit message.
+//! The summary of a `publish` run, written as a commit message.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
@@ -7,6 +7,7 @@ use crate::account::KindReport;
 use crate::diff::{Diff, Section};
 use crate::error::Error;
 use crate::store::index::KindEntry;
+use crate::store::tree::Change;
 use crate::words::count;
 
 /// git's customary limit for a subject line.
@@ -15,40 +16,42 @@ const SUBJECT_WIDTH: usize = 72;
 /// How many changes are listed under one line. The site has them all.
 const CHANGES_SHOWN: usize = 5;
 
-/// The weightiest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Change {
-    Add,
-    Remove,
-    Update,
-    Mend,
+fn verb(change: Change) -> &'static str {
+    match change {
+        Change::Add => "Add",
+        Change::Remove => "Remove",
+        Change::Update => "Update",
+        Change::Mend => "Mend",
+    }
 }
 
-impl fmt::Display for Change {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Add => "Add",
-            Self::Remove => "Remove",
-            Self::Update => "Update",
-            Self::Mend => "Mend",
-        })
-    }
+/// One change in the summary.
+struct Entry {
+    change: Change,
+    /// Such as `v1.34.3` or `CRDs widgets`.
+    name: String,
+    detail: Option<String>,
+}
+
+/// How a source differs from what came before it.
+struct Comparison {
+    tally: String,
+    first_changes: Vec<String>,
 }
 
 #[derive(Default)]
 pub(crate) struct Summary {
-    /// Each with its subject, and a detail.
-    pub(super) changes: Vec<(Change, String, Option<String>)>,
-    /// By subject: how it differs from what came before it, in a few words and then in a few lines.
-    pub(super) differences: HashMap<String, (String, Vec<String>)>,
+    entries: Vec<Entry>,
+    /// By an entry's name.
+    comparisons: HashMap<String, Comparison>,
     /// Sources that the config no longer names.
     pub(super) kept: Vec<String>,
     /// How many pinned versions are no longer among the wanted ones.
     pub(super) kept_pins: usize,
     /// Pinned versions, each with the words for what has happened to its tag.
     pub(super) drifted: BTreeMap<String, &'static str>,
-    /// Faulty sources that stay as they were, each with the kinds that it would have lost.
-    pub(super) spared: Vec<(String, Vec<String>)>,
+    /// Sources with errors that stay as they were, each with the kinds that it would have lost.
+    pub(super) held_back: Vec<(String, Vec<String>)>,
     pub(super) failed: Vec<String>,
     pub(super) leftovers: usize,
     pub(super) pruned: bool,
@@ -69,8 +72,13 @@ impl Summary {
         self.failed.contains(&name.to_string())
     }
 
+    /// Adds a line, unless nothing has changed.
+    pub(super) fn add(&mut self, change: Option<Change>, name: impl fmt::Display, detail: Option<String>) {
+        self.entries.extend(change.map(|change| Entry { change, name: name.to_string(), detail }));
+    }
+
     pub(super) fn has_added(&self, name: &str) -> bool {
-        self.changes.iter().any(|(change, own, _)| *change == Change::Add && own == name)
+        self.entries.iter().any(|entry| entry.change == Change::Add && entry.name == name)
     }
 
     /// Adds to the line about `name` how it differs from `earlier`. The first comparison counts.
@@ -78,15 +86,16 @@ impl Summary {
         let line = |change: &crate::diff::Change| {
             format!("{}{}", if change.section() == Section::Breaking { "Breaking: " } else { "" }, change.sentence())
         };
-        let mut lines: Vec<String> = diff.changes.iter().take(CHANGES_SHOWN).map(line).collect();
-        let more = diff.changes.len() - lines.len();
-        lines.extend((more > 0).then(|| format!("and {more} more")));
-        self.differences.entry(name.to_owned()).or_insert((format!("; since {earlier}: {}", diff.tally()), lines));
+        let mut first_changes: Vec<String> = diff.changes.iter().take(CHANGES_SHOWN).map(line).collect();
+        let more = diff.changes.len() - first_changes.len();
+        first_changes.extend((more > 0).then(|| format!("and {more} more")));
+        let tally = format!("since {earlier}: {}", diff.tally());
+        self.comparisons.entry(name.to_owned()).or_insert(Comparison { tally, first_changes });
     }
 
-    /// Names as many of the weightiest changes as fit.
+    /// Names as many of the most important changes as fit.
     fn subject(&self) -> String {
-        let Some(weightiest) = self.changes.iter().map(|(change, ..)| *change).min() else {
+        let Some(change) = self.entries.iter().map(|entry| entry.change).min() else {
             let subject = match (self.files_changed, self.failed.is_empty()) {
                 (true, _) if self.pruned && self.leftovers > 0 => "Remove files that are no longer made",
                 (true, _) => "Update the index and the site",
@@ -95,34 +104,45 @@ impl Summary {
             };
             return subject.to_owned();
         };
-        let alike = self.changes.iter().filter(|(change, ..)| *change == weightiest);
-        let names: Vec<&str> = alike.map(|(_, name, _)| name.as_str()).collect();
+        let alike = self.entries.iter().filter(|entry| entry.change == change);
+        let names: Vec<&str> = alike.map(|entry| entry.name.as_str()).collect();
         let naming = |count: usize| match names.len() - count {
-            0 => format!("{weightiest} {}", names.join(", ")),
-            more => format!("{weightiest} {} and {more} more", names[..count].join(", ")),
+            0 => format!("{} {}", verb(change), names.join(", ")),
+            more => format!("{} {} and {more} more", verb(change), names[..count].join(", ")),
         };
         (1..=names.len()).rev().map(naming).find(|subject| subject.len() <= SUBJECT_WIDTH).unwrap_or_else(|| naming(1))
     }
 
+    fn change_lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        // A project's newest version has two entries, which need one list.
+        let mut shown_lists = HashSet::new();
+        for Entry { change, name, detail } in &self.entries {
+            let detail = detail.as_ref().map_or(String::new(), |text| format!(": {text}"));
+            let line = format!("- {} {name}{detail}", verb(*change));
+            match self.comparisons.get(name) {
+                Some(Comparison { tally, first_changes }) if *change != Change::Mend && !first_changes.is_empty() => {
+                    lines.push(format!("{line}; {tally}"));
+                    if shown_lists.insert(first_changes) {
+                        lines.extend(first_changes.iter().map(|line| format!("  - {line}")));
+                    }
+                }
+                _ => lines.push(line),
+            }
+        }
+        lines
+    }
+
     /// The commit message.
     pub(crate) fn lines(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        // A project's newest version has two lines, which need one list.
-        let mut listed = HashSet::new();
-        for (change, name, detail) in &self.changes {
-            let detail = detail.as_ref().map_or(String::new(), |text| format!(": {text}"));
-            let difference = self.differences.get(name).filter(|(_, list)| *change != Change::Mend && !list.is_empty());
-            lines.push(format!("- {change} {name}{detail}{}", difference.map_or("", |(tally, _)| tally)));
-            let list = difference.map(|(_, list)| list).filter(|list| listed.insert(*list));
-            lines.extend(list.into_iter().flatten().map(|line| format!("  - {line}")));
-        }
+        let mut lines = self.change_lines();
         lines.extend(self.kept.iter().map(|name| format!("- Keep {name}, which the config no longer names")));
         if self.kept_pins > 0 {
             lines.push(format!("- Keep {} that the config no longer takes", count(self.kept_pins, "pinned version")));
         }
         lines.extend(self.drifted.iter().map(|(name, what)| format!("- Keep {name}, whose tag {what}")));
         lines.extend(
-            self.spared.iter().map(|(name, lost)| format!("- Keep {name}, which has lost {}", lost.join(", "))),
+            self.held_back.iter().map(|(name, lost)| format!("- Keep {name}, which has lost {}", lost.join(", "))),
         );
         match (self.leftovers, self.pruned) {
             (0, _) => {}
@@ -153,9 +173,10 @@ mod tests {
 
     #[test]
     fn the_subject_fits_a_commit_and_the_body_names_everything() {
-        let mut changes: Vec<_> = (10..40).map(|minor| (Change::Add, format!("v1.{minor}.0"), None)).collect();
-        changes.insert(0, (Change::Update, "CRDs widgets".to_owned(), Some("2 kinds".to_owned())));
-        let lines = Summary { changes, ..Summary::default() }.lines();
+        let mut summary = Summary::default();
+        summary.add(Some(Change::Update), "CRDs widgets", Some("2 kinds".to_owned()));
+        (10..40).for_each(|minor| summary.add(Some(Change::Add), format!("v1.{minor}.0"), None));
+        let lines = summary.lines();
         assert_eq!(lines[0], "Add v1.10.0, v1.11.0, v1.12.0, v1.13.0, v1.14.0, v1.15.0 and 24 more");
         assert_eq!(lines[1..3], ["", "- Update CRDs widgets: 2 kinds"]);
         assert_eq!(lines.len(), 33);

@@ -1,4 +1,4 @@
-//! Checks a tree: checksums match, every schema compiles, and every reference resolves.
+//! `kubeschema verify`: checks that a tree's checksums match, its schemas compile and their references resolve.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -16,71 +16,75 @@ use crate::store::paths::{INDEX, SUMS, check_path, read_unchanged};
 use crate::store::sums::Sums;
 use crate::words::count;
 
-pub(crate) struct Verdict {
-    pub faults: Vec<Error>,
+pub(crate) struct Verification {
+    pub errors: Vec<Error>,
     /// `None` for a tree without checksums.
     checksums: Option<usize>,
     schemas: usize,
 }
 
-pub(crate) fn verify(root: &Path, warn: Warn<'_>) -> Result<Verdict> {
+pub(crate) fn verify(root: &Path, warn: Warn<'_>) -> Result<Verification> {
     compile::on_workers(|| check_tree(root, warn))
 }
 
-fn check_tree(root: &Path, warn: Warn<'_>) -> Result<Verdict> {
+fn check_tree(root: &Path, warn: Warn<'_>) -> Result<Verification> {
     fs::read_dir(root).map_err(|cause| Error::new(cause).in_file(root.display()))?;
     let _lock = Lock::acquire(root, Access::Read, warn)?;
     let on_disk = schemas_on_disk(root)?;
     let has_index = root.join(INDEX).exists();
-    let Some((sums, mut faults)) = Sums::read(root)? else {
+    let Some((sums, mut errors)) = Sums::read(root)? else {
         if on_disk.is_empty() && !has_index {
             return Err(Error::new("holds no schemas").in_file(root.display()));
         }
-        let mut faults = Vec::new();
+        let mut errors = Vec::new();
         if has_index {
-            faults.push(Error::new("is missing").in_file(root.join(SUMS).display()));
+            errors.push(Error::new("is missing").in_file(root.join(SUMS).display()));
         } else {
-            warn(&format!("{} has no {}, so a changed or missing file cannot be noticed", root.display(), SUMS));
+            warn(&format!("{} has no {SUMS}, so a changed or missing file cannot be noticed", root.display()));
         }
         let read = |path: &str| {
             let file = root.join(path);
             fs::read(&file).map_err(|cause| Error::new(cause).in_file(file.display()))
         };
         let (broken, dangling) = check_files(root, &on_disk, read);
-        faults.extend(broken.into_iter().chain(dangling.into_values()));
-        return Ok(Verdict { faults, checksums: None, schemas: on_disk.len() });
+        errors.extend(broken.into_iter().chain(dangling.into_values()));
+        return Ok(Verification { errors, checksums: None, schemas: on_disk.len() });
     };
 
     let paths: Vec<String> = sums.files.keys().cloned().collect();
     let (broken, dangling) = check_files(root, &paths, |path| read_unchanged(root, path, sums.files[path]));
-    faults.extend(broken);
+    errors.extend(broken);
     let index = match Index::read(root) {
         Ok(index) => index.unwrap_or_default(),
-        Err(fault) => {
-            faults.push(fault);
+        Err(error) => {
+            errors.push(error);
             Index::default()
         }
     };
-    for (path, fault) in dangling {
+    for (path, error) in dangling {
         // The definitions beside a leftover have moved on, and only a deletion mends that.
         if index.leftovers.contains(path) {
-            warn(&format!("{fault}; the file is no longer made, and `publish --prune` removes it"));
+            warn(&format!("{error}; the file is no longer made, and `publish --prune` removes it"));
         } else {
-            faults.push(fault);
+            errors.push(error);
         }
     }
-    faults.extend(omissions(&sums, &index).map(|cause| Error::new(cause).in_file(root.join(SUMS).display())));
+    errors.extend(omissions(&sums, &index).map(|cause| Error::new(cause).in_file(root.join(SUMS).display())));
     for path in on_disk.iter().filter(|path| !sums.files.contains_key(*path) && check_path(path).is_ok()) {
-        warn(&format!("{}: is not in {}, so it was not checked", root.join(path).display(), SUMS));
+        warn(&format!("{}: is not in {SUMS}, so it was not checked", root.join(path).display()));
     }
-    Ok(Verdict { faults, checksums: Some(paths.len()), schemas: paths.iter().filter(|path| is_schema(path)).count() })
+    Ok(Verification {
+        errors,
+        checksums: Some(paths.len()),
+        schemas: paths.iter().filter(|path| is_schema(path)).count(),
+    })
 }
 
 /// A list that has lost lines would pass by checking less.
 fn omissions(sums: &Sums, index: &Index) -> impl Iterator<Item = String> {
     let disagreeing = index.parts().filter(|(_, part)| part.select(sums, &index.leftovers).digest() != part.sha256);
-    let unlisted = (!sums.files.contains_key(INDEX)).then(|| format!("does not list {}", INDEX));
-    unlisted.into_iter().chain(disagreeing.map(|(name, _)| format!("disagrees with {} about {name}", INDEX)))
+    let unlisted = (!sums.files.contains_key(INDEX)).then(|| format!("does not list {INDEX}"));
+    unlisted.into_iter().chain(disagreeing.map(|(name, _)| format!("disagrees with {INDEX} about {name}")))
 }
 
 fn is_schema(path: &str) -> bool {
@@ -125,10 +129,10 @@ fn schemas_on_disk(root: &Path) -> Result<Vec<String>> {
     Ok(paths)
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for Verification {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let checksums = self.checksums.map_or("no checksums".to_owned(), |number| count(number, "checksum"));
-        let faults = if self.faults.is_empty() { "no faults".to_owned() } else { count(self.faults.len(), "fault") };
-        write!(formatter, "Checked {} and {checksums}: {faults}", count(self.schemas, "schema"))
+        let errors = if self.errors.is_empty() { "no faults".to_owned() } else { count(self.errors.len(), "fault") };
+        write!(formatter, "Checked {} and {checksums}: {errors}", count(self.schemas, "schema"))
     }
 }

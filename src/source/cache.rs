@@ -1,4 +1,4 @@
-//! Downloads that never change, kept on disk. An entry is one file, replaced atomically and checked when read.
+//! A disk cache for downloads that never change. An entry is one file, replaced atomically and checked when read.
 
 use std::fs;
 use std::io::{self, Write};

@@ -1,4 +1,4 @@
-//! The text that a source gives.
+//! The text of one input file or download, with the name that messages give it.
 
 use std::fmt::Display;
 

@@ -1,4 +1,6 @@
-//! Text from the outside world. No other stage reads files, runs programs or uses the network for its input.
+//! Loads input from files, URLs, Kubernetes releases, clusters, git repositories and Helm charts.
+//!
+//! No other stage reads files, runs programs or uses the network for its input.
 
 mod address;
 mod cache;

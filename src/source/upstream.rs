@@ -52,7 +52,7 @@ impl FromStr for ReleaseChoice {
             (Some(release), _) => Ok(Self::Exact(release)),
             (_, Some(minor)) => Ok(Self::NewestPatch(minor)),
             _ if text == "latest" => Ok(Self::Latest),
-            _ => Err(Error::new(format!("`{}` is not a final release; write 1.34.3, 1.34 or latest", text))),
+            _ => Err(Error::new(format!("`{text}` is not a final release; write 1.34.3, 1.34 or latest"))),
         }
     }
 }

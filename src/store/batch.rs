@@ -69,7 +69,7 @@ impl Batch {
         for path in paths {
             if !Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
                 return Err(
-                    Error::new(format!("the file name `{}` leads out of the folder", path)).in_file(root.display())
+                    Error::new(format!("the file name `{path}` leads out of the folder")).in_file(root.display())
                 );
             }
             folders.extend(Path::new(path).parent());

@@ -1,4 +1,4 @@
-//! Whether schemas compile and their references resolve.
+//! Checks that schemas compile and that their references resolve.
 //!
 //! kubeconform takes a schema that does not compile for a missing one, and may skip the resource in silence.
 
@@ -132,7 +132,7 @@ pub(crate) fn dangling<'a, 'b>(
             by_target.entry(target(path, document)).or_default().push((path, reference, pointer));
         }
     }
-    let mut faults = BTreeMap::new();
+    let mut errors = BTreeMap::new();
     for (target, uses) in by_target {
         if uses.iter().all(|(.., pointer)| pointer.is_empty()) && target.as_deref().is_some_and(&exists) {
             continue;
@@ -141,11 +141,11 @@ pub(crate) fn dangling<'a, 'b>(
         for (path, reference, pointer) in uses {
             let pointer = percent_decode_str(pointer).decode_utf8_lossy();
             if document.as_ref().and_then(|document| document.pointer(&pointer)).is_none() {
-                faults.entry(path).or_insert_with(|| Error::new(format!("the reference {reference} does not resolve")));
+                errors.entry(path).or_insert_with(|| Error::new(format!("the reference {reference} does not resolve")));
             }
         }
     }
-    faults
+    errors
 }
 
 /// The file that `document` means when `from` names it, or `None` if that is outside the tree.

@@ -235,11 +235,11 @@ impl Index {
     pub(crate) fn parts(&self) -> impl Iterator<Item = (String, &Part)> {
         let releases = self.releases.iter().map(|(release, entry)| (release.to_string(), &entry.output));
         let aliases = self.aliases.iter().map(|(name, alias)| (format!("alias {name}"), &alias.output));
-        let crds = self.crds.iter().map(|(name, entry)| (format!("CRDs {name}"), &entry.output));
+        let crds = self.crds.iter().map(|(name, entry)| (crds_name(name), &entry.output));
         let pages = self.pages.iter().map(|(name, pages)| (format!("pages of {name}"), &pages.output));
         let pinned = self.pinned().map(|(name, version, entry)| (format!("{name} {version}"), &entry.output));
         let site = self.site.iter().map(|part| ("site".to_owned(), part));
-        let profiles = self.profiles.iter().map(|(name, entry)| (format!("profile {name}"), &entry.output));
+        let profiles = self.profiles.iter().map(|(name, entry)| (profile_name(name), &entry.output));
         let guides = self.guides.iter().map(|(name, part)| (name.clone(), part));
         releases.chain(aliases).chain(crds).chain(pinned).chain(profiles).chain(pages).chain(guides).chain(site)
     }
@@ -275,6 +275,15 @@ impl Part {
         let files = in_folders.filter(|(path, _)| !leftovers.contains(*path)).chain(named);
         Sums { files: files.map(|(path, digest)| (path.clone(), *digest)).collect() }
     }
+}
+
+/// What messages call a source of CRDs.
+pub(crate) fn crds_name(source: &str) -> String {
+    format!("CRDs {source}")
+}
+
+pub(crate) fn profile_name(profile: &str) -> String {
+    format!("profile {profile}")
 }
 
 fn is_zero(count: &usize) -> bool {

@@ -1,4 +1,4 @@
-//! One writer at a time. The system drops a lock with its process, so a killed run leaves none behind.
+//! A file lock that gives a tree one writer at a time. It ends with its process, so a killed run leaves none behind.
 
 use std::fs::{File, TryLockError};
 use std::io;

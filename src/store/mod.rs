@@ -5,5 +5,6 @@ pub(crate) mod compile;
 pub(crate) mod index;
 pub(crate) mod lock;
 pub(crate) mod paths;
+pub(crate) mod plan;
 pub(crate) mod sums;
 pub(crate) mod tree;

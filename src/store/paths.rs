@@ -32,7 +32,7 @@ pub(crate) fn check_path(path: &str) -> std::result::Result<(), String> {
     if published && path.split('/').all(plain) {
         Ok(())
     } else {
-        Err(format!("`{}` is not a path that publish writes", path))
+        Err(format!("`{path}` is not a path that publish writes"))
     }
 }
 

@@ -18,14 +18,14 @@ impl Sums {
         let path = root.join(SUMS);
         let Some(bytes) = read_if_present(&path)? else { return Ok(None) };
         let mut sums = Self::default();
-        let mut faults = Vec::new();
+        let mut errors = Vec::new();
         for (number, line) in (1..).zip(String::from_utf8_lossy(&bytes).lines()) {
             match parse_line(line) {
                 Ok((file, digest)) => drop(sums.files.insert(file.to_owned(), digest)),
-                Err(cause) => faults.push(Error::new(cause).at_line(number).in_file(path.display())),
+                Err(cause) => errors.push(Error::new(cause).at_line(number).in_file(path.display())),
             }
         }
-        Ok(Some((sums, faults)))
+        Ok(Some((sums, errors)))
     }
 
     pub(crate) fn in_folder<'a>(&'a self, folder: &str) -> impl Iterator<Item = (&'a String, &'a Digest)> + use<'a> {

@@ -12,6 +12,7 @@ use super::compile::{self, Checker};
 use super::index::{Index, Part};
 use super::lock::{Access, Lock};
 use super::paths::{INDEX, OUTLINES, SUMS, folder_of, is_disposable, locate, read_published, read_unchanged};
+use super::plan::Plan;
 use super::sums::Sums;
 use crate::digest::Digest;
 use crate::error::{Error, Result, Warn};
@@ -35,19 +36,19 @@ pub(crate) struct Tree {
     _lock: Lock,
 }
 
-/// What to write as one part.
-pub(crate) struct Plan<'a> {
-    pub inputs: Option<Digest>,
-    /// Folders that hold this part's files and no other part's.
-    pub folders: BTreeSet<String>,
-    pub paths: Vec<String>,
-    /// Appends the content of `paths[n]`.
-    pub render: &'a (dyn Fn(usize, &mut Vec<u8>) -> Result<()> + Sync),
+/// What a run did to a part. The most important comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Change {
+    Add,
+    Remove,
+    Update,
+    /// Its files were damaged, and are whole again.
+    Mend,
 }
 
 struct Prepared {
     digest: Digest,
-    written: bool,
+    is_changed: bool,
     references: Vec<String>,
 }
 
@@ -55,10 +56,10 @@ impl Tree {
     pub(crate) fn open(root: &Path, dry_run: bool, warn: Warn<'_>) -> Result<(Self, Index)> {
         let lock = Lock::acquire(root, if dry_run { Access::Read } else { Access::Write }, warn)?;
         let index = Index::read(root)?;
-        let (sums, faults) = Sums::read(root)?.unwrap_or_default();
-        match faults.first() {
-            Some(fault) if index.is_none() => return Err(Error::new(format!("{fault}; move that file away"))),
-            Some(fault) => warn(&format!("{fault}; the list is made again")),
+        let (sums, bad_lines) = Sums::read(root)?.unwrap_or_default();
+        match bad_lines.first() {
+            Some(error) if index.is_none() => return Err(Error::new(format!("{error}; move that file away"))),
+            Some(error) => warn(&format!("{error}; the list is made again")),
             None => {}
         }
         let index = index.unwrap_or_default();
@@ -150,45 +151,60 @@ impl Tree {
         !indexed && !self.sums.files.contains_key(path) && fs::symlink_metadata(self.root.join(path)).is_ok()
     }
 
+    /// Writes a part in the place of `old`, and says how it differs from that, if at all.
+    pub(crate) fn replace(&mut self, old: Option<&Part>, plan: Plan<'_>) -> Result<(Part, Option<Change>)> {
+        let was_damaged = old.is_some_and(|old| self.damage(old).is_some());
+        let new = self.write(plan)?;
+        let change = match old {
+            None => Some(Change::Add),
+            Some(old) if old.sha256 != new.sha256 => Some(Change::Update),
+            Some(_) => was_damaged.then_some(Change::Mend),
+        };
+        Ok((new, change))
+    }
+
     /// Checks and stages every file, and only then replaces any.
     pub(crate) fn write(&mut self, plan: Plan<'_>) -> Result<Part> {
-        let Plan { inputs, folders, paths, render } = plan;
-        let names = || paths.iter().map(String::as_str);
-        let batch = if self.dry_run { None } else { Some(Batch::begin(&self.root, names())?) };
-        let prepared = paths.par_iter().enumerate().map_init(Vec::new, |bytes, (number, path)| {
-            bytes.clear();
-            render(number, bytes)?;
-            self.prepare(path, bytes, batch.as_ref())
+        let paths = || plan.files.iter().map(|file| file.path.as_str());
+        let batch = if self.dry_run { None } else { Some(Batch::begin(&self.root, paths())?) };
+        let prepared = plan.files.par_iter().map_init(Vec::new, |bytes, file| {
+            file.render(bytes)?;
+            self.prepare(&file.path, bytes, batch.as_ref())
         });
         // Collected first, so that the error shown does not depend on which thread met one first.
         let prepared: Vec<Prepared> = prepared.collect::<Vec<_>>().into_iter().collect::<Result<_>>()?;
 
-        let render_target = |target: &str| {
-            let mut bytes = Vec::new();
-            render(names().position(|path| path == target)?, &mut bytes).ok().map(|()| bytes)
-        };
-        let references = names().zip(prepared.iter().map(|file| &file.references[..]));
-        if let Some((path, fault)) = compile::dangling(references, |target| self.has(target), render_target).pop_first()
-        {
-            return Err(fault.in_file(path));
+        let references = paths().zip(prepared.iter().map(|file| &file.references[..]));
+        let mut dangling = compile::dangling(references, |target| self.has(target), |target| plan.content_of(target));
+        if let Some((path, error)) = dangling.pop_first() {
+            return Err(error.in_file(path));
         }
 
-        let written: Vec<&str> =
-            names().zip(&prepared).filter(|(_, file)| file.written).map(|(path, _)| path).collect();
-        if let Some(batch) = batch.filter(|_| !written.is_empty()) {
-            batch.add_to_journal(&written)?;
-            if let Err(error) = batch.commit() {
-                let moved = self.digests_on_disk(written.into_iter().map(str::to_owned).collect());
-                self.sums.files.extend(moved.files);
-                return Err(error);
+        let changed: Vec<&str> =
+            paths().zip(&prepared).filter(|(_, file)| file.is_changed).map(|(path, _)| path).collect();
+        match batch {
+            Some(batch) => self.commit(batch, &changed)?,
+            None => {
+                for path in changed.iter().filter(|path| path.starts_with(OUTLINES)) {
+                    self.unwritten.extend(plan.content_of(path).map(|bytes| ((*path).to_owned(), bytes)));
+                }
             }
         }
-        for path in written.iter().filter(|path| self.dry_run && path.starts_with(OUTLINES)) {
-            self.unwritten.extend(render_target(path).map(|bytes| ((*path).to_owned(), bytes)));
+        self.changed |= !changed.is_empty();
+        let files = paths().map(str::to_owned).zip(prepared.iter().map(|file| file.digest)).collect();
+        Ok(self.record(plan.inputs, plan.folders, Sums { files }))
+    }
+
+    /// If only some of the files can be moved into place, the checksums still list those.
+    fn commit(&mut self, batch: Batch, paths: &[&str]) -> Result<()> {
+        if paths.is_empty() {
+            return Ok(());
         }
-        self.changed |= !written.is_empty();
-        let files = paths.into_iter().zip(prepared.iter().map(|file| file.digest)).collect();
-        Ok(self.record(inputs, folders, Sums { files }))
+        batch.add_to_journal(paths)?;
+        batch.commit().inspect_err(|_| {
+            let moved = self.digests_on_disk(paths.iter().map(|path| (*path).to_owned()).collect());
+            self.sums.files.extend(moved.files);
+        })
     }
 
     fn prepare(&self, path: &str, bytes: &[u8], batch: Option<&Batch>) -> Result<Prepared> {
@@ -199,17 +215,17 @@ impl Tree {
             let cause = "was not written by publish, which will not replace it; move it, or its folder, away";
             return Err(Error::new(cause).in_file(target.display()));
         }
-        let proven = self.sums.files.get(path) == Some(&digest) && !compile::may_refer_elsewhere(bytes);
-        let references = if path.ends_with(".json") && !proven {
+        let compiled_before = self.sums.files.get(path) == Some(&digest) && !compile::may_refer_elsewhere(bytes);
+        let references = if path.ends_with(".json") && !compiled_before {
             self.checker.compile(bytes, digest).map_err(|error| error.in_file(path))?
         } else {
             Vec::new()
         };
-        let written = existing != Existing::Same;
-        if let Some(batch) = batch.filter(|_| written) {
+        let is_changed = existing != Existing::Same;
+        if let Some(batch) = batch.filter(|_| is_changed) {
             batch.add(path, bytes)?;
         }
-        Ok(Prepared { digest, written, references })
+        Ok(Prepared { digest, is_changed, references })
     }
 
     /// Takes `files` as the new content of a part. Whatever else its folders held is left over.
@@ -233,21 +249,21 @@ impl Tree {
         for gone in leftovers.extract_if(.., |path| self.damaged.contains(path) && !self.root.join(path).exists()) {
             self.sums.files.remove(&gone);
         }
-        let mut doomed: Vec<String> = leftovers.extract_if(.., |path| is_disposable(path)).collect();
+        let mut to_delete: Vec<String> = leftovers.extract_if(.., |path| is_disposable(path)).collect();
         let leftover_count = leftovers.len();
-        doomed.extend(leftovers.extract_if(.., |_| prune));
+        to_delete.extend(leftovers.extract_if(.., |_| prune));
         index.leftovers = leftovers;
 
         // The index stops naming files before they go, and the checksums forget them after, so a kill loses none.
         let text = index.text()?;
-        self.replace(INDEX, &text, None)?;
+        self.write_durably(INDEX, &text, None)?;
         self.sums.files.insert(INDEX.to_owned(), Digest::of(&text));
-        for path in &doomed {
+        for path in &to_delete {
             self.delete(path)?;
         }
         // An earlier time makes the next run look at the damaged files again.
         let still_damaged = self.damaged.iter().any(|path| self.sums.files.contains_key(path));
-        self.replace(SUMS, &self.sums.text(), still_damaged.then_some(self.checked_at))?;
+        self.write_durably(SUMS, &self.sums.text(), still_damaged.then_some(self.checked_at))?;
         if !self.dry_run {
             batch::clear_scratch(&self.root)?;
         }
@@ -255,7 +271,7 @@ impl Tree {
     }
 
     /// Unlike a schema, these two files cannot be made again, so they are flushed to the disk first.
-    fn replace(&mut self, name: &str, text: &str, time: Option<SystemTime>) -> Result<()> {
+    fn write_durably(&mut self, name: &str, text: &str, time: Option<SystemTime>) -> Result<()> {
         let target = self.root.join(name);
         if batch::compare(&target, text.as_bytes())? == Existing::Same {
             return Ok(());
@@ -305,16 +321,17 @@ fn changed_at(file: &Metadata) -> Option<SystemTime> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::plan::PlannedFile;
     use super::*;
+
+    fn plan(files: &[(&str, &str)]) -> Plan<'static> {
+        let files = files.iter().map(|(path, text)| PlannedFile::from(((*path).to_owned(), text.as_bytes().to_vec())));
+        Plan { inputs: None, folders: BTreeSet::new(), files: files.collect() }
+    }
 
     fn write(root: &Path, files: &[(&str, &str)]) -> Result<()> {
         let (mut tree, mut index) = Tree::open(root, false, &|_| {})?;
-        let render = |number: usize, bytes: &mut Vec<u8>| {
-            bytes.extend(files[number].1.bytes());
-            Ok(())
-        };
-        let paths = files.iter().map(|(path, _)| (*path).to_owned()).collect();
-        index.site = Some(tree.write(Plan { inputs: None, folders: BTreeSet::new(), paths, render: &render })?);
+        index.site = Some(tree.write(plan(files))?);
         tree.finish(index, false).map(drop)
     }
 
@@ -333,12 +350,7 @@ mod tests {
     fn the_files_of_a_run_that_never_finished_are_known_to_the_next() {
         let root = tempfile::tempdir().unwrap();
         let (mut killed, _) = Tree::open(root.path(), false, &|_| {}).unwrap();
-        let render = |_: usize, bytes: &mut Vec<u8>| {
-            bytes.extend(b"{}");
-            Ok(())
-        };
-        let paths = vec!["v1.0/a.json".to_owned(), "v1.0/b.json".to_owned()];
-        killed.write(Plan { inputs: None, folders: BTreeSet::new(), paths, render: &render }).unwrap();
+        killed.write(plan(&[("v1.0/a.json", "{}"), ("v1.0/b.json", "{}")])).unwrap();
         drop(killed);
 
         write(root.path(), &[("v1.0/a.json", "true")]).unwrap();

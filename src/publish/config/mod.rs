@@ -1,4 +1,4 @@
-//! `kubeschema.yaml`.
+//! Reads `kubeschema.yaml`, the config file that says what to publish.
 
 pub(super) mod profile;
 mod release_range;
@@ -9,11 +9,13 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use globset::GlobSet;
 use serde::Deserialize;
 
 use self::profile::{Common, Profile, WrittenProfile};
 use self::release_range::ReleaseRange;
 use self::sources::{CrdSource, KnownProject, LocalName, NamedSource, WrittenCrds, crd_sources};
+use crate::catalog::wildcards;
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
 use crate::model::gates::FeatureGates;
@@ -34,6 +36,7 @@ pub(crate) struct Config {
     pub(super) overlays: Vec<PathBuf>,
     /// Without the overlays, which are not read yet.
     pub(super) settings: Settings,
+    pub(super) groups_without_pages: GlobSet,
     pub(super) profiles: BTreeMap<String, Profile>,
 }
 
@@ -65,11 +68,8 @@ impl Config {
             if !file.is_file() {
                 return Err(Error::new("no such config file; `kubeschema publish --help` shows one to start from"));
             }
-            let mut loaded = source::load_path(file)?;
-            match (loaded.failures.pop(), loaded.documents.pop()) {
-                (Some(failure), _) => Err(failure),
-                (None, document) => Self::parse(&document.map(|document| document.text).unwrap_or_default(), file),
-            }
+            let document = source::load_path(file)?.whole()?.pop();
+            Self::parse(&document.map(|document| document.text).unwrap_or_default(), file)
         };
         read().map_err(|error| error.in_file(file.display()))
     }
@@ -89,7 +89,9 @@ impl Config {
         }
         let defaults = Settings::default();
         let crds = crd_sources(written.catalog, written.crds, written.pinned_minors, folder)?;
+        let groups_without_pages: Vec<String> = values(written.groups_without_pages).map(|Name(glob)| glob).collect();
         let mut config = Self {
+            groups_without_pages: wildcards::compile(&groups_without_pages)?,
             profiles: BTreeMap::new(),
             file: file.to_owned(),
             out: folder.join(written.out.map_or("out".to_owned(), |Scalar(LocalName(out))| out)),
@@ -101,7 +103,7 @@ impl Config {
                 flavors,
                 base_url,
                 skip_rules: values(written.skip_rules).map(|Name(glob)| glob).collect(),
-                groups_without_pages: values(written.groups_without_pages).map(|Name(glob)| glob).collect(),
+                groups_without_pages,
                 feature_gates: written.feature_gates.unwrap_or_default(),
                 all_types: written.all_types.unwrap_or(defaults.all_types),
                 descriptions: written.descriptions.unwrap_or(defaults.descriptions),
@@ -112,7 +114,7 @@ impl Config {
         for (Scalar(Name(name)), profile) in written.profiles.unwrap_or_default() {
             let common = Common { folder, settings: &config.settings, overlays: &config.overlays, crds: &config.crds };
             let profile =
-                profile.into_profile(&name, &common).map_err(|error| error.at(format!("profiles: {}", name)))?;
+                profile.into_profile(&name, &common).map_err(|error| error.at(format!("profiles: {name}")))?;
             config.profiles.insert(name, profile);
         }
         Ok(config)

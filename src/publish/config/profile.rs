@@ -1,4 +1,4 @@
-//! An entry of `profiles` in `kubeschema.yaml`: all that decides one cluster's verdict.
+//! Reads an entry of `profiles` in `kubeschema.yaml`, which describes one cluster: its release, policies and CRDs.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::sources::{CrdSource, NamedSource};
 use crate::catalog::builtin;
+use crate::catalog::entry::texts;
 use crate::catalog::gather::Order;
 use crate::catalog::project::Project;
 use crate::catalog::version::{ProjectChoice, VersionChoice};
@@ -52,10 +53,6 @@ pub(crate) struct Common<'c> {
     pub crds: &'c BTreeMap<String, CrdSource>,
 }
 
-fn texts(written: Option<Many<Scalar<Name>>>) -> impl Iterator<Item = String> {
-    written.unwrap_or_default().0.into_iter().map(|Scalar(Name(text))| text)
-}
-
 impl WrittenProfile {
     pub(crate) fn into_profile(self, name: &str, common: &Common) -> Result<Profile> {
         if !is_safe_file_name(name) {
@@ -64,7 +61,7 @@ impl WrittenProfile {
         let Scalar(Name(release)) = self.release;
         Release::from_user(&release)?;
         let (minor, patch) = parse_version(&release).ok_or_else(|| Error::new("`release` is like 1.34, or 1.34.3"))?;
-        let paths = |written| texts(written).map(|path| common.folder.join(path));
+        let paths = |written| texts(written).into_iter().map(|path| common.folder.join(path));
         let mut settings = Settings { pod_security: self.pod_security, ..common.settings.clone() };
         settings.feature_gates = settings.feature_gates.overridden_by(self.feature_gates.unwrap_or_default());
         settings.skip_rules.extend(texts(self.skip_rules));
@@ -77,7 +74,9 @@ impl WrittenProfile {
             listed: Vec::new(),
             projects: Vec::new(),
         };
-        self.crds.unwrap_or_default().0.into_iter().try_for_each(|Scalar(choice)| profile.add(choice, common.crds))?;
+        for Scalar(choice) in self.crds.unwrap_or_default().0 {
+            profile.add(choice, common.crds)?;
+        }
         Ok(profile)
     }
 }

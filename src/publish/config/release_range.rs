@@ -1,4 +1,4 @@
-//! An entry of `releases:`, which picks upstream releases.
+//! Reads an entry of `releases` in `kubeschema.yaml`, such as `>=1.28`, and selects upstream releases by it.
 
 use std::cmp::Ordering;
 use std::fmt;

@@ -1,4 +1,4 @@
-//! The sources that `kubeschema.yaml` names.
+//! Reads the sources that `kubeschema.yaml` names under `specs`, `catalog` and `crds`.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -1,4 +1,4 @@
-//! Publishes `v1.34-…` and `master-…` as copies, since static hosts do not follow links.
+//! Publishes the aliases `v1.34-…` and `master-…`. They are copies of a release, since static hosts do not follow links.
 
 use std::collections::BTreeSet;
 
@@ -7,13 +7,13 @@ use crate::emit::names::DEFINITIONS;
 use crate::error::Result;
 use crate::model::release::Release;
 use crate::publish::job::Job;
-use crate::publish::summary::Change;
 use crate::store::index::{Derived, Part};
 use crate::store::paths::read_unchanged;
+use crate::store::plan::{Plan, PlannedFile};
 use crate::store::sums::Sums;
-use crate::store::tree::Plan;
+use crate::store::tree::Change;
 
-pub(crate) fn publish(job: &mut Job<'_>) {
+pub(in crate::publish) fn publish(job: &mut Job<'_>) {
     let mut aliases = job.index.newest_patches();
     aliases.extend(aliases.last().map(|(_, newest)| ("master".to_owned(), *newest)));
     job.index.aliases.retain(|name, _| aliases.iter().any(|(wanted, _)| wanted == name));
@@ -33,7 +33,7 @@ pub(crate) fn publish(job: &mut Job<'_>) {
         };
         match copy(job, &name, release, &original) {
             Ok(output) => {
-                job.summary.changes.push((change, format!("alias {name}"), Some(release.to_string())));
+                job.summary.add(Some(change), format!("alias {name}"), Some(release.to_string()));
                 job.index.aliases.insert(name, Derived { release, output });
             }
             Err(error) => job.summary.fail(format!("alias {name}"), [error]),
@@ -46,24 +46,25 @@ fn copy(job: &mut Job<'_>, alias: &str, release: Release, original: &Part) -> Re
     let rename = |path: &String| path.replacen(&version, alias, 1);
     let inputs = Some(original.sha256);
     let folders: BTreeSet<String> = original.folders.iter().map(rename).collect();
-    let files: Vec<(String, Digest)> = job.tree.files_of(original).files.into_iter().collect();
+    let originals = job.tree.files_of(original).files;
     if job.dry_run {
         // The release's new files are not on the disk to be read.
-        let files = files.iter().map(|(path, digest)| (rename(path), *digest)).collect();
+        let files = originals.iter().map(|(path, digest)| (rename(path), *digest)).collect();
         return Ok(job.tree.record(inputs, folders, Sums { files }));
     }
 
     // The remote flavour refers to its own folder by URL, and an alias may be served without its release.
     let own_url = |folder: &str| format!("/{folder}/{DEFINITIONS}#");
-    let (remote_folder, root) = (format!("{version}/"), job.config.out.clone());
-    let render = |number: usize, bytes: &mut Vec<u8>| {
-        let (path, digest) = &files[number];
-        *bytes = read_unchanged(&root, path, *digest)?;
-        if path.starts_with(&remote_folder) {
-            *bytes = String::from_utf8_lossy(bytes).replace(&own_url(&version), &own_url(alias)).into_bytes();
+    let (remote_folder, root) = (format!("{version}/"), &job.config.out);
+    let read = |path: &str, digest: Digest| -> Result<Vec<u8>> {
+        let bytes = read_unchanged(root, path, digest)?;
+        if !path.starts_with(&remote_folder) {
+            return Ok(bytes);
         }
-        Ok(())
+        Ok(String::from_utf8_lossy(&bytes).replace(&own_url(&version), &own_url(alias)).into_bytes())
     };
-    let paths = files.iter().map(|(path, _)| rename(path)).collect();
-    job.tree.write(Plan { inputs, folders, paths, render: &render })
+    let copies = originals.iter().map(|(path, digest)| {
+        PlannedFile::new(rename(path), |bytes| read(path, *digest).map(|content| *bytes = content))
+    });
+    job.tree.write(Plan { inputs, folders, files: copies.collect() })
 }

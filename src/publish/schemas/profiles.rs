@@ -5,21 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::releases::Wanted;
 use crate::catalog::gather::{Order, gather};
 use crate::catalog::project::{Listing, Project};
-use crate::catalog::resolve::Edition;
+use crate::catalog::resolve::ResolvedVersion;
 use crate::digest::Digest;
 use crate::emit::dispatch::{self, CustomFile};
 use crate::emit::{Flavor, names};
 use crate::error::Result;
 use crate::model::KindName;
-use crate::overlay::pod_security::Level;
 use crate::pipeline::{Builder, Output, Settings};
 use crate::publish::config::profile::Profile;
-use crate::publish::job::{Job, Outcome};
-use crate::publish::summary::Change;
+use crate::publish::job::{Failure, Job, Outcome};
 use crate::source::{self, Document};
-use crate::store::index::{AddedRule, Pins, ProfileEntry};
-use crate::store::paths::{PROFILES, folder_of};
-use crate::store::tree::Plan;
+use crate::store::index::{AddedRule, Pins, ProfileEntry, profile_name};
+use crate::store::paths::PROFILES;
+use crate::store::plan::{Plan, PlannedFile};
 use crate::words::count;
 
 /// kubeconform calls the core group by the first name, and flux-schema by the second.
@@ -27,162 +25,134 @@ const CORE_GROUP: [&str; 2] = ["v1", "core"];
 /// The release's own `all.json`.
 const BUILT_IN: &str = "built-in.json";
 
-fn label(name: &str) -> String {
-    format!("profile {name}")
-}
-
-pub(crate) fn publish(job: &mut Job<'_>, wanted: &Wanted) {
+pub(in crate::publish) fn publish(job: &mut Job<'_>, wanted: &Wanted) -> Result<()> {
     for (name, profile) in &job.config.profiles {
-        if let Err(errors) = publish_one(job, name, profile, wanted) {
-            job.summary.fail(label(name), errors);
-        }
+        job.attempt(profile_name(name), |job| publish_one(job, name, profile, wanted))?;
     }
-}
-
-pub(crate) fn settle_dropped(job: &mut Job<'_>, prune: bool) {
-    let dropped: Vec<String> =
-        job.index.profiles.keys().filter(|name| !job.config.profiles.contains_key(*name)).cloned().collect();
-    for name in dropped {
-        if prune {
-            job.index.profiles.remove(&name);
-            job.summary.changes.push((Change::Remove, label(&name), None));
-        } else if job.summary.errors.is_empty() {
-            job.summary.kept.push(label(&name));
-        }
-    }
+    Ok(())
 }
 
 /// All of it or none, since a gate that lacks one operator's kinds fails on them.
 fn publish_one(job: &mut Job<'_>, name: &str, profile: &Profile, wanted: &Wanted) -> Outcome<()> {
-    let single = |error| vec![error];
-    let settings =
-        Settings { flavors: vec![Flavor::StandaloneStrict], all_types: false, ..profile.settings().map_err(single)? };
+    let settings = Settings { flavors: vec![Flavor::StandaloneStrict], all_types: false, ..profile.settings()? };
     let mut order = profile.order(wanted.iter().map(|(release, spec)| (*release, &spec.source)));
     for (project, _) in &mut order.projects {
         project.pins = job.index.pins_of(&project.name);
     }
-    let projects = resolve_projects(job, &order).map_err(single)?;
-    let inputs = inputs(&settings, &order, &projects).map_err(single)?;
-    let published = job.index.profiles.get(name).map(|entry| entry.output.clone());
-    if published.as_ref().is_some_and(|part| job.tree.is_current(part, inputs)) {
+    let projects = resolve_projects(job, &order)?;
+    let inputs = inputs(&settings, &order, &projects)?;
+    let published = job.index.profiles.get(name).map(|entry| &entry.output);
+    if published.is_some_and(|part| job.tree.is_current(part, inputs)) {
         return Ok(());
     }
-    let pins = pins(&projects).map_err(single)?;
-    let (feature_gates, pod_security) =
-        (settings.feature_gates.by_name(), settings.pod_security.map(Level::name).map(str::to_owned));
-    let (builder, mut outputs) = (Builder::new(settings).map_err(single)?, Vec::new());
-    let receive = &mut |output: Output| {
-        output.warnings.iter().for_each(|warning| (job.warn)(&format!("{}: {warning}", label(name))));
+
+    let pins = pins(&projects)?;
+    let feature_gates = settings.feature_gates.by_name();
+    let pod_security = settings.pod_security.map(|level| level.name().to_owned());
+    let builder = Builder::new(settings)?;
+    let mut outputs = Vec::new();
+    let gathered = gather(&builder, &order, &mut |output| {
+        job.show_warnings(profile_name(name), &output);
         outputs.push(output);
         Ok(())
-    };
-    let gathered = gather(&builder, &order, receive).map_err(single)?;
-    let Some(release) = outputs.iter().find_map(|output| output.release).filter(|_| gathered.failures.is_empty())
-    else {
-        return Err(gathered.failures);
+    })?;
+    let release = outputs.iter().find_map(|output| output.release);
+    let Some(release) = release.filter(|_| gathered.failures.is_empty()) else {
+        return Err(Failure::Source(gathered.failures));
     };
 
-    let Layout { files, kinds, rules, all } = Layout::of(&outputs);
-    let render = |number: usize, bytes: &mut Vec<u8>| {
-        match files.get(number) {
-            Some((_, output, file)) => output.render(&output.files[*file], bytes),
-            None => bytes.extend(&all),
-        }
-        Ok(())
-    };
-    let names = files.iter().map(|(path, ..)| path.as_str()).chain([names::ALL]);
-    let paths: Vec<String> = names.map(|path| format!("{PROFILES}/{name}/{path}")).collect();
-    let folders: BTreeSet<String> = paths.iter().map(|path| folder_of(path).to_owned()).collect();
-    let before = published.map(|part| job.before(&part));
-    let output = job.tree.write(Plan { inputs: Some(inputs), folders, paths, render: &render }).map_err(single)?;
-    job.note_change(label(name), format!("{release}, {}", count(kinds, "kind")), before, &output);
+    let mut layout = Layout { folder: format!("{PROFILES}/{name}"), ..Layout::default() };
+    outputs.iter().for_each(|output| layout.add(output));
+    let all_kinds = dispatch::of_tree(Some(BUILT_IN), layout.custom.into_values().collect());
+    let mut files: Vec<PlannedFile> = layout.files.into_values().collect();
+    files.push((format!("{}/{}", layout.folder, names::ALL), all_kinds).into());
+    let (output, change) = job.tree.replace(published, Plan::in_own_folders(Some(inputs), files))?;
+
+    let kinds = layout.kinds.len();
+    job.summary.add(change, profile_name(name), Some(format!("{release}, {}", count(kinds, "kind"))));
     let crds = gathered.projects.into_iter().chain(profile.listed.iter().map(|(name, _)| name.clone())).collect();
-    let policies = builder.overlays().policy_names();
-    job.index.profiles.insert(
-        name.to_owned(),
-        ProfileEntry { release, feature_gates, pod_security, policies, crds, pins, kinds, rules, output },
-    );
+    let (policies, rules) = (builder.overlays().policy_names(), layout.rules.into_values().collect());
+    let entry = ProfileEntry { release, feature_gates, pod_security, policies, crds, pins, kinds, rules, output };
+    job.index.profiles.insert(name.to_owned(), entry);
     Ok(())
 }
 
 /// The exact version of each of the order's projects.
-fn resolve_projects<'o>(job: &mut Job<'_>, order: &'o Order) -> Result<Vec<(&'o Project, Edition)>> {
-    let mut resolved = Vec::new();
+fn resolve_projects<'o>(job: &mut Job<'_>, order: &'o Order) -> Result<Vec<(&'o Project, ResolvedVersion)>> {
+    let mut versions = Vec::new();
     for (project, choice) in &order.projects {
-        let edition = project.editions(std::slice::from_ref(choice), Listing::Fresh)?.swap_remove(0);
-        job.report_drift(&project.title(&edition), &edition.label, edition.drift);
-        resolved.push((project, edition));
+        let resolved = project.resolve(choice, Listing::Fresh)?;
+        job.report_drift(&project.title(&resolved), &resolved.label, resolved.drift);
+        versions.push((project, resolved));
     }
-    Ok(resolved)
+    Ok(versions)
 }
 
-fn inputs(settings: &Settings, order: &Order, projects: &[(&Project, Edition)]) -> Result<Digest> {
+fn inputs(settings: &Settings, order: &Order, projects: &[(&Project, ResolvedVersion)]) -> Result<Digest> {
     let documents = source::load_all(&order.sources)?.whole()?;
     let own = [settings.digest()?, Digest::of(format!("{:?}", order.release)), Document::digest_of(&documents)];
-    let of_projects = projects.iter().map(|(project, edition)| project.digest_of(edition));
+    let of_projects = projects.iter().map(|(project, resolved)| project.digest_of(resolved));
     Ok(Digest::combine(own.into_iter().chain(of_projects)))
 }
 
 /// A profile records its own pins, since it may take a version that has no folder in `projects/`.
-fn pins(projects: &[(&Project, Edition)]) -> Result<BTreeMap<String, Pins>> {
+fn pins(projects: &[(&Project, ResolvedVersion)]) -> Result<BTreeMap<String, Pins>> {
     let mut pins = BTreeMap::new();
-    for (project, edition) in projects {
-        if let Some(version) = project.pinned_name(edition) {
-            let pin = project.pin(edition, &project.load(edition)?.documents);
+    for (project, resolved) in projects {
+        if let Some(version) = project.pinned_name(resolved) {
+            let pin = project.pin(resolved, &project.load(resolved)?.documents);
             pins.insert(project.name.clone(), Pins::from([(version, pin)]));
         }
     }
     Ok(pins)
 }
 
+/// A profile's folder, as it is put together from its builds. Paths are relative to it.
+#[derive(Default)]
 struct Layout<'o> {
-    /// Each path in the profile's folder, with its output and the position of its file there.
-    files: Vec<(String, &'o Output, usize)>,
-    kinds: usize,
-    rules: Vec<AddedRule>,
-    all: Vec<u8>,
+    folder: String,
+    files: BTreeMap<String, PlannedFile<'o>>,
+    /// The path of each kind that is no List.
+    kinds: BTreeSet<String>,
+    custom: BTreeMap<String, CustomFile>,
+    /// By id.
+    rules: BTreeMap<String, AddedRule>,
 }
 
 impl<'o> Layout<'o> {
-    /// A kind that comes again has the better definition.
-    fn of(outputs: &'o [Output]) -> Self {
-        let (mut files, mut custom, mut kinds) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
-        let mut rules: BTreeMap<String, AddedRule> = BTreeMap::new();
-        for output in outputs {
-            let within_folder = output
-                .files
-                .iter()
-                .enumerate()
-                .filter_map(|(position, file)| Some((file.path.split_once('/')?.1, position)));
-            let positions: BTreeMap<&str, usize> = within_folder.collect();
-            files.extend(positions.get(names::ALL).map(|position| (BUILT_IN.to_owned(), (output, *position))));
-            for report in output.reports() {
-                let groups = if report.group.is_empty() { CORE_GROUP.to_vec() } else { vec![report.group.as_str()] };
-                let name = |group: &str| KindName {
-                    group: group.to_owned(),
-                    version: report.version.clone(),
-                    kind: report.kind.clone(),
-                };
-                let (path, position) = (names::of_custom_kind(&name(groups[0])), positions[report.file.as_str()]);
-                files.extend(groups.iter().map(|group| (names::of_custom_kind(&name(group)), (output, position))));
-                kinds.extend((!report.list).then(|| path.clone()));
-                for rule in report.added_rules() {
-                    let first = rules.entry(rule.id.clone()).or_insert(rule.clone());
-                    first.shortfall = first.shortfall.take().or(rule.shortfall);
-                }
-                if report.custom {
-                    custom.insert(
-                        path.clone(),
-                        CustomFile { api_version: name(&report.group).api_version(), kind: report.kind.clone(), path },
-                    );
-                }
+    /// A kind that comes again has the better definition, and replaces the first.
+    fn add(&mut self, output: &'o Output) {
+        let by_name_in_flavor: BTreeMap<&str, _> =
+            output.files.iter().filter_map(|file| Some((file.path.split_once('/')?.1, file))).collect();
+        let mut add_file = |path: String, name_in_flavor: &str| {
+            if let Some(&file) = by_name_in_flavor.get(name_in_flavor) {
+                let render = move |bytes: &mut Vec<u8>| output.render(file, bytes);
+                self.files.insert(path.clone(), PlannedFile::infallible(format!("{}/{path}", self.folder), render));
             }
-        }
-        Self {
-            files: files.into_iter().map(|(path, (output, position))| (path, output, position)).collect(),
-            kinds: kinds.len(),
-            rules: rules.into_values().collect(),
-            all: dispatch::of_tree(Some(BUILT_IN), custom.into_values().collect()),
+        };
+        add_file(BUILT_IN.to_owned(), names::ALL);
+        for report in output.reports() {
+            let in_group = |group: &str| KindName {
+                group: group.to_owned(),
+                version: report.version.clone(),
+                kind: report.kind.clone(),
+            };
+            let groups = if report.group.is_empty() { CORE_GROUP.to_vec() } else { vec![report.group.as_str()] };
+            for group in &groups {
+                add_file(names::of_custom_kind(&in_group(group)), &report.file);
+            }
+            let path = names::of_custom_kind(&in_group(groups[0]));
+            if !report.list {
+                self.kinds.insert(path.clone());
+            }
+            for rule in report.added_rules() {
+                let first = self.rules.entry(rule.id.clone()).or_insert(rule.clone());
+                first.shortfall = first.shortfall.take().or(rule.shortfall);
+            }
+            if report.custom {
+                let api_version = in_group(&report.group).api_version();
+                self.custom.insert(path.clone(), CustomFile { api_version, kind: report.kind.clone(), path });
+            }
         }
     }
 }

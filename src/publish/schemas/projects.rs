@@ -1,27 +1,25 @@
 //! Publishes a project: its newest version to `crds/`, and each wanted one to a pinned folder of its own.
 
-use std::collections::BTreeSet;
-
-use super::shared_folder::{self, Built, label};
+use super::shared_folder::{self, Built};
 use crate::catalog::project::Project;
-use crate::catalog::resolve::{Drift, Edition};
+use crate::catalog::resolve::{Drift, ResolvedVersion};
 use crate::catalog::version::VersionChoice;
 use crate::digest::Digest;
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
 use crate::pipeline::Output;
-use crate::publish::job::Job;
+use crate::publish::job::{Job, Outcome, fail_on};
 use crate::publish::outlines;
 use crate::source::Document;
-use crate::store::index::{Pin, PinnedEntry, SourceEntry};
-use crate::store::paths::{PROJECTS, folder_of};
-use crate::store::tree::Plan;
+use crate::store::index::{Pin, PinnedEntry, SourceEntry, crds_name};
+use crate::store::paths::PROJECTS;
+use crate::store::plan::{Plan, PlannedFile};
 use crate::words::count;
 
 /// One version of a project, on its way into the tree.
 struct Task<'p> {
     project: &'p Project,
-    edition: Edition,
+    resolved: &'p ResolvedVersion,
     title: String,
     /// The name of its pinned folder, if it gets one.
     folder: Option<String>,
@@ -31,94 +29,89 @@ struct Task<'p> {
     is_named: bool,
 }
 
-/// `editions` are the chosen ones, newest first.
+/// `versions` are the chosen ones, newest first.
 pub(super) fn publish(
     job: &mut Job<'_>,
     project: &Project,
     choices: &[VersionChoice],
-    editions: &[Edition],
+    versions: &[ResolvedVersion],
 ) -> Result<()> {
-    for (position, edition) in editions.iter().enumerate() {
-        let folder = project.pinned_name(edition);
-        let published = folder.as_ref().and_then(|folder| job.index.projects.get(&project.name)?.get(folder)).cloned();
-        let is_named = choices.iter().any(|choice| choice.names(edition));
+    for (position, resolved) in versions.iter().enumerate() {
+        let folder = project.pinned_name(resolved);
         job.wanted_pins.extend(folder.clone().map(|folder| (project.name.clone(), folder)));
-        let (title, is_newest) = (project.title(edition), position == 0);
-        Task { project, edition: edition.clone(), title, folder, published, is_newest, is_named }.run(job)?;
+        let task = Task {
+            project,
+            resolved,
+            title: project.title(resolved),
+            published: folder.as_ref().and_then(|folder| job.index.projects.get(&project.name)?.get(folder)).cloned(),
+            folder,
+            is_newest: position == 0,
+            is_named: choices.iter().any(|choice| choice.names(resolved)),
+        };
+        let name = if task.is_newest { crds_name(&project.name) } else { task.title.clone() };
+        job.attempt(name, |job| task.run(job))?;
     }
     Ok(())
 }
 
 impl Task<'_> {
-    fn run(self, job: &mut Job<'_>) -> Result<()> {
-        job.report_drift(&self.title, &self.edition.label, self.edition.drift);
-        let name = &self.project.name;
-        let inputs = Digest::combine([job.engine.digest, self.project.digest_of(&self.edition)]);
-        let shared = job.index.crds.get(name).map(|entry| entry.output.clone());
+    fn run(&self, job: &mut Job<'_>) -> Outcome<()> {
+        let Self { project, resolved, title, .. } = self;
+        job.report_drift(title, &resolved.label, resolved.drift);
+        let inputs = Digest::combine([job.engine.digest, project.digest_of(resolved)]);
+        let shared = job.index.crds.get(&project.name).map(|entry| entry.output.clone());
         let needs_shared = self.is_newest && !job.skips(shared.as_ref(), inputs);
         let needs_pin = self.folder.is_some() && !job.skips(self.published.as_ref().map(|entry| &entry.output), inputs);
         if !needs_shared && !needs_pin {
             return Ok(());
         }
-        let documents = match self.project.fetch(&self.edition).and_then(|loaded| loaded.whole()) {
-            Ok(documents) => documents,
-            Err(error) => return self.fail(job, vec![error]),
-        };
-        if self.edition.was_replaced(&documents) {
-            job.report_drift(&self.title, &self.edition.label, Some(Drift::Moved));
+
+        let documents = project.fetch(resolved)?.whole()?;
+        if resolved.was_replaced(&documents) {
+            job.report_drift(title, &resolved.label, Some(Drift::Moved));
             return Ok(());
         }
-        let pin = self.project.pin(&self.edition, &documents);
-        let mut output = self.project.build(job.engine.builder()?, &documents, None, |_| true);
-        output.warnings.iter().for_each(|warning| (job.warn)(&format!("{}: {warning}", self.title)));
-        let sources = vec![SourceEntry {
-            location: Some(self.project.location.clone()),
-            sha256: Document::digest_of(&documents),
-        }];
+        let pin = project.pin(resolved, &documents);
+        let source = SourceEntry { location: Some(project.location.clone()), sha256: Document::digest_of(&documents) };
+        let mut output = project.build(job.engine.builder()?, &documents, None, |_| true);
         drop(documents);
+        job.show_warnings(title, &output);
+
         let mut errors = std::mem::take(&mut output.failures);
-        let had_kinds = self.published.as_ref().map_or(0, |published| published.kinds);
-        if output.kinds.is_empty() && errors.is_empty() && (self.is_newest || self.is_named || had_kinds > 0) {
-            errors.push(Error::new("holds no CustomResourceDefinition at its paths").in_file(&self.title));
+        let published_kinds = self.published.as_ref().map_or(0, |published| published.kinds);
+        let must_have_crds = self.is_newest || self.is_named || published_kinds > 0;
+        if must_have_crds && output.kinds.is_empty() && errors.is_empty() {
+            errors.push(Error::new("holds no CustomResourceDefinition at its paths").in_file(title));
         }
-        if needs_pin && (errors.is_empty() || output.kinds.len() >= had_kinds.max(1)) {
-            let pinned = self.pin(job, &output, pin, errors.is_empty().then_some(inputs));
-            errors.extend(pinned.err());
+        // The good part of a version with errors is published, unless that would drop a kind.
+        if needs_pin && (errors.is_empty() || output.kinds.len() >= published_kinds.max(1)) {
+            let written = self.write_pinned_folder(job, &output, pin, errors.is_empty().then_some(inputs));
+            errors.extend(written.err());
         }
         if !needs_shared {
-            return self.fail(job, errors);
+            return fail_on(errors);
         }
-        let version = self.edition.version.as_ref().map(ToString::to_string);
-        shared_folder::publish(job, Built { name, sources, version, inputs, output: &output, errors });
-        Ok(())
+        let version = resolved.version.as_ref().map(ToString::to_string);
+        let built = Built { name: &project.name, sources: vec![source], version, inputs, output: &output };
+        shared_folder::publish(job, built, errors)
     }
 
-    fn fail(&self, job: &mut Job<'_>, errors: Vec<Error>) -> Result<()> {
-        if !errors.is_empty() {
-            job.summary.fail(if self.is_newest { label(&self.project.name) } else { self.title.clone() }, errors);
-        }
-        Ok(())
-    }
-
-    fn pin(&self, job: &mut Job<'_>, output: &Output, pin: Pin, inputs: Option<Digest>) -> Result<()> {
+    fn write_pinned_folder(&self, job: &mut Job<'_>, output: &Output, pin: Pin, inputs: Option<Digest>) -> Result<()> {
         let (name, version) = (&self.project.name, self.folder.clone().unwrap_or_default());
-        let schemas: Vec<_> = output.files.iter().filter(|file| file.flavor == Flavor::StandaloneStrict).collect();
         let (shared, pinned) = (Flavor::StandaloneStrict.custom_folder(), format!("{PROJECTS}/{name}/{version}"));
-        let mut paths: Vec<String> = schemas.iter().map(|file| file.path.replacen(&shared, &pinned, 1)).collect();
-        let folders: BTreeSet<String> = paths.iter().map(|path| folder_of(path).to_owned()).collect();
-        paths.extend((!schemas.is_empty()).then(|| outlines::of_pin(name, &version)));
-        let render = |number: usize, bytes: &mut Vec<u8>| match schemas.get(number) {
-            Some(schema) => {
-                output.render(schema, bytes);
-                Ok(())
-            }
-            None => outlines::write(&output.outline(|is_custom| is_custom), bytes),
-        };
-        let before = self.published.as_ref().map(|published| job.before(&published.output));
-        let part = job.tree.write(Plan { inputs, folders, paths, render: &render })?;
-        job.note_change(self.title.clone(), count(schemas.len(), "kind"), before, &part);
-        let entry = PinnedEntry { pin, kinds: schemas.len(), output: part };
-        job.index.projects.entry(name.clone()).or_default().insert(version, entry);
+        let outline = output.outline(|is_custom| is_custom);
+        let schemas = output.files.iter().filter(|file| file.flavor == Flavor::StandaloneStrict);
+        let files = schemas.map(|file| {
+            PlannedFile::infallible(file.path.replacen(&shared, &pinned, 1), |bytes| output.render(file, bytes))
+        });
+        let mut plan = Plan::in_own_folders(inputs, files.collect());
+        let kinds = plan.files.len();
+        if kinds > 0 {
+            plan.files.push(outlines::planned(outlines::of_pin(name, &version), &outline));
+        }
+        let (part, change) = job.tree.replace(self.published.as_ref().map(|published| &published.output), plan)?;
+        job.summary.add(change, &self.title, Some(count(kinds, "kind")));
+        job.index.projects.entry(name.clone()).or_default().insert(version, PinnedEntry { pin, kinds, output: part });
         Ok(())
     }
 }

@@ -1,23 +1,22 @@
-//! `crds/`, which all sources of CRDs share. Each file in it belongs to one of them.
+//! Writes `crds/`, which all sources of CRDs share. Where several define one kind, it decides whose file is published.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
-
-use wildmatch::WildMatch;
+use std::collections::{HashMap, HashSet};
 
 use crate::account::KindReport;
 use crate::catalog::gather::Claim;
 use crate::digest::Digest;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::pipeline::Output;
 use crate::publish::config::sources::CrdSource;
-use crate::publish::job::Job;
+use crate::publish::job::{Failure, Job, Outcome, fail_on};
 use crate::publish::outlines;
-use crate::publish::summary::{Change, kinds_and_losses, lost_kinds};
+use crate::publish::summary::{kinds_and_losses, lost_kinds};
 use crate::site::kind_page::KindPages;
 use crate::site::page::{CRDS, page_path};
-use crate::store::index::{CrdEntry, KindEntry, SourceEntry};
-use crate::store::tree::Plan;
+use crate::store::index::{CrdEntry, KindEntry, SourceEntry, crds_name};
+use crate::store::plan::{Plan, PlannedFile};
+use crate::store::tree::Change;
 use crate::words::count;
 
 /// A source that has changed, built but not yet written.
@@ -27,15 +26,10 @@ pub(super) struct Built<'a> {
     pub version: Option<String>,
     pub inputs: Digest,
     pub output: &'a Output,
-    pub errors: Vec<Error>,
 }
 
 pub(super) fn is_crd_path(path: &str) -> bool {
     path.starts_with("crds/") || path.starts_with("crds-")
-}
-
-pub(super) fn label(name: &str) -> String {
-    format!("CRDs {name}")
 }
 
 /// `<group>/<kind>_<version>.json`, for a schema in any flavour's folder.
@@ -60,68 +54,73 @@ fn rank<'n>(job: &Job<'_>, name: &'n str, file: &str) -> (Claim, Option<Reverse<
     }
 }
 
-/// The good part of a faulty source is published, unless that would drop a kind that it had.
-pub(super) fn publish(job: &mut Job<'_>, mut built: Built<'_>) {
-    let (name, mut errors) = (built.name, std::mem::take(&mut built.errors));
+/// The good part of a source with errors is published, unless that would drop a kind that it had.
+pub(super) fn publish(job: &mut Job<'_>, built: Built<'_>, mut errors: Vec<Error>) -> Outcome<()> {
+    let name = built.name;
     let defined: Vec<KindReport> = built.output.reports().into_iter().filter(|report| report.custom).collect();
     let lost = lost_kinds(job.index.crds.get(name).map_or(&[], |entry| &entry.kinds), &defined);
     if defined.is_empty() && errors.is_empty() {
-        errors.push(Error::new("holds no CustomResourceDefinition").in_file(label(name)));
+        errors.push(Error::new("holds no CustomResourceDefinition").in_file(crds_name(name)));
     }
     if errors.is_empty() || (lost.is_empty() && !defined.is_empty()) {
-        let written = write(job, built, defined, &lost, errors.is_empty());
-        errors.extend(written.err());
+        match write(job, built, defined, &lost, errors.is_empty()) {
+            Err(Failure::Source(more)) => errors.extend(more),
+            written => written?,
+        }
     } else if !lost.is_empty() {
-        job.summary.spared.push((label(name), lost));
+        job.summary.held_back.push((crds_name(name), lost));
     }
-    if !errors.is_empty() {
-        job.summary.fail(label(name), errors);
-    }
+    fail_on(errors)
 }
 
-fn write(job: &mut Job<'_>, built: Built<'_>, defined: Vec<KindReport>, lost: &[String], is_whole: bool) -> Result<()> {
-    let Built { name, sources, version, inputs, output, .. } = built;
+/// Splits a source's kinds into those whose files it gets, and those that it yields to another source.
+fn contest(job: &Job<'_>, name: &str, defined: Vec<KindReport>) -> (Vec<KindReport>, Vec<KindReport>) {
     let holders = holders(job);
-    let wins = |kind: &KindReport| {
+    defined.into_iter().partition(|kind| {
         let rival = holders.get(&*kind.file).filter(|holder| **holder != name);
         rival.is_none_or(|rival| rank(job, name, &kind.file) > rank(job, rival, &kind.file))
-    };
-    let (kinds, yielded): (Vec<KindReport>, Vec<KindReport>) = defined.into_iter().partition(wins);
-    let files: HashSet<&str> = kinds.iter().map(|kind| kind.file.as_str()).collect();
-    let schemas: Vec<_> =
-        output.files.iter().filter(|file| file_of(&file.path).is_some_and(|file| files.contains(file))).collect();
-    let pageless_groups: Vec<_> =
-        job.config.settings.groups_without_pages.iter().map(|glob| WildMatch::new(glob)).collect();
-    let is_pageless = |kind: &KindReport| pageless_groups.iter().any(|glob| glob.matches(&kind.group));
-    let pages: Vec<&KindReport> = kinds.iter().filter(|kind| !kind.list && !is_pageless(kind)).collect();
-    let base_url = job.config.settings.base_url.as_deref();
+    })
+}
+
+fn write(
+    job: &mut Job<'_>,
+    built: Built<'_>,
+    defined: Vec<KindReport>,
+    lost: &[String],
+    is_whole: bool,
+) -> Outcome<()> {
+    let Built { name, sources, version, inputs, output } = built;
+    let (kinds, yielded) = contest(job, name, defined);
+    let won: HashSet<&str> = kinds.iter().map(|kind| kind.file.as_str()).collect();
+    let is_pageless = |kind: &KindReport| job.config.groups_without_pages.is_match(&kind.group);
     let (outline, outline_path) = (output.outline(|is_custom| is_custom), outlines::of_source(name));
-    let difference = outlines::compare_with_stored(&job.tree, &outline_path, &outline);
-    let overlays = job.engine.builder()?.overlays();
+    let diff = outlines::compare_with_stored(&job.tree, &outline_path, &outline);
+    let (overlays, base_url) = (job.engine.builder()?.overlays(), job.config.settings.base_url.as_deref());
     let kind_pages = KindPages { output, overlays, section: CRDS, source: Some(name), base_url };
-    let render = |number: usize, bytes: &mut Vec<u8>| match number.checked_sub(schemas.len()) {
-        Some(page) if page == pages.len() => outlines::write(&outline, bytes),
-        Some(page) => kind_pages.render(pages[page], bytes),
-        None => {
-            output.render(schemas[number], bytes);
-            Ok(())
-        }
-    };
-    let page_paths = pages.iter().map(|kind| page_path(CRDS, &kind.file));
-    let paths = schemas.iter().map(|file| file.path.clone()).chain(page_paths).chain([outline_path]).collect();
-    // A faulty source is built again by every run, so that it is reported until it is mended.
-    let plan = Plan { inputs: is_whole.then_some(inputs), folders: BTreeSet::new(), paths, render: &render };
-    let before = job.index.crds.get(name).map(|entry| job.before(&entry.output));
-    let part = job.tree.write(plan)?;
-    let detail = version.iter().cloned().chain([kinds_and_losses(kinds.len(), lost)]).collect::<Vec<_>>().join(", ");
-    job.note_change(label(name), detail, before, &part);
-    let earlier = job.index.crds.get(name).and_then(|entry| entry.version.as_deref());
-    let earlier = earlier.filter(|earlier| Some(*earlier) != version.as_deref()).unwrap_or(outlines::LAST_RUN);
-    difference.into_iter().for_each(|diff| job.summary.compare(&label(name), earlier, &diff));
-    take_over(job, name, &files);
-    let kinds = kinds.iter().map(|kind| KindEntry { pageless: is_pageless(kind), ..kind.index_entry() }).collect();
+
+    let mut files = Vec::new();
+    for schema in output.files.iter().filter(|schema| file_of(&schema.path).is_some_and(|file| won.contains(file))) {
+        files.push(PlannedFile::infallible(schema.path.clone(), |bytes| output.render(schema, bytes)));
+    }
+    for kind in kinds.iter().filter(|kind| !kind.list && !is_pageless(kind)) {
+        files.push(PlannedFile::new(page_path(CRDS, &kind.file), |bytes| kind_pages.render(kind, bytes)));
+    }
+    files.push(outlines::planned(outline_path, &outline));
+    // A source with errors is built again by every run, so that it is reported until it is mended.
+    let plan = Plan::in_shared_folders(is_whole.then_some(inputs), files);
+    let old = job.index.crds.get(name);
+    let (part, change) = job.tree.replace(old.map(|old| &old.output), plan)?;
+
+    let of_version = version.as_ref().map_or(String::new(), |version| format!("{version}, "));
+    job.summary.add(change, crds_name(name), Some(of_version + &kinds_and_losses(kinds.len(), lost)));
+    if let Some(diff) = diff {
+        let earlier = old.and_then(|old| old.version.as_deref()).filter(|old| Some(*old) != version.as_deref());
+        job.summary.compare(&crds_name(name), earlier.unwrap_or(outlines::LAST_RUN), &diff);
+    }
+    let entries = kinds.iter().map(|kind| KindEntry { pageless: is_pageless(kind), ..kind.index_entry() }).collect();
     let yielded = yielded.into_iter().map(|kind| kind.file).collect();
-    job.index.crds.insert(name.to_owned(), CrdEntry { sources, version, kinds, yielded, output: part });
+    take_over(job, name, &won);
+    job.index.crds.insert(name.to_owned(), CrdEntry { sources, version, kinds: entries, yielded, output: part });
     Ok(())
 }
 
@@ -133,13 +132,11 @@ fn take_over(job: &mut Job<'_>, name: &str, files: &HashSet<&str>) {
             continue;
         }
         let pages: HashSet<String> = taken.iter().map(|kind| page_path(CRDS, &kind.file)).collect();
-        entry
-            .output
-            .files
-            .retain(|path| !pages.contains(path) && file_of(path).is_none_or(|file| !files.contains(file)));
+        let is_taken = |path: &String| pages.contains(path) || file_of(path).is_some_and(|file| files.contains(file));
+        entry.output.files.retain(|path| !is_taken(path));
         entry.output.sha256 = job.tree.files_of(&entry.output).digest();
         let detail = format!("{} moved to {name}", count(taken.len(), "kind"));
-        job.summary.changes.push((Change::Update, label(other), Some(detail)));
+        job.summary.add(Some(Change::Update), crds_name(other), Some(detail));
         if job.config.crds.contains_key(other) {
             entry.yielded.extend(taken.into_iter().map(|kind| kind.file));
         } else {
@@ -154,11 +151,8 @@ pub(super) fn reopen_yielded(job: &mut Job<'_>) -> Vec<String> {
     let holders = holders(job);
     let can_have =
         |name: &str, file: &str| holders.get(file).is_none_or(|holder| rank(job, name, file) > rank(job, holder, file));
-    let healthy = job
-        .index
-        .crds
-        .iter()
-        .filter(|(name, _)| job.config.crds.contains_key(*name) && !job.summary.has_failed(label(name)));
+    let is_healthy = |name: &str| job.config.crds.contains_key(name) && !job.summary.has_failed(crds_name(name));
+    let healthy = job.index.crds.iter().filter(|(name, _)| is_healthy(name));
     let reopened = healthy.filter(|(name, entry)| entry.yielded.iter().any(|file| can_have(name, file)));
     let names: Vec<String> = reopened.map(|(name, _)| name.clone()).collect();
     for name in &names {
@@ -178,7 +172,7 @@ pub(super) fn report_clashes(job: &mut Job<'_>) {
             let cause = format!("`{holder}` and `{name}` both define {file}; that of `{holder}` is used");
             Some(Error::new(cause).at("crds").in_file(job.config.file.display()))
         };
-        clashes.push((label(name), entry.yielded.iter().filter_map(clash).collect::<Vec<_>>()));
+        clashes.push((crds_name(name), entry.yielded.iter().filter_map(clash).collect::<Vec<_>>()));
     }
     for (label, errors) in clashes.into_iter().filter(|(_, errors)| !errors.is_empty()) {
         job.summary.fail(label, errors);

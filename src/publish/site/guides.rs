@@ -1,8 +1,9 @@
-//! Publishes what the site makes of several outlines: the changes between minors, each project's page with the
-//! changes between its versions, and the indexes that search reads. No source is needed for these.
+//! Publishes the site's guides: the changes between minors, each project's page with the changes between its versions,
+//! and the search indexes. They are made from stored outlines, so they need no source.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::account::outline::Outline;
 use crate::diff::{self, Diff};
 use crate::digest::Digest;
 use crate::error::Result;
@@ -12,8 +13,9 @@ use crate::site::changes::{self, Upgrade};
 use crate::site::page::{CRDS, Files};
 use crate::site::projects::ProjectPages;
 use crate::site::search::SearchIndex;
-use crate::store::index::{Index, Part};
-use crate::store::tree::{Plan, Tree};
+use crate::store::index::{CrdEntry, Index, Part};
+use crate::store::plan::{Plan, PlannedFile};
+use crate::store::tree::Tree;
 
 pub(super) fn publish(job: &mut Job<'_>) {
     let mut guides = Guides { earlier: std::mem::take(&mut job.index.guides), job };
@@ -28,17 +30,13 @@ pub(super) fn holds(index: &Index, path: &str) -> bool {
     index.guides.values().any(|part| part.files.contains(path))
 }
 
-pub(super) fn write(tree: &mut Tree, inputs: Digest, files: &Files) -> Result<Part> {
-    let render = |number: usize, bytes: &mut Vec<u8>| {
-        bytes.extend(&files[number].1);
-        Ok(())
-    };
-    let paths = files.iter().map(|(path, _)| path.clone()).collect();
-    tree.write(Plan { inputs: Some(inputs), folders: BTreeSet::new(), paths, render: &render })
+pub(super) fn write(tree: &mut Tree, inputs: Digest, files: Files) -> Result<Part> {
+    tree.write(Plan::in_shared_folders(Some(inputs), files.into_iter().map(PlannedFile::from).collect()))
 }
 
 struct Guides<'g, 'j> {
     job: &'g mut Job<'j>,
+    /// The guides of the last run that this one has not come to yet.
     earlier: BTreeMap<String, Part>,
 }
 
@@ -57,13 +55,17 @@ impl Outlined {
         is_whole.then(|| Self { name: name.to_owned(), path, digest: part.sha256 })
     }
 
+    fn read(&self, tree: &Tree) -> Option<Outline> {
+        outlines::read(tree, &self.path)
+    }
+
     fn compare_with(&self, new: &Self, tree: &Tree) -> Option<Diff> {
-        Some(diff::compare(&outlines::read(tree, &self.path)?, &outlines::read(tree, &new.path)?))
+        Some(diff::compare(&self.read(tree)?, &new.read(tree)?))
     }
 }
 
 impl Guides<'_, '_> {
-    /// `context` is whatever else the files are made from.
+    /// Makes a guide again unless it is current. `from` are its outlines, and `context` is whatever else it is made from.
     fn keep_current(
         &mut self,
         name: String,
@@ -75,7 +77,7 @@ impl Guides<'_, '_> {
         let inputs = Digest::combine(each.chain([self.job.engine.digest, Digest::of(context)]));
         let mut part = self.earlier.remove(&name);
         if !part.as_ref().is_some_and(|part| self.job.tree.is_current(part, inputs)) {
-            match make(self.job).and_then(|files| write(&mut self.job.tree, inputs, &files)) {
+            match make(self.job).and_then(|files| write(&mut self.job.tree, inputs, files)) {
                 Ok(written) => part = Some(written),
                 Err(error) => self.job.summary.fail(&name, [error]),
             }
@@ -104,11 +106,11 @@ impl Guides<'_, '_> {
             for (position, new) in minors.iter().enumerate().rev() {
                 for old in minors[..position].iter().rev() {
                     let Some(diff) = old.compare_with(new, &job.tree) else { continue };
-                    let (release, upgrade) =
-                        (job.index.pages[&new.name].release, Upgrade::of_minors(&old.name, &new.name, &diff));
-                    if old.name == minors[position - 1].name && job.summary.has_added(&release.to_string()) {
-                        job.summary.compare(&release.to_string(), &old.name, &diff);
+                    let release = job.index.pages[&new.name].release.to_string();
+                    if old.name == minors[position - 1].name && job.summary.has_added(&release) {
+                        job.summary.compare(&release, &old.name, &diff);
                     }
+                    let upgrade = Upgrade::of_minors(&old.name, &new.name, &diff);
                     files.push(changes::between_minors(&upgrade, &diff)?);
                     upgrades.push(upgrade);
                 }
@@ -124,8 +126,8 @@ impl Guides<'_, '_> {
         let outlined = |version: &String| {
             Outlined::of(tree, version, outlines::of_pin(name, version), &index.projects[name][version].output)
         };
-        let (versions, context): (Vec<Outlined>, _) =
-            (pages.versions().filter_map(outlined).collect(), pages.context());
+        let versions: Vec<Outlined> = pages.versions().filter_map(outlined).collect();
+        let context = pages.context();
         self.keep_current(format!("pages of the project {name}"), &versions, &context, |job| {
             let mut pages = ProjectPages::new(&job.index, name, base_url);
             for (position, new) in versions.iter().enumerate() {
@@ -144,25 +146,30 @@ impl Guides<'_, '_> {
     }
 
     fn search_indexes(&mut self) {
-        let (tree, sources) = (&self.job.tree, self.job.index.crds.iter());
-        let sources =
-            sources.filter_map(|(name, entry)| Outlined::of(tree, name, outlines::of_source(name), &entry.output));
-        let sections = self.minors().into_iter().map(|minor| (minor.name.clone(), vec![minor]));
-        let sections: Vec<(String, Vec<Outlined>)> = sections.chain([(CRDS.to_owned(), sources.collect())]).collect();
-        for (section, parts) in sections.iter().filter(|(_, parts)| !parts.is_empty()) {
-            self.keep_current(format!("search index of {section}"), parts, "", |job| {
+        for minor in self.minors() {
+            self.keep_current(format!("search index of {}", minor.name), std::slice::from_ref(&minor), "", |job| {
                 let mut search = SearchIndex::default();
-                for part in parts {
-                    let kinds = job.index.crds.get(&part.name).filter(|_| section == CRDS).map(|entry| &entry.kinds);
-                    let with_pages: BTreeSet<&str> =
-                        kinds.into_iter().flatten().filter(|kind| !kind.pageless).map(|kind| &*kind.file).collect();
-                    if kinds.is_none() || !with_pages.is_empty() {
-                        let outline = outlines::read(&job.tree, &part.path).unwrap_or_default();
-                        search.add(&outline, |file| kinds.is_none() || with_pages.contains(file));
-                    }
-                }
-                Ok(search.into_scripts(section))
+                search.add(&minor.read(&job.tree).unwrap_or_default(), |_| true);
+                Ok(search.into_scripts(&minor.name))
             });
         }
+        let outlined = |(name, entry): (&String, &CrdEntry)| {
+            Outlined::of(&self.job.tree, name, outlines::of_source(name), &entry.output)
+        };
+        let sources: Vec<Outlined> = self.job.index.crds.iter().filter_map(outlined).collect();
+        if sources.is_empty() {
+            return;
+        }
+        self.keep_current(format!("search index of {CRDS}"), &sources, "", |job| {
+            let mut search = SearchIndex::default();
+            for source in &sources {
+                let with_pages = job.index.crds[&source.name].kinds.iter().filter(|kind| !kind.pageless);
+                let files: BTreeSet<&str> = with_pages.map(|kind| &*kind.file).collect();
+                if !files.is_empty() {
+                    search.add(&source.read(&job.tree).unwrap_or_default(), |file| files.contains(file));
+                }
+            }
+            Ok(search.into_scripts(CRDS))
+        });
     }
 }

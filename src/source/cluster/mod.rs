@@ -91,7 +91,7 @@ fn get_all(context: Option<&str>, resource: &str, name: Option<&str>) -> Result<
 type Kubectl<'k> = &'k (dyn Fn(&[&str]) -> Result<Vec<u8>> + Sync);
 
 fn fetch(kubectl: Kubectl, name: &str, arguments: &[&str]) -> Result<Document> {
-    let name = format!("cluster:{}", name);
+    let name = format!("cluster:{name}");
     Document::named(&name, kubectl(arguments).map_err(|error| error.in_file(&name))?)
 }
 

@@ -1,4 +1,4 @@
-//! Which files of a repository are wanted.
+//! Chooses files of a git repository by the `paths` and `exclude` globs of a project's entry.
 
 use std::path::Path;
 
