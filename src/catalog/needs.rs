@@ -76,15 +76,13 @@ impl Needs {
 fn scan(document: &Document) -> Scan {
     let name_of =
         |object: &Value| Some((object["apiVersion"].as_str()?.to_owned(), object["kind"].as_str()?.to_owned()));
-    let outline =
-        |Object { value, place, .. }| (name_of(&value).map(|name| (name, place.line)), read::is_definition(&value));
     let mut scan = Scan::default();
-    for outcome in manifests::objects(document, |object| object.map(outline).map_err(|unreadable| unreadable.error)) {
-        match outcome {
+    for object in manifests::objects(document) {
+        match object {
             Err(fault) => drop(scan.fault.get_or_insert(fault)),
-            Ok((object, is_definition)) => {
-                scan.objects.extend(object);
-                scan.has_definition |= is_definition;
+            Ok(Object { value, place }) => {
+                scan.objects.extend(name_of(&value).map(|name| (name, place.line)));
+                scan.has_definition |= read::is_definition(&value);
             }
         }
     }

@@ -156,5 +156,5 @@ impl Project {
 
 pub(super) fn definitions_in(document: &Document) -> Vec<Value> {
     let definition = |object: Object| Some(object.value).filter(read::is_definition);
-    manifests::objects(document, |object| object.ok().and_then(definition)).into_iter().flatten().collect()
+    manifests::objects(document).into_iter().flatten().filter_map(definition).collect()
 }

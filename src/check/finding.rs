@@ -1,16 +1,20 @@
-//! What a check has found.
+//! The results of a check. Their JSON keys are part of the documented output.
 
 use serde::Serialize;
 
-use crate::judge::Severity;
+use crate::error::Position;
+use crate::judge::{Fault, Severity, path_text};
 
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Finding {
     pub file: String,
     /// From 1.
     pub line: u64,
     /// From 1, in characters.
     pub column: u64,
+    /// The column after the last character that is meant, on the same line.
+    pub end_column: u64,
     pub severity: Severity,
     /// Within the object.
     pub path: String,
@@ -18,9 +22,16 @@ pub(crate) struct Finding {
     pub message: String,
     /// Such as `Deployment web`, unless the text could not be read as an object.
     pub object: Option<String>,
-    /// The line, or the part of a long one around the column.
-    pub snippet: String,
-    /// Which characters of the snippet are meant.
+    #[serde(flatten)]
+    pub snippet: Snippet,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Snippet {
+    /// The line, or the part of a long one around the column. It is empty where a Secret may be.
+    #[serde(rename = "snippet")]
+    pub text: String,
+    /// Which of its characters are meant.
     #[serde(skip)]
     pub marked: std::ops::Range<usize>,
 }
@@ -46,6 +57,24 @@ pub(crate) struct Summary {
     /// Documents that are no manifests, in files that hold some.
     pub other_documents: usize,
     pub excluded_files: usize,
+}
+
+impl Finding {
+    pub(super) fn new(file: &str, position: Position, fault: Fault) -> Self {
+        let column = position.column.unwrap_or(1);
+        Self {
+            file: file.to_owned(),
+            line: position.line,
+            column,
+            end_column: column + 1,
+            severity: fault.severity,
+            path: path_text(&fault.path),
+            rule: fault.rule,
+            message: fault.message,
+            object: None,
+            snippet: Snippet::default(),
+        }
+    }
 }
 
 impl Report {

@@ -1,4 +1,6 @@
-//! The kinds that objects can be of. A kind's graph is made when its first object comes.
+//! Validates an object against the schema and the rules of its kind.
+//!
+//! A kind's graph is built when its first object comes, so a check pays only for the kinds that it meets.
 
 use std::collections::HashMap;
 use std::sync::{OnceLock, PoisonError, RwLock};
@@ -6,6 +8,7 @@ use std::sync::{OnceLock, PoisonError, RwLock};
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::type_meta;
 use crate::error::Result;
 use crate::graph::context::Purpose;
 use crate::graph::expansion::Expansion;
@@ -44,6 +47,7 @@ impl Models {
 pub(crate) struct Kinds<'m> {
     pub(super) overlays: &'m Overlays,
     pub(super) release: Minor,
+    pub(super) allows_unknown_kinds: bool,
     judge: Judge<'m>,
     pub(super) known: HashMap<KindName, Known<'m>>,
     /// The kinds of the release share most of their nodes, so they have one graph.
@@ -61,8 +65,19 @@ pub(super) struct Definition<'m> {
     graph: OnceLock<Result<(Graph<'m>, NodeId)>>,
 }
 
+pub(crate) struct Verdict {
+    pub faults: Vec<Fault>,
+    /// If not, the object could not be checked, and a fault says why.
+    pub has_schema: bool,
+}
+
 impl<'m> Kinds<'m> {
-    pub(crate) fn new(models: &'m Models, (release, spec): &'m (Minor, Model), overlays: &'m Overlays) -> Self {
+    pub(crate) fn new(
+        models: &'m Models,
+        (release, spec): &'m (Minor, Model),
+        overlays: &'m Overlays,
+        allows_unknown_kinds: bool,
+    ) -> Self {
         let custom = models.custom.iter().map(|(name, models)| {
             let definitions = models.iter().map(|model| Definition { model, graph: OnceLock::new() });
             (name.clone(), Known::Custom(definitions.collect()))
@@ -71,14 +86,27 @@ impl<'m> Kinds<'m> {
         Self {
             overlays,
             release: *release,
+            allows_unknown_kinds,
             judge: Judge::new(overlays),
             known: custom.chain(of_release).collect(),
             of_release: RwLock::new(Expansion::new(spec, overlays, Proof::of(*release))),
         }
     }
 
+    pub(crate) fn validate(&self, object: &Value) -> Verdict {
+        let checked = type_meta::read(object).and_then(|name| match self.faults(&name, object) {
+            Some(Ok(faults)) => Ok(faults),
+            Some(Err(cause)) => {
+                Err(Fault::error(Vec::new(), "kind/unusable", format!("its schema cannot be used: {cause}")))
+            }
+            None if name.kind == "List" && object["items"].is_null() => Ok(Vec::new()),
+            None => Err(self.unknown(&name, self.allows_unknown_kinds)),
+        });
+        Verdict { has_schema: checked.is_ok(), faults: checked.unwrap_or_else(|fault| vec![fault]) }
+    }
+
     /// Nothing, if the kind is unknown. An error says why its schema cannot be used.
-    pub(super) fn faults(&self, name: &KindName, object: &Value) -> Option<Result<Vec<Fault>>> {
+    fn faults(&self, name: &KindName, object: &Value) -> Option<Result<Vec<Fault>>> {
         Some(match self.known.get(name)? {
             Known::OfRelease(kind, root) => {
                 let expand =

@@ -1,13 +1,15 @@
-//! `kubeschema check`: manifests in, findings with their lines out.
+//! `kubeschema check`: gives the API server's verdict on manifests, as findings with their files and lines.
+//!
+//! [`Setup::load`] fetches the specs and CRDs, and [`Setup::check`] then runs the manifests past them.
 
 mod checker;
-mod definitions;
 mod finding;
+mod first_pass;
 mod kinds;
+mod locate;
 pub(crate) mod output;
-mod snippet;
+mod setup;
+mod type_meta;
 mod unknown;
 
-pub(crate) use self::checker::Checker;
-pub(crate) use self::definitions::Definitions;
-pub(crate) use self::kinds::{Kinds, Models};
+pub(crate) use self::setup::{Options, Setup};

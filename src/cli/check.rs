@@ -8,12 +8,10 @@ use wildmatch::WildMatch;
 
 use super::conclude;
 use super::options::{OverlayArgs, SourceArgs};
-use crate::catalog::gather::{chosen_projects, gather};
 use crate::check::output::Format;
-use crate::check::{Checker, Definitions, Kinds, Models};
+use crate::check::{Options, Setup};
 use crate::error::{Error, Result};
 use crate::judge::path_text;
-use crate::model::history;
 use crate::pipeline::{Settings, on_large_stacks};
 use crate::source::stream::Stream;
 use crate::source::{self, Source};
@@ -64,44 +62,20 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let is_excluded = |stream: &mut Stream| globs.iter().any(|glob| glob.matches(stream.name.trim_start_matches("./")));
     let excluded_files = streams.extract_if(.., is_excluded).count();
 
-    let mut order = args.from.order(&args.spec)?;
+    let order = args.from.order(&args.spec)?;
     let builder = args.from.builder(Settings { models_only: true, ..args.overlays.settings()? })?;
-    let mut definitions = on_large_stacks(|| Definitions::among(&streams))?;
-    builder.admit(&definitions.kinds);
-    let bundled = definitions.bundled_projects.iter().map(|name| name.parse()).collect::<Result<Vec<_>>>()?;
-    order.projects.extend(chosen_projects(&bundled)?);
-    let mut models = Models::default();
-    let gathered = gather(&builder, &order, &mut |output| {
-        output.warnings.iter().for_each(warn);
-        models.take(output);
-        Ok(())
-    })?;
-    if models.release.is_none() {
-        models.take(builder.load_and_run(&[], order.release)?);
-    }
-    let minor = models.release.as_ref().map(|(minor, _)| *minor);
-    definitions.kinds.iter_mut().for_each(|custom| builder.prepare(custom, minor));
-    models.take_definitions(definitions.kinds);
-
-    let release = models.release.as_ref().ok_or_else(|| Error::new("no source has the built-in kinds"))?;
-    if builder.overlays().has_builtin && !history::known_releases().any(|known| known == release.0) {
-        warn(format!("no API server has proven the rules on {}, so doubtful ones are left out", release.0));
-    }
-    let kinds = Kinds::new(&models, release, builder.overlays());
-    let checker = Checker { kinds, allows_unknown_kinds: args.allow_unknown_kinds };
+    let options = Options { allows_unknown_kinds: args.allow_unknown_kinds };
+    let setup = Setup::load(builder, order, &streams, options, &|warning| warn(warning))?;
     if args.each_line {
-        return on_large_stacks(|| answer_lines(&checker));
+        return on_large_stacks(|| answer_lines(&setup));
     }
-    let mut report = on_large_stacks(|| checker.check(&streams));
+    let mut report = setup.check(&streams, &|warning| warn(warning));
     report.summary.excluded_files = excluded_files;
-    definitions.failures.iter().filter(|_| report.summary.unknown_objects > 0).for_each(warn);
     report.print(args.output)?;
-    let status = if report.summary.errors > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS };
-    let status = Some(conclude(&gathered.failures)).filter(|_| !gathered.failures.is_empty()).unwrap_or(status);
+    let status = conclude(&setup.gathered.failures);
     // The process is about to end, which frees memory faster.
-    std::mem::forget(checker);
-    std::mem::forget((models, builder));
-    Ok(status)
+    std::mem::forget(setup);
+    Ok(if report.summary.errors > 0 { ExitCode::FAILURE } else { status })
 }
 
 fn manifest_sources(args: &Args) -> Result<Vec<Source>> {
@@ -121,10 +95,11 @@ fn manifest_sources(args: &Args) -> Result<Vec<Source>> {
     }
 }
 
-fn answer_lines(checker: &Checker) -> Result<ExitCode> {
+fn answer_lines(setup: &Setup) -> Result<ExitCode> {
+    let kinds = setup.kinds();
     for line in io::stdin().lines() {
         let object: Value = serde_json::from_str(&line.map_err(Error::new)?).map_err(Error::new)?;
-        let errors = checker.faults(&object).into_iter().flatten().filter(|fault| fault.is_error());
+        let errors = kinds.validate(&object).faults.into_iter().filter(|fault| fault.is_error());
         let answer =
             errors.map(|fault| json!({"path": path_text(&fault.path), "rule": fault.rule, "message": fault.message}));
         say!("{}", answer.collect::<Value>());

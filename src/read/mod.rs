@@ -9,7 +9,6 @@ pub(crate) mod manifests;
 mod openapi;
 mod schema;
 pub(crate) mod snapshot;
-pub(crate) mod source_map;
 mod syntax;
 
 use std::sync::OnceLock;
@@ -30,6 +29,7 @@ pub(crate) use self::custom::crd::{defined_by, is_definition, lone_schema, may_h
 pub(crate) use self::custom::custom_kind::CustomKind;
 pub(crate) use self::custom::embedded;
 pub(crate) use self::openapi::broken_types;
+pub(crate) use self::syntax::error::Problem;
 pub(crate) use self::syntax::{config_values, yaml};
 
 /// All that a set of documents defines.
@@ -54,7 +54,7 @@ pub(crate) fn read(documents: &[Document]) -> Result<Input> {
     input
 }
 
-/// The custom kinds among a project's files, with those of its CRDs first. It is no fault if there are none.
+/// The custom kinds among a project's files, with those of its CRDs first. It is no error if there are none.
 pub(crate) fn definitions(documents: &[Document]) -> Input {
     let (budget, mut found, mut specs) = (Budget::default(), Found::default(), Vec::new());
     let files: Vec<_> = documents.iter().map(|document| (document, OnceLock::new())).collect();
@@ -106,7 +106,7 @@ fn read_within(documents: &[Document], budget: &Budget) -> Result<Input> {
 
 /// The specs and the CRDs of all the files, without what only happens to lie beside them in a folder.
 fn gather<'a>(files: &'a [(&Document, OnceLock<String>)], budget: &Budget) -> Result<(Vec<Spec<'a>>, Found)> {
-    let (mut specs, mut other_apis, mut stray_faults) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut specs, mut other_apis, mut stray_errors) = (Vec::new(), Vec::new(), Vec::new());
     let mut found = Found::default();
     for ((document, _), mut contents) in files.iter().zip(contents_of(files, budget)) {
         match contents.spec {
@@ -118,20 +118,20 @@ fn gather<'a>(files: &'a [(&Document, OnceLock<String>)], budget: &Budget) -> Re
             None => {}
         }
         found.append(contents.found);
-        stray_faults.extend(contents.stray_fault);
+        stray_errors.extend(contents.stray_error);
     }
     found.settle_fragments();
     let documents: Vec<&Document> = files.iter().map(|(document, _)| *document).collect();
     if specs.is_empty() && found.is_empty() {
         if other_apis.is_empty() {
-            return Err(nothing_found(&documents, &stray_faults));
+            return Err(nothing_found(&documents, &stray_errors));
         }
         specs = other_apis;
     }
     // An unreadable file may have been a part of the spec, and half a release must not replace a whole one.
-    let mut faults = found.failures.iter().chain(&stray_faults).filter(|_| !specs.is_empty());
-    match faults.find(|fault| is_part_of_spec(fault, &documents)) {
-        Some(fault) => Err(fault.clone()),
+    let mut errors = found.failures.iter().chain(&stray_errors).filter(|_| !specs.is_empty());
+    match errors.find(|error| is_part_of_spec(error, &documents)) {
+        Some(error) => Err(error.clone()),
         None => Ok((specs, found)),
     }
 }
@@ -142,9 +142,9 @@ fn is_part_of_spec(failure: &Error, documents: &[&Document]) -> bool {
     failed.any(|document| is_json(&document.text) && !document.text.contains("\"CustomResourceDefinition"))
 }
 
-fn nothing_found(documents: &[&Document], stray_faults: &[Error]) -> Error {
+fn nothing_found(documents: &[&Document], stray_errors: &[Error]) -> Error {
     const WANTED: &str = "an OpenAPI document (with a `swagger` or `openapi` key) or a CustomResourceDefinition";
-    let hint = stray_faults.first().map(|fault| format!("; one file cannot be read: {fault}")).unwrap_or_default();
+    let hint = stray_errors.first().map(|error| format!("; one file cannot be read: {error}")).unwrap_or_default();
     match documents {
         [] => Error::new(format!("there is no file to read; expected {WANTED}")),
         [only] => Error::new(format!("expected {WANTED}, and found neither{hint}")).in_file(&only.name),

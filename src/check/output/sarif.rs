@@ -26,8 +26,8 @@ pub(super) fn log(report: &Report) -> Value {
 fn result(finding: &Finding) -> Value {
     let region = json!({"startLine": finding.line, "startColumn": finding.column});
     let mut place = json!({"artifactLocation": {"uri": uri(&finding.file)}, "region": region});
-    if !finding.snippet.is_empty() {
-        place["contextRegion"] = json!({"startLine": finding.line, "snippet": {"text": finding.snippet}});
+    if !finding.snippet.text.is_empty() {
+        place["contextRegion"] = json!({"startLine": finding.line, "snippet": {"text": finding.snippet.text}});
     }
     // In a message, `[text](address)` would be a link and `{0}` a placeholder.
     let text = statement(finding).replace("](", "] (").replace('{', "{{").replace('}', "}}");

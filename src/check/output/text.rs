@@ -1,12 +1,12 @@
 //! For a terminal.
 
-use crate::check::finding::{Finding, Summary};
+use crate::check::finding::{Finding, Snippet, Summary};
 use crate::judge::Severity;
 use crate::terminal::escape;
 use crate::words::count;
 
 pub(super) fn lines(finding: &Finding) -> Vec<String> {
-    let Finding { file, line, column, rule, snippet, marked, .. } = finding;
+    let Finding { file, line, column, rule, snippet: Snippet { text: snippet, marked }, .. } = finding;
     let gutter = " ".repeat(line.to_string().len());
     let object = finding.object.as_ref().map(|name| format!("  {name}")).unwrap_or_default();
     let mut lines = vec![

@@ -22,8 +22,8 @@ pub(super) fn objects(documents: &[Document]) -> Result<Vec<Found<'_>>> {
     let mut all = Vec::new();
     for document in documents {
         let file: Arc<str> = document.name.as_str().into();
-        for object in manifests::objects(document, |object| object.map_err(|unreadable| unreadable.error)) {
-            let manifests::Object { value, place, .. } = object?;
+        for object in manifests::objects(document) {
+            let manifests::Object { value, place } = object?;
             all.push(Found {
                 value,
                 location: Location { file: Arc::clone(&file), line: place.line },

@@ -11,7 +11,8 @@ use crate::error::{Error, Result};
 use crate::model::schema::Schema;
 use crate::model::{Kind, KindName, Origin, Role, Scope, Semantics, Type};
 use crate::read::budget::Budget;
-use crate::read::manifests::{Object, TEMPLATE};
+use crate::read::manifests::{Object, Place};
+use crate::read::syntax::error::Problem;
 use crate::source::Document;
 
 pub(crate) const DEFINITION_KINDS: [&str; 2] = ["CustomResourceDefinition", composite::KIND];
@@ -40,29 +41,26 @@ fn preserve_unknown_fields(schema: &mut Schema) {
 }
 
 impl Found {
-    /// What an object defines, unless it is of another kind.
-    pub(crate) fn read(object: Object, document: &Document, budget: &Budget) -> Option<Self> {
-        let Object { value, place, warnings } = object;
+    /// Adds what an object defines, unless it is of another kind.
+    pub(in crate::read) fn read(&mut self, Object { value, place }: Object, document: &Document, budget: &Budget) {
         if !is_of_a_definition_kind(&value) {
-            return None;
+            return;
         }
-        let mut found = Self { warnings: warnings.iter().map(Error::to_string).collect(), ..Self::default() };
         if is_fragment(&value["spec"]) {
             let name = name_of(&value);
             let cause = format!("CRD {name}: its spec lacks a group, names or versions, as a patch's would");
-            let error = Error::new(cause).in_file(&document.name).at(place);
-            found.fragments.push(Fragment { name, error, is_in_named_file: document.named });
+            let error = place.locate(Error::new(cause)).in_file(&document.name);
+            self.fragments.push(Fragment { name, error, is_in_named_file: document.named });
         } else if value["kind"] == composite::KIND {
             for definition in composite::definitions(&value) {
-                found.read_definition(definition, &document.name, &place.to_string(), budget);
+                self.read_definition(definition, &document.name, &place, budget);
             }
         } else {
-            found.read_definition(value, &document.name, &place.to_string(), budget);
+            self.read_definition(value, &document.name, &place, budget);
         }
-        Some(found)
     }
 
-    fn read_definition(&mut self, mut definition: Value, file: &str, place: &str, budget: &Budget) {
+    fn read_definition(&mut self, mut definition: Value, file: &str, place: &Place, budget: &Budget) {
         let name = name_of(&definition);
         let is_v1beta1 = definition["apiVersion"] == "apiextensions.k8s.io/v1beta1";
         let spec = definition["spec"].take();
@@ -74,7 +72,7 @@ impl Found {
                 self.unserved.append(&mut reader.unserved);
                 self.warnings.extend(reader.warnings.iter().map(|warning| format!("{file}: {place}: {warning}")));
             }
-            Err(error) => self.failures.push(Error::new(format!("CRD {name}: {error}")).in_file(file).at(place)),
+            Err(error) => self.failures.push(place.locate(Error::new(format!("CRD {name}: {error}"))).in_file(file)),
         }
         self.definitions.push(name);
     }
@@ -119,9 +117,11 @@ pub(crate) fn may_hold_definition(text: &str) -> bool {
     DEFINITION_KINDS.iter().any(|kind| text.contains(kind))
 }
 
-/// The kinds of one definition, or why it has none.
-pub(crate) fn defined_by(object: Object, document: &Document) -> (Vec<CustomKind>, Vec<Error>) {
-    Found::read(object, document, &Budget::default()).map(|found| (found.kinds, found.failures)).unwrap_or_default()
+/// What one CRD defines, or why it defines nothing.
+pub(crate) fn defined_by(object: Object, document: &Document) -> Found {
+    let mut found = Found::default();
+    found.read(object, document, &Budget::default());
+    found
 }
 
 /// A part of a CRD's schema, on its own.
@@ -144,7 +144,7 @@ struct Definition<'a> {
     spec: Value,
     is_v1beta1: bool,
     file: &'a str,
-    place: &'a str,
+    place: &'a Place,
     budget: &'a Budget,
     warnings: Vec<String>,
     unserved: Vec<KindName>,
@@ -234,7 +234,7 @@ impl Definition<'_> {
 fn text(value: &Value, place: &str) -> Result<String> {
     let text = value.as_str().filter(|text| !text.is_empty());
     if text.is_some_and(|text| text.contains("{{")) {
-        return Err(Error::new(TEMPLATE).at(place));
+        return Err(Error::new(Problem::Template).at(place));
     }
     text.map(str::to_owned).ok_or_else(|| Error::new(format!("{place} is missing, or is not text")))
 }

@@ -21,7 +21,7 @@ use self::broken_types::Breakage;
 use self::endpoints::Endpoint;
 use super::budget::Budget;
 use super::manifests::is_spec_version;
-use super::syntax::json::{self, json_cause};
+use super::syntax::json;
 use super::syntax::limits::map_by_size;
 use super::yaml::Chunk;
 use crate::error::{Error, Result};
@@ -201,7 +201,7 @@ fn parse_type(name: &str, spec: &Spec, raw: &RawValue, budget: &Budget) -> Resul
         Error::new(cause).in_file(spec.file).at(format!("{}{pointer}", spec.envelope.pointer_to(name)))
     };
     let parsed = json::parse(Chunk { text: raw.get(), lines_before: 0 });
-    let value = parsed.map_err(|error| fail("", json_cause(&error)))?.value;
+    let value = parsed.map_err(|error| fail("", error.problem.to_string()))?.value;
     budget.spend_on_schema(&value)?;
     let mut schema = Schema::parse(value).map_err(|fault| fail(&fault.pointer, fault.cause))?;
     well_known::correct(name, &mut schema);

@@ -2,6 +2,8 @@
 
 use rayon::prelude::*;
 
+use super::error::Problem;
+
 /// In one document, with its aliases expanded. A list of 100 MB of CRDs still fits.
 pub(crate) const MAX_VALUES: usize = 2_000_000;
 pub(crate) const MAX_TEXT: usize = 128 << 20;
@@ -10,10 +12,6 @@ pub(crate) const MAX_DEPTH: usize = 127;
 
 /// No API server takes a request of this size, so larger documents are rare.
 const LARGE_TEXT: usize = 3 << 20;
-
-pub(crate) fn too_deep() -> String {
-    format!("nested deeper than the limit of {MAX_DEPTH} levels")
-}
 
 /// How much one document holds.
 #[derive(Clone, Copy, Default)]
@@ -30,12 +28,12 @@ impl Size {
         Self { values: self.values - earlier.values, text: self.text - earlier.text }
     }
 
-    pub(crate) fn grow(&mut self, by: Self) -> Result<(), String> {
+    pub(crate) fn grow(&mut self, by: Self) -> Result<(), Problem> {
         *self = Self { values: self.values + by.values, text: self.text + by.text };
         if self.values > MAX_VALUES {
-            Err(format!("the document holds more than the limit of {MAX_VALUES} values; split it"))
+            Err(Problem::TooManyValues)
         } else if self.text > MAX_TEXT {
-            Err(format!("the document holds more than the limit of {} MB of text; split it", MAX_TEXT >> 20))
+            Err(Problem::TooMuchText)
         } else {
             Ok(())
         }

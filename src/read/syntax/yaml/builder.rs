@@ -1,30 +1,30 @@
-//! The parser's events, made into the JSON that kubectl would send.
+//! Builds the JSON that kubectl would send from the YAML parser's events.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
-use serde_saphyr::granit_parser::{Event, Marker, Options, Parser, ScalarStyle, ScanError, StrInput};
+use serde_saphyr::granit_parser::{ErrorKind, Event, Marker, Options, Parser, ScalarStyle, ScanError, StrInput};
 
-use super::dialect::Dialect;
-use super::hints::{stray_text, syntax_hint, with_hint};
-use super::repair::repaired;
+use super::Dialect;
+use super::hints::{stray_text, syntax_hint};
+use super::repair::repair;
 use super::scalars::Scalar;
-use super::stream::Chunk;
-use crate::error::{Error, Position, Result};
-use crate::model::text::quoted;
-use crate::read::syntax::limits::{MAX_ALIASED_VALUES, MAX_DEPTH, Size, too_deep};
+use super::stream::{Chunk, is_filler};
+use crate::error::Position;
+use crate::read::syntax::error::{Problem, SyntaxError};
+use crate::read::syntax::limits::{MAX_ALIASED_VALUES, MAX_DEPTH, Size};
 use crate::read::syntax::parsed::Parsed;
 
 /// Each repair parses the document again, so their number falls as it grows.
 const MAX_REPARSED_BYTES: usize = 256 << 20;
 
 enum Stop {
-    Syntax(ScanError),
-    Other(Error),
+    Parser(ScanError),
+    Other(SyntaxError),
 }
 
-type Outcome<T> = std::result::Result<T, Stop>;
+type Outcome<T> = Result<T, Stop>;
 
 struct Anchored {
     value: Value,
@@ -44,35 +44,32 @@ struct Builder<'a> {
     parsed: Parsed,
 }
 
-impl<'a> Chunk<'a> {
-    pub(crate) fn to_json(self, dialect: Dialect) -> Result<Parsed> {
-        self.parse_mending(&mut Cow::Borrowed(self.text), dialect)
-    }
-
-    /// The text that `to_json` reads in the end. It has the same lines.
-    pub(in crate::read) fn mended_text(self) -> Cow<'a, str> {
-        let mut text = Cow::Borrowed(self.text);
-        drop(self.parse_mending(&mut text, Dialect::Kubectl));
-        text
-    }
-
-    fn parse_mending(self, text: &mut Cow<str>, dialect: Dialect) -> Result<Parsed> {
-        let mut parsed_bytes = 0;
+impl Chunk<'_> {
+    pub(crate) fn to_json(self, dialect: Dialect) -> Result<Parsed, SyntaxError> {
+        let (mut respelled, mut parsed_bytes) = (None, 0);
         loop {
-            let error = match Builder::new(Chunk { text, ..self }, dialect).document() {
-                Ok(parsed) => return Ok(parsed),
-                Err(Stop::Other(error)) => return Err(error),
-                Err(Stop::Syntax(error)) => error,
-            };
-            parsed_bytes += text.len();
-            match repaired(text, &error).filter(|_| parsed_bytes < MAX_REPARSED_BYTES) {
-                Some(mended) => *text = Cow::Owned(mended),
-                None => {
-                    let hint = stray_text(&self, error.marker().line() as u64).or(syntax_hint(error.kind()));
-                    return Err(with_hint(error.info(), hint).at_position(place(&self, error.marker())));
+            let chunk = Chunk { text: respelled.as_deref().unwrap_or(self.text), ..self };
+            parsed_bytes += chunk.text.len();
+            let (bytes, new) = match Builder::new(chunk, dialect).document() {
+                Ok(mut parsed) => {
+                    parsed.respelled = respelled;
+                    return Ok(parsed);
                 }
+                Err(Stop::Other(error)) => return Err(error),
+                Err(Stop::Parser(error)) => repair(chunk.text, &error).ok_or_else(|| {
+                    let hint = stray_text(&chunk, error.marker().line() as u64).or(syntax_hint(error.kind()));
+                    Problem::Yaml(error.kind().clone(), hint).at(chunk.position(error.marker()))
+                })?,
+            };
+            if parsed_bytes > MAX_REPARSED_BYTES {
+                return Err(Problem::TooManyRespellings.at(chunk.position_of(bytes.start)));
             }
+            respelled = Some([&chunk.text[..bytes.start], &new, &chunk.text[bytes.end..]].concat());
         }
+    }
+
+    fn position(&self, at: &Marker) -> Position {
+        Position::new(self.lines_before + at.line() as u64, at.col() as u64 + 1)
     }
 }
 
@@ -80,11 +77,8 @@ pub(in crate::read) fn parser(text: &str) -> Parser<'_, StrInput<'_>> {
     let mut options = Options::default();
     options.set_emit_comments(false);
     options.bom_inside_document_as_content = true;
+    options.block_scalar_indent_at_least_one = true;
     Parser::new_from_str_with_options(text, options)
-}
-
-fn place(chunk: &Chunk, at: &Marker) -> Position {
-    chunk.place(at.line() as u64, at.col() as u64 + 1)
 }
 
 impl<'a> Builder<'a> {
@@ -101,13 +95,13 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn fault(&self, cause: impl std::fmt::Display) -> Stop {
-        Stop::Other(Error::new(cause).at_position(place(&self.chunk, &self.at)))
+    fn stop(&self, problem: Problem) -> Stop {
+        Stop::Other(problem.at(self.chunk.position(&self.at)))
     }
 
     fn next(&mut self) -> Outcome<Event<'a>> {
-        let next = self.parser.next_event().ok_or_else(|| self.fault("the document ends too early"))?;
-        let (mut event, span) = next.map_err(Stop::Syntax)?;
+        let next = self.parser.next_event().ok_or_else(|| self.stop(Problem::Yaml(ErrorKind::UnexpectedEof, None)))?;
+        let (mut event, span) = next.map_err(Stop::Parser)?;
         // The parser writes a value that is left out as `~`, which a tag would turn into text.
         if let Event::Scalar { value, style: ScalarStyle::Plain { implicit: true, .. }, .. } = &mut event {
             *value = Cow::Borrowed("");
@@ -126,20 +120,20 @@ impl<'a> Builder<'a> {
         }
         self.parsed.value = self.node(event, 0)?;
         let is_over = match self.next().and_then(|_document_end| self.next()) {
-            // A first line that is no `key: value` is a whole document of text, and the next key is the fault.
+            // A first line that is no `key: value` is a whole document of text, and the next key is the error.
             Err(stop) if self.parsed.value.is_string() => return Err(stop),
-            next => matches!(next, Ok(Event::StreamEnd { .. })),
+            Ok(Event::StreamEnd { .. }) => true,
+            _ => self.chunk.text[self.at.byte_offset().unwrap_or_default()..].lines().all(is_filler),
         };
         if !is_over {
-            let cause = "the document ends here, and kubectl ignores what follows; mend the indentation, or add `---`";
-            self.parsed.loss = Some(Error::new(cause).at_position(place(&self.chunk, &self.at)));
+            self.parsed.loss = Some(Problem::IgnoredRest.at(self.chunk.position(&self.at)));
         }
         Ok(self.parsed)
     }
 
     fn node(&mut self, event: Event<'a>, depth: usize) -> Outcome<Value> {
         if depth > MAX_DEPTH {
-            return Err(self.fault(too_deep()));
+            return Err(self.stop(Problem::TooDeep));
         }
         let (anchor, before) = (event.anchor_id(), self.size);
         let value = match event {
@@ -147,7 +141,7 @@ impl<'a> Builder<'a> {
             Event::Scalar { value, style, tag, .. } => {
                 self.size.text += value.len();
                 let scalar = Scalar::read(&value, is_plain(style), tag.as_deref());
-                scalar.and_then(|scalar| scalar.into_value(value.into_owned())).map_err(|cause| self.fault(cause))?
+                scalar.and_then(|scalar| scalar.into_value(value.into_owned())).map_err(|problem| self.stop(problem))?
             }
             Event::SequenceStart { .. } => self.sequence(depth)?,
             _ => self.mapping(depth)?,
@@ -160,14 +154,14 @@ impl<'a> Builder<'a> {
     }
 
     fn grow(&mut self, by: Size) -> Outcome<()> {
-        self.size.grow(by).map_err(|cause| self.fault(cause))
+        self.size.grow(by).map_err(|problem| self.stop(problem))
     }
 
     /// Anchors and aliases both make copies, which a short text can multiply.
     fn count_copy(&mut self, size: Size) -> Outcome<()> {
         self.copied_values += size.values;
         if self.copied_values > MAX_ALIASED_VALUES {
-            return Err(self.fault(format!("its aliases copy more than the limit of {MAX_ALIASED_VALUES} values")));
+            return Err(self.stop(Problem::TooManyCopies));
         }
         self.grow(size)
     }
@@ -179,9 +173,9 @@ impl<'a> Builder<'a> {
     }
 
     fn alias(&mut self, anchor: usize, depth: usize) -> Outcome<Value> {
-        let anchored = self.anchors.get(&anchor).ok_or_else(|| self.fault("this alias is inside its own anchor"))?;
+        let anchored = self.anchors.get(&anchor).ok_or_else(|| self.stop(Problem::RecursiveAlias))?;
         if depth + anchored.depth > MAX_DEPTH {
-            return Err(self.fault(too_deep()));
+            return Err(self.stop(Problem::TooDeep));
         }
         self.count_copy(anchored.size)?;
         Ok(self.anchors[&anchor].value.clone())
@@ -222,7 +216,7 @@ impl<'a> Builder<'a> {
                 serde_json::map::Entry::Occupied(mut entry) => {
                     if !overrides_merge {
                         let is_change = *entry.get() != value;
-                        self.parsed.note_repeated_key(entry.key(), depth, is_change, place(&self.chunk, &at));
+                        self.parsed.note_repeated_key(entry.key(), depth, is_change, self.chunk.position(&at));
                     }
                     entry.insert(value);
                 }
@@ -233,13 +227,14 @@ impl<'a> Builder<'a> {
     /// In a list of maps to merge, the first to have a key wins.
     fn merged_entries(&mut self, depth: usize) -> Outcome<Map<String, Value>> {
         let event = self.next()?;
+        let is_alias = matches!(event, Event::Alias { .. });
         let sources = match self.node(event, depth + 1)? {
-            Value::Array(sources) => sources,
+            Value::Array(sources) if !is_alias => sources,
             source => vec![source],
         };
         let mut entries = Map::new();
         for source in sources {
-            let Value::Object(source) = source else { return Err(self.fault("`<<` takes a map or a list of maps")) };
+            let Value::Object(source) = source else { return Err(self.stop(Problem::BadMerge)) };
             source.into_iter().for_each(|(key, value)| _ = entries.entry(key).or_insert(value));
         }
         Ok(entries)
@@ -250,7 +245,7 @@ impl<'a> Builder<'a> {
             Event::Scalar { value, style, tag, anchor_id: 0, .. } => (value, is_plain(style), tag),
             other => match self.node(other, depth + 1)? {
                 Value::String(text) => (text.into(), false, None),
-                Value::Array(_) | Value::Object(_) => return Err(self.fault("a key cannot be a list or a map")),
+                Value::Array(_) | Value::Object(_) => return Err(self.stop(Problem::CollectionAsKey)),
                 scalar => (scalar.to_string().into(), true, None),
             },
         };
@@ -259,10 +254,10 @@ impl<'a> Builder<'a> {
             return Ok(text.into_owned());
         }
         let read = Scalar::read(&text, is_bare, tag.as_deref()).and_then(Scalar::into_key);
-        let Some(key) = read.map_err(|cause| self.fault(cause))? else { return Ok(text.into_owned()) };
+        let Some(key) = read.map_err(|problem| self.stop(problem))? else { return Ok(text.into_owned()) };
         if key != text {
-            let cause = format!("kubectl reads the key {text} as {}; put it in quotes to keep it", quoted(&key));
-            self.parsed.warn(place(&self.chunk, &self.at), &cause);
+            self.parsed
+                .warn(Problem::MisreadKey(Some((text.into_owned(), key.clone()))), self.chunk.position(&self.at));
         }
         Ok(key)
     }

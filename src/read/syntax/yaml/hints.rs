@@ -1,28 +1,22 @@
-//! The parser's errors, with a word on the mistakes that are easy to make.
+//! Explains the YAML parser's errors, with a hint for the mistakes that are easy to make.
 
 use serde::de::Unexpected;
 use serde_saphyr::granit_parser::ErrorKind;
-use serde_saphyr::{Error as Fault, ExternalMessageSource};
+use serde_saphyr::{Error as SerdeError, ExternalMessageSource, MessageFormatter, UserMessageFormatter};
 
 use super::stream::Chunk;
 use crate::error::{Error, Position};
 
-pub(super) fn explain(chunk: &Chunk, fault: &Fault) -> Error {
-    let fault = fault.without_snippet();
-    let cause = own_words(fault).unwrap_or_else(|| {
-        let message = fault.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause).to_owned()
-    });
-    let place = match fault.location() {
-        Some(at) => chunk.place(at.line(), at.column()),
+/// For one of our own files, which serde reads.
+pub(super) fn explain(chunk: &Chunk, error: &SerdeError) -> Error {
+    let error = error.without_snippet();
+    let cause = own_words(error).unwrap_or_else(|| UserMessageFormatter.format_message(error).into_owned());
+    let hint = error.location().and_then(|at| stray_text(chunk, at.line())).or(hint(error));
+    let position = match error.location() {
+        Some(at) => Position::new(chunk.lines_before + at.line(), at.column()),
         None => Position::line(chunk.first_line()),
     };
-    let hint = fault.location().and_then(|at| stray_text(chunk, at.line())).or(hint(fault));
-    with_hint(cause, hint).at_position(place)
-}
-
-pub(super) fn with_hint(cause: String, hint: Option<&str>) -> Error {
-    Error::new(hint.map(|hint| format!("{cause}; {hint}")).unwrap_or(cause))
+    Error::new(hint.map(|hint| format!("{cause}; {hint}")).unwrap_or(cause)).at_position(position)
 }
 
 /// What text picks up from chats and web pages. The parser may notice it only some lines later.
@@ -48,30 +42,34 @@ pub(super) fn syntax_hint(kind: &ErrorKind) -> Option<&'static str> {
     }
 }
 
-fn hint(fault: &Fault) -> Option<&'static str> {
-    match fault {
-        Fault::ExternalMessage { source, .. } => match &**source {
+fn hint(error: &SerdeError) -> Option<&'static str> {
+    match error {
+        SerdeError::ExternalMessage { source, .. } => match &**source {
             ExternalMessageSource::Parser(error) => syntax_hint(error.kind()),
             _ => None,
         },
         // The parser names what it expected in no other way.
-        Fault::Unexpected { expected: "sequence start", .. } => Some("write a list, as in [a, b], even for one item"),
-        Fault::Unexpected { expected: "mapping start", .. } => Some("write `name: value` pairs"),
+        SerdeError::Unexpected { expected: "sequence start", .. } => {
+            Some("write a list, as in [a, b], even for one item")
+        }
+        SerdeError::Unexpected { expected: "mapping start", .. } => Some("write `name: value` pairs"),
         _ => None,
     }
 }
 
-fn own_words(fault: &Fault) -> Option<String> {
-    match fault {
-        Fault::SerdeUnknownField { field, expected, .. } => {
+fn own_words(error: &SerdeError) -> Option<String> {
+    match error {
+        SerdeError::SerdeUnknownField { field, expected, .. } => {
             let hint = crate::suggest::hint(field, expected.iter().copied());
             let hint = if hint.is_empty() { format!(", expected one of {}", expected.join(", ")) } else { hint };
             Some(format!("unknown key `{}`{hint}", field))
         }
-        Fault::SerdeInvalidType { unexpected, expected, .. } if *unexpected == Unexpected::Unit.to_string() => {
+        SerdeError::SerdeInvalidType { unexpected, expected, .. } if *unexpected == Unexpected::Unit.to_string() => {
             Some(format!("the value is missing; expected {expected}"))
         }
-        Fault::InvalidScalar { ty: "u32" | "u64", .. } => Some("expected a whole number, without quotes".to_owned()),
+        SerdeError::InvalidScalar { ty: "u32" | "u64", .. } => {
+            Some("expected a whole number, without quotes".to_owned())
+        }
         _ => None,
     }
 }

@@ -1,7 +1,6 @@
-//! YAML: kubectl's for manifests, and a strict one for our own files.
+//! Parses YAML: as kubectl does for manifests and CRDs, and strictly for overlays and config files.
 
 mod builder;
-mod dialect;
 mod hints;
 mod repair;
 mod scalars;
@@ -13,8 +12,17 @@ use super::limits::{MAX_ALIASED_VALUES, MAX_DEPTH, MAX_TEXT, MAX_VALUES};
 use crate::error::{Error, Result};
 
 pub(in crate::read) use self::builder::{is_merge_key, key_of, parser};
-pub(crate) use self::dialect::Dialect;
 pub(crate) use self::stream::{Chunk, split};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// `yes` and `on` are booleans, even as keys, and the last of a repeated key wins.
+    Kubectl,
+    /// The same, but keys stay as they are written and all of YAML 1.2 is taken: no kubectl reads an OpenAPI document.
+    OpenApi,
+    /// Only `true` and `false` are booleans, and a repeated key is an error.
+    Strict,
+}
 
 /// Reads the one document of a text. `---` lines and comments may stand around it.
 pub(crate) fn from_str<T: DeserializeOwned>(text: &str, dialect: Dialect) -> Result<T> {
@@ -117,7 +125,7 @@ mod tests {
         let doubling: String = (0..40).map(|level| format!("- &a{} [*a{level}, *a{level}]\n", level + 1)).collect();
         for (text, cause) in [
             ("a: 1\n~: 2", "line 2, column 1: kubectl takes no null as a key"),
-            ("a: .inf", "JSON has no number .inf"),
+            ("a: .inf", "JSON has no such number"),
             ("a: !!int b", "does not fit its tag"),
             ("a:\u{a0}1\nb: 2", "no-break space"),
             ("```yaml\na: 1\n```", "Markdown fence"),

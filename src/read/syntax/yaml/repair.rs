@@ -1,18 +1,18 @@
-//! Spellings that kubectl's parser takes and YAML 1.2 does not, rewritten as ones that mean the same.
+//! Rewrites the spellings that kubectl's parser takes and YAML 1.2 does not, as ones that mean the same.
+
+use std::ops::Range;
 
 use serde_saphyr::granit_parser::{ErrorKind, ScanError};
 
-/// The text with the spelling that caused this error replaced, if kubectl would have taken it.
-pub(super) fn repaired(text: &str, error: &ScanError) -> Option<String> {
+/// If kubectl would have taken what caused this error: the bytes to replace, and their replacement.
+pub(super) fn repair(text: &str, error: &ScanError) -> Option<(Range<usize>, String)> {
     let at = text.char_indices().nth(error.marker().index()).map_or(text.len(), |(at, _)| at);
     let (before, rest) = text.split_at(at);
-    let replace = |start: usize, length: usize, with: &str| {
-        format!("{before}{}{with}{}", &rest[..start], &rest[start + length..])
-    };
+    let replace = |start: usize, length: usize, new: &str| (at + start..at + start + length, new.to_owned());
     match error.kind() {
         ErrorKind::UnknownQuotedScalarEscape => {
-            let mended = without_escaped_apostrophes(rest);
-            (mended.len() < rest.len()).then(|| format!("{before}{mended}"))
+            let respelled = without_escaped_apostrophes(rest);
+            (respelled.len() < rest.len()).then_some((at..text.len(), respelled))
         }
         ErrorKind::CommentNotSeparated | ErrorKind::InvalidBlockScalarHeader => {
             let comment = rest.lines().next()?.find('#')?;
@@ -24,10 +24,8 @@ pub(super) fn repaired(text: &str, error: &ScanError) -> Option<String> {
             let name = rest.split(char::is_whitespace).next()?.strip_suffix(':')?;
             Some(replace(name.len(), 0, " "))
         }
-        ErrorKind::InvalidMappingValueWhitespace => {
-            let tab = rest.lines().next()?.find('\t').map(|tab| replace(tab, 1, " "));
-            before.strip_suffix('\t').map(|before| format!("{before} {rest}")).or(tab)
-        }
+        ErrorKind::InvalidMappingValueWhitespace if before.ends_with('\t') => Some((at - 1..at, " ".to_owned())),
+        ErrorKind::InvalidMappingValueWhitespace => rest.lines().next()?.find('\t').map(|tab| replace(tab, 1, " ")),
         _ => None,
     }
 }

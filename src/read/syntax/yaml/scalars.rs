@@ -1,9 +1,12 @@
 //! What a scalar means to kubectl, whose parser follows YAML 1.1 and Go's syntax for numbers.
 
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::general_purpose::{GeneralPurpose, PAD};
 use serde_json::{Number, Value};
 use serde_saphyr::granit_parser::Tag;
 
-use crate::model::text::quoted;
+use crate::read::syntax::error::Problem;
 
 pub(super) enum Scalar {
     Null,
@@ -16,20 +19,22 @@ pub(super) enum Scalar {
 }
 
 impl Scalar {
-    pub(super) fn read(text: &str, is_plain: bool, tag: Option<&Tag>) -> Result<Self, String> {
+    pub(super) fn read(text: &str, is_plain: bool, tag: Option<&Tag>) -> Result<Self, Problem> {
         let Some(tag) = tag else { return Ok(if is_plain { Self::of_plain(text) } else { Self::Text }) };
         let name = tag.suffix_in_namespace("tag:yaml.org,2002:").unwrap_or_default();
-        let misfit = || format!("{} does not fit its tag !!{name}", quoted(text));
-        match (&*name, Self::of_plain(text)) {
+        let Some(name) = ["null", "bool", "int", "float", "binary"].into_iter().find(|known| *known == name) else {
+            return Ok(Self::Text);
+        };
+        let fitting = match (name, Self::of_plain(text)) {
             ("null", fitting @ Self::Null)
             | ("bool", fitting @ Self::Boolean(_))
             | ("int", fitting @ Self::Integer(_))
-            | ("float", fitting @ Self::Float(_)) => Ok(fitting),
-            ("float", Self::Integer(whole)) => whole.as_f64().map(Self::Float).ok_or_else(misfit),
-            ("null" | "bool" | "int" | "float", _) => Err(misfit()),
-            ("binary", _) => from_base64(text).map(Self::Decoded).ok_or_else(misfit),
-            _ => Ok(Self::Text),
-        }
+            | ("float", fitting @ Self::Float(_)) => Some(fitting),
+            ("float", Self::Integer(whole)) => whole.as_f64().map(Self::Float),
+            ("binary", _) => from_base64(text).map(Self::Decoded),
+            _ => None,
+        };
+        fitting.ok_or(Problem::WrongTag(name))
     }
 
     fn of_plain(text: &str) -> Self {
@@ -46,23 +51,21 @@ impl Scalar {
         }
     }
 
-    pub(super) fn into_value(self, text: String) -> Result<Value, String> {
+    pub(super) fn into_value(self, text: String) -> Result<Value, Problem> {
         Ok(match self {
             Self::Null => Value::Null,
             Self::Boolean(truth) => truth.into(),
             Self::Integer(whole) => whole.into(),
-            Self::Float(float) => Number::from_f64(float)
-                .ok_or_else(|| format!("JSON has no number {text}; put it in quotes if it is text"))?
-                .into(),
+            Self::Float(float) => Number::from_f64(float).ok_or(Problem::NotFinite)?.into(),
             Self::Text => text.into(),
             Self::Decoded(decoded) => decoded.into(),
         })
     }
 
     /// JSON's keys are text, so kubectl prints the others. `None` stands for the text as it is written.
-    pub(super) fn into_key(self) -> Result<Option<String>, String> {
+    pub(super) fn into_key(self) -> Result<Option<String>, Problem> {
         Ok(Some(match self {
-            Self::Null => return Err("kubectl takes no null as a key; put it in quotes".to_owned()),
+            Self::Null => return Err(Problem::NullAsKey),
             Self::Text => return Ok(None),
             Self::Boolean(truth) => truth.to_string(),
             Self::Integer(whole) => whole.to_string(),
@@ -115,15 +118,7 @@ fn float_key(float: f32) -> String {
 }
 
 fn from_base64(text: &str) -> Option<String> {
-    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let (mut bytes, mut bits, mut count) = (Vec::new(), 0_u32, 0);
-    for letter in text.bytes().filter(|letter| !b"\r\n=".contains(letter)) {
-        bits = bits << 6 | DIGITS.iter().position(|digit| *digit == letter)? as u32;
-        count += 6;
-        if count >= 8 {
-            count -= 8;
-            bytes.push((bits >> count) as u8);
-        }
-    }
+    let engine = GeneralPurpose::new(&STANDARD, PAD.with_decode_allow_trailing_bits(true));
+    let bytes = engine.decode(text.replace(['\r', '\n'], "")).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }

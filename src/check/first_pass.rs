@@ -1,4 +1,4 @@
-//! A first pass over the manifests, for the kinds that they bring with them.
+//! Finds the CRDs among the manifests before any object is checked, since a resource may come before its CRD.
 
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
@@ -33,17 +33,18 @@ impl Definitions {
             let own =
                 Self { bundled_projects: projects.map(|project| project.name.clone()).collect(), ..Self::default() };
             let is_new = |object: &Object| {
-                let digest = Digest::of(object.value["spec"].to_string()).to_string();
+                let digest = Digest::of(object.value["spec"].to_string());
                 seen.lock().unwrap_or_else(PoisonError::into_inner).insert(digest)
             };
             let of_object = |object: Object| {
-                let (kinds, failures) = read::defined_by(object, document);
-                Self { kinds, failures, ..Self::default() }
+                let found = read::defined_by(object, document);
+                Self { kinds: found.kinds, failures: found.failures, ..Self::default() }
             };
-            let found = manifests::objects_where(document, read::may_hold_definition, |object| {
-                object.ok().filter(|object| read::is_definition(&object.value) && is_new(object)).map(of_object)
+            let found = manifests::documents(document, read::may_hold_definition, |parsed| {
+                let crds = parsed.objects.into_iter().filter(|object| read::is_definition(&object.value));
+                crds.filter(is_new).map(of_object).fold(Self::default(), Self::and)
             });
-            found.into_iter().flatten().fold(own, Self::and)
+            found.into_iter().fold(own, Self::and)
         };
         let of_stream = |stream: &Stream| {
             stream.pieces().flatten().map(|piece| of_piece(&piece.document)).fold(Self::default(), Self::and)

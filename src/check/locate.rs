@@ -1,0 +1,130 @@
+//! Turns what is wrong with a document into findings, each with its line, its column and a snippet of the source.
+//!
+//! This is the only place that copies source text into a finding. A snippet is cut to the text of the object that
+//! the finding is about, and an object that may be a Secret has none.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::finding::{Finding, Snippet};
+use crate::error::Position;
+use crate::judge::{Fault, Step};
+use crate::read::manifests::secrets::may_be_secret;
+use crate::read::manifests::source_map::{Key, SourceMap, Span};
+use crate::read::manifests::{Object, ParsedDocument};
+
+/// The most characters to show on each side of the column.
+const BEFORE: usize = 80;
+const AFTER: usize = 120;
+
+pub(super) struct Locator<'d> {
+    file: &'d str,
+    /// The lines of the file before the piece that the document was parsed from.
+    lines_before: u64,
+    document: &'d ParsedDocument<'d>,
+    map: Option<Rc<SourceMap>>,
+}
+
+/// The object that a finding is about.
+#[derive(Default)]
+struct Owner {
+    name: Option<String>,
+    /// The bytes of the document that a snippet may show.
+    quotable: Range<usize>,
+}
+
+impl<'d> Locator<'d> {
+    pub(super) fn new(file: &'d str, lines_before: u64, document: &'d ParsedDocument<'d>) -> Self {
+        Self { file, lines_before, document, map: document.source_map() }
+    }
+
+    /// For what the validator has found in an object.
+    pub(super) fn in_object(&self, object: &Object, faults: Vec<Fault>) -> Vec<Finding> {
+        let (node, owner) = (self.node_of(object), self.owner(object));
+        let locate = |fault: Fault| {
+            let span = match node {
+                Some(node) => node.span(fault.path.iter().map(key), fault.is_about_key),
+                None => self.document.span_at(Position::line(object.place.line)),
+            };
+            self.finding(fault, &span, &owner)
+        };
+        faults.into_iter().map(locate).collect()
+    }
+
+    /// For what the parser has found in the text.
+    pub(super) fn at_position(&self, position: Position, fault: Fault) -> Finding {
+        let span = self.document.span_at(position);
+        let holds_it = |object: &&Object| {
+            object.place.items.is_empty()
+                || self.node_of(object).is_some_and(|node| node.extent.contains(&span.bytes.start))
+        };
+        let owner = match self.document.objects.iter().find(holds_it) {
+            Some(object) if !fault.is_error() => self.owner(object),
+            _ if self.document.may_hold_secret() => Owner::default(),
+            _ => Owner { name: None, quotable: 0..self.document.text().len() },
+        };
+        self.finding(fault, &span, &owner)
+    }
+
+    fn node_of(&self, object: &Object) -> Option<&SourceMap> {
+        self.map.as_ref()?.item(&object.place.items)
+    }
+
+    fn owner(&self, object: &Object) -> Owner {
+        let (text, value) = (self.document.text(), &object.value);
+        let extent = match self.node_of(object) {
+            _ if object.place.items.is_empty() => 0..text.len(),
+            node => node.map_or(0..0, |node| node.extent.clone()),
+        };
+        let quotable = if may_be_secret(value, &text[extent.clone()]) { 0..0 } else { extent };
+        let name = ["name", "generateName"].into_iter().find_map(|field| value["metadata"][field].as_str());
+        let name = format!("{:.100} {:.260}", value["kind"].as_str().unwrap_or_default(), name.unwrap_or_default());
+        Owner { name: Some(name.trim().to_owned()), quotable }
+    }
+
+    fn finding(&self, fault: Fault, span: &Span, owner: &Owner) -> Finding {
+        let text = self.document.text();
+        let marked = text[span.bytes.clone()].lines().next().unwrap_or_default();
+        let mut finding = Finding::new(self.file, Position::new(span.line + self.lines_before, span.column), fault);
+        finding.end_column = span.column + marked.chars().count().max(1) as u64;
+        finding.object = owner.name.clone().filter(|name| !name.is_empty());
+        if owner.quotable.contains(&span.bytes.start) {
+            finding.snippet = snippet(text, &owner.quotable, span.bytes.start, marked.chars().count());
+            if marked.contains("{{") {
+                finding.message.push_str("; if this is a template, render it first");
+            }
+        }
+        finding
+    }
+}
+
+fn key(step: &Step) -> Key<'_> {
+    match step {
+        Step::Field(name) | Step::Key(name) => Key::Name(name),
+        Step::Item(index) => Key::Index(*index),
+    }
+}
+
+/// The line around an offset. It reads no more than it shows, so many findings on one long line stay cheap.
+fn snippet(text: &str, quotable: &Range<usize>, offset: usize, width: usize) -> Snippet {
+    // The indentation and the dash before a List's item are nobody's secret.
+    let is_shown = |(at, letter): &(usize, char)| *letter != '\n' && (*at >= quotable.start || " -".contains(*letter));
+    let first = text[..offset].char_indices().rev().take(BEFORE).take_while(is_shown).last();
+    let before = &text[first.map_or(offset, |(at, _)| at)..offset];
+    let after: String = text[offset..quotable.end].chars().take(AFTER).take_while(|letter| *letter != '\n').collect();
+    let start = before.chars().count();
+    Snippet { marked: start..start + width.min(after.chars().count()).max(1), text: format!("{before}{after}") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_line_is_cut_around_the_column_and_to_the_object() {
+        let text = format!("a: 1\n{}key{}\n", "é".repeat(500), "x".repeat(500));
+        let cut = snippet(&text, &(0..text.len()), 1005, 3);
+        assert_eq!((cut.text.chars().count(), cut.marked), (BEFORE + AFTER, BEFORE..BEFORE + 3));
+        assert_eq!(snippet(&text, &(1003..1009), 1005, 3).text, "ékeyx");
+    }
+}
