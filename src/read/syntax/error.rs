@@ -28,6 +28,8 @@ pub(crate) enum Problem {
         "this is a Helm template; render it first, as in `helm template CHART --include-crds | kubeschema build -`"
     )]
     Template,
+    #[error("kubectl cannot parse this: {0}")]
+    Refused(Refusal),
 
     #[error("nested deeper than the limit of {MAX_DEPTH} levels")]
     TooDeep,
@@ -67,6 +69,37 @@ pub(crate) enum Problem {
     MisreadKey(Option<(String, String)>),
     #[error("more keys from here on are repeated or misread")]
     MoreKeys,
+}
+
+/// YAML that other parsers take, and kubectl's does not.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("a control character must be written as an escape, in double quotes")]
+    ControlCharacter,
+    #[error("it takes this Unicode character for the end of the line; remove it")]
+    UnicodeLineBreak,
+    #[error("only a comment may follow `---` on its line")]
+    TextAfterSeparator,
+    #[error("it takes no directive such as `%YAML`")]
+    Directive,
+    #[error("`...` ends a document, but none has begun")]
+    EndWithoutDocument,
+    #[error("a tab stands where it expects spaces")]
+    Tab,
+    #[error(r"it has no escape `\/`; write the slash alone")]
+    EscapedSlash,
+    #[error(r"it takes no surrogate pair; write the character itself, or as `\U0001F600`")]
+    Surrogate,
+    #[error("inside [] or {{}}, text that starts with `:` or holds a `?` needs quotes")]
+    UnquotedInFlow,
+    #[error("a space must follow this colon")]
+    NoSpaceAfterColon,
+    #[error("a key and its colon must be on one line")]
+    MultilineKey,
+    #[error("an anchor's name takes only letters, digits, `-` and `_`")]
+    AnchorName,
+    #[error("a space must follow a tag; if this is text, put it in quotes")]
+    Tag,
 }
 
 /// The parser's own words, less the one character that it would quote.

@@ -2,17 +2,19 @@
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use serde_json::{Map, Value};
 use serde_saphyr::granit_parser::{ErrorKind, Event, Marker, Options, Parser, ScalarStyle, ScanError, StrInput};
 
 use super::Dialect;
+use super::differences::{self, Difference, Follower, UNICODE_LINE_BREAKS};
 use super::hints::{stray_text, syntax_hint};
 use super::repair::repair;
 use super::scalars::Scalar;
 use super::stream::{Chunk, is_filler};
 use crate::error::Position;
-use crate::read::syntax::error::{Problem, SyntaxError};
+use crate::read::syntax::error::{Problem, Refusal, SyntaxError};
 use crate::read::syntax::limits::{MAX_ALIASED_VALUES, MAX_DEPTH, Size};
 use crate::read::syntax::parsed::Parsed;
 
@@ -21,6 +23,8 @@ const MAX_REPARSED_BYTES: usize = 256 << 20;
 
 enum Stop {
     Parser(ScanError),
+    /// Start again, with this text in place of these bytes.
+    Respell(Range<usize>, String),
     Other(SyntaxError),
 }
 
@@ -36,6 +40,8 @@ struct Builder<'a> {
     parser: Parser<'a, StrInput<'a>>,
     chunk: Chunk<'a>,
     dialect: Dialect,
+    /// Until it has found something that kubectl refuses.
+    follower: Option<Follower<'a>>,
     /// Where the latest event starts.
     at: Marker,
     anchors: HashMap<usize, Anchored>,
@@ -46,6 +52,25 @@ struct Builder<'a> {
 
 impl Chunk<'_> {
     pub(crate) fn to_json(self, dialect: Dialect) -> Result<Parsed, SyntaxError> {
+        let as_written = self.parse_respelling(dialect);
+        let Some(at) = self.text.find(UNICODE_LINE_BREAKS).filter(|_| dialect == Dialect::Kubectl) else {
+            return as_written;
+        };
+        // To kubectl these characters end a line. That changes little but whether the text parses.
+        let text = &self.text.replace(UNICODE_LINE_BREAKS, "\n");
+        match (as_written, Chunk { text, ..self }.parse_respelling(dialect)) {
+            (Ok(parsed), Ok(with_breaks)) if with_breaks.refusal.is_none() => {
+                Ok(if parsed.refusal.is_none() && parsed.loss.is_none() { parsed } else { with_breaks })
+            }
+            (Ok(mut parsed), _) => {
+                parsed.refusal.get_or_insert(Problem::Refused(Refusal::UnicodeLineBreak).at(self.position_of(at)));
+                Ok(parsed)
+            }
+            (Err(error), with_breaks) => with_breaks.or(Err(error)),
+        }
+    }
+
+    fn parse_respelling(self, dialect: Dialect) -> Result<Parsed, SyntaxError> {
         let (mut respelled, mut parsed_bytes) = (None, 0);
         loop {
             let chunk = Chunk { text: respelled.as_deref().unwrap_or(self.text), ..self };
@@ -56,6 +81,7 @@ impl Chunk<'_> {
                     return Ok(parsed);
                 }
                 Err(Stop::Other(error)) => return Err(error),
+                Err(Stop::Respell(bytes, new)) => (bytes, new),
                 Err(Stop::Parser(error)) => repair(chunk.text, &error).ok_or_else(|| {
                     let hint = stray_text(&chunk, error.marker().line() as u64).or(syntax_hint(error.kind()));
                     Problem::Yaml(error.kind().clone(), hint).at(chunk.position(error.marker()))
@@ -87,6 +113,7 @@ impl<'a> Builder<'a> {
             parser: parser(chunk.text),
             chunk,
             dialect,
+            follower: (dialect == Dialect::Kubectl).then(|| Follower::new(chunk.text)),
             at: Marker::default(),
             anchors: HashMap::new(),
             size: Size::default(),
@@ -102,6 +129,9 @@ impl<'a> Builder<'a> {
     fn next(&mut self) -> Outcome<Event<'a>> {
         let next = self.parser.next_event().ok_or_else(|| self.stop(Problem::Yaml(ErrorKind::UnexpectedEof, None)))?;
         let (mut event, span) = next.map_err(Stop::Parser)?;
+        if let Some(Err(difference)) = self.follower.as_mut().map(|follower| follower.follow(&event, &span)) {
+            self.note(difference)?;
+        }
         // The parser writes a value that is left out as `~`, which a tag would turn into text.
         if let Event::Scalar { value, style: ScalarStyle::Plain { implicit: true, .. }, .. } = &mut event {
             *value = Cow::Borrowed("");
@@ -110,7 +140,22 @@ impl<'a> Builder<'a> {
         Ok(event)
     }
 
+    /// A refusal does not end the parsing, since the document may turn out to be meant for another program.
+    fn note(&mut self, difference: Difference) -> Outcome<()> {
+        match difference {
+            Difference::Respell(bytes, new) => return Err(Stop::Respell(bytes, new)),
+            Difference::Refused(refusal, offset) => {
+                self.parsed.refusal = Some(Problem::Refused(refusal).at(self.chunk.position_of(offset)));
+            }
+        }
+        self.follower = None;
+        Ok(())
+    }
+
     fn document(mut self) -> Outcome<Parsed> {
+        if let Some(Err(difference)) = self.follower.as_ref().map(|_| differences::in_lines(self.chunk.text)) {
+            self.note(difference)?;
+        }
         let mut event = self.next()?;
         while !event.is_node() {
             if matches!(event, Event::StreamEnd { .. }) {

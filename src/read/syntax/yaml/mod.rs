@@ -1,6 +1,7 @@
 //! Parses YAML: as kubectl does for manifests and CRDs, and strictly for overlays and config files.
 
 mod builder;
+mod differences;
 mod hints;
 mod repair;
 mod scalars;
