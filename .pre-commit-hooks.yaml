@@ -1,8 +1,9 @@
 - id: kubeschema
   name: kubeschema check
   description: Checks Kubernetes manifests as the API server would
-  entry: kubeschema check
+  # pre-commit passes only the changed files, and splits a long list between runs. So each run looks for CRDs itself.
+  entry: kubeschema check --find-crds .
   language: rust
-  files: \.(ya?ml|json)$
-  # One process must see both a CRD and its resources.
+  files: (\.(ya?ml|json)|(^|/)Kustomization)$
+  # One run already uses every core.
   require_serial: true

@@ -48,6 +48,7 @@ mod source;
 mod store;
 mod suggest;
 mod terminal;
+mod wildcard;
 mod words;
 
 pub use emit::Flavor;

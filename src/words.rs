@@ -1,4 +1,4 @@
-//! Small parts of messages.
+//! Helpers for the wording of messages: plurals and lists.
 
 use std::collections::BTreeSet;
 

@@ -1,19 +1,23 @@
-//! One build from sources and from catalog projects. Each project is built and handed on by itself, so memory follows
-//! the largest, and one that fails holds back no other.
+//! Collects the kinds of one run from its sources, from catalog projects and from the CRDs among its manifests.
+//!
+//! Each project is built and handed on by itself, so memory follows the largest, and one that fails holds back no other.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
 use super::builtin;
 use super::needs::Needs;
+use super::precedence::Precedence;
 use super::project::{Listing, Project};
 use super::version::{ProjectChoice, VersionChoice};
 use crate::error::{Error, Result};
 use crate::model::KindName;
 use crate::model::release::Release;
 use crate::pipeline::{Builder, Output};
+use crate::read::CrdSummary;
 use crate::source::Source;
+use crate::source::stream::Stream;
 
 #[derive(Default)]
 pub(crate) struct Order {
@@ -23,7 +27,13 @@ pub(crate) struct Order {
     pub needs_release: bool,
     pub projects: Vec<(Project, VersionChoice)>,
     /// Manifests, for whose kinds projects are taken.
-    pub manifests: Vec<Source>,
+    pub manifests: Vec<Stream>,
+}
+
+impl Order {
+    pub(crate) fn has_cluster(&self) -> bool {
+        self.sources.iter().any(|source| matches!(source, Source::Cluster { .. }))
+    }
 }
 
 #[derive(Default)]
@@ -31,8 +41,11 @@ pub(crate) struct Gathered {
     /// Each with its version.
     pub projects: Vec<String>,
     pub failures: Vec<Error>,
-    /// The needed projects that could not be built.
-    pub missing: Vec<String>,
+    /// Each project that was fetched, whether or not it was taken, with its name and version. One that failed has none.
+    pub tried: HashMap<String, Option<String>>,
+    /// Every CRD that was read, whether or not it was taken.
+    pub crds: Vec<CrdSummary>,
+    pub precedence: Precedence,
     /// For `Order::manifests`: how many objects they hold, and what is still without a schema.
     pub needs: Option<(usize, Needs)>,
 }
@@ -59,6 +72,8 @@ struct Gathering<'g> {
     release: Option<Release>,
     receive: &'g mut dyn FnMut(Output) -> Result<()>,
     claims: HashMap<KindName, Claim>,
+    /// The groups and kinds whose CRDs the user has chosen or brought. No project may add a version to them.
+    settled: HashSet<(String, String)>,
     needs: Needs,
     gathered: Gathered,
 }
@@ -77,14 +92,25 @@ pub(crate) fn gather(
         own.push(builder.load_and_run(&[], order.release)?);
     }
     let release = own[0].release.or(order.release);
-    let mut gathering =
-        Gathering { builder, release, receive, claims: HashMap::new(), needs, gathered: Gathered::default() };
-    own.iter_mut().for_each(|output| gathering.record(output, |_| Claim::Own));
-    gathering.take_definitions()?;
+    let mut gathering = Gathering {
+        builder,
+        release,
+        receive,
+        claims: HashMap::new(),
+        settled: HashSet::new(),
+        needs,
+        gathered: Gathered::default(),
+    };
+    for output in &mut own {
+        gathering.gathered.precedence.add(output, order.has_cluster());
+        gathering.record(output, |_| Claim::Own);
+    }
     for (project, choice) in chosen {
         gathering.take_chosen(project, choice)?;
     }
+    own.push(gathering.build_definitions());
     if !gathering.needs.kinds.is_empty() {
+        gathering.settled = gathering.gathered.crds.iter().map(CrdSummary::group_kind).collect();
         let is_chosen = |project: &Project| chosen.iter().any(|(known, _)| known.name == project.name);
         gathering.take_needed(builtin::all()?.iter().filter(|project| !is_chosen(project)))?;
     }
@@ -114,32 +140,46 @@ pub(crate) fn chosen_projects(choices: &[ProjectChoice]) -> Result<Vec<(Project,
 impl Gathering<'_> {
     fn record(&mut self, output: &mut Output, claim: impl Fn(&KindName) -> Claim) {
         self.gathered.failures.append(&mut output.failures);
+        self.gathered.crds.append(&mut output.crds);
         for name in output.kind_names() {
             self.needs.satisfy(name);
             self.claims.insert(name.clone(), claim(name));
         }
     }
 
-    fn take_definitions(&mut self) -> Result<()> {
-        let definitions = std::mem::take(&mut self.needs.definitions);
+    /// The CRDs among the manifests.
+    fn build_definitions(&mut self) -> Output {
+        let (definitions, precedence) = (std::mem::take(&mut self.needs.definitions), &self.gathered.precedence);
         let mut output = self
             .builder
-            .run_definitions(&definitions, self.release, |custom| !self.claims.contains_key(&custom.kind().name));
+            .run_definitions(&definitions, self.release, |custom| !precedence.overrules(&custom.kind().name));
+        output.warnings.extend(output.crds.iter().filter_map(|crd| precedence.conflict(crd)));
         self.record(&mut output, |_| Claim::Own);
-        (self.receive)(output)
+        output
     }
 
-    fn build(&self, project: &Project, choice: &VersionChoice) -> Result<(String, Output)> {
+    fn build(&mut self, project: &Project, choice: &VersionChoice) -> Result<(String, Output)> {
+        self.gathered.tried.insert(project.name.clone(), None);
         let version = project.resolve(choice, Listing::FreshOrCached)?;
         let (title, loaded) = (project.title(&version), project.load(&version)?);
-        let claims = &self.claims;
-        let is_better = |name: &KindName| claims.get(name).is_none_or(|known| project.claim(&name.group) > *known);
+        let (claims, settled) = (&self.claims, &self.settled);
+        let is_better = |name: &KindName| {
+            let outranks = claims.get(name).is_none_or(|known| project.claim(&name.group) > *known);
+            outranks && !settled.contains(&(name.group.clone(), name.kind.clone()))
+        };
         let mut output = project.build(self.builder, &loaded.documents, self.release, is_better);
         output.failures.extend(loaded.failures);
         if output.defining_files.is_empty() && output.failures.is_empty() {
             return Err(Error::new("has no CRD where the catalog looks for them").in_file(title));
         }
+        self.gathered.tried.insert(project.name.clone(), Some(title.clone()));
         Ok((title, output))
+    }
+
+    fn is_needed(&self, project: &Project) -> bool {
+        self.needs
+            .group_kinds()
+            .any(|(group, kind)| project.owns(group) && !self.settled.contains(&(group.into(), kind.into())))
     }
 
     fn take(&mut self, project: &Project, title: String, mut output: Output) -> Result<()> {
@@ -150,7 +190,10 @@ impl Gathering<'_> {
 
     fn take_chosen(&mut self, project: &Project, choice: &VersionChoice) -> Result<()> {
         match self.build(project, choice) {
-            Ok((title, output)) => self.take(project, title, output)?,
+            Ok((title, output)) => {
+                self.gathered.precedence.add(&output, false);
+                self.take(project, title, output)?;
+            }
             Err(failure) => self.gathered.failures.push(failure),
         }
         Ok(())
@@ -159,10 +202,9 @@ impl Gathering<'_> {
     /// Several projects may share a group, so one is taken only if it has a needed kind, and its failure counts only
     /// if no other has had them all.
     fn take_needed<'p>(&mut self, projects: impl Iterator<Item = &'p Project>) -> Result<()> {
-        let is_needed = |needs: &Needs, project: &Project| needs.groups().any(|group| project.owns(group));
         let mut failed = Vec::new();
         for project in projects {
-            if !is_needed(&self.needs, project) {
+            if !self.is_needed(project) {
                 continue;
             }
             match self.build(project, &VersionChoice::NEWEST) {
@@ -170,14 +212,14 @@ impl Gathering<'_> {
                 Ok((title, output)) => {
                     if output.kind_names().filter(|name| self.needs.satisfy(name)).count() > 0 {
                         self.take(project, title, output)?;
+                    } else {
+                        self.gathered.crds.extend(output.crds);
                     }
                 }
             }
         }
-        for (project, failure) in failed.into_iter().filter(|(project, _)| is_needed(&self.needs, project)) {
-            self.gathered.missing.push(project.name.clone());
-            self.gathered.failures.push(failure);
-        }
+        failed.retain(|(project, _)| self.is_needed(project));
+        self.gathered.failures.extend(failed.into_iter().map(|(_, failure)| failure));
         Ok(())
     }
 }

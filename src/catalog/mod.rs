@@ -5,6 +5,7 @@ pub(crate) mod entry;
 pub(crate) mod gather;
 mod listing;
 pub(crate) mod needs;
+mod precedence;
 pub(crate) mod project;
 pub(crate) mod resolve;
 mod varying;

@@ -1,4 +1,4 @@
-//! The kinds that a repository's manifests need schemas for.
+//! Lists the kinds that some manifests use, so that `--for` can fetch their CRDs.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,8 @@ use crate::error::{Error, Result};
 use crate::model::KindName;
 use crate::read;
 use crate::read::manifests::{self, Object};
-use crate::source::{Document, Source};
+use crate::source::Document;
+use crate::source::stream::{Origin, Piece, Stream};
 
 #[derive(Default)]
 pub(crate) struct Needs {
@@ -27,36 +28,52 @@ pub(crate) struct Need {
     pub example: String,
 }
 
-/// What one file holds.
-#[derive(Default)]
-struct Scan {
-    /// Each with its line.
-    objects: Vec<((String, String), u64)>,
-    has_definition: bool,
-    fault: Option<Error>,
-}
-
 impl Needs {
-    pub(crate) fn of(sources: &[Source]) -> Result<Self> {
-        let mut needs = Self::default();
-        for source in sources {
-            let loaded = source.load()?;
-            needs.unread.extend(loaded.failures);
-            let scans: Vec<Scan> = loaded.documents.par_iter().map(scan).collect();
-            loaded.documents.into_iter().zip(scans).for_each(|(document, scan)| needs.add(document, scan));
+    pub(crate) fn of(streams: &[Stream]) -> Result<Self> {
+        let mut all = Self::default();
+        for needs in streams.par_iter().map(Self::of_one).collect::<Vec<_>>() {
+            let Self { kinds, definitions, unread } = needs?;
+            for (name, Need { objects, example }) in kinds {
+                all.kinds.entry(name).or_insert(Need { objects: 0, example }).objects += objects;
+            }
+            all.definitions.extend(definitions);
+            all.unread.extend(unread);
         }
+        Ok(all)
+    }
+
+    fn of_one(stream: &Stream) -> Result<Self> {
+        let (mut needs, mut has_definition) = (Self::default(), false);
+        for piece in stream.pieces() {
+            match piece {
+                Ok(piece) => has_definition |= needs.add(&piece),
+                Err(error) if matches!(stream.origin, Origin::Named | Origin::Piped) => return Err(error),
+                Err(error) => needs.unread.push(error),
+            }
+        }
+        needs.unread.truncate(usize::from(stream.origin != Origin::Hidden));
+        needs.definitions.extend(has_definition.then(|| stream.whole().ok()).flatten());
         Ok(needs)
     }
 
-    fn add(&mut self, document: Document, scan: Scan) {
-        for (name, line) in scan.objects {
-            let first = || Need { objects: 0, example: format!("{}:{line}", document.name) };
-            self.kinds.entry(name).or_insert_with(first).objects += 1;
+    /// Tells whether the piece holds a CRD.
+    fn add(&mut self, Piece { document, lines_before, .. }: &Piece) -> bool {
+        let name_of =
+            |object: &Value| Some((object["apiVersion"].as_str()?.to_owned(), object["kind"].as_str()?.to_owned()));
+        let mut has_definition = false;
+        for object in manifests::objects(document) {
+            match object {
+                Err(error) => self.unread.push(error.after_lines(*lines_before)),
+                Ok(Object { value, place }) => {
+                    has_definition |= read::is_definition(&value);
+                    let Some(name) = name_of(&value) else { continue };
+                    let first =
+                        || Need { objects: 0, example: format!("{}:{}", document.name, lines_before + place.line) };
+                    self.kinds.entry(name).or_insert_with(first).objects += 1;
+                }
+            }
         }
-        self.unread.extend(scan.fault.map(|fault| fault.in_file(&document.name)));
-        if scan.has_definition {
-            self.definitions.push(Document { named: false, ..document });
-        }
+        has_definition
     }
 
     pub(crate) fn objects(&self) -> usize {
@@ -68,23 +85,8 @@ impl Needs {
         self.kinds.remove(&(name.api_version(), name.kind.clone())).is_some()
     }
 
-    pub(super) fn groups(&self) -> impl Iterator<Item = &str> {
-        self.kinds.keys().filter_map(|(api_version, _)| Some(api_version.split_once('/')?.0))
+    /// Each group with its kind.
+    pub(super) fn group_kinds(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.kinds.keys().filter_map(|(api_version, kind)| Some((api_version.split_once('/')?.0, kind.as_str())))
     }
-}
-
-fn scan(document: &Document) -> Scan {
-    let name_of =
-        |object: &Value| Some((object["apiVersion"].as_str()?.to_owned(), object["kind"].as_str()?.to_owned()));
-    let mut scan = Scan::default();
-    for object in manifests::objects(document) {
-        match object {
-            Err(fault) => drop(scan.fault.get_or_insert(fault)),
-            Ok(Object { value, place }) => {
-                scan.objects.extend(name_of(&value).map(|name| (name, place.line)));
-                scan.has_definition |= read::is_definition(&value);
-            }
-        }
-    }
-    scan
 }

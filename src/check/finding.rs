@@ -1,5 +1,7 @@
 //! The results of a check. Their JSON keys are part of the documented output.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::error::Position;
@@ -37,15 +39,36 @@ pub(crate) struct Snippet {
 }
 
 #[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Report {
     /// In the order of the input.
     pub findings: Vec<Finding>,
+    pub not_checked: Vec<NotChecked>,
     pub summary: Summary,
+    /// By rule id.
+    #[serde(skip)]
+    pub rule_descriptions: BTreeMap<String, String>,
+}
+
+/// A file that was passed over.
+#[derive(Debug, Serialize)]
+pub(crate) struct NotChecked {
+    pub file: String,
+    pub reason: Reason,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Reason {
+    NoManifest,
+    Excluded,
 }
 
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Summary {
+    /// The Kubernetes release that the objects were checked against, such as 1.34.
+    pub release: String,
     pub files: usize,
     pub objects: usize,
     pub errors: usize,
@@ -54,7 +77,7 @@ pub(crate) struct Summary {
     pub unknown_objects: usize,
     /// Files that hold no manifest.
     pub other_files: usize,
-    /// Documents that are no manifests, in files that hold some.
+    /// Documents that are no manifests, in files that hold some, where that is no error.
     pub other_documents: usize,
     pub excluded_files: usize,
 }
@@ -75,6 +98,19 @@ impl Finding {
             snippet: Snippet::default(),
         }
     }
+
+    pub(super) fn level(&self) -> &'static str {
+        if self.severity == Severity::Error { "error" } else { "warning" }
+    }
+
+    /// The message, after the path that it is about.
+    pub(super) fn statement(&self) -> String {
+        if self.path.is_empty() { self.message.clone() } else { format!("{}: {}", self.path, self.message) }
+    }
+
+    pub(super) fn statement_with_object(&self) -> String {
+        self.object.iter().cloned().chain([self.statement()]).collect::<Vec<_>>().join(": ")
+    }
 }
 
 impl Report {
@@ -88,13 +124,13 @@ impl Report {
 
     pub(super) fn followed_by(mut self, later: Self) -> Self {
         later.findings.into_iter().for_each(|finding| self.add(finding));
+        self.not_checked.extend(later.not_checked);
         let (sum, more) = (&mut self.summary, later.summary);
         sum.files += more.files;
         sum.objects += more.objects;
         sum.unknown_objects += more.unknown_objects;
         sum.other_files += more.other_files;
         sum.other_documents += more.other_documents;
-        sum.excluded_files += more.excluded_files;
         self
     }
 }

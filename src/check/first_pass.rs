@@ -8,15 +8,15 @@ use rayon::prelude::*;
 use crate::catalog::builtin;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::read::manifests::{self, Object};
-use crate::read::{self, CustomKind};
-use crate::source::Document;
-use crate::source::stream::Stream;
+use crate::read::manifests::{self, Object, kustomization};
+use crate::read::{self, CrdSummary, CustomKind};
+use crate::source::stream::{Piece, Stream};
 
 #[derive(Default)]
 pub(crate) struct Definitions {
     /// Each different definition of a kind once.
     pub kinds: Vec<CustomKind>,
+    pub crds: Vec<CrdSummary>,
     /// The CRDs that could not be read.
     pub failures: Vec<Error>,
     /// The catalog's projects that the manifests mention and that need no download.
@@ -25,10 +25,13 @@ pub(crate) struct Definitions {
 
 impl Definitions {
     /// What cannot be read is left to the second pass, which reports it.
-    pub(crate) fn among(streams: &[Stream]) -> Result<Self> {
+    pub(crate) fn among(streams: &[&Stream]) -> Result<Self> {
         let (bundled, seen) = (builtin::bundled()?, Mutex::new(HashSet::new()));
-        let of_piece = |document: &Document| {
-            let is_mentioned = |group: &String| document.text.contains(group.as_str());
+        let of_piece = |Piece { document, lines_before, .. }: &Piece| {
+            let is_mentioned = |group: &String| {
+                document.text.contains(group.as_str())
+                    || (group == kustomization::GROUP && kustomization::may_be_in(document))
+            };
             let projects = bundled.iter().filter(|project| project.groups.iter().any(is_mentioned));
             let own =
                 Self { bundled_projects: projects.map(|project| project.name.clone()).collect(), ..Self::default() };
@@ -36,9 +39,10 @@ impl Definitions {
                 let digest = Digest::of(object.value["spec"].to_string());
                 seen.lock().unwrap_or_else(PoisonError::into_inner).insert(digest)
             };
-            let of_object = |object: Object| {
+            let of_object = |mut object: Object| {
+                object.place.line += lines_before;
                 let found = read::defined_by(object, document);
-                Self { kinds: found.kinds, failures: found.failures, ..Self::default() }
+                Self { kinds: found.kinds, crds: found.crds, failures: found.failures, ..Self::default() }
             };
             let found = manifests::documents(document, read::may_hold_definition, |parsed| {
                 let crds = parsed.objects.into_iter().filter(|object| read::is_definition(&object.value));
@@ -46,14 +50,14 @@ impl Definitions {
             });
             found.into_iter().fold(own, Self::and)
         };
-        let of_stream = |stream: &Stream| {
-            stream.pieces().flatten().map(|piece| of_piece(&piece.document)).fold(Self::default(), Self::and)
-        };
+        let of_stream =
+            |stream: &&Stream| stream.pieces().flatten().map(|piece| of_piece(&piece)).fold(Self::default(), Self::and);
         Ok(streams.par_iter().map(of_stream).reduce(Self::default, Self::and))
     }
 
     fn and(mut self, other: Self) -> Self {
         self.kinds.extend(other.kinds);
+        self.crds.extend(other.crds);
         self.failures.extend(other.failures);
         self.bundled_projects.extend(other.bundled_projects);
         self.bundled_projects.dedup();

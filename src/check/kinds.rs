@@ -2,131 +2,154 @@
 //!
 //! A kind's graph is built when its first object comes, so a check pays only for the kinds that it meets.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{OnceLock, PoisonError, RwLock};
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::type_meta;
+use super::unknown::{Tried, UnknownKinds};
 use crate::error::Result;
 use crate::graph::context::Purpose;
 use crate::graph::expansion::Expansion;
 use crate::graph::node::{Graph, NodeId};
 use crate::graph::proof::Proof;
-use crate::judge::{Fault, Judge, path_text, without_echoes};
+use crate::judge::{Fault, Judge, Severity, path_text, without_echoes};
 use crate::model::release::Minor;
-use crate::model::{Kind, KindName, Model, history};
+use crate::model::{Kind, KindName, Model, Role, history};
 use crate::overlay::Overlays;
 use crate::pipeline::Output;
-use crate::read::CustomKind;
+use crate::read::{CrdSummary, CustomKind};
 
 /// What the sources and the manifests define.
-#[derive(Default)]
 pub(crate) struct Models {
-    pub release: Option<(Minor, Model)>,
+    pub release: Minor,
+    spec: Model,
+    /// A cluster's spec lists only what it serves. Any other also has the APIs that are off by default.
+    is_from_cluster: bool,
+    /// A repository may hold several versions of one CRD, for different clusters.
     custom: IndexMap<KindName, Vec<Model>>,
+    /// Every CRD that was read, even if its kinds are not here.
+    pub crds: Vec<CrdSummary>,
 }
 
 impl Models {
-    /// A kind that comes again has the better definition.
-    pub(crate) fn take(&mut self, output: Output) {
-        self.release = output.release.map(|release| release.minor).zip(output.spec).or(self.release.take());
-        self.custom
-            .extend(output.custom_kinds.into_iter().map(|custom| (custom.kind().name.clone(), vec![custom.model])));
+    /// A kind that comes again has the better definition. One of the outputs must have a release.
+    pub(super) fn new(outputs: Vec<Output>, is_from_cluster: bool) -> Option<Self> {
+        let (mut builtin, mut custom) = (None, IndexMap::new());
+        for output in outputs {
+            builtin = output.release.zip(output.spec).or(builtin);
+            custom.extend(output.custom_kinds.into_iter().map(|one| (one.kind().name.clone(), vec![one.model])));
+        }
+        let (release, spec) = builtin?;
+        Some(Self { release: release.minor, spec, is_from_cluster, custom, crds: Vec::new() })
     }
 
-    /// The CRDs among the manifests are about to be applied, so they replace those of any source.
-    pub(crate) fn take_definitions(&mut self, kinds: Vec<CustomKind>) {
-        let mut defined: IndexMap<KindName, Vec<Model>> = IndexMap::new();
-        kinds.into_iter().for_each(|custom| defined.entry(custom.kind().name.clone()).or_default().push(custom.model));
-        self.custom.extend(defined);
+    /// Each of these kinds loses all the versions that it had.
+    pub(super) fn replace_custom_kinds(&mut self, kinds: Vec<CustomKind>) {
+        let replaced: HashSet<_> = kinds.iter().map(|one| (&one.kind().name.group, &one.kind().name.kind)).collect();
+        self.custom.retain(|name, _| !replaced.contains(&(&name.group, &name.kind)));
+        kinds.into_iter().for_each(|one| self.custom.entry(one.kind().name.clone()).or_default().push(one.model));
+    }
+
+    pub(super) fn custom_kinds(&self) -> impl Iterator<Item = &Model> {
+        self.custom.values().flatten()
     }
 }
 
 pub(crate) struct Kinds<'m> {
+    models: &'m Models,
     pub(super) overlays: &'m Overlays,
-    pub(super) release: Minor,
-    pub(super) allows_unknown_kinds: bool,
     judge: Judge<'m>,
-    pub(super) known: HashMap<KindName, Known<'m>>,
+    known: HashMap<&'m KindName, Known<'m>>,
+    unknown: UnknownKinds<'m>,
     /// The kinds of the release share most of their nodes, so they have one graph.
     of_release: RwLock<Expansion<'m>>,
 }
 
-pub(super) enum Known<'m> {
+enum Known<'m> {
     OfRelease(&'m Kind, OnceLock<Result<NodeId>>),
-    /// A repository may hold several versions of one CRD, for different clusters.
     Custom(Vec<Definition<'m>>),
 }
 
-pub(super) struct Definition<'m> {
+struct Definition<'m> {
     model: &'m Model,
     graph: OnceLock<Result<(Graph<'m>, NodeId)>>,
 }
 
 pub(crate) struct Verdict {
     pub faults: Vec<Fault>,
-    /// If not, the object could not be checked, and a fault says why.
+    /// If not, the object could not be checked.
     pub has_schema: bool,
 }
 
 impl<'m> Kinds<'m> {
-    pub(crate) fn new(
-        models: &'m Models,
-        (release, spec): &'m (Minor, Model),
-        overlays: &'m Overlays,
-        allows_unknown_kinds: bool,
-    ) -> Self {
+    pub(super) fn new(models: &'m Models, overlays: &'m Overlays, tried: &'m Tried) -> Self {
         let custom = models.custom.iter().map(|(name, models)| {
             let definitions = models.iter().map(|model| Definition { model, graph: OnceLock::new() });
-            (name.clone(), Known::Custom(definitions.collect()))
+            (name, Known::Custom(definitions.collect()))
         });
-        let of_release = spec.kinds.iter().map(|kind| (kind.name.clone(), Known::OfRelease(kind, OnceLock::new())));
+        let of_release = models.spec.kinds.iter().map(|kind| (&kind.name, Known::OfRelease(kind, OnceLock::new())));
+        let known: HashMap<_, _> = custom.chain(of_release).collect();
+        let names = known.iter().map(|(name, known)| (*name, matches!(known, Known::OfRelease(..))));
         Self {
+            models,
             overlays,
-            release: *release,
-            allows_unknown_kinds,
             judge: Judge::new(overlays),
-            known: custom.chain(of_release).collect(),
-            of_release: RwLock::new(Expansion::new(spec, overlays, Proof::of(*release))),
+            unknown: UnknownKinds::new(names, &models.crds, models.release, overlays, tried),
+            known,
+            of_release: RwLock::new(Expansion::new(&models.spec, overlays, Proof::of(models.release))),
         }
     }
 
+    /// A List must have been unpacked into its items.
     pub(crate) fn validate(&self, object: &Value) -> Verdict {
-        let checked = type_meta::read(object).and_then(|name| match self.faults(&name, object) {
-            Some(Ok(faults)) => Ok(faults),
-            Some(Err(cause)) => {
-                Err(Fault::error(Vec::new(), "kind/unusable", format!("its schema cannot be used: {cause}")))
-            }
-            None if name.kind == "List" && object["items"].is_null() => Ok(Vec::new()),
-            None => Err(self.unknown(&name, self.allows_unknown_kinds)),
+        let checked = type_meta::read(object).and_then(|name| {
+            let validated = match self.known.get(&name) {
+                None if name.kind == "List" => return Err(type_meta::without_items(object)),
+                None => return Err(self.unknown.explain(&name)),
+                Some(Known::OfRelease(kind, _)) if kind.role == Role::List => {
+                    return Err(type_meta::without_items(object));
+                }
+                Some(Known::OfRelease(kind, root)) => self.builtin_faults(kind, root, object),
+                Some(Known::Custom(definitions)) => self.mildest_faults(definitions, object),
+            };
+            validated.map_err(|cause| {
+                Fault::error(Vec::new(), "kind/unusable", format!("its schema cannot be used: {cause}"))
+            })
         });
-        Verdict { has_schema: checked.is_ok(), faults: checked.unwrap_or_else(|fault| vec![fault]) }
+        let has_schema = checked.is_ok();
+        let mut faults = checked.unwrap_or_else(|fault| vec![fault]);
+        faults.retain(|fault| !self.overlays.skips(&fault.rule));
+        Verdict { faults, has_schema }
     }
 
-    /// Nothing, if the kind is unknown. An error says why its schema cannot be used.
-    fn faults(&self, name: &KindName, object: &Value) -> Option<Result<Vec<Fault>>> {
-        Some(match self.known.get(name)? {
-            Known::OfRelease(kind, root) => {
-                let expand =
-                    || self.of_release.write().unwrap_or_else(PoisonError::into_inner).kind(kind, Purpose::Verdict);
-                root.get_or_init(expand).clone().map(|root| {
-                    let expansion = self.of_release.read().unwrap_or_else(PoisonError::into_inner);
-                    without_echoes(self.judge.faults(&expansion.graph, root, object))
-                })
-            }
-            Known::Custom(definitions) => {
-                let verdicts = definitions.iter().map(|definition| self.custom_faults(definition, object));
-                // The mildest verdict counts, and which that is does not depend on the order of the definitions.
-                let harshness = |faults: &Vec<Fault>| {
-                    let said: Vec<_> =
-                        faults.iter().map(|fault| (path_text(&fault.path), fault.message.clone())).collect();
-                    (faults.iter().filter(|fault| fault.is_error()).count(), said)
-                };
-                verdicts.min_by_key(|verdict| verdict.as_ref().map(harshness).map_err(ToString::to_string))?
-            }
-        })
+    fn builtin_faults(&self, kind: &'m Kind, root: &OnceLock<Result<NodeId>>, object: &Value) -> Result<Vec<Fault>> {
+        let expand = || self.of_release.write().unwrap_or_else(PoisonError::into_inner).kind(kind, Purpose::Verdict);
+        let root = root.get_or_init(expand).clone()?;
+        let expansion = self.of_release.read().unwrap_or_else(PoisonError::into_inner);
+        let mut faults = without_echoes(self.judge.faults(&expansion.graph, root, object));
+        if let Some(advice) = kind.off_by_default(self.models.release).filter(|_| !self.models.is_from_cluster) {
+            let message = format!("{} is off by default, and {advice}", kind.name.api_version());
+            faults.push(Fault {
+                severity: Severity::Warning,
+                ..type_meta::error_at("apiVersion", "kind/off-by-default", message)
+            });
+        }
+        Ok(faults)
+    }
+
+    /// An object needs to pass one of its kind's CRDs. Which verdict is shown does not depend on their order.
+    fn mildest_faults(&self, definitions: &[Definition<'m>], object: &Value) -> Result<Vec<Fault>> {
+        let harshness = |faults: &Vec<Fault>| {
+            let said: Vec<_> = faults.iter().map(|fault| (path_text(&fault.path), fault.message.clone())).collect();
+            (faults.iter().filter(|fault| fault.is_error()).count(), said)
+        };
+        let verdicts = definitions.iter().map(|definition| self.custom_faults(definition, object));
+        verdicts
+            .min_by_key(|verdict| verdict.as_ref().map(harshness).map_err(ToString::to_string))
+            .unwrap_or(Ok(Vec::new()))
     }
 
     fn custom_faults(&self, definition: &Definition<'m>, object: &Value) -> Result<Vec<Fault>> {

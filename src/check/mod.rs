@@ -8,8 +8,9 @@ mod first_pass;
 mod kinds;
 mod locate;
 pub(crate) mod output;
+mod rule_ids;
 mod setup;
 mod type_meta;
 mod unknown;
 
-pub(crate) use self::setup::{Options, Setup};
+pub(crate) use self::setup::{Manifests, Setup};

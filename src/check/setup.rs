@@ -1,28 +1,32 @@
 //! Loads what a check needs: the release's spec, and the CRDs from sources, from the catalog and among the manifests.
 
-use super::checker;
-use super::finding::Report;
+use std::collections::HashSet;
+
+use super::finding::{NotChecked, Reason, Report};
 use super::first_pass::Definitions;
 use super::kinds::{Kinds, Models};
-use crate::catalog::gather::{Gathered, Order, chosen_projects, gather};
+use super::unknown::Tried;
+use super::{checker, rule_ids};
+use crate::catalog::gather::{Order, chosen_projects, gather};
 use crate::error::{Error, Result, Warn};
-use crate::model::release::Minor;
-use crate::model::{Model, history};
+use crate::model::history;
 use crate::pipeline::{Builder, on_large_stacks};
-use crate::source::stream::Stream;
+use crate::source::stream::{Opened, Stream};
 
-pub(crate) struct Options {
-    pub allows_unknown_kinds: bool,
+pub(crate) struct Manifests {
+    pub checked: Opened,
+    /// Files that only lend their CRDs.
+    pub nearby: Vec<Stream>,
 }
 
 pub(crate) struct Setup {
     builder: Builder,
-    options: Options,
-    release: (Minor, Model),
     models: Models,
+    tried: Tried,
     /// The CRDs among the manifests that could not be read.
     unreadable_crds: Vec<Error>,
-    pub gathered: Gathered,
+    /// The sources and projects that could not be loaded. The check goes on without them, and fails.
+    pub failures: Vec<Error>,
 }
 
 impl Setup {
@@ -30,43 +34,67 @@ impl Setup {
     pub(crate) fn load(
         builder: Builder,
         mut order: Order,
-        manifests: &[Stream],
-        options: Options,
+        manifests: &Manifests,
+        allows_unknown_kinds: bool,
         warn: Warn,
     ) -> Result<Self> {
-        let mut definitions = on_large_stacks(|| Definitions::among(manifests))?;
-        builder.admit(&definitions.kinds);
-        let bundled = definitions.bundled_projects.iter().map(|name| name.parse()).collect::<Result<Vec<_>>>()?;
+        let streams: Vec<&Stream> = manifests.checked.streams.iter().chain(&manifests.nearby).collect();
+        let mut found = on_large_stacks(|| Definitions::among(&streams))?;
+        builder.admit(&found.kinds);
+        let bundled = found.bundled_projects.iter().map(|name| name.parse()).collect::<Result<Vec<_>>>()?;
         order.projects.extend(chosen_projects(&bundled)?);
         order.needs_release = true;
 
-        let mut models = Models::default();
+        let (mut outputs, mut warned) = (Vec::new(), HashSet::new());
         let gathered = gather(&builder, &order, &mut |output| {
             output.warnings.iter().for_each(|warning| warn(warning));
-            models.take(output);
+            warned.extend(output.warnings.clone());
+            outputs.push(output);
             Ok(())
         })?;
-        let release = models.release.take().ok_or_else(|| Error::new("no source has the built-in kinds"))?;
-        if builder.overlays().has_builtin && !history::known_releases().any(|known| known == release.0) {
-            warn(&format!("no API server has proven the rules on {}, so doubtful ones are left out", release.0));
+        let mut models =
+            Models::new(outputs, order.has_cluster()).ok_or_else(|| Error::new("no source has the built-in kinds"))?;
+        let release = models.release;
+        if builder.overlays().has_builtin && !history::known_releases().any(|known| known == release) {
+            warn(&format!("no API server has proven the rules on {release}, so doubtful ones are left out"));
         }
 
-        definitions.kinds.iter_mut().for_each(|custom| builder.prepare(custom, Some(release.0)));
-        models.take_definitions(definitions.kinds);
-        Ok(Self { builder, options, release, models, unreadable_crds: definitions.failures, gathered })
+        // With `--for`, the same CRDs have been compared already.
+        let conflicts = found.crds.iter().filter_map(|crd| gathered.precedence.conflict(crd));
+        conflicts.filter(|conflict| !warned.contains(conflict)).for_each(|conflict| warn(&conflict));
+        found.kinds.retain(|custom| !gathered.precedence.overrules(&custom.kind().name));
+        found.kinds.iter_mut().for_each(|custom| builder.prepare(custom, Some(release)));
+        models.replace_custom_kinds(found.kinds);
+        models.crds = [gathered.crds, found.crds].concat();
+
+        let unmatched =
+            builder.unused_skips().into_iter().filter(|glob| !rule_ids::matches_any(glob, models.custom_kinds()));
+        unmatched.for_each(|glob| warn(&format!("no rule's id matches `{glob}`")));
+        let tried = Tried { allows_unknown_kinds, has_sources: !order.sources.is_empty(), projects: gathered.tried };
+        Ok(Self { builder, models, tried, unreadable_crds: found.failures, failures: gathered.failures })
     }
 
     pub(crate) fn kinds(&self) -> Kinds<'_> {
-        Kinds::new(&self.models, &self.release, self.builder.overlays(), self.options.allows_unknown_kinds)
+        Kinds::new(&self.models, self.builder.overlays(), &self.tried)
     }
 
-    pub(crate) fn check(&self, manifests: &[Stream], warn: Warn) -> Report {
+    pub(crate) fn check(&self, manifests: Opened, warn: Warn) -> Report {
         let kinds = self.kinds();
-        let report = on_large_stacks(|| checker::check(&kinds, manifests));
+        let mut report = on_large_stacks(|| checker::check(&kinds, &manifests.streams));
         // A check is the last thing that the process does, and ending it frees memory faster.
         std::mem::forget(kinds);
+
+        report.summary.release = self.models.release.to_string();
+        report.summary.excluded_files = manifests.excluded.len();
+        report
+            .not_checked
+            .extend(manifests.excluded.into_iter().map(|file| NotChecked { file, reason: Reason::Excluded }));
+        report.rule_descriptions = rule_ids::describe(&report.findings, self.builder.overlays());
         if report.summary.unknown_objects > 0 {
             self.unreadable_crds.iter().for_each(|error| warn(&error.to_string()));
+        }
+        if report.summary.objects == 0 && report.findings.is_empty() {
+            warn("no object was found, so nothing was checked");
         }
         report
     }

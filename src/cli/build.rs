@@ -1,6 +1,6 @@
 //! `kubeschema build`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -96,7 +96,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         summarize(&tree, &gathered.projects, source_rules);
         summarize_policies(&policies);
         if let Some((objects, left)) = &gathered.needs {
-            report_needs(*objects, left, &gathered.missing)?;
+            report_needs(*objects, left, &gathered.tried)?;
         }
         hints::print(&tree, has_all_kinds);
     }
@@ -124,7 +124,7 @@ fn summarize_policies(policies: &BTreeMap<String, BTreeSet<Enforced>>) {
     }
 }
 
-fn report_needs(objects: usize, left: &Needs, missing: &[String]) -> Result<()> {
+fn report_needs(objects: usize, left: &Needs, tried: &HashMap<String, Option<String>>) -> Result<()> {
     if let Some(first) = left.unread.first() {
         warn(format!("{} could not be read as manifests, such as {first}", count(left.unread.len(), "file")));
     }
@@ -139,7 +139,7 @@ fn report_needs(objects: usize, left: &Needs, missing: &[String]) -> Result<()> 
         let group = api_version.split_once('/').map_or("", |(group, _)| group);
         let owners: Vec<&str> =
             catalog.iter().filter(|project| project.owns(group)).map(|project| &*project.name).collect();
-        let advice = match missing.iter().find(|name| owners.contains(&name.as_str())) {
+        let advice = match owners.iter().find(|name| tried.get(**name) == Some(&None)) {
             Some(name) => format!("; {name} could not be built"),
             None if owners.is_empty() => String::new(),
             None => format!("; another release of {} may have it: --crds NAME@VERSION", owners.join(" or ")),

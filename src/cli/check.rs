@@ -1,20 +1,19 @@
 //! `kubeschema check`.
 
-use std::io;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use serde_json::{Value, json};
-use wildmatch::WildMatch;
 
 use super::conclude;
 use super::options::{OverlayArgs, SourceArgs};
 use crate::check::output::Format;
-use crate::check::{Options, Setup};
+use crate::check::{Manifests, Setup};
 use crate::error::{Error, Result};
 use crate::judge::path_text;
 use crate::pipeline::{Settings, on_large_stacks};
-use crate::source::stream::Stream;
-use crate::source::{self, Source};
 use crate::terminal::{say, warn};
 
 const EXAMPLES: &str = "\
@@ -41,12 +40,15 @@ pub(super) struct Args {
     from: SourceArgs,
     #[command(flatten)]
     overlays: OverlayArgs,
-    /// Only warn of custom kinds whose CRDs are not known
+    /// Only warn of custom kinds whose CRDs are not known. A kind that surely does not exist stays an error
     #[arg(long, alias = "ignore-missing-schemas")]
     allow_unknown_kinds: bool,
-    /// Leave out the files whose paths match, such as '*/patches/*'; repeatable
-    #[arg(long, value_name = "GLOB")]
-    exclude: Vec<String>,
+    /// Also take the CRDs under this folder that git does not ignore, without checking its files
+    #[arg(long, value_name = "DIR")]
+    find_crds: Option<PathBuf>,
+    /// Name each file that was not checked
+    #[arg(short, long)]
+    verbose: bool,
     /// How to print the findings
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
@@ -56,42 +58,36 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let sources = manifest_sources(&args)?;
-    let mut streams: Vec<Stream> = sources.iter().flat_map(Stream::all_of).collect();
-    let globs: Vec<WildMatch> = args.exclude.iter().map(|glob| WildMatch::new(glob)).collect();
-    let is_excluded = |stream: &mut Stream| globs.iter().any(|glob| glob.matches(stream.name.trim_start_matches("./")));
-    let excluded_files = streams.extract_if(.., is_excluded).count();
+    let mut opener = args.from.opener()?;
+    let checked = opener.open(&manifest_paths(&args))?;
+    let nearby = args.find_crds.as_ref().map(|folder| opener.open_repository(folder)).transpose()?.unwrap_or_default();
+    let order = args.from.order(&args.spec, &mut opener)?;
+    opener.warnings().for_each(warn);
 
-    let order = args.from.order(&args.spec)?;
+    let manifests = Manifests { checked, nearby };
     let builder = args.from.builder(Settings { models_only: true, ..args.overlays.settings()? })?;
-    let options = Options { allows_unknown_kinds: args.allow_unknown_kinds };
-    let setup = Setup::load(builder, order, &streams, options, &|warning| warn(warning))?;
+    let setup = Setup::load(builder, order, &manifests, args.allow_unknown_kinds, &|warning| warn(warning))?;
     if args.each_line {
         return on_large_stacks(|| answer_lines(&setup));
     }
-    let mut report = setup.check(&streams, &|warning| warn(warning));
-    report.summary.excluded_files = excluded_files;
-    report.print(args.output)?;
-    let status = conclude(&setup.gathered.failures);
+    let report = setup.check(manifests.checked, &|warning| warn(warning));
+    report.print(args.output, args.verbose)?;
+    let status = conclude(&setup.failures);
     // The process is about to end, which frees memory faster.
     std::mem::forget(setup);
     Ok(if report.summary.errors > 0 { ExitCode::FAILURE } else { status })
 }
 
-fn manifest_sources(args: &Args) -> Result<Vec<Source>> {
-    use io::IsTerminal;
-
-    let usage =
-        |message: &str| clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).exit();
-    let reads_input = args.paths.is_empty() || args.paths.iter().any(|path| path == "-");
+fn manifest_paths(args: &Args) -> Vec<String> {
+    let usage = |message: &str| clap::Error::raw(ErrorKind::ArgumentConflict, format!("{message}\n")).exit();
+    let has_dash = |paths: &[String]| paths.iter().any(|path| path == "-");
+    let reads_input = args.paths.is_empty() || has_dash(&args.paths) || has_dash(&args.from.manifests);
     match &args.paths[..] {
-        _ if reads_input && args.spec.iter().any(|source| source == "-") => {
-            usage("standard input can be read only once")
-        }
-        [] if args.each_line => Ok(Vec::new()),
+        _ if reads_input && has_dash(&args.spec) => usage("standard input cannot hold both the manifests and --spec"),
+        [] if args.each_line => Vec::new(),
         [] if io::stdin().is_terminal() => usage("name the manifests to check, as in `kubeschema check manifests/`"),
-        [] => Ok(vec![Source::StandardInput]),
-        paths => source::parse_all(paths),
+        [] => vec!["-".to_owned()],
+        paths => paths.to_vec(),
     }
 }
 

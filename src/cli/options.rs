@@ -10,7 +10,9 @@ use crate::model::release::Release;
 use crate::overlay::pod_security::Level;
 use crate::pipeline::{Builder, Output, Settings, load_overlays};
 use crate::publish::{Config, Profile};
+use crate::source::stream::Opener;
 use crate::source::{self, Source, cluster};
+use crate::terminal::warn;
 
 #[derive(clap::Args)]
 pub(super) struct SourceArgs {
@@ -31,7 +33,10 @@ pub(super) struct SourceArgs {
     crds: Vec<String>,
     /// The catalog projects that the manifests under PATH need, and the CRDs among them; repeatable
     #[arg(long = "for", value_name = "PATH")]
-    manifests: Vec<String>,
+    pub manifests: Vec<String>,
+    /// Leave out the manifests that match, as in .gitignore: patches/ or '*.test.yaml'; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
     /// Also take the cluster's ValidatingAdmissionPolicies, with their bindings and parameters
     #[arg(long, requires = "cluster", conflicts_with = "no_builtin_overlays")]
     cluster_policies: bool,
@@ -101,7 +106,10 @@ impl SourceArgs {
         receive: &mut dyn FnMut(Output) -> Result<()>,
     ) -> Result<Gathered> {
         let builder = self.builder(settings)?;
-        let gathered = self.order(written).and_then(|order| gather(&builder, &order, receive));
+        let mut opener = self.opener()?;
+        let order = self.order(written, &mut opener)?;
+        opener.warnings().for_each(warn);
+        let gathered = gather(&builder, &order, receive);
         // The process is about to end, which frees memory faster.
         std::mem::forget(builder);
         gathered
@@ -130,7 +138,11 @@ impl SourceArgs {
         self.profile.as_ref().map(|name| Config::read(&self.config)?.into_profile(name)).transpose()
     }
 
-    pub(super) fn order(&self, written: &[String]) -> Result<Order> {
+    pub(super) fn opener(&self) -> Result<Opener> {
+        Opener::new(&self.exclude)
+    }
+
+    pub(super) fn order(&self, written: &[String], opener: &mut Opener) -> Result<Order> {
         let mut order = match self.profile()? {
             Some(profile) => profile.order(std::iter::empty()),
             None => Order { release: self.kubernetes_version, ..Order::default() },
@@ -145,7 +157,7 @@ impl SourceArgs {
         order
             .projects
             .extend(chosen_projects(&self.crds.iter().map(|choice| choice.parse()).collect::<Result<Vec<_>>>()?)?);
-        order.manifests = source::parse_all(&self.manifests)?;
+        order.manifests = opener.open(&self.manifests)?.streams;
         Ok(order)
     }
 }

@@ -90,7 +90,12 @@ impl Builder {
         if let Some(fault) = unmatched_name.or_else(unmatched_overlay) {
             return Err(fault);
         }
-        let unused = self.unused_skips().into_iter().map(|glob| format!("no rule's id matches `{glob}`"));
+        // `check` has ids of its own, and says itself which globs match nothing.
+        let unused = self
+            .unused_skips()
+            .into_iter()
+            .filter(|_| !self.settings.models_only)
+            .map(|glob| format!("no rule's id matches `{glob}`"));
         Ok(self.warnings().into_iter().chain(unused).chain(self.unmatched_policies()).collect())
     }
 
@@ -251,8 +256,7 @@ impl Builder {
 
     /// The `--skip-rule` globs that match no overlay's id, and that cannot be meant for a CRD's rules.
     pub(crate) fn unused_skips(&self) -> Vec<&str> {
-        // `check` has ids of its own, and knows those of a CRD only as it meets them.
-        let has_source_rules = self.tally().has_skipped_source_rule || self.settings.models_only;
+        let has_source_rules = self.tally().has_skipped_source_rule;
         let globs = self.settings.skip_rules.iter().map(String::as_str);
         globs.filter(|glob| !has_source_rules && !self.overlays.has_item_for_skip(glob)).collect()
     }

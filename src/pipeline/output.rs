@@ -16,7 +16,7 @@ use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
 use crate::model::{KindName, Model, Origin};
 use crate::overlay::Layer;
-use crate::read::{CustomKind, Input};
+use crate::read::{CrdSummary, CustomKind, Input};
 use crate::store::batch::write_files;
 
 pub(crate) struct Output {
@@ -30,6 +30,8 @@ pub(crate) struct Output {
     pub source_rules: [usize; 3],
     /// The names of the documents that define a custom kind.
     pub defining_files: HashSet<Arc<str>>,
+    /// Every CRD that was read, whether or not its kinds were wanted.
+    pub crds: Vec<CrdSummary>,
     /// The versions that a CRD has and does not serve.
     pub(super) unserved: Vec<KindName>,
     pub units: Vec<Unit>,
@@ -62,6 +64,7 @@ impl Output {
             failures: Vec::new(),
             source_rules: [0; 3],
             defining_files: HashSet::new(),
+            crds: Vec::new(),
             unserved: Vec::new(),
             units: Vec::new(),
             kinds: Vec::new(),
@@ -78,6 +81,7 @@ impl Output {
     pub(super) fn take_notes(&mut self, input: &mut Input) {
         self.warnings.append(&mut input.warnings);
         self.failures.append(&mut input.failures);
+        self.crds.append(&mut input.crds);
         self.unserved.append(&mut input.unserved);
         let file_of = |custom: &CustomKind| Arc::clone(&custom.model.types[&custom.kind().type_name].file);
         self.defining_files.extend(input.custom_kinds.iter().map(file_of));

@@ -25,7 +25,7 @@ use crate::model::release::Release;
 use crate::model::{KindName, Model};
 use crate::source::Document;
 
-pub(crate) use self::custom::crd::{defined_by, is_definition, lone_schema, may_hold_definition};
+pub(crate) use self::custom::crd::{CrdSummary, defined_by, is_definition, lone_schema, may_hold_definition};
 pub(crate) use self::custom::custom_kind::CustomKind;
 pub(crate) use self::custom::embedded;
 pub(crate) use self::openapi::broken_types;
@@ -40,6 +40,7 @@ pub(crate) struct Input {
     pub bare_types: Option<Model>,
     pub release: Result<Release>,
     pub custom_kinds: Vec<CustomKind>,
+    pub crds: Vec<CrdSummary>,
     /// The versions that a CRD has and does not serve.
     pub unserved: Vec<KindName>,
     pub warnings: Vec<String>,
@@ -67,8 +68,8 @@ pub(crate) fn definitions(documents: &[Document]) -> Input {
         let added = openapi::merge(&[spec], &budget).and_then(|merged| add_of_project(merged, &mut found, &budget));
         found.failures.extend(added.err().filter(|_| is_about_kubernetes));
     }
-    let (Found { kinds: custom_kinds, unserved, warnings, failures, .. }, release) = (found, release_of(&[]));
-    Input { spec: None, bare_types: None, release, custom_kinds, unserved, warnings, failures }
+    let (Found { kinds: custom_kinds, crds, unserved, warnings, failures, .. }, release) = (found, release_of(&[]));
+    Input { spec: None, bare_types: None, release, custom_kinds, crds, unserved, warnings, failures }
 }
 
 fn contents_of<'a>(files: &'a [(&Document, OnceLock<String>)], budget: &Budget) -> Vec<Contents<'a>> {
@@ -98,6 +99,7 @@ fn read_within(documents: &[Document], budget: &Budget) -> Result<Input> {
         bare_types,
         release,
         custom_kinds: found.kinds,
+        crds: found.crds,
         unserved: found.unserved,
         warnings: found.warnings,
         failures: found.failures,

@@ -1,10 +1,11 @@
-//! Files and folders.
+//! Reads files, and finds the JSON and YAML files under a folder.
 
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use ignore::{IncrementalIgnore, WalkBuilder};
+use walkdir::{DirEntry, WalkDir};
 
 use super::document::{Document, Loaded};
 use super::text;
@@ -13,6 +14,7 @@ use crate::model::release::parse_version;
 use crate::terminal::warn;
 
 const EXTENSIONS: [&str; 3] = ["json", "yaml", "yml"];
+pub(crate) const KUSTOMIZATION_FILES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// Loads a file of any name, or the JSON and YAML files under a folder, sorted and without hidden entries.
 pub(crate) fn load_path(path: &Path) -> Result<Loaded> {
@@ -20,7 +22,7 @@ pub(crate) fn load_path(path: &Path) -> Result<Loaded> {
         return Document::named(path.display(), read(path)?).map(Loaded::from);
     }
     let mut loaded = Loaded::default();
-    for listed in list_folder(path) {
+    for listed in list_folder(path, Walk::Visible) {
         match listed.and_then(|file| found(&file)) {
             Ok(document) => loaded.documents.extend(document),
             Err(error) => loaded.failures.push(error),
@@ -29,25 +31,66 @@ pub(crate) fn load_path(path: &Path) -> Result<Loaded> {
     if loaded.documents.is_empty() && loaded.failures.is_empty() { Err(nothing_in(path)) } else { Ok(loaded) }
 }
 
-pub(super) fn list_folder(path: &Path) -> Vec<Result<PathBuf>> {
+/// Which of a folder's entries are read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Walk {
+    /// For specs, CRDs and overlays: none whose name starts with a dot.
+    Visible,
+    /// Also those with a dot, as `kubectl -R` does, unless git ignores them. Other ignored files may well be the
+    /// rendered manifests that are to be checked.
+    Manifests,
+    /// All that git does not ignore.
+    Repository,
+}
+
+pub(super) fn list_folder(folder: &Path, walk: Walk) -> Vec<Result<PathBuf>> {
+    let mut git = None;
+    let is_wanted = |entry: &DirEntry| {
+        let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+        let name = entry.file_name().as_encoded_bytes();
+        match walk {
+            Walk::Visible => !name.starts_with(b"."),
+            // macOS and Emacs leave such files beside the real ones.
+            _ if name == b".git" || name.starts_with(b"._") || name.starts_with(b".#") => false,
+            Walk::Manifests if !is_hidden(relative) => true,
+            _ => !git
+                .get_or_insert_with(|| git_ignores(folder))
+                .matched(relative, entry.file_type().is_dir())
+                .is_ignore(),
+        }
+    };
+    let is_readable = |path: &Path| {
+        has_known_extension(path)
+            || (walk != Walk::Visible && KUSTOMIZATION_FILES.iter().any(|name| path.ends_with(name)))
+    };
     let mut listed = Vec::new();
-    let walk = WalkDir::new(path).follow_links(true).min_depth(1).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(|entry| !is_hidden(entry.path())) {
+    for entry in
+        WalkDir::new(folder).follow_links(true).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_wanted)
+    {
         match entry {
-            Ok(entry) if entry.file_type().is_file() && has_known_extension(entry.path()) => {
-                listed.push(Ok(entry.into_path()));
-            }
+            Ok(entry) if entry.file_type().is_file() && is_readable(entry.path()) => listed.push(Ok(entry.into_path())),
             Ok(_) => {}
-            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
-                Some(dangling) if has_known_extension(dangling) && !is_hidden(dangling) => {
-                    warn(format_args!("{}: it is a link to nothing, and is left out", dangling.display()));
+            Err(error) => match error.path().unwrap_or(folder) {
+                path if !path.is_symlink() || path.exists() => {
+                    listed.push(Err(Error::new(&error).in_file(path.display())))
                 }
-                Some(_) => {}
-                None => listed.push(Err(Error::new(error).in_file(path.display()))),
+                link if has_known_extension(link) && !is_hidden(link.strip_prefix(folder).unwrap_or(link)) => {
+                    warn(format_args!("{}: it is a link to nothing, and is left out", link.display()));
+                }
+                _ => {}
             },
         }
     }
     listed
+}
+
+/// Outside a repository, as in an unpacked archive, the folder's own `.gitignore` files still count.
+fn git_ignores(folder: &Path) -> IncrementalIgnore {
+    let is_in_repository =
+        folder.canonicalize().is_ok_and(|path| path.ancestors().any(|above| above.join(".git").exists()));
+    let mut rules = WalkBuilder::new(folder);
+    rules.hidden(false).ignore(false).parents(is_in_repository).require_git(is_in_repository);
+    rules.build_matchers().remove(0)
 }
 
 pub(super) fn nothing_in(folder: &Path) -> Error {
@@ -55,8 +98,9 @@ pub(super) fn nothing_in(folder: &Path) -> Error {
     Error::new(cause).in_file(folder.display())
 }
 
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+/// Whether any part of a relative path starts with a dot.
+pub(super) fn is_hidden(path: &Path) -> bool {
+    path.iter().any(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 pub(super) fn has_known_extension(path: &Path) -> bool {

@@ -8,6 +8,7 @@ pub(crate) mod chart;
 pub(crate) mod cluster;
 mod document;
 mod environment;
+mod exclude;
 mod files;
 pub(crate) mod git;
 mod http;
@@ -26,7 +27,7 @@ use crate::error::{Error, Result};
 
 pub(crate) use self::address::Address;
 pub(crate) use self::document::{Document, Loaded};
-pub(crate) use self::files::{load_path, public_path};
+pub(crate) use self::files::{KUSTOMIZATION_FILES, load_path, public_path};
 pub(crate) use self::git::PathFilter;
 
 /// Where documents come from.

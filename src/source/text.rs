@@ -31,7 +31,7 @@ pub(super) fn too_large(limit: u64) -> String {
     format!("it is larger than the limit of {} MB for one document", limit >> 20)
 }
 
-/// Reads UTF-8, or UTF-16 after its byte-order mark, and turns CRLF into LF.
+/// Reads UTF-8, or UTF-16 after its byte-order mark, and turns CRLF and CR into LF.
 pub(super) fn decode(mut bytes: Vec<u8>) -> Result<String> {
     match Encoding::for_bom(&bytes) {
         Some((encoding, mark)) if encoding == UTF_8 => drop(bytes.drain(..mark)),
@@ -55,7 +55,7 @@ pub(super) fn decode(mut bytes: Vec<u8>) -> Result<String> {
     if text.contains(BYTE_ORDER_MARK) {
         text = without_marks_between_files(&text);
     }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n") } else { text })
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }
 
 fn as_archive(bytes: &[u8]) -> Option<Error> {

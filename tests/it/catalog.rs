@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
+use crate::check::object;
 use crate::operator::crd;
 use crate::sandbox::Sandbox;
 
@@ -123,4 +124,16 @@ fn the_users_own_crd_wins_and_then_the_groups_owner() {
     sandbox.write("own.yaml", crd("cert-manager.io", "Issuer", "own"));
     sandbox.run("build own.yaml --crds cert-manager");
     assert_eq!(sandbox.field_of(ISSUER), "own");
+    let printed = sandbox.run("build --only Issuer --for own.yaml --crds cert-manager");
+    assert!(printed.stderr.contains("own.yaml: line 1: the CRD of Issuer differs"), "{}", printed.stderr);
+    assert_eq!(sandbox.field_of(ISSUER), "d");
+}
+
+#[test]
+fn a_version_that_a_needed_project_has_removed_is_an_error() {
+    let Some(sandbox) = with_cert_manager() else { return };
+    let stream = object("cert-manager.io/v1alpha2", "Issuer", "") + &object("cert-manager.io/v1", "Novelty", "");
+    let printed = sandbox.exits(1, "check - --for - --allow-unknown-kinds", &stream).stdout;
+    assert!(printed.contains("not served by cert-manager v1.19.0; its apiVersion is cert-manager.io/v1"), "{printed}");
+    assert!(printed.contains("1 error, 1 warning") && !printed.contains(" --crds") && !printed.contains("--allow"));
 }

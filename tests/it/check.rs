@@ -1,6 +1,6 @@
 //! `kubeschema check`.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::sandbox::{KITE, Sandbox};
 
@@ -18,17 +18,17 @@ spec:
           image: nginx
 ";
 
-fn object(api_version: &str, kind: &str, fields: &str) -> String {
+pub fn object(api_version: &str, kind: &str, fields: &str) -> String {
     format!("---\n{{apiVersion: {api_version}, kind: {kind}, metadata: {{name: a}},\n{fields}}}\n")
 }
 
-fn kite(spec: &str) -> String {
+pub fn kite(spec: &str) -> String {
     object("toys.example.com/v1", "Kite", &format!("spec: {spec}"))
 }
 
 /// Each as `line:column rule`.
 #[track_caller]
-fn findings(sandbox: &Sandbox, status: i32, words: &str, stdin: &str) -> Vec<String> {
+pub fn findings(sandbox: &Sandbox, status: i32, words: &str, stdin: &str) -> Vec<String> {
     let printed = sandbox.exits(status, &format!("check -o json {words}"), stdin).stdout;
     let report: Value = serde_json::from_str(&printed).unwrap();
     let brief = |found: &Value| format!("{}:{} {}", found["line"], found["column"], found["rule"].as_str().unwrap());
@@ -36,32 +36,58 @@ fn findings(sandbox: &Sandbox, status: i32, words: &str, stdin: &str) -> Vec<Str
 }
 
 #[track_caller]
-fn errors(text: &str) -> Vec<String> {
+pub fn errors(text: &str) -> Vec<String> {
     findings(&Sandbox::with(&[]), 1, "-", text)
 }
 
 #[test]
 fn a_finding_shows_its_rule_its_place_and_its_line() {
     let sandbox = Sandbox::with(&[("app/good.yml", DEPLOYMENT), ("app/values.yaml", "replicas: 1")]);
-    let summary = "1 object in 2 files: 0 errors, 0 warnings. Not checked: 1 file with no manifest.\n";
-    assert_eq!(sandbox.run("check app").stdout, summary);
+    let summary = "not checked: app/values.yaml holds no manifest\n1 object in 2 files: 0 errors, 0 warnings. \
+                   Checked against Kubernetes 1.34. Not checked: 1 file with no manifest.\n";
+    assert_eq!(sandbox.run("check app --verbose --kubernetes-version 1.34").stdout, summary);
     sandbox.write("bad.yaml", format!("{DEPLOYMENT}          imagePullPolicy: always\n"));
-    insta::assert_snapshot!(sandbox.exits(1, "check bad.yaml", "").stdout, @r"
+    insta::assert_snapshot!(sandbox.exits(1, "check bad.yaml --kubernetes-version 1.34", "").stdout, @r"
     error[Container/imagePullPolicy]: spec.template.spec.containers[0].imagePullPolicy: must be one of Always, IfNotPresent, Never; did you mean `Always`?
       --> bad.yaml:12:28  Deployment web
     12 |           imagePullPolicy: always
        |                            ^^^^^^
 
-    1 object in 1 file: 1 error, 0 warnings.
+    1 object in 1 file: 1 error, 0 warnings. Checked against Kubernetes 1.34.
     ");
     let github = sandbox.exits(1, "check bad.yaml -o github", "").stdout;
-    assert!(github.starts_with("::error file=bad.yaml,line=12,col=28,title=Container/imagePullPolicy::spec."));
+    let start = "::error file=bad.yaml,line=12,col=28,title=Container/imagePullPolicy,endColumn=33::";
+    assert!(github.starts_with(&format!("{start}bad.yaml:12:28: Deployment web: spec.")), "{github}");
     let sarif: Value = serde_json::from_str(&sandbox.exits(1, "check bad.yaml -o sarif", "").stdout).unwrap();
     let result = &sarif["runs"][0]["results"][0];
-    assert_eq!(result["ruleId"], sarif["runs"][0]["tool"]["driver"]["rules"][0]["id"]);
-    assert_eq!(result["locations"][0]["physicalLocation"]["region"]["startLine"], 12);
-    sandbox.run("check . --exclude bad.*");
-    sandbox.run("check bad.yaml --skip-rule Container/*");
+    let rule = &sarif["runs"][0]["tool"]["driver"]["rules"][0];
+    assert_eq!(result["ruleId"], rule["id"]);
+    assert!(rule["shortDescription"]["text"].as_str().unwrap().contains("Container.imagePullPolicy"));
+    assert!(rule["help"]["text"].as_str().unwrap().contains("--skip-rule 'Container/imagePullPolicy'"));
+    let region = json!({"startLine": 12, "startColumn": 28, "endLine": 12, "endColumn": 34});
+    assert_eq!(result["locations"][0]["physicalLocation"]["region"], region);
+}
+
+#[test]
+fn an_exclusion_or_a_skip_that_matches_nothing_gets_a_warning() {
+    let bad = format!("{DEPLOYMENT}          imagePullPolicy: always\n");
+    let sandbox = Sandbox::with(&[
+        ("a.yaml", &bad),
+        ("crd.yaml", KITE),
+        ("apps/patches/b.yaml", &object("velero.io/v1", "Backup", "")),
+    ]);
+    let skips =
+        "Container/* servce/* Kite/spec.size/minimum Kite/spec.sise/minimum Kite/spec/rule-1 Kite/spec/rule-9 kind/*";
+    let words = format!(
+        "check . --for . --exclude patches/ --exclude tests/ --skip-rule {}",
+        skips.replace(' ', " --skip-rule ")
+    );
+    insta::assert_snapshot!(sandbox.run(&words).stderr, @r"
+    warning: --exclude `tests/` matches no file
+    warning: no rule's id matches `servce/*`
+    warning: no rule's id matches `Kite/spec.sise/minimum`
+    warning: no rule's id matches `Kite/spec/rule-9`
+    ");
 }
 
 #[test]
@@ -101,20 +127,6 @@ fn a_crd_comes_from_a_source_or_from_among_the_manifests() {
     assert_eq!(findings(&sandbox, 1, "-", &format!("{bad}---\n{KITE}")), expected);
     assert_eq!(findings(&sandbox, 1, "good.yaml", ""), ["2:41 kind/unknown"]);
     assert_eq!(findings(&sandbox, 0, "good.yaml --allow-unknown-kinds", ""), ["2:41 kind/unknown"]);
-}
-
-#[test]
-fn a_kind_that_is_not_served_says_what_to_do() {
-    for (api_version, kind, advice) in [
-        ("batch/v1beta1", "CronJob", "no longer serves batch/v1beta1 CronJob: use batch/v1"),
-        ("v1", "Deployment", "its apiVersion is apps/v1"),
-        ("apps/v1", "Deploymnt", "did you mean `Deployment`?"),
-    ] {
-        let printed = Sandbox::with(&[]).exits(1, "check --allow-unknown-kinds", &object(api_version, kind, "")).stdout;
-        assert!(printed.contains(advice), "{printed}");
-    }
-    let printed = Sandbox::with(&[]).exits(1, "check", &object("cert-manager.io/v1", "Certificate", "")).stdout;
-    assert!(printed.contains("--crds cert-manager"), "{printed}");
 }
 
 #[test]
@@ -161,17 +173,4 @@ fn a_costly_rule_is_given_up_with_a_warning() {
     let rule = "lists.range(9000).all(x, lists.range(9000).all(y, self.size > 0))";
     let sandbox = Sandbox::with(&[("crd.yaml", &KITE.replace("self.size == oldSelf.size", rule))]);
     assert_eq!(findings(&sandbox, 0, "--spec crd.yaml", &kite("{size: 2}")), ["3:1 cel/cost"]);
-}
-
-#[test]
-fn output_holds_no_secret_and_no_command() {
-    let secret = object("v1", "Secret", "data: {password: hunter2!}");
-    let steering = object("v1", "ConfigMap", r#""\e[2J\n::error::": 1"#);
-    for format in ["text", "github", "json", "sarif"] {
-        let printed = Sandbox::with(&[]).exits(1, &format!("check -o {format}"), &format!("{secret}{steering}")).stdout;
-        assert!(
-            !printed.contains("hunter2") && !printed.contains('\u{1b}') && !printed.contains("\n::error::"),
-            "{printed}"
-        );
-    }
 }

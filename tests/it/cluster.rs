@@ -3,21 +3,27 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::process::Output;
 
 use assert_cmd::assert::Assert;
 use serde_json::{Value, json};
 
-use crate::sandbox::{SNAPSHOT, Sandbox};
+use crate::check::{kite, object};
+use crate::sandbox::{KITE, SNAPSHOT, Sandbox, yaml};
 
 /// A cluster that has only OpenAPI 2.
 const KUBECTL: &str = r#"case $3 in /version) cat version.json ;; /openapi/v2) cat v2.json ;; *) exit 1 ;; esac"#;
 
 fn build(sandbox: &Sandbox, kubectl: &str, arguments: &[&str]) -> Assert {
+    run(sandbox, kubectl, "build", arguments)
+}
+
+fn run(sandbox: &Sandbox, kubectl: &str, verb: &str, arguments: &[&str]) -> Assert {
     sandbox.write("bin/kubectl", format!("#!/bin/sh\n{kubectl}\n"));
     fs::set_permissions(sandbox.path("bin/kubectl"), fs::Permissions::from_mode(0o755)).unwrap();
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_kubeschema"));
     let path = format!("{}:/usr/bin:/bin", sandbox.path("bin").display());
-    command.current_dir(sandbox.path("")).env("PATH", path).args(["build", "--cluster"]).args(arguments).assert()
+    command.current_dir(sandbox.path("")).env("PATH", path).args([verb, "--cluster"]).args(arguments).assert()
 }
 
 #[test]
@@ -36,6 +42,24 @@ fn an_emulated_version_names_the_release() {
         build(&sandbox, KUBECTL, &["--only", "ConfigMap"]).success();
         assert!(sandbox.path(&format!("out/{release}-standalone/configmap-v1.json")).exists(), "{minor}");
     }
+}
+
+#[test]
+fn a_clusters_apis_are_served_and_its_crds_give_way_to_the_manifests() {
+    let class = object("resource.k8s.io/v1beta1", "DeviceClass", "spec: {}");
+    let manifests = format!("{}{}{class}", KITE.replace("minimum: 1,", "minimum: 0,"), kite("{size: 0}"));
+    let crds = json!({"apiVersion": "v1", "kind": "List", "items": [yaml(KITE)]}).to_string();
+    let version = r#"{"gitVersion": "v1.34.3"}"#;
+    let sandbox = Sandbox::with(&[
+        ("version.json", version),
+        ("v2.json", SNAPSHOT),
+        ("crds.json", &crds),
+        ("a.yaml", &manifests),
+    ]);
+    let checked = run(&sandbox, &KUBECTL.replace("*)", "-o) cat crds.json ;; *)"), "check", &["a.yaml"]).success();
+    let Output { stdout, stderr, .. } = checked.get_output();
+    assert!(!String::from_utf8_lossy(stdout).contains("off by default"));
+    assert!(String::from_utf8_lossy(stderr).contains("and replaces it"));
 }
 
 /// The schemas from a spec with an aggregated kind, whose copies of shared types have this suffix.

@@ -1,4 +1,4 @@
-//! A report, printed for people or for CI. Whatever a manifest holds stays text in each format.
+//! Prints a report for people or for CI. Whatever a manifest holds stays text in each format.
 
 mod github;
 mod sarif;
@@ -22,13 +22,14 @@ pub(crate) enum Format {
 }
 
 impl Report {
-    pub(crate) fn print(&self, format: Format) -> Result<()> {
+    pub(crate) fn print(&self, format: Format, is_verbose: bool) -> Result<()> {
         match format {
             Format::Json => return print_json(self),
             Format::Sarif => return print_json(&sarif::log(self)),
             Format::Text => print_lines(self.findings.iter().flat_map(text::lines))?,
             Format::Github => print_workflow_commands(self.findings.iter().map(github::command))?,
         }
-        print_lines([text::summary(&self.summary)])
+        let not_checked = self.not_checked.iter().filter(|_| is_verbose).map(text::not_checked);
+        print_lines(not_checked.chain([text::summary(&self.summary)]))
     }
 }

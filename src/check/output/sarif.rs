@@ -1,16 +1,13 @@
-//! SARIF 2.1.0.
-
-use std::collections::BTreeSet;
+//! Builds a SARIF 2.1.0 log, which code scanning services take.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::text::{label, statement};
 use crate::check::finding::{Finding, Report};
+use crate::check::rule_ids::can_be_skipped;
 
 pub(super) fn log(report: &Report) -> Value {
-    let ids: BTreeSet<&str> = report.findings.iter().map(|finding| finding.rule.as_str()).collect();
-    let rules: Vec<Value> = ids.into_iter().map(|id| json!({"id": id})).collect();
+    let rules: Vec<Value> = report.rule_descriptions.iter().map(|(id, description)| rule(id, description)).collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -23,20 +20,37 @@ pub(super) fn log(report: &Report) -> Value {
     })
 }
 
+fn rule(id: &str, description: &str) -> Value {
+    let way_out = match can_be_skipped(id) {
+        true => format!("To turn this rule off, pass --skip-rule '{id}'."),
+        false => "To leave a file out, pass --exclude with its path.".to_owned(),
+    };
+    json!({
+        "id": id,
+        "shortDescription": message(description),
+        "fullDescription": message(description),
+        "help": message(&format!("{}. Each finding's message says what to change. {way_out}", description.trim_end_matches('.'))),
+    })
+}
+
 fn result(finding: &Finding) -> Value {
-    let region = json!({"startLine": finding.line, "startColumn": finding.column});
+    let Finding { line, column, end_column, snippet, .. } = finding;
+    let region = json!({"startLine": line, "startColumn": column, "endLine": line, "endColumn": end_column});
     let mut place = json!({"artifactLocation": {"uri": uri(&finding.file)}, "region": region});
-    if !finding.snippet.text.is_empty() {
-        place["contextRegion"] = json!({"startLine": finding.line, "snippet": {"text": finding.snippet.text}});
+    if !snippet.text.is_empty() {
+        place["contextRegion"] = json!({"startLine": line, "snippet": {"text": snippet.text}});
     }
-    // In a message, `[text](address)` would be a link and `{0}` a placeholder.
-    let text = statement(finding).replace("](", "] (").replace('{', "{{").replace('}', "}}");
     json!({
         "ruleId": finding.rule,
-        "level": label(finding),
-        "message": {"text": text},
+        "level": finding.level(),
+        "message": message(&finding.statement_with_object()),
         "locations": [{"physicalLocation": place, "logicalLocations": [{"fullyQualifiedName": finding.path}]}],
     })
+}
+
+/// In a message, `[text](address)` would be a link and `{0}` a placeholder.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace("](", "] (").replace('{', "{{").replace('}', "}}")})
 }
 
 fn uri(file: &str) -> String {

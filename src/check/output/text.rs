@@ -1,7 +1,6 @@
-//! For a terminal.
+//! Lays out findings and the summary for people, in the style of a compiler.
 
-use crate::check::finding::{Finding, Snippet, Summary};
-use crate::judge::Severity;
+use crate::check::finding::{Finding, NotChecked, Reason, Snippet, Summary};
 use crate::terminal::escape;
 use crate::words::count;
 
@@ -10,7 +9,7 @@ pub(super) fn lines(finding: &Finding) -> Vec<String> {
     let gutter = " ".repeat(line.to_string().len());
     let object = finding.object.as_ref().map(|name| format!("  {name}")).unwrap_or_default();
     let mut lines = vec![
-        format!("{}[{rule}]: {}", label(finding), statement(finding)),
+        format!("{}[{rule}]: {}", finding.level(), finding.statement()),
         format!("{gutter}--> {file}:{line}:{column}{object}"),
     ];
     if !snippet.is_empty() {
@@ -23,13 +22,11 @@ pub(super) fn lines(finding: &Finding) -> Vec<String> {
     lines
 }
 
-pub(super) fn label(finding: &Finding) -> &'static str {
-    if finding.severity == Severity::Error { "error" } else { "warning" }
-}
-
-/// The message, after the path that it is about.
-pub(super) fn statement(Finding { path, message, .. }: &Finding) -> String {
-    if path.is_empty() { message.clone() } else { format!("{path}: {message}") }
+pub(super) fn not_checked(NotChecked { file, reason }: &NotChecked) -> String {
+    match reason {
+        Reason::NoManifest => format!("not checked: {file} holds no manifest"),
+        Reason::Excluded => format!("not checked: {file} is excluded"),
+    }
 }
 
 pub(super) fn summary(summary: &Summary) -> String {
@@ -44,5 +41,6 @@ pub(super) fn summary(summary: &Summary) -> String {
     let some = left_out.into_iter().filter(|(number, ..)| *number > 0);
     let left_out: Vec<String> = some.map(|(number, noun, why)| format!("{} {why}", count(number, noun))).collect();
     let rest = if left_out.is_empty() { String::new() } else { format!(" Not checked: {}.", left_out.join(", ")) };
-    format!("{objects} in {files}: {}, {}.{rest}", count(errors, "error"), count(warnings, "warning"))
+    let (errors, warnings) = (count(errors, "error"), count(warnings, "warning"));
+    format!("{objects} in {files}: {errors}, {warnings}. Checked against Kubernetes {}.{rest}", summary.release)
 }

@@ -1,6 +1,7 @@
 //! Reads CustomResourceDefinitions. Each served version becomes a model of its own.
 
 use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -20,12 +21,31 @@ pub(crate) const DEFINITION_KINDS: [&str; 2] = ["CustomResourceDefinition", comp
 #[derive(Default)]
 pub(crate) struct Found {
     pub kinds: Vec<CustomKind>,
+    pub crds: Vec<CrdSummary>,
     pub unserved: Vec<KindName>,
     pub warnings: Vec<String>,
     pub failures: Vec<Error>,
     /// The name of each CRD that is more than a fragment.
     pub definitions: Vec<String>,
     pub fragments: Vec<Fragment>,
+}
+
+/// What is kept of a CRD when its schemas are not.
+#[derive(Clone)]
+pub(crate) struct CrdSummary {
+    pub group: String,
+    pub kind: String,
+    pub served: Vec<String>,
+    /// Of its served versions and their schemas. It is compared only within one run.
+    pub digest: u64,
+    /// Its file and line.
+    pub location: String,
+}
+
+impl CrdSummary {
+    pub(crate) fn group_kind(&self) -> (String, String) {
+        (self.group.clone(), self.kind.clone())
+    }
 }
 
 /// A CRD that says too little to be one, as a Kustomize patch does.
@@ -64,10 +84,19 @@ impl Found {
         let name = name_of(&definition);
         let is_v1beta1 = definition["apiVersion"] == "apiextensions.k8s.io/v1beta1";
         let spec = definition["spec"].take();
-        let mut reader =
-            Definition { spec, is_v1beta1, file, place, budget, warnings: Vec::new(), unserved: Vec::new() };
+        let mut reader = Definition {
+            spec,
+            is_v1beta1,
+            file,
+            place,
+            budget,
+            warnings: Vec::new(),
+            unserved: Vec::new(),
+            hasher: DefaultHasher::new(),
+        };
         match reader.versions() {
             Ok(kinds) => {
+                self.crds.push(reader.summary(&kinds));
                 self.kinds.extend(kinds);
                 self.unserved.append(&mut reader.unserved);
                 self.warnings.extend(reader.warnings.iter().map(|warning| format!("{file}: {place}: {warning}")));
@@ -83,6 +112,7 @@ impl Found {
 
     pub(crate) fn append(&mut self, other: Self) {
         self.kinds.extend(other.kinds);
+        self.crds.extend(other.crds);
         self.unserved.extend(other.unserved);
         self.warnings.extend(other.warnings);
         self.failures.extend(other.failures);
@@ -148,9 +178,21 @@ struct Definition<'a> {
     budget: &'a Budget,
     warnings: Vec<String>,
     unserved: Vec<KindName>,
+    hasher: DefaultHasher,
 }
 
 impl Definition<'_> {
+    fn summary(&self, kinds: &[CustomKind]) -> CrdSummary {
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        CrdSummary {
+            group: text(&self.spec["group"]),
+            kind: text(&self.spec["names"]["kind"]),
+            served: kinds.iter().map(|custom| custom.kind().name.version.clone()).collect(),
+            digest: self.hasher.finish(),
+            location: format!("{}: {}", self.file, self.place),
+        }
+    }
+
     fn versions(&mut self) -> Result<Vec<CustomKind>> {
         let versions = match (self.spec.get_mut("versions").map(Value::take), self.spec["version"].as_str()) {
             (Some(Value::Array(versions)), _) if !versions.is_empty() => versions,
@@ -187,10 +229,12 @@ impl Definition<'_> {
             Some((body.clone(), "/spec/validation".into()))
         };
         self.budget.spend_on_kind()?;
+        name.hash(&mut self.hasher);
         let mut schema = match own.or_else(shared) {
             Some((mut body, pointer)) => {
                 stored_schema::normalize(&mut body);
                 self.budget.spend_on_schema(&body)?;
+                body.hash(&mut self.hasher);
                 Schema::parse(body).map_err(|fault| {
                     Error::new(fault.cause).at(format!("{pointer}/openAPIV3Schema{}", fault.pointer))
                 })?

@@ -1,5 +1,6 @@
 //! Reads a JSON or YAML file into the objects that kubectl would send to the API server.
 
+pub(crate) mod kustomization;
 pub(crate) mod secrets;
 pub(crate) mod source_map;
 
@@ -19,6 +20,8 @@ use crate::source::Document;
 pub(crate) struct ParsedDocument<'a> {
     /// With lists flattened. There are none if the text does not parse.
     pub objects: Vec<Object>,
+    /// The lists that held them, now without their items.
+    pub lists: Vec<Object>,
     /// Errors and warnings.
     pub problems: Vec<SyntaxError>,
     chunk: Chunk<'a>,
@@ -61,8 +64,15 @@ pub(crate) fn documents<'a, T: Send>(
     take: impl Fn(ParsedDocument<'a>) -> T + Sync,
 ) -> Vec<T> {
     let mut parts = if is_wanted(&file.text) { split(&file.text) } else { Vec::new() };
+    let first = parts.iter().find(|part| part.chunk.has_content()).map(|part| part.chunk.text.as_ptr().addr());
+    let is_kustomization =
+        |part: &Part| Some(part.chunk.text.as_ptr().addr()) == first && kustomization::has_its_name(&file.name);
     parts.retain(|part| is_wanted(part.chunk.text));
-    map_by_size(&parts, |part| part.chunk.text.len(), |part| take(ParsedDocument::new(file, part)))
+    map_by_size(
+        &parts,
+        |part| part.chunk.text.len(),
+        |part| take(ParsedDocument::new(file, part, is_kustomization(part))),
+    )
 }
 
 /// All of a file's objects and errors, for a caller who needs no warnings.
@@ -75,12 +85,19 @@ pub(crate) fn objects(file: &Document) -> Vec<Result<Object>> {
 }
 
 impl<'a> ParsedDocument<'a> {
-    fn new(file: &'a Document, part: &Part<'a>) -> Self {
+    fn new(file: &'a Document, part: &Part<'a>, is_kustomization: bool) -> Self {
         let (chunk, start) = (part.chunk, part.chunk.text.as_ptr().addr() - file.text.as_ptr().addr());
-        let mut document =
-            Self { objects: Vec::new(), problems: Vec::new(), chunk, respelled: None, before: &file.text[..start] };
+        let mut document = Self {
+            objects: Vec::new(),
+            lists: Vec::new(),
+            problems: Vec::new(),
+            chunk,
+            respelled: None,
+            before: &file.text[..start],
+        };
         match part.parse() {
-            Ok(Parsed { value, warnings, loss, refusal, respelled, .. }) => {
+            Ok(Parsed { mut value, warnings, loss, refusal, respelled, .. }) => {
+                kustomization::complete(&mut value, is_kustomization);
                 if !value.is_null() {
                     document.flatten(value, Place { line: chunk.first_line(), items: Vec::new() });
                 }
@@ -116,6 +133,7 @@ impl<'a> ParsedDocument<'a> {
             }
             self.flatten(item, Place { items: [&place.items[..], &[index]].concat(), ..place });
         }
+        self.lists.push(Object { value, place });
     }
 
     /// What the objects were parsed from. It has the lines of the file, but a column may differ.
@@ -129,14 +147,19 @@ impl<'a> ParsedDocument<'a> {
 
     pub(crate) fn has_manifest(&self) -> bool {
         self.objects.iter().any(|object| is_manifest(&object.value))
+            || self.lists.iter().any(|list| list.value["kind"] == "List" || is_manifest(&list.value))
     }
 }
 
 /// Whether a value is meant for the API server. One of these keys is not enough: a chart's values may have a `kind`,
 /// and its Chart.yaml has an `apiVersion`.
 pub(crate) fn is_manifest(value: &Value) -> bool {
-    let has = |field: &str| value.get(field).is_some();
-    usize::from(has("apiVersion")) + usize::from(has("kind")) + usize::from(value["metadata"].is_object()) >= 2
+    // With a key in the wrong case it is still meant to be one, and kubectl refuses it.
+    let is_sign = |(key, value): &(&String, &Value)| {
+        ["apiVersion", "kind"].iter().any(|field| key.eq_ignore_ascii_case(field))
+            || (key.eq_ignore_ascii_case("metadata") && value.is_object())
+    };
+    value.as_object().is_some_and(|fields| fields.iter().filter(is_sign).count() >= 2)
 }
 
 /// One JSON or YAML document as it is written.

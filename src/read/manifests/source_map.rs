@@ -41,7 +41,7 @@ pub(crate) struct SourceMap {
 impl ParsedDocument<'_> {
     /// A document with objects has parsed, and so is within the limits. JSON is YAML too.
     pub(crate) fn source_map(&self) -> Option<Rc<SourceMap>> {
-        self.objects.first()?;
+        self.objects.first().or(self.lists.first())?;
         // YAML has no lone surrogates. The text keeps its length.
         let text = self.text().replace("\\ud", "\\u0").replace("\\uD", "\\u0");
         let (lines_before, indent) = (self.chunk.lines_before, self.indent());

@@ -88,10 +88,13 @@ fn get_all(context: Option<&str>, resource: &str, name: Option<&str>) -> Result<
     Ok(fetch(&|arguments| kubectl(context, arguments), resource, &arguments)?.json::<List>("a list")?.items)
 }
 
+/// Starts the name of each document that a cluster gives.
+pub(crate) const FILE_PREFIX: &str = "cluster:";
+
 type Kubectl<'k> = &'k (dyn Fn(&[&str]) -> Result<Vec<u8>> + Sync);
 
 fn fetch(kubectl: Kubectl, name: &str, arguments: &[&str]) -> Result<Document> {
-    let name = format!("cluster:{name}");
+    let name = format!("{FILE_PREFIX}{name}");
     Document::named(&name, kubectl(arguments).map_err(|error| error.in_file(&name))?)
 }
 

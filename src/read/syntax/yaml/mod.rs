@@ -113,6 +113,39 @@ mod tests {
     }
 
     #[test]
+    fn more_spellings_are_read_as_kubectl_reads_them() {
+        assert_reads("a: {b:, c: d:}\ne: [?f]", json!({"a": {"b:": null, "c": "d:"}, "e": [{"f": null}]}));
+        assert_reads("a:\n  b: {\n\t\"c\": \"d\"\n\t}", json!({"a": {"b": {"c": "d"}}}));
+        assert_reads("a:\n|\n b\nc: |\n   \n # none\nd: !e,f g", json!({"a": "b\n", "c": "", "d": "g"}));
+        assert_reads("a: b\n  \t\nc: [d:e, 'f?', \"\\\\/\"]\t# g\n...\n", json!({"a": "b", "c": ["d:e", "f?", "\\/"]}));
+    }
+
+    #[test]
+    fn valid_yaml_that_kubectl_cannot_parse_is_refused_but_in_a_spec() {
+        for (text, place) in [
+            ("a: [--listen, :8080]", "line 1, column 15"),
+            ("a: {b: http://c?d}", "line 1, column 16"),
+            ("a: {b:{c: d}}", "line 1, column 6"),
+            ("a: {b\n  : c}", "line 2, column 3"),
+            (r#"a: "b\/c""#, "line 1, column 6"),
+            (r#"a: "\ud83d\ude00""#, "line 1, column 5"),
+            ("a: |\n  \tb", "line 2, column 3"),
+            ("a: b\n\t\nc: d", "line 2, column 1"),
+            ("a: 'b'\n  \t# c", "line 2, column 3"),
+            ("-\ta", "line 1, column 2"),
+            ("a: &b.c d", "line 1, column 4"),
+            ("a: b\x7f", "line 1, column 5"),
+            ("a: b\u{2028}c", "line 1, column 5"),
+            ("%YAML 1.2\n---\na: b", "line 1, column 1"),
+            ("--- {a: b}", "line 1, column 1"),
+        ] {
+            let error = from_str::<Value>(text, Dialect::Kubectl).unwrap_err().to_string();
+            assert!(error.starts_with(&format!("{place}: kubectl cannot parse this")), "{text:?}: {error}");
+            assert!(from_str::<Value>(text, Dialect::OpenApi).is_ok(), "{text:?}");
+        }
+    }
+
+    #[test]
     fn markers_around_the_one_document_are_harmless() {
         for text in ["---\na: 1\n", "a: 1\n---\n", "# top\n--- # start\na: 1\n---\n# end\n---"] {
             assert_eq!(from_str(text, Dialect::Strict), Ok(json!({"a": 1})), "{text}");

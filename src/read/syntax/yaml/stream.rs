@@ -12,7 +12,7 @@ pub(crate) struct Chunk<'a> {
 /// The documents that hold more than comments.
 pub(crate) fn split(stream: &str) -> Vec<Chunk<'_>> {
     let mut chunks = Chunk { text: stream, lines_before: 0 }.documents();
-    chunks.retain(|chunk| !chunk.text.lines().all(is_filler));
+    chunks.retain(Chunk::has_content);
     chunks
 }
 
@@ -55,6 +55,10 @@ impl<'a> Chunk<'a> {
         }
         chunks.push(Self { text: &self.text[start..], lines_before });
         chunks
+    }
+
+    pub(crate) fn has_content(&self) -> bool {
+        !self.text.lines().all(is_filler)
     }
 
     /// The line of the stream on which the document's content starts.

@@ -1,0 +1,51 @@
+//! Decides between a CRD that lies among the manifests and one for the same kind from elsewhere.
+//!
+//! A source or a project that the user has named wins. A cluster does not, since the manifests are about to replace
+//! its CRDs. A CRD wins or loses as a whole, with all its versions.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::model::KindName;
+use crate::pipeline::Output;
+use crate::read::CrdSummary;
+use crate::source::cluster;
+
+type GroupKind = (String, String);
+
+#[derive(Default)]
+pub(crate) struct Precedence {
+    named: HashSet<GroupKind>,
+    /// Of the named sources and projects, and of the cluster.
+    crds: HashMap<GroupKind, CrdSummary>,
+}
+
+impl Precedence {
+    /// `has_cluster` says that some of the output may be a cluster's.
+    pub(super) fn add(&mut self, output: &Output, has_cluster: bool) {
+        if !has_cluster {
+            self.named.extend(output.kind_names().map(|name| (name.group.clone(), name.kind.clone())));
+        }
+        for crd in &output.crds {
+            if !crd.location.starts_with(cluster::FILE_PREFIX) {
+                self.named.insert(crd.group_kind());
+            }
+            self.crds.insert(crd.group_kind(), crd.clone());
+        }
+    }
+
+    /// Whether a CRD among the manifests loses.
+    pub(crate) fn overrules(&self, name: &KindName) -> bool {
+        self.named.contains(&(name.group.clone(), name.kind.clone()))
+    }
+
+    /// A warning, if this CRD among the manifests differs from the other one.
+    pub(crate) fn conflict(&self, found: &CrdSummary) -> Option<String> {
+        let other = self.crds.get(&found.group_kind()).filter(|other| other.digest != found.digest)?;
+        let outcome =
+            if self.named.contains(&found.group_kind()) { "which is used instead" } else { "and replaces it" };
+        Some(format!(
+            "{}: the CRD of {} differs from the one in {}, {outcome}",
+            found.location, found.kind, other.location
+        ))
+    }
+}
