@@ -50,6 +50,11 @@ impl Flavor {
         if self == Self::StandaloneStrict { "crds".to_owned() } else { format!("crds-{self}") }
     }
 
+    /// The flavour whose tree of schemas this one is printed from.
+    pub(crate) fn of_tree(self) -> Self {
+        if matches!(self, Self::Structural | Self::Editor) { self } else { Self::StandaloneStrict }
+    }
+
     pub(crate) fn is_strict(self) -> bool {
         matches!(self, Self::StandaloneStrict | Self::Structural | Self::Editor)
     }

@@ -1,25 +1,23 @@
-//! Conditions printed as files. A flavour decides whether to inline or refer, to close or leave open, and to annotate.
+//! Turns lowered shapes into JSON Schema files.
+//!
+//! `from_shapes` builds a `tree` of draft-07 schemas, `passes` make it cheaper for validators, and `print` writes it.
+
+#![expect(clippy::mutable_key_type, reason = "a schema's cached text is no part of its hash")]
 
 pub(crate) mod check;
-mod conditions;
-mod definitions;
 pub(crate) mod dispatch;
-mod editor;
-mod file;
 mod flavor;
-mod guards;
-mod hoisted;
-mod keywords;
-mod messages;
+mod from_shapes;
 pub(crate) mod names;
+mod passes;
 mod pointer;
-pub(crate) mod pretty;
-mod printed;
+mod print;
 pub(crate) mod templates;
-mod writer;
+mod tree;
 
-pub(crate) use self::definitions::Definitions;
-pub(crate) use self::file::{FileBody, write};
 pub use self::flavor::Flavor;
+pub(crate) use self::from_shapes::SchemaBuilder;
+pub(crate) use self::passes::{Definitions, size_exceeds};
 pub(crate) use self::pointer::fragment;
-pub(crate) use self::writer::{Placement, Style, exceeds};
+pub(crate) use self::print::{FileBody, Placement, Style, write};
+pub(crate) use self::tree::{Cycles, Described};

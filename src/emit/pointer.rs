@@ -1,25 +1,7 @@
-//! JSON pointers, as parts of URLs.
+//! JSON pointers, written as the fragment of a `$ref`.
 
-use std::rc::Rc;
-
-/// A place in a file. Few are ever referred to, so the pointer is made only then.
-pub(super) struct Place<'a> {
-    pub base: Rc<str>,
-    pub steps: Vec<&'a str>,
-    pub further: &'a [String],
-}
-
-impl Place<'_> {
-    pub(super) fn pointer(&self) -> String {
-        let mut pointer = self.base.to_string();
-        let steps = self.steps.iter().copied().chain(self.further.iter().map(String::as_str));
-        steps.for_each(|step| push_step(&mut pointer, step));
-        pointer
-    }
-}
-
-/// Adds one step to a JSON pointer that is subschema of a URL.
-fn push_step(pointer: &mut String, step: &str) {
+/// Adds one step to a pointer, escaped for both the pointer and the URL around it.
+pub(super) fn push_step(pointer: &mut String, step: &str) {
     pointer.push('/');
     for byte in step.bytes() {
         match byte {
@@ -31,6 +13,7 @@ fn push_step(pointer: &mut String, step: &str) {
     }
 }
 
+/// The fragment that refers to the definition of this name.
 pub(crate) fn fragment(name: &str) -> String {
     let mut fragment = "#/definitions".to_owned();
     push_step(&mut fragment, name);

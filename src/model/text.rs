@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 /// Text held as a JSON string literal, so that it is escaped once and copied into many files.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Text(Arc<str>);
 
 impl Text {
@@ -17,11 +17,6 @@ impl Text {
 
     pub(crate) fn plain(&self) -> String {
         serde_json::from_str(&self.0).unwrap_or_default()
-    }
-
-    /// Equal for clones of one text, and far cheaper to hash than the text itself.
-    pub(crate) fn identity(&self) -> usize {
-        self.0.as_ptr() as usize
     }
 }
 

@@ -174,46 +174,43 @@ impl Output {
     /// Appends the file's bytes.
     pub(crate) fn render(&self, file: &File, into: &mut Vec<u8>) {
         let (unit, flavor) = (&self.units[file.unit], file.flavor);
-        let address = match (&self.flat, &self.base_url, self.release) {
-            _ if flavor.is_self_contained() => String::new(),
+        let body = match &file.content {
+            Content::Root(root) => FileBody::One(unit.roots[*root].schema(flavor)),
+            Content::Versions(roots) => {
+                let version =
+                    |root: &usize| Some((&unit.roots[*root].kind.as_ref()?.name, unit.roots[*root].schema(flavor)));
+                FileBody::Versions(roots.iter().filter_map(version).collect())
+            }
+            Content::Definitions => FileBody::Empty,
+            Content::Dispatch => FileBody::Dispatch(unit.roots.iter().filter_map(Root::manifest_kind).collect()),
+        };
+        let address = self.address_of_definitions(flavor);
+        let placement = match &file.content {
+            Content::Definitions => Placement::Defined(unit.definitions(flavor, false)),
+            _ if !flavor.is_self_contained() => Placement::Elsewhere(unit.definitions(flavor, false), &address),
+            Content::Dispatch => Placement::Defined(unit.definitions(flavor, true)),
+            Content::Root(root) if is_inlined(unit, &unit.roots[*root]) => Placement::Inlined,
+            Content::Root(_) | Content::Versions(_) => Placement::Shared,
+        };
+        let is_strict = self.flat.as_ref().map_or(flavor.is_strict(), |flat| flat.is_strict);
+        let style = Style { flavor, is_strict, has_descriptions: self.has_descriptions, is_pretty: self.is_pretty };
+        emit::write(&unit.cycles, &body, placement, style, into);
+    }
+
+    /// For a flavour whose files refer to `_definitions.json`.
+    fn address_of_definitions(&self, flavor: Flavor) -> String {
+        match (&self.flat, &self.base_url, self.release) {
             (Some(flat), ..) => flat.prefix.clone(),
             (_, Some(base), Some(release)) if flavor == Flavor::Remote => {
                 format!("{base}/{release}/{}", names::DEFINITIONS)
             }
             _ => names::DEFINITIONS.to_owned(),
-        };
-        let placement = |root: &Root| match flavor.is_self_contained() {
-            true if root.kind.as_ref().is_some_and(|kind| kind.origin == Origin::Custom)
-                && unit.templates[root.with_rules.shape].size <= MAX_INLINED_SIZE =>
-            {
-                Placement::Inlined
-            }
-            true => Placement::Shared,
-            false => Placement::Named(unit.definitions(flavor, false), &address),
-        };
-        let body = match &file.content {
-            Content::Root(root) => FileBody::One(unit.roots[*root].edge(flavor), placement(&unit.roots[*root])),
-            Content::Versions(roots) => {
-                let version =
-                    |root: &usize| Some((&unit.roots[*root].kind.as_ref()?.name, unit.roots[*root].edge(flavor)));
-                FileBody::Versions(roots.iter().filter_map(version).collect(), placement(&unit.roots[roots[0]]))
-            }
-            Content::Definitions => FileBody::Definitions(unit.definitions(flavor, false)),
-            Content::Dispatch => FileBody::Dispatch {
-                kinds: unit.roots.iter().filter_map(Root::manifest_kind).collect(),
-                definitions: unit.definitions(flavor, flavor.is_self_contained()),
-                address: &address,
-            },
-        };
-        let is_strict = self.flat.as_ref().map_or(flavor.is_strict(), |flat| flat.is_strict);
-        let style = Style { flavor, is_strict, has_descriptions: self.has_descriptions };
-        if self.is_pretty {
-            let mut compact = Vec::new();
-            emit::write(&unit.templates, style, &body, &mut compact);
-            emit::pretty::indent(&compact, into);
-        } else {
-            emit::write(&unit.templates, style, &body, into);
         }
-        into.push(b'\n');
     }
+}
+
+/// A custom kind has no `$ref` but for recursion, unless it is too large for that.
+fn is_inlined(unit: &Unit, root: &Root) -> bool {
+    root.kind.as_ref().is_some_and(|kind| kind.origin == Origin::Custom)
+        && root.schema(Flavor::StandaloneStrict).inlined_size(&unit.cycles) <= MAX_INLINED_SIZE
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use crate::emit::templates::{Template, TemplateMaker};
-use crate::emit::{self, Definitions, FileBody, Flavor, Placement, Style, exceeds};
+use crate::emit::{self, Cycles, Definitions, Described, FileBody, Flavor, Placement, SchemaBuilder, Style};
 use crate::error::{Error, Result};
 use crate::graph::context::Purpose;
 use crate::graph::expansion::Expansion;
@@ -31,24 +31,26 @@ pub(crate) struct Root {
     pub type_name: String,
     pub kind: Option<Kind>,
     pub with_rules: Edge,
-    structure: Option<Edge>,
+    /// For each flavour that is wanted and has a tree of its own.
+    schemas: BTreeMap<Flavor, Described>,
 }
 
 pub(crate) struct Unit {
     pub templates: Vec<Template>,
+    pub(super) cycles: Cycles,
     /// The kinds, and then the helper types.
     pub roots: Vec<Root>,
     /// Whether this is one custom kind, and no release.
     pub is_custom: bool,
     pub findings: Findings,
     pub lapsed: BTreeMap<String, String>,
-    /// By whether they are structural, and then by whether they are for the kinds alone.
-    definitions: [[OnceLock<Definitions>; 2]; 2],
+    /// By flavour, and then by whether they are for the kinds alone.
+    definitions: [[OnceLock<Definitions>; 2]; Flavor::ALL.len()],
 }
 
 impl Root {
-    pub(super) fn edge(&self, flavor: Flavor) -> &Edge {
-        self.structure.as_ref().filter(|_| flavor == Flavor::Structural).unwrap_or(&self.with_rules)
+    pub(super) fn schema(&self, flavor: Flavor) -> &Described {
+        &self.schemas[&flavor.of_tree()]
     }
 
     /// Every API version repeats the envelopes, and no manifest is one.
@@ -73,52 +75,51 @@ impl Unit {
             nodes.push((name, None, expansion.helper(name, Purpose::Helper)?, structure));
         }
         let mut lowering = Lowering::new(&expansion.graph, overlays);
-        let lower = |(type_name, kind, with_rules, structure): (&str, Option<&Kind>, NodeId, Option<NodeId>)| Root {
-            type_name: type_name.to_owned(),
-            kind: kind.cloned(),
-            with_rules: lowering.root(with_rules),
-            structure: structure.map(|id| lowering.root(id)),
+        let lower = |(_, _, with_rules, structure): &(_, _, NodeId, Option<NodeId>)| {
+            (lowering.root(*with_rules), structure.map(|id| lowering.root(id)))
         };
-        let mut roots: Vec<Root> = nodes.into_iter().map(lower).collect();
+        let edges: Vec<(Edge, Option<Edge>)> = nodes.iter().map(lower).collect();
         if let Some(fault) = lowering.findings.faults.first() {
             return Err(fault.clone());
         }
-        let mut maker = TemplateMaker::new(&lowering.shapes, request.flavors.contains(&Flavor::Editor));
-        for root in &mut roots {
-            for edge in std::iter::once(&mut root.with_rules).chain(&mut root.structure) {
-                edge.shape = maker.template_of(edge.shape);
-            }
-            if exceeds(&maker.templates, root.with_rules.shape, MAX_INLINED_SIZE) {
+        let (mut builder, mut maker) = (SchemaBuilder::new(&lowering.shapes), TemplateMaker::new(&lowering.shapes));
+        let mut roots = Vec::new();
+        for ((type_name, kind, ..), (mut with_rules, structure)) in nodes.into_iter().zip(edges) {
+            let schemas = builder.roots(&with_rules, structure.as_ref(), request.flavors);
+            with_rules.shape = maker.template_of(with_rules.shape, &mut builder);
+            let root = Root { type_name: type_name.to_owned(), kind: kind.cloned(), with_rules, schemas };
+            if emit::size_exceeds(&builder.cycles, root.schema(Flavor::StandaloneStrict), MAX_INLINED_SIZE) {
                 let limit = MAX_INLINED_SIZE >> 20;
                 let cause = format!("would take more than the limit of {limit} MB with its references inlined");
-                return Err(Error::new(cause).in_file(&model.types[&root.type_name].file).at(&root.type_name));
+                return Err(Error::new(cause).in_file(&model.types[type_name].file).at(type_name));
             }
+            roots.push(root);
         }
-        let (templates, findings) = (maker.templates, lowering.findings);
-        Ok(Self { templates, roots, is_custom: false, findings, lapsed, definitions: Default::default() })
+        let (templates, cycles, findings) = (maker.templates, builder.cycles, lowering.findings);
+        Ok(Self { templates, cycles, roots, is_custom: false, findings, lapsed, definitions: Default::default() })
     }
 
     /// The strict schema of one root, compact and without descriptions.
     pub(super) fn verdict_schema(&self, root: usize) -> Vec<u8> {
-        let style = Style { flavor: Flavor::StandaloneStrict, is_strict: true, has_descriptions: false };
+        let flavor = Flavor::StandaloneStrict;
+        let style = Style { flavor, is_strict: true, has_descriptions: false, is_pretty: false };
         let mut bytes = Vec::new();
         emit::write(
-            &self.templates,
+            &self.cycles,
+            &FileBody::One(self.roots[root].schema(flavor)),
+            Placement::Shared,
             style,
-            &FileBody::One(&self.roots[root].with_rules, Placement::Shared),
             &mut bytes,
         );
         bytes
     }
 
     pub(super) fn definitions(&self, flavor: Flavor, is_for_kinds_alone: bool) -> &Definitions {
-        self.definitions[usize::from(flavor == Flavor::Structural)][usize::from(is_for_kinds_alone)].get_or_init(|| {
+        self.definitions[flavor.of_tree() as usize][usize::from(is_for_kinds_alone)].get_or_init(|| {
             let is_wanted =
                 |root: &&Root| root.manifest_kind().is_some() || (root.kind.is_none() && !is_for_kinds_alone);
-            Definitions::new(
-                &self.templates,
-                self.roots.iter().filter(is_wanted).map(|root| (root.type_name.as_str(), root.edge(flavor))),
-            )
+            let roots = self.roots.iter().filter(is_wanted).map(|root| (root.type_name.as_str(), root.schema(flavor)));
+            Definitions::of_types(&self.cycles, roots)
         })
     }
 }
