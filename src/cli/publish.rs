@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::conclude;
 use crate::error::Result;
 use crate::publish::{self, Config, Options};
-use crate::terminal::{print_lines, warn};
+use crate::terminal::print_lines;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -37,7 +37,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<ExitCode> {
     let config = Config::read(&args.config)?;
     let options = Options { dry_run: args.dry_run, prune: args.prune };
-    let summary = publish::run(&config, options, &|warning| warn(warning))?;
+    let summary = publish::run(&config, options)?;
     let status = conclude(&summary.errors);
     print_lines(summary.lines())?;
     Ok(status)

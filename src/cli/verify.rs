@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::conclude;
 use crate::error::Result;
 use crate::publish;
-use crate::terminal::{say, warn};
+use crate::terminal::say;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -20,7 +20,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let verification = publish::verify(&args.tree, &|warning| warn(warning))?;
+    let verification = publish::verify(&args.tree)?;
     let status = conclude(&verification.errors);
     say!("{verification}");
     Ok(status)

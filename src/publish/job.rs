@@ -8,12 +8,13 @@ use super::config::Config;
 use super::summary::Summary;
 use crate::catalog::resolve::Drift;
 use crate::digest::Digest;
-use crate::error::{Error, Result, Warn};
+use crate::error::{Error, Result};
 use crate::model::release::Release;
 use crate::pipeline::{Builder, Output, Settings, load_overlays};
 use crate::source::Document;
 use crate::store::index::{Index, Part};
 use crate::store::tree::Tree;
+use crate::terminal::warn;
 
 /// The result of publishing one source.
 pub(super) type Outcome<T> = std::result::Result<T, Failure>;
@@ -36,6 +37,10 @@ pub(super) fn fail_on(errors: Vec<Error>) -> Outcome<()> {
     if errors.is_empty() { Ok(()) } else { Err(Failure::Source(errors)) }
 }
 
+pub(super) fn show_warnings(name: impl fmt::Display, output: &Output) {
+    output.warnings.iter().for_each(|warning| warn(format_args!("{name}: {warning}")));
+}
+
 pub(super) struct Job<'a> {
     pub config: &'a Config,
     pub dry_run: bool,
@@ -43,7 +48,6 @@ pub(super) struct Job<'a> {
     pub index: Index,
     pub summary: Summary,
     pub engine: Engine,
-    pub warn: Warn<'a>,
     /// Whether every source has been built in this run.
     built_all: bool,
     /// The pinned folders that the config takes, by project and version.
@@ -71,11 +75,11 @@ impl Engine {
 }
 
 impl<'a> Job<'a> {
-    pub(super) fn start(config: &'a Config, dry_run: bool, warn: Warn<'a>) -> Result<Self> {
+    pub(super) fn start(config: &'a Config, dry_run: bool) -> Result<Self> {
         let engine = Engine::new(config)?;
-        let (tree, index) = Tree::open(&config.out, dry_run, warn)?;
+        let (tree, index) = Tree::open(&config.out, dry_run)?;
         let (summary, wanted_pins) = (Summary::default(), BTreeSet::new());
-        Ok(Self { config, dry_run, tree, index, summary, engine, warn, built_all: true, wanted_pins })
+        Ok(Self { config, dry_run, tree, index, summary, engine, built_all: true, wanted_pins })
     }
 
     /// Runs one step. If its source fails, that goes into the summary under `name`, and the run goes on.
@@ -107,14 +111,8 @@ impl<'a> Job<'a> {
         release: Option<Release>,
     ) -> Outcome<Output> {
         let output = self.engine.builder()?.run(documents, release).map_err(|error| error.in_file(&name))?;
-        self.show_warnings(name, &output);
+        show_warnings(name, &output);
         Ok(output)
-    }
-
-    pub(super) fn show_warnings(&self, name: impl fmt::Display, output: &Output) {
-        for warning in &output.warnings {
-            (self.warn)(&format!("{name}: {warning}"));
-        }
     }
 
     /// Warns, once for each version, that a pinned tag is no longer what it was.
@@ -125,20 +123,18 @@ impl<'a> Job<'a> {
             None => return,
         };
         if self.summary.drifted.insert(title.to_owned(), what).is_none() {
-            (self.warn)(&format!(
-                "{title}: the tag {tag} {what} since it was published, and the pinned schemas are kept"
-            ));
+            warn(format_args!("{title}: the tag {tag} {what} since it was published, and the pinned schemas are kept"));
         }
     }
 
     /// Only a run that built every source can tell that an entry matches nothing. A change to an overlay makes one.
     pub(super) fn report_unmatched_overlays(&mut self, is_wanted: impl Fn(&Release) -> bool) {
         let Some(Ok(builder)) = self.engine.builder.get() else { return };
-        builder.warnings().iter().for_each(|warning| (self.warn)(warning));
+        builder.warnings().iter().for_each(warn);
         if !self.built_all || !self.summary.errors.is_empty() {
             return;
         }
-        builder.unused_skips().iter().for_each(|glob| (self.warn)(&format!("skipRules: `{glob}` matches no rule")));
+        builder.unused_skips().iter().for_each(|glob| warn(format_args!("skipRules: `{glob}` matches no rule")));
         let unmatched = builder.unmatched_overlays();
         if !unmatched.is_empty() {
             self.summary.fail("overlays", unmatched);

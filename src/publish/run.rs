@@ -6,8 +6,9 @@ use super::prune::settle_dropped_sources;
 use super::schemas::{aliases, crds, profiles, releases};
 use super::site;
 use super::summary::Summary;
-use crate::error::{Error, Result, Warn};
+use crate::error::{Error, Result};
 use crate::store::compile;
+use crate::terminal::warn;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Options {
@@ -16,19 +17,19 @@ pub(crate) struct Options {
 }
 
 /// A source that fails is in the summary. An error means that the run as a whole could not start, or finish.
-pub(crate) fn run(config: &Config, options: Options, warn: Warn<'_>) -> Result<Summary> {
-    compile::on_workers(|| run_steps(config, options, warn))
+pub(crate) fn run(config: &Config, options: Options) -> Result<Summary> {
+    compile::on_workers(|| run_steps(config, options))
 }
 
-fn run_steps(config: &Config, options: Options, warn: Warn<'_>) -> Result<Summary> {
+fn run_steps(config: &Config, options: Options) -> Result<Summary> {
     if config.names_no_source() {
         let cause = Error::new("names no releases, specs, catalog, crds or profiles").in_file(config.file.display());
         if options.prune {
             return Err(Error::new(format!("{cause}, so --prune would delete everything")));
         }
-        warn(&cause.to_string());
+        warn(cause);
     }
-    let mut job = Job::start(config, options.dry_run, warn)?;
+    let mut job = Job::start(config, options.dry_run)?;
     let wanted = releases::publish(&mut job)?;
     crds::publish(&mut job)?;
     profiles::publish(&mut job, &wanted)?;

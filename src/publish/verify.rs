@@ -8,12 +8,13 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::digest::Digest;
-use crate::error::{Error, Result, Warn};
+use crate::error::{Error, Result};
 use crate::store::compile::{self, Checker};
 use crate::store::index::Index;
 use crate::store::lock::{Access, Lock};
 use crate::store::paths::{INDEX, SUMS, check_path, read_unchanged};
 use crate::store::sums::Sums;
+use crate::terminal::warn;
 use crate::words::count;
 
 pub(crate) struct Verification {
@@ -23,13 +24,13 @@ pub(crate) struct Verification {
     schemas: usize,
 }
 
-pub(crate) fn verify(root: &Path, warn: Warn<'_>) -> Result<Verification> {
-    compile::on_workers(|| check_tree(root, warn))
+pub(crate) fn verify(root: &Path) -> Result<Verification> {
+    compile::on_workers(|| check_tree(root))
 }
 
-fn check_tree(root: &Path, warn: Warn<'_>) -> Result<Verification> {
+fn check_tree(root: &Path) -> Result<Verification> {
     fs::read_dir(root).map_err(|cause| Error::new(cause).in_file(root.display()))?;
-    let _lock = Lock::acquire(root, Access::Read, warn)?;
+    let _lock = Lock::acquire(root, Access::Read)?;
     let on_disk = schemas_on_disk(root)?;
     let has_index = root.join(INDEX).exists();
     let Some((sums, mut errors)) = Sums::read(root)? else {
@@ -40,7 +41,7 @@ fn check_tree(root: &Path, warn: Warn<'_>) -> Result<Verification> {
         if has_index {
             errors.push(Error::new("is missing").in_file(root.join(SUMS).display()));
         } else {
-            warn(&format!("{} has no {SUMS}, so a changed or missing file cannot be noticed", root.display()));
+            warn(format_args!("{} has no {SUMS}, so a changed or missing file cannot be noticed", root.display()));
         }
         let read = |path: &str| {
             let file = root.join(path);
@@ -64,14 +65,14 @@ fn check_tree(root: &Path, warn: Warn<'_>) -> Result<Verification> {
     for (path, error) in dangling {
         // The definitions beside a leftover have moved on, and only a deletion mends that.
         if index.leftovers.contains(path) {
-            warn(&format!("{error}; the file is no longer made, and `publish --prune` removes it"));
+            warn(format_args!("{error}; the file is no longer made, and `publish --prune` removes it"));
         } else {
             errors.push(error);
         }
     }
     errors.extend(omissions(&sums, &index).map(|cause| Error::new(cause).in_file(root.join(SUMS).display())));
     for path in on_disk.iter().filter(|path| !sums.files.contains_key(*path) && check_path(path).is_ok()) {
-        warn(&format!("{}: is not in {SUMS}, so it was not checked", root.join(path).display()));
+        warn(format_args!("{}: is not in {SUMS}, so it was not checked", root.join(path).display()));
     }
     Ok(Verification {
         errors,

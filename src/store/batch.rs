@@ -22,7 +22,7 @@ pub(crate) fn write_files(
     paths: &[&str],
     render: impl Fn(usize, &mut Vec<u8>) -> Result<()> + Sync,
 ) -> Result<()> {
-    let _lock = Lock::acquire(out, Access::Write, &|_| {})?;
+    let _lock = Lock::acquire(out, Access::Write)?;
     let batch = Batch::begin(out, paths.iter().copied())?;
     paths.par_iter().enumerate().try_for_each_init(Vec::new, |bytes, (index, path)| {
         bytes.clear();

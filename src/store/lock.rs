@@ -4,7 +4,8 @@ use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
 
-use crate::error::{Error, Result, Warn};
+use crate::error::{Error, Result};
+use crate::terminal::warn;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -19,7 +20,7 @@ pub(crate) struct Lock {
 
 impl Lock {
     /// Waits for its turn. A writer creates the folder; a reader creates nothing.
-    pub(crate) fn acquire(root: &Path, access: Access, warn: Warn<'_>) -> Result<Self> {
+    pub(crate) fn acquire(root: &Path, access: Access) -> Result<Self> {
         let failed = |cause: io::Error| Error::new(cause).in_file(root.display());
         if access == Access::Write {
             std::fs::create_dir_all(root).map_err(failed)?;
@@ -31,11 +32,11 @@ impl Lock {
         match if access == Access::Write { file.try_lock() } else { file.try_lock_shared() } {
             Ok(()) => {}
             Err(TryLockError::WouldBlock) => {
-                warn(&format!("waiting for another run that uses {}", root.display()));
+                warn(format_args!("waiting for another run that uses {}", root.display()));
                 if access == Access::Write { file.lock() } else { file.lock_shared() }.map_err(failed)?;
             }
             Err(TryLockError::Error(cause)) => {
-                warn(&format!("{} cannot be locked ({cause}), so start only one run at a time", root.display()));
+                warn(format_args!("{} cannot be locked ({cause}), so start only one run at a time", root.display()));
             }
         }
         Ok(Self { _file: Some(file) })

@@ -15,7 +15,8 @@ use super::paths::{INDEX, OUTLINES, SUMS, folder_of, is_disposable, locate, read
 use super::plan::Plan;
 use super::sums::Sums;
 use crate::digest::Digest;
-use crate::error::{Error, Result, Warn};
+use crate::error::{Error, Result};
+use crate::terminal::warn;
 
 pub(crate) struct Tree {
     root: PathBuf,
@@ -53,13 +54,13 @@ struct Prepared {
 }
 
 impl Tree {
-    pub(crate) fn open(root: &Path, dry_run: bool, warn: Warn<'_>) -> Result<(Self, Index)> {
-        let lock = Lock::acquire(root, if dry_run { Access::Read } else { Access::Write }, warn)?;
+    pub(crate) fn open(root: &Path, dry_run: bool) -> Result<(Self, Index)> {
+        let lock = Lock::acquire(root, if dry_run { Access::Read } else { Access::Write })?;
         let index = Index::read(root)?;
         let (sums, bad_lines) = Sums::read(root)?.unwrap_or_default();
         match bad_lines.first() {
             Some(error) if index.is_none() => return Err(Error::new(format!("{error}; move that file away"))),
-            Some(error) => warn(&format!("{error}; the list is made again")),
+            Some(error) => warn(format_args!("{error}; the list is made again")),
             None => {}
         }
         let index = index.unwrap_or_default();
@@ -330,7 +331,7 @@ mod tests {
     }
 
     fn write(root: &Path, files: &[(&str, &str)]) -> Result<()> {
-        let (mut tree, mut index) = Tree::open(root, false, &|_| {})?;
+        let (mut tree, mut index) = Tree::open(root, false)?;
         index.site = Some(tree.write(plan(files))?);
         tree.finish(index, false).map(drop)
     }
@@ -349,7 +350,7 @@ mod tests {
     #[test]
     fn the_files_of_a_run_that_never_finished_are_known_to_the_next() {
         let root = tempfile::tempdir().unwrap();
-        let (mut killed, _) = Tree::open(root.path(), false, &|_| {}).unwrap();
+        let (mut killed, _) = Tree::open(root.path(), false).unwrap();
         killed.write(plan(&[("v1.0/a.json", "{}"), ("v1.0/b.json", "{}")])).unwrap();
         drop(killed);
 

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::model::KindName;
 use crate::pipeline::{Builder, Output, Settings};
 use crate::publish::config::profile::Profile;
-use crate::publish::job::{Failure, Job, Outcome};
+use crate::publish::job::{Failure, Job, Outcome, show_warnings};
 use crate::source::{self, Document};
 use crate::store::index::{AddedRule, Pins, ProfileEntry, profile_name};
 use crate::store::paths::PROFILES;
@@ -52,7 +52,7 @@ fn publish_one(job: &mut Job<'_>, name: &str, profile: &Profile, wanted: &Wanted
     let builder = Builder::new(settings)?;
     let mut outputs = Vec::new();
     let gathered = gather(&builder, &order, &mut |output| {
-        job.show_warnings(profile_name(name), &output);
+        show_warnings(profile_name(name), &output);
         outputs.push(output);
         Ok(())
     })?;

@@ -8,7 +8,7 @@ use crate::digest::Digest;
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
 use crate::pipeline::Output;
-use crate::publish::job::{Job, Outcome, fail_on};
+use crate::publish::job::{Job, Outcome, fail_on, show_warnings};
 use crate::publish::outlines;
 use crate::source::Document;
 use crate::store::index::{Pin, PinnedEntry, SourceEntry, crds_name};
@@ -75,7 +75,7 @@ impl Task<'_> {
         let source = SourceEntry { location: Some(project.location.clone()), sha256: Document::digest_of(&documents) };
         let mut output = project.build(job.engine.builder()?, &documents, None, |_| true);
         drop(documents);
-        job.show_warnings(title, &output);
+        show_warnings(title, &output);
 
         let mut errors = std::mem::take(&mut output.failures);
         let published_kinds = self.published.as_ref().map_or(0, |published| published.kinds);

@@ -17,6 +17,7 @@ use crate::source::upstream::Upstream;
 use crate::source::{Document, Source};
 use crate::store::index::{ReleaseEntry, SourceEntry};
 use crate::store::plan::{Plan, PlannedFile};
+use crate::terminal::warn;
 use crate::words::count;
 
 /// The releases that the config names, each with its spec.
@@ -130,7 +131,7 @@ fn write(job: &mut Job<'_>, release: Release, source: SourceEntry, mut output: O
     }
     if !custom.is_empty() {
         let kinds = count(custom.len(), "custom kind");
-        (job.warn)(&format!("{release}: {kinds} left out; name the source under `crds` too, to publish them"));
+        warn(format_args!("{release}: {kinds} left out; name the source under `crds` too, to publish them"));
     }
     let schemas = output.files.iter().filter(|file| !is_crd_path(&file.path));
     let files = schemas.map(|file| PlannedFile::infallible(file.path.clone(), |bytes| output.render(file, bytes)));

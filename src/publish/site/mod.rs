@@ -17,6 +17,7 @@ use crate::store::index::Derived;
 use crate::store::paths::FRONT_PAGE;
 use crate::store::plan::{Plan, PlannedFile};
 use crate::store::tree::Change;
+use crate::terminal::warn;
 
 pub(super) fn publish(job: &mut Job<'_>, wanted: &Wanted) -> Result<()> {
     for (section, release) in job.index.newest_patches() {
@@ -79,7 +80,7 @@ fn write_front(job: &mut Job<'_>) -> Result<()> {
     let all_kinds = front::all_kinds(index, |path| job.tree.has(path)).map(|schema| (names::ALL, schema));
     for (path, bytes) in [(FRONT_PAGE, page)].into_iter().chain(all_kinds) {
         if job.tree.is_foreign(path) && std::fs::read(job.config.out.join(path)).ok().as_ref() != Some(&bytes) {
-            (job.warn)(&format!("{path} was not written by publish, so it stays in place of ours"));
+            warn(format_args!("{path} was not written by publish, so it stays in place of ours"));
         } else {
             files.push((path.to_owned(), bytes));
         }
