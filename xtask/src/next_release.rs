@@ -1,4 +1,4 @@
-//! Adds releases that no server can be had for to `snapshot/read/`, from upstream's published specs.
+//! Adds releases that no server can be had for to `snapshot/read/`, from the swagger.json of each.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -54,6 +54,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     }
     let releases = (newest_proven + 1..first + specs.len() as u32).map(|minor| format!("1.{minor}"));
     fs::write(folder.join("history.json"), print_history(releases, &history))?;
+    say!("Record where each spec came from in snapshot/SOURCES.md, with its commit and its SHA-256.");
     Ok(true)
 }
 
@@ -97,6 +98,17 @@ fn history_before(types: &Value, minor: u32) -> Table {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_release_of_the_snapshot_has_its_source_recorded() {
+        let folder = workspace::root().unwrap().join("snapshot");
+        let sources = workspace::read(&folder.join("SOURCES.md")).unwrap();
+        for history in ["history.json", "read/history.json"] {
+            for release in read_json(&folder.join(history)).unwrap()["releases"].as_array().unwrap() {
+                assert!(sources.contains(&format!("\n| {} |", release.as_str().unwrap())), "{release}");
+            }
+        }
+    }
 
     #[test]
     fn changes_hold_what_is_new_changed_or_gone() {
