@@ -98,3 +98,6 @@ impl fmt::Display for Position {
         self.column.map_or(Ok(()), |column| write!(formatter, ", column {column}"))
     }
 }
+
+/// Takes the warnings that a long job shows as it goes.
+pub(crate) type Warn<'a> = &'a (dyn Fn(&str) + Sync);
