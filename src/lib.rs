@@ -35,7 +35,6 @@ mod graph;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
-mod judge;
 mod lower;
 mod merge;
 mod model;
@@ -48,6 +47,7 @@ mod source;
 mod store;
 mod suggest;
 mod terminal;
+mod validate;
 mod wildcard;
 mod words;
 

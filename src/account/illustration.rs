@@ -9,6 +9,7 @@ use super::outline::Examples;
 use crate::emit::templates::{Template, TemplateId};
 use crate::lower::notes::RuleNote;
 use crate::merge::merge;
+use crate::model::constraint::{Constraint, Limit};
 use crate::overlay::item::{Body, Item};
 use crate::overlay::syntax::Keywords;
 use crate::overlay::target::Step;
@@ -105,16 +106,19 @@ fn of_field(
     let Values { mut passing, refused } = Values::of(overlays, layer, keywords, present);
     // A run of letters has the right length, and may break anything else.
     let is_filler = |value: &Value| value.as_str().is_some_and(|text| text.bytes().all(|letter| letter == b'a'));
-    passing.retain(|value| keywords.pattern.is_none() || !is_filler(value));
+    let has_pattern = keywords.constraints.iter().any(|constraint| matches!(constraint, Constraint::Pattern(_)));
+    passing.retain(|value| !has_pattern || !is_filler(value));
     passing.sort_by_key(is_filler);
-    let sampled = present.filter(|_| !keywords.forbidden).cloned();
+    let sampled = present.filter(|_| !keywords.is_forbidden()).cloned();
     let left_out = |applies: bool| applies.then_some(Value::Null);
-    let mut passes = item.accept.iter().cloned().chain(sampled).chain(passing).chain(left_out(keywords.forbidden));
+    let mut passes = item.accept.iter().cloned().chain(sampled).chain(passing).chain(left_out(keywords.is_forbidden()));
 
     // A zero may count as unset, and then passes.
     let refused = refused.into_iter().filter(|value| *value != "" && *value != json!([]));
+    let is_negative_maximum =
+        |one: &Constraint| matches!(one, Constraint::Limit(Limit::Maximum, most) if !most.is_u64());
     let refused = refused.map(|value| {
-        if value == 0 && keywords.maximum.as_ref().is_none_or(|most| most.is_u64()) { json!(-1) } else { value }
+        if value == 0 && !keywords.constraints.iter().any(is_negative_maximum) { json!(-1) } else { value }
     });
     let mut fails = item.reject.iter().cloned().chain(refused).chain(left_out(keywords.required == Some(true)));
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use globset::GlobSet;
 
 use crate::error::{Error, Result};
+use crate::model::constraint::Constraint;
 use crate::model::schema::Schema;
 use crate::read::CustomKind;
 
@@ -37,7 +38,7 @@ pub(super) fn loosen(custom: &mut CustomKind, fields: &GlobSet) {
 fn visit(schema: &mut Schema, place: &str, fields: &GlobSet) {
     if fields.is_match(place) {
         schema.enum_values.clear();
-        schema.limits.shift_remove("pattern");
+        schema.constraints.retain(|constraint| !matches!(constraint, Constraint::Pattern(_)));
     }
     for (name, field) in &mut schema.properties {
         visit(field, &format!("{place}.{name}"), fields);

@@ -42,6 +42,11 @@ impl Expression {
         self.tree_or_unknown().evaluate(&[("self", subject.clone()), ("oldSelf", Value::Optional(None))], host)
     }
 
+    /// The same with a trace of why it came out as it did.
+    pub(crate) fn explain<'a>(&'a self, subject: &Value<'a>, host: &'a dyn Host) -> Evaluation<'a> {
+        self.tree_or_unknown().explain(&[("self", subject.clone()), ("oldSelf", Value::Optional(None))], host)
+    }
+
     /// What does not parse may have any value.
     pub(crate) fn tree_or_unknown(&self) -> &Expr {
         static UNKNOWN: Expr = Expr::UNKNOWN;

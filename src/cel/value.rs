@@ -347,6 +347,20 @@ impl<'a> Value<'a> {
         self.whole().and_then(|number| number.try_into().ok()).ok_or_else(|| self.is_not("int"))
     }
 
+    pub(crate) fn to_json(&self) -> Outcome<Json> {
+        Ok(match self {
+            Self::Null | Self::Absent => Json::Null,
+            Self::Bool(truth) => (*truth).into(),
+            Self::Int(number) => (*number).into(),
+            Self::Double(number) => (*number).into(),
+            Self::List(list) => list.items.iter().map(Self::to_json).collect::<Outcome<_>>()?,
+            Self::Map(map) => {
+                map.entries.iter().map(|(key, value)| Ok((key.text()?, value.to_json()?))).collect::<Outcome<_>>()?
+            }
+            other => other.text()?.into(),
+        })
+    }
+
     pub(crate) fn number(&self) -> Option<f64> {
         if let Self::Double(number) = self { Some(*number) } else { self.whole().map(|number| number as f64) }
     }

@@ -9,10 +9,10 @@ use super::kinds::Kinds;
 use super::locate::Locator;
 use super::type_meta;
 use crate::error::Position;
-use crate::judge::{Fault, Severity};
 use crate::read::manifests::{self, ParsedDocument, kustomization};
 use crate::read::{Problem, yaml};
 use crate::source::stream::{Origin, Piece, Stream};
+use crate::validate::Diagnostic;
 
 pub(super) fn check(kinds: &Kinds, streams: &[Stream]) -> Report {
     streams.par_iter().map(|stream| check_stream(kinds, stream)).reduce(Report::default, Report::followed_by)
@@ -27,8 +27,9 @@ enum Outcome {
 }
 
 fn check_stream(kinds: &Kinds, stream: &Stream) -> Report {
-    let about_file =
-        |position, rule, message: &str| Finding::new(&stream.name, position, Fault::error(Vec::new(), rule, message));
+    let about_file = |position, rule, message: &str| {
+        Finding::new(&stream.name, position, Diagnostic::error(Vec::new(), rule, message))
+    };
     let (mut report, mut has_manifest, mut other_documents) = (Report::default(), false, Vec::new());
     for piece in stream.pieces() {
         let piece = match piece {
@@ -106,44 +107,44 @@ fn check_document(kinds: &Kinds, stream: &Stream, piece: &Piece, parsed: &Parsed
             .map_or(Outcome::Empty, |other| Outcome::Other(other.place.line));
     }
 
-    let (mut report, mut faults) = (Report::default(), Vec::new());
+    let (mut report, mut diagnostics) = (Report::default(), Vec::new());
     // After a syntax error the objects are not what their author meant, and may be a mix of two.
     if !has_error {
         for list in &parsed.lists {
-            faults.extend(
+            diagnostics.extend(
                 type_meta::check_list(list)
-                    .filter(|fault| !kinds.overlays.skips(&fault.rule))
-                    .map(|fault| (list, vec![fault])),
+                    .filter(|diagnostic| !kinds.overlays.skips(&diagnostic.rule))
+                    .map(|diagnostic| (list, vec![diagnostic])),
             );
         }
         for object in &parsed.objects {
             let verdict = kinds.validate(&object.value);
             report.summary.objects += 1;
             report.summary.unknown_objects += usize::from(!verdict.has_schema);
-            faults.extend((!verdict.faults.is_empty()).then_some((object, verdict.faults)));
+            diagnostics.extend((!verdict.diagnostics.is_empty()).then_some((object, verdict.diagnostics)));
         }
     }
 
     let is_shown = |problem: &Problem| !problem.is_warning() || !kinds.overlays.skips("input/key");
     let problems: Vec<_> = parsed.problems.iter().filter(|found| is_shown(&found.problem)).collect();
-    if !faults.is_empty() || !problems.is_empty() {
+    if !diagnostics.is_empty() || !problems.is_empty() {
         let locator = Locator::new(&stream.name, piece.lines_before, parsed);
-        let in_text = problems.iter().map(|found| locator.at_position(found.position, syntax_fault(&found.problem)));
-        let in_objects = faults.into_iter().flat_map(|(object, faults)| locator.in_object(object, faults));
+        let in_text =
+            problems.iter().map(|found| locator.at_position(found.position, syntax_diagnostic(&found.problem)));
+        let in_objects =
+            diagnostics.into_iter().flat_map(|(object, diagnostics)| locator.in_object(object, diagnostics));
         in_text.chain(in_objects).for_each(|finding| report.add(finding));
     }
     Outcome::Checked(Box::new(report))
 }
 
-fn syntax_fault(problem: &Problem) -> Fault {
+fn syntax_diagnostic(problem: &Problem) -> Diagnostic {
     match problem {
         Problem::Template => {
             let message = "this is a template; render it first, as in `helm template CHART | kubeschema check -`";
-            Fault::error(Vec::new(), "input/template", message)
+            Diagnostic::error(Vec::new(), "input/template", message)
         }
-        _ if problem.is_warning() => {
-            Fault { severity: Severity::Warning, ..Fault::error(Vec::new(), "input/key", problem.to_string()) }
-        }
-        _ => Fault::error(Vec::new(), "input/syntax", problem.to_string()),
+        _ if problem.is_warning() => Diagnostic::warning(Vec::new(), "input/key", problem.to_string()),
+        _ => Diagnostic::error(Vec::new(), "input/syntax", problem.to_string()),
     }
 }

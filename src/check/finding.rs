@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::error::Position;
-use crate::judge::{Fault, Severity, path_text};
+use crate::validate::{Diagnostic, Severity};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -83,17 +83,17 @@ pub(crate) struct Summary {
 }
 
 impl Finding {
-    pub(super) fn new(file: &str, position: Position, fault: Fault) -> Self {
+    pub(super) fn new(file: &str, position: Position, diagnostic: Diagnostic) -> Self {
         let column = position.column.unwrap_or(1);
         Self {
             file: file.to_owned(),
             line: position.line,
             column,
             end_column: column + 1,
-            severity: fault.severity,
-            path: path_text(&fault.path),
-            rule: fault.rule,
-            message: fault.message,
+            severity: diagnostic.severity,
+            path: diagnostic.path(),
+            message: diagnostic.message(),
+            rule: diagnostic.rule,
             object: None,
             snippet: Snippet::default(),
         }

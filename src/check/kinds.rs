@@ -15,12 +15,12 @@ use crate::graph::context::Purpose;
 use crate::graph::expansion::Expansion;
 use crate::graph::node::{Graph, NodeId};
 use crate::graph::proof::Proof;
-use crate::judge::{Fault, Judge, Severity, path_text, without_echoes};
 use crate::model::release::Minor;
 use crate::model::{Kind, KindName, Model, Role, history};
 use crate::overlay::Overlays;
 use crate::pipeline::Output;
 use crate::read::{CrdSummary, CustomKind};
+use crate::validate::{Diagnostic, KindSchema, without_echoes};
 
 /// What the sources and the manifests define.
 pub(crate) struct Models {
@@ -61,7 +61,7 @@ impl Models {
 pub(crate) struct Kinds<'m> {
     models: &'m Models,
     pub(super) overlays: &'m Overlays,
-    judge: Judge<'m>,
+
     known: HashMap<&'m KindName, Known<'m>>,
     unknown: UnknownKinds<'m>,
     /// The kinds of the release share most of their nodes, so they have one graph.
@@ -79,7 +79,7 @@ struct Definition<'m> {
 }
 
 pub(crate) struct Verdict {
-    pub faults: Vec<Fault>,
+    pub diagnostics: Vec<Diagnostic>,
     /// If not, the object could not be checked.
     pub has_schema: bool,
 }
@@ -96,7 +96,7 @@ impl<'m> Kinds<'m> {
         Self {
             models,
             overlays,
-            judge: Judge::new(overlays),
+
             unknown: UnknownKinds::new(names, &models.crds, models.release, overlays, tried),
             known,
             of_release: RwLock::new(Expansion::new(&models.spec, overlays, Proof::of(models.release))),
@@ -112,52 +112,55 @@ impl<'m> Kinds<'m> {
                 Some(Known::OfRelease(kind, _)) if kind.role == Role::List => {
                     return Err(type_meta::without_items(object));
                 }
-                Some(Known::OfRelease(kind, root)) => self.builtin_faults(kind, root, object),
-                Some(Known::Custom(definitions)) => self.mildest_faults(definitions, object),
+                Some(Known::OfRelease(kind, root)) => self.builtin_diagnostics(kind, root, object),
+                Some(Known::Custom(definitions)) => self.mildest_diagnostics(definitions, object),
             };
             validated.map_err(|cause| {
-                Fault::error(Vec::new(), "kind/unusable", format!("its schema cannot be used: {cause}"))
+                Diagnostic::error(Vec::new(), "kind/unusable", format!("its schema cannot be used: {cause}"))
             })
         });
         let has_schema = checked.is_ok();
-        let mut faults = checked.unwrap_or_else(|fault| vec![fault]);
-        faults.retain(|fault| !self.overlays.skips(&fault.rule));
-        Verdict { faults, has_schema }
+        let mut diagnostics = checked.unwrap_or_else(|diagnostic| vec![diagnostic]);
+        diagnostics.retain(|diagnostic| !self.overlays.skips(&diagnostic.rule));
+        Verdict { diagnostics, has_schema }
     }
 
-    fn builtin_faults(&self, kind: &'m Kind, root: &OnceLock<Result<NodeId>>, object: &Value) -> Result<Vec<Fault>> {
+    fn builtin_diagnostics(
+        &self,
+        kind: &'m Kind,
+        root: &OnceLock<Result<NodeId>>,
+        object: &Value,
+    ) -> Result<Vec<Diagnostic>> {
         let expand = || self.of_release.write().unwrap_or_else(PoisonError::into_inner).kind(kind, Purpose::Verdict);
         let root = root.get_or_init(expand).clone()?;
         let expansion = self.of_release.read().unwrap_or_else(PoisonError::into_inner);
-        let mut faults = without_echoes(self.judge.faults(&expansion.graph, root, object));
+        let mut diagnostics =
+            without_echoes(KindSchema { graph: &expansion.graph, root, overlays: self.overlays }.validate(object));
         if let Some(advice) = kind.off_by_default(self.models.release).filter(|_| !self.models.is_from_cluster) {
             let message = format!("{} is off by default, and {advice}", kind.name.api_version());
-            faults.push(Fault {
-                severity: Severity::Warning,
-                ..type_meta::error_at("apiVersion", "kind/off-by-default", message)
-            });
+            diagnostics.push(type_meta::error_at("apiVersion", "kind/off-by-default", message).into_warning());
         }
-        Ok(faults)
+        Ok(diagnostics)
     }
 
     /// An object needs to pass one of its kind's CRDs. Which verdict is shown does not depend on their order.
-    fn mildest_faults(&self, definitions: &[Definition<'m>], object: &Value) -> Result<Vec<Fault>> {
-        let harshness = |faults: &Vec<Fault>| {
-            let said: Vec<_> = faults.iter().map(|fault| (path_text(&fault.path), fault.message.clone())).collect();
-            (faults.iter().filter(|fault| fault.is_error()).count(), said)
+    fn mildest_diagnostics(&self, definitions: &[Definition<'m>], object: &Value) -> Result<Vec<Diagnostic>> {
+        let harshness = |diagnostics: &Vec<Diagnostic>| {
+            let said: Vec<_> = diagnostics.iter().map(Diagnostic::to_string).collect();
+            (diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count(), said)
         };
-        let verdicts = definitions.iter().map(|definition| self.custom_faults(definition, object));
+        let verdicts = definitions.iter().map(|definition| self.custom_diagnostics(definition, object));
         verdicts
             .min_by_key(|verdict| verdict.as_ref().map(harshness).map_err(ToString::to_string))
             .unwrap_or(Ok(Vec::new()))
     }
 
-    fn custom_faults(&self, definition: &Definition<'m>, object: &Value) -> Result<Vec<Fault>> {
+    fn custom_diagnostics(&self, definition: &Definition<'m>, object: &Value) -> Result<Vec<Diagnostic>> {
         let expand = || {
             let mut expansion = Expansion::new(definition.model, self.overlays, Proof::of(history::newest_release()));
             expansion.kind(&definition.model.kinds[0], Purpose::Verdict).map(|root| (expansion.graph, root))
         };
         let (graph, root) = definition.graph.get_or_init(expand).as_ref().map_err(Clone::clone)?;
-        Ok(without_echoes(self.judge.faults(graph, *root, object)))
+        Ok(without_echoes(KindSchema { graph, root: *root, overlays: self.overlays }.validate(object)))
     }
 }

@@ -8,10 +8,11 @@ use std::rc::Rc;
 
 use super::finding::{Finding, Snippet};
 use crate::error::Position;
-use crate::judge::{Fault, Step};
+use crate::field_path::Step;
 use crate::read::manifests::secrets::may_be_secret;
 use crate::read::manifests::source_map::{Key, SourceMap, Span};
 use crate::read::manifests::{Object, ParsedDocument};
+use crate::validate::Diagnostic;
 
 /// The most characters to show on each side of the column.
 const BEFORE: usize = 80;
@@ -39,31 +40,31 @@ impl<'d> Locator<'d> {
     }
 
     /// For what the validator has found in an object.
-    pub(super) fn in_object(&self, object: &Object, faults: Vec<Fault>) -> Vec<Finding> {
+    pub(super) fn in_object(&self, object: &Object, diagnostics: Vec<Diagnostic>) -> Vec<Finding> {
         let (node, owner) = (self.node_of(object), self.owner(object));
-        let locate = |fault: Fault| {
+        let locate = |diagnostic: Diagnostic| {
             let span = match node {
-                Some(node) => node.span(fault.path.iter().map(key), fault.is_about_key),
+                Some(node) => node.span(diagnostic.path.0.iter().map(key), diagnostic.is_about_key),
                 None => self.document.span_at(Position::line(object.place.line)),
             };
-            self.finding(fault, &span, &owner)
+            self.finding(diagnostic, &span, &owner)
         };
-        faults.into_iter().map(locate).collect()
+        diagnostics.into_iter().map(locate).collect()
     }
 
     /// For what the parser has found in the text.
-    pub(super) fn at_position(&self, position: Position, fault: Fault) -> Finding {
+    pub(super) fn at_position(&self, position: Position, diagnostic: Diagnostic) -> Finding {
         let span = self.document.span_at(position);
         let holds_it = |object: &&Object| {
             object.place.items.is_empty()
                 || self.node_of(object).is_some_and(|node| node.extent.contains(&span.bytes.start))
         };
         let owner = match self.document.objects.iter().find(holds_it) {
-            Some(object) if !fault.is_error() => self.owner(object),
+            Some(object) if !diagnostic.is_error() => self.owner(object),
             _ if self.document.may_hold_secret() => Owner::default(),
             _ => Owner { name: None, quotable: 0..self.document.text().len() },
         };
-        self.finding(fault, &span, &owner)
+        self.finding(diagnostic, &span, &owner)
     }
 
     fn node_of(&self, object: &Object) -> Option<&SourceMap> {
@@ -82,10 +83,11 @@ impl<'d> Locator<'d> {
         Owner { name: Some(name.trim().to_owned()), quotable }
     }
 
-    fn finding(&self, fault: Fault, span: &Span, owner: &Owner) -> Finding {
+    fn finding(&self, diagnostic: Diagnostic, span: &Span, owner: &Owner) -> Finding {
         let text = self.document.text();
         let marked = text[span.bytes.clone()].lines().next().unwrap_or_default();
-        let mut finding = Finding::new(self.file, Position::new(span.line + self.lines_before, span.column), fault);
+        let mut finding =
+            Finding::new(self.file, Position::new(span.line + self.lines_before, span.column), diagnostic);
         finding.end_column = span.column + marked.chars().count().max(1) as u64;
         finding.object = owner.name.clone().filter(|name| !name.is_empty());
         if owner.quotable.contains(&span.bytes.start) {

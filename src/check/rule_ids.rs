@@ -56,7 +56,9 @@ pub(super) fn describe(findings: &[Finding], overlays: &Overlays) -> BTreeMap<St
     let sentence =
         |id: &str| match (OF_READING.iter().chain(&OF_CHECK).find(|(own, _)| *own == id), of_overlays.get(id)) {
             (Some((_, sentence)), _) => (*sentence).to_owned(),
-            (_, Some(Some(rule))) => rule.field.iter().chain([&rule.message]).cloned().collect::<Vec<_>>().join(": "),
+            (_, Some(Some(rule))) => {
+                rule.field.iter().cloned().chain([rule.message.to_string()]).collect::<Vec<_>>().join(": ")
+            }
             (_, Some(None)) => format!("The API server limits the values of {}.", id.replace('/', ".")),
             _ => format!("The object must satisfy its schema at {}.", id.replace('/', " ")),
         };

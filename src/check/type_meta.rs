@@ -2,17 +2,18 @@
 
 use serde_json::Value;
 
-use crate::judge::{Fault, Step};
+use crate::field_path::Step;
 use crate::model::KindName;
 use crate::read::manifests::Object;
+use crate::validate::Diagnostic;
 
-pub(super) fn read(object: &Value) -> Result<KindName, Fault> {
+pub(super) fn read(object: &Value) -> Result<KindName, Diagnostic> {
     let (api_version, kind) = (name_in(object, "apiVersion")?, name_in(object, "kind")?);
     let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
     Ok(KindName { group: group.into(), version: version.into(), kind: kind.into() })
 }
 
-fn name_in<'o>(object: &'o Value, field: &str) -> Result<&'o str, Fault> {
+fn name_in<'o>(object: &'o Value, field: &str) -> Result<&'o str, Diagnostic> {
     match object.get(field) {
         Some(Value::String(name)) if !name.is_empty() => Ok(name),
         Some(_) => Err(error_at(field, "kind/missing", "must be a name")),
@@ -21,7 +22,7 @@ fn name_in<'o>(object: &'o Value, field: &str) -> Result<&'o str, Fault> {
 }
 
 /// For a list that was not unpacked.
-pub(super) fn without_items(list: &Value) -> Fault {
+pub(super) fn without_items(list: &Value) -> Diagnostic {
     match list.get("items") {
         Some(_) => error_at("items", "kind/list", "must be a list, even if it is an empty one: []"),
         None => missing(list, "items", "kind/list"),
@@ -29,8 +30,8 @@ pub(super) fn without_items(list: &Value) -> Fault {
 }
 
 /// For a list whose items were taken out of it.
-pub(super) fn check_list(Object { value, place }: &Object) -> Option<Fault> {
-    let of_whole = |message| Some(Fault::error(Vec::new(), "kind/list", message));
+pub(super) fn check_list(Object { value, place }: &Object) -> Option<Diagnostic> {
+    let of_whole = |message| Some(Diagnostic::error(Vec::new(), "kind/list", message));
     if value.is_array() {
         return of_whole(
             "kubectl takes no bare list of objects; put a `---` line between them, or make them a List's items",
@@ -46,17 +47,15 @@ pub(super) fn check_list(Object { value, place }: &Object) -> Option<Fault> {
 }
 
 /// Points at the key that was probably meant to be this one.
-fn missing(object: &Value, field: &str, rule: &str) -> Fault {
+fn missing(object: &Value, field: &str, rule: &str) -> Diagnostic {
     let is_similar =
         |key: &&String| strsim::osa_distance(&format!("{key:.20}").to_lowercase(), &field.to_lowercase()) <= 1;
     match object.as_object().and_then(|fields| fields.keys().find(is_similar)) {
-        Some(key) => {
-            Fault { is_about_key: true, ..error_at(key, rule, format!("`{field}` is missing; did you mean it here?")) }
-        }
+        Some(key) => error_at(key, rule, format!("`{field}` is missing; did you mean it here?")).about_key(),
         None => error_at(field, rule, "is missing"),
     }
 }
 
-pub(super) fn error_at(field: &str, rule: &str, message: impl Into<String>) -> Fault {
-    Fault::error(vec![Step::Field(field.to_owned())], rule, message)
+pub(super) fn error_at(field: &str, rule: &str, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(vec![Step::Field(field.to_owned())], rule, message.into())
 }

@@ -11,12 +11,12 @@ use strsim::osa_distance;
 use super::type_meta::error_at;
 use crate::catalog::builtin;
 use crate::catalog::project::Project;
-use crate::judge::{Fault, Severity};
 use crate::model::release::Minor;
 use crate::model::{Kind, KindName, Origin, Role};
 use crate::overlay::Overlays;
 use crate::read::CrdSummary;
 use crate::suggest::hint;
+use crate::validate::Diagnostic;
 
 /// How many of a group's kinds on each side of a name, in alphabetical order, are compared with it.
 const NEIGHBOURS: usize = 64;
@@ -68,7 +68,7 @@ impl<'m> UnknownKinds<'m> {
         Self { release, overlays, tried, groups, builtin_groups }
     }
 
-    pub(super) fn explain(&self, name: &KindName) -> Fault {
+    pub(super) fn explain(&self, name: &KindName) -> Diagnostic {
         let (written, release) = (format!("{} {}", name.api_version(), name.kind), self.release);
         let advice = self.advice_on_removed(name);
         let served = self.api_versions_serving(name, advice.is_some());
@@ -100,8 +100,8 @@ impl<'m> UnknownKinds<'m> {
         } else {
             let message =
                 format!("no CRD defines {written}; {}{}", self.where_to_find(name), hint(&name.kind, similar));
-            let severity = if self.tried.allows_unknown_kinds { Severity::Warning } else { Severity::Error };
-            return Fault { severity, ..error_at("kind", "kind/unknown", message) };
+            let error = error_at("kind", "kind/unknown", message);
+            return if self.tried.allows_unknown_kinds { error.into_warning() } else { error };
         };
         error_at(field, "kind/unknown", message)
     }

@@ -12,7 +12,7 @@ use super::options::{OverlayArgs, SourceArgs};
 use crate::check::output::Format;
 use crate::check::{Manifests, Setup};
 use crate::error::{Error, Result};
-use crate::judge::path_text;
+
 use crate::pipeline::{Settings, on_large_stacks};
 use crate::terminal::{say, warn};
 
@@ -95,9 +95,8 @@ fn answer_lines(setup: &Setup) -> Result<ExitCode> {
     let kinds = setup.kinds();
     for line in io::stdin().lines() {
         let object: Value = serde_json::from_str(&line.map_err(Error::new)?).map_err(Error::new)?;
-        let errors = kinds.validate(&object).faults.into_iter().filter(|fault| fault.is_error());
-        let answer =
-            errors.map(|fault| json!({"path": path_text(&fault.path), "rule": fault.rule, "message": fault.message}));
+        let errors = kinds.validate(&object).diagnostics.into_iter().filter(|fault| fault.is_error());
+        let answer = errors.map(|fault| json!({"path": fault.path(), "rule": fault.rule, "message": fault.message()}));
         say!("{}", answer.collect::<Value>());
     }
     Ok(ExitCode::SUCCESS)

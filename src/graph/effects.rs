@@ -2,6 +2,7 @@
 
 use super::choices::Candidates;
 use super::context::{Context, Inherited};
+use super::defaults::Defaults;
 use super::node::{Depth, Need, Node, Position};
 use super::proof::Proof;
 use super::under_way::Progress;
@@ -86,8 +87,9 @@ impl<'a> Effects<'_, 'a> {
         if node.is_go() {
             let overlays_state_it = self.overlays.has_builtin && context.under_way.silenced_by.is_none();
             // OpenAPI 3 gives every non-pointer Go field its zero value as a default, which says nothing.
-            node.default =
-                node.default.filter(|default| !overlays_state_it && **default != node.zero() && !default.is_object());
+            node.default = node
+                .default
+                .filter(|default| !overlays_state_it && *default != Defaults::of(node).zero && !default.is_object());
         }
         node.is_pointer = node.is_struct();
         node.is_uncertain = context.slot.is_uncertain;
@@ -137,7 +139,11 @@ impl<'a> Effects<'_, 'a> {
             // An enum does not lift the field's type.
             choices.retain(|value| value.is_null() || node.types.contains(Types::of(value)));
         }
+        if let Some(listed) = node.refinement.map(|own| &own.enum_values).filter(|listed| !listed.is_empty()) {
+            node.choices.get_or_insert_with(|| listed.clone()).retain(|value| listed.contains(value));
+        }
         self.settle_need(node, context.slot.source_requires);
+        node.defaults = Defaults::of(node);
     }
 
     fn candidates(&self, node: &Node<'a>, inherited: &Inherited) -> Candidates<'a> {

@@ -29,6 +29,8 @@ const MAX_NODES: usize = 250_000;
 #[derive(Clone, Copy, Default)]
 struct Owner<'a> {
     field: Option<NamedField<'a>>,
+    /// What a CRD says of the field, where that is one of ObjectMeta's.
+    refinement: Option<&'a Schema>,
     /// The items of a list kind are kinds themselves.
     is_list_kind: bool,
     nesting: usize,
@@ -51,8 +53,8 @@ pub(crate) struct Expansion<'a> {
     starts: Starts,
     exemptions: Vec<(&'a Route, &'a Exemption)>,
     kinds: HashMap<&'a str, &'a Kind>,
-    /// Keyed by the schema's address.
-    made: HashMap<(usize, Context), NodeId>,
+    /// Keyed by the addresses of the schema and of its refinement.
+    made: HashMap<([Option<usize>; 2], Context), NodeId>,
     pub graph: Graph<'a>,
 }
 
@@ -116,7 +118,7 @@ impl<'a> Expansion<'a> {
         {
             self.forget_entered_places(declared, &mut context.under_way);
         }
-        let key = (std::ptr::from_ref(declared) as usize, context);
+        let key = ([Some(declared), owner.refinement].map(|schema| Some(std::ptr::from_ref(schema?).addr())), context);
         if let Some(id) = self.made.get(&key) {
             return Ok(*id);
         }
@@ -220,7 +222,7 @@ impl<'a> Expansion<'a> {
         let Subject { declared, type_name, kind, owner } = subject;
         let blank = Node::new(schema, context.inherited.semantics, context.slot.position);
         let off_by_default = kind.and_then(|kind| kind.off_by_default(self.proof.release));
-        let mut node = Node { declared, type_name, kind, off_by_default, ..blank };
+        let mut node = Node { declared, refinement: owner.refinement, type_name, kind, off_by_default, ..blank };
         let mut arrival = context.under_way.arrive(&self.overlays.routes, &self.proof);
         arrival.ended.retain(|ended| !context.inherited.is_exempt_from(&self.overlays.routes[ended.route]));
         if arrival.stops_checks {
@@ -248,14 +250,15 @@ impl<'a> Expansion<'a> {
         let Node { schema, type_name, kind, .. } = self.graph[id];
         let is_list_kind =
             kind.is_some_and(|kind| kind.role == Role::List) || (outer.is_list_kind && type_name.is_none());
-        let owner = Owner { is_list_kind, nesting: outer.nesting + 1, ..outer };
+        let owner = Owner { is_list_kind, nesting: outer.nesting + 1, refinement: None, ..outer };
         let mut fields = Vec::with_capacity(schema.properties.len());
         let required: HashSet<&String> = schema.required.iter().collect();
         for (name, declared) in &schema.properties {
             let context = self.field_context(&self.graph[id], name, required.contains(name), context);
             let field =
                 type_name.map(|type_name| NamedField { type_name, history: self.history(type_name, name), declared });
-            fields.push((name.as_str(), self.child(declared, context, Owner { field, ..owner })?));
+            let refinement = self.graph[id].beside_reference().and_then(|own| own.properties.get(name));
+            fields.push((name.as_str(), self.child(declared, context, Owner { field, refinement, ..owner })?));
         }
         self.graph.nodes[id].fields = fields;
         if let Some(element) = schema.element() {
@@ -308,7 +311,8 @@ impl<'a> Expansion<'a> {
 
 /// Nothing can be written in a forbidden field, so a recursion need not go on there.
 fn ends_recursion(node: &Node, owner: Owner) -> bool {
-    let is_forbidden = node.in_force.iter().any(|route| route.keywords().is_some_and(|keywords| keywords.forbidden));
+    let is_forbidden =
+        node.in_force.iter().any(|route| route.keywords().is_some_and(|keywords| keywords.is_forbidden()));
     let own_type = node.declared.element().unwrap_or(node.declared).reference.as_deref();
     is_forbidden && own_type.is_some() && own_type == owner.field.map(|field| field.type_name)
 }

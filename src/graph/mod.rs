@@ -2,6 +2,7 @@
 
 mod choices;
 pub(crate) mod context;
+pub(crate) mod defaults;
 mod effects;
 pub(crate) mod expansion;
 mod lineage;

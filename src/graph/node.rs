@@ -5,12 +5,16 @@ use std::ops::Index;
 
 use serde_json::Value;
 
-use crate::cel::Expression;
+use super::defaults::Defaults;
+use crate::cel::{Expression, Name};
+use crate::model::constraint::{Constraint, Limit};
+use crate::model::formats::crd_format;
 use crate::model::schema::Schema;
 use crate::model::text::Text;
 use crate::model::types::Types;
 use crate::model::{Kind, Semantics};
-use crate::overlay::item::{Route, RouteId};
+use crate::overlay::item::{Route, RouteId, Rule};
+use crate::overlay::message::RuleMessage;
 use crate::overlay::syntax::Filled;
 
 pub(crate) type NodeId = usize;
@@ -52,6 +56,8 @@ pub(crate) struct Node<'a> {
     pub declared: &'a Schema,
     /// The schema that holds the fields.
     pub schema: &'a Schema,
+    /// What a CRD says of this field of ObjectMeta, such as a pattern for the name.
+    pub refinement: Option<&'a Schema>,
     pub type_name: Option<&'a str>,
     pub kind: Option<&'a Kind>,
     pub semantics: Semantics,
@@ -62,7 +68,9 @@ pub(crate) struct Node<'a> {
     pub element: Option<NodeId>,
     pub takes_unknown_fields: bool,
     pub is_pointer: bool,
+    /// As it is stated. `defaults` has what follows from it.
     pub default: Option<&'a Value>,
+    pub defaults: Defaults<'a>,
     pub need: Need,
     /// Thrown away before validation, so rules see it as unset.
     pub is_dropped: bool,
@@ -101,6 +109,14 @@ impl Graph<'_> {
         let all = self.nodes.iter().flat_map(|node| &node.lapsed);
         all.rev().map(|(route, reason)| (route.id(), reason.clone())).collect()
     }
+
+    /// A rule's message at this node, with no field in its lists that the server drops there or that the release lacks.
+    pub(crate) fn message_of(&self, node: &Node, rule: &Rule) -> RuleMessage {
+        let has_go_fields = node.is_go() && !node.fields.is_empty();
+        let read = rule.expression.tree_or_unknown().fields_of("self").into_iter().filter(|_| has_go_fields);
+        let lacking = read.map(Name::unescaped).filter(|name| node.field(name).is_none_or(|id| self[id].is_dropped));
+        lacking.fold(rule.message.clone(), |message, name| message.without_field(&name))
+    }
 }
 
 impl<'a> Index<NodeId> for Graph<'a> {
@@ -116,6 +132,7 @@ impl<'a> Node<'a> {
         Self {
             declared: schema,
             schema,
+            refinement: None,
             type_name: None,
             kind: None,
             semantics,
@@ -127,6 +144,7 @@ impl<'a> Node<'a> {
             takes_unknown_fields: false,
             is_pointer: false,
             default: None,
+            defaults: Defaults::NONE,
             need: Need::Optional,
             is_dropped: false,
             is_uncertain: false,
@@ -184,32 +202,51 @@ impl<'a> Node<'a> {
             && matches!(self.schema.format.as_deref(), Some("byte" | "duration" | "date" | "date-time" | "datetime"))
     }
 
-    /// For a set or a keyed list, the fields that tell its items apart, if any.
-    pub(crate) fn list_keys(&self) -> Option<&'a [String]> {
-        self.schema.list_keys.as_deref()
+    /// The schemas whose constraints and rules hold here.
+    pub(crate) fn checked_schemas(&self) -> impl Iterator<Item = &'a Schema> + use<'a> {
+        let all = [Some(self.schema), self.beside_reference(), self.refinement];
+        if self.depth == Depth::Everything { all } else { [None; 3] }.into_iter().flatten()
     }
 
-    /// What Go reads where nothing was written.
-    pub(crate) fn zero(&self) -> Value {
-        match self.schema.types {
-            _ if self.is_struct() || self.is_map() => Value::Object(Default::default()),
-            Types::ARRAY => Value::Array(Vec::new()),
-            Types::BOOLEAN => false.into(),
-            Types::STRING => "".into(),
-            Types::ANY => Value::Null,
-            _ => 0.into(),
-        }
+    /// Those of the source that the server enforces. On a Go type, its decoder stands in for formats, and only
+    /// server-side apply reads list types. On a custom resource, nothing reads unions.
+    pub(crate) fn constraints(&self) -> impl Iterator<Item = &'a Constraint> + use<'a> {
+        let is_go = self.is_go();
+        self.checked_schemas().flat_map(|schema| &schema.constraints).filter(move |constraint| match constraint {
+            Constraint::Format(_) | Constraint::ListType(_) => !is_go,
+            Constraint::Union(_) => is_go,
+            other => !other.states_only_types(),
+        })
     }
 
-    /// The values that, written in this field, mean the same as leaving it out.
-    pub(crate) fn unset_values(&self) -> Vec<Value> {
-        if !self.is_go() || self.is_pointer || self.position != Position::Field || self.is_struct() {
-            return Vec::new();
-        }
-        match self.schema.types {
-            Types::ANY => Vec::new(),
-            types if types == Types::STRING | Types::INTEGER => vec![0.into(), "".into()],
-            _ => vec![self.zero()],
-        }
+    /// For a list whose order means nothing to CEL: the fields that tell its items apart, if any.
+    pub(crate) fn set_keys(&self) -> Option<&'a [String]> {
+        self.schema.list_keys().filter(|_| !self.is_go())
+    }
+
+    pub(crate) fn max_items(&self) -> Option<usize> {
+        self.schema.limit(Limit::MaxItems)?.as_u64()?.try_into().ok()
+    }
+
+    /// Whether the source says that a written null counts as a value.
+    pub(crate) fn is_nullable(&self) -> bool {
+        self.schema.nullable || self.declared.nullable
+    }
+
+    /// Whether it is a Go struct that is there even when nothing is written.
+    pub(crate) fn is_value_struct(&self) -> bool {
+        self.is_go() && self.is_struct() && !self.is_pointer
+    }
+
+    /// Go reads base64 into such a field, or else a list of numbers.
+    pub(crate) fn holds_bytes(&self) -> bool {
+        self.is_go() && self.types == Types::STRING && self.schema.format.as_deref() == Some("byte")
+    }
+
+    /// Whether a list passes for its string. In a custom resource, the server lets one through wherever it knows the format.
+    pub(crate) fn takes_list_for_text(&self) -> bool {
+        let is_known = |format: &str| format == "password" || crd_format(format).is_some();
+        self.holds_bytes()
+            || !self.is_go() && self.types == Types::STRING && self.schema.format.as_deref().is_some_and(is_known)
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::{Number, Value};
 
 use crate::go::regex;
+pub(crate) use crate::model::constraint::Limit;
 use crate::model::types::Types;
 
 /// Like its keyword, each test passes values of a type that it is not about: `Pattern` holds for a number.
@@ -43,91 +44,13 @@ pub(crate) enum Selector {
     ValuesExcept(Vec<Arc<str>>),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Limit {
-    Minimum,
-    Maximum,
-    ExclusiveMinimum,
-    ExclusiveMaximum,
-    MultipleOf,
-    MinLength,
-    MaxLength,
-    MinItems,
-    MaxItems,
-    MinProperties,
-    MaxProperties,
-}
-
 impl Limit {
-    const KEYWORDS: [(Self, &str); 11] = [
-        (Self::Minimum, "minimum"),
-        (Self::Maximum, "maximum"),
-        (Self::ExclusiveMinimum, "exclusiveMinimum"),
-        (Self::ExclusiveMaximum, "exclusiveMaximum"),
-        (Self::MultipleOf, "multipleOf"),
-        (Self::MinLength, "minLength"),
-        (Self::MaxLength, "maxLength"),
-        (Self::MinItems, "minItems"),
-        (Self::MaxItems, "maxItems"),
-        (Self::MinProperties, "minProperties"),
-        (Self::MaxProperties, "maxProperties"),
-    ];
-
-    pub(crate) fn keyword(self) -> &'static str {
-        Self::KEYWORDS[self as usize].1
-    }
-
-    pub(super) fn named(keyword: &str) -> Option<Self> {
-        Self::KEYWORDS.iter().find(|(_, known)| *known == keyword).map(|(limit, _)| *limit)
-    }
-
-    /// The types that it has a say in.
-    pub(super) fn about(self) -> Types {
-        match self {
-            Self::MinLength | Self::MaxLength => Types::STRING,
-            Self::MinItems | Self::MaxItems => Types::ARRAY,
-            Self::MinProperties | Self::MaxProperties => Types::OBJECT,
-            _ => Types::NUMBER,
-        }
-    }
-
-    pub(super) fn is_size(self) -> bool {
-        self as usize >= Self::MinLength as usize
-    }
-
-    pub(super) fn is_lower(self) -> bool {
-        matches!(self, Self::Minimum | Self::ExclusiveMinimum | Self::MinLength | Self::MinItems | Self::MinProperties)
-    }
-
-    /// For a limit on size, the one at the other end.
-    pub(super) fn opposite(self) -> Self {
-        Self::KEYWORDS[if self.is_lower() { self as usize + 1 } else { self as usize - 1 }].0
-    }
-
     pub(super) fn of(self, bound: impl Into<Number>) -> Cond {
         let bound = bound.into();
         if self.is_size() && self.is_lower() && bound.as_u64() == Some(0) {
             Cond::TRUE
         } else {
             Cond::Limit(self, bound)
-        }
-    }
-
-    fn holds(self, bound: &Number, value: &Value) -> bool {
-        let measure = match (self, value) {
-            (Self::MinLength | Self::MaxLength, Value::String(text)) => text.chars().count() as f64,
-            (Self::MinItems | Self::MaxItems, Value::Array(items)) => items.len() as f64,
-            (Self::MinProperties | Self::MaxProperties, Value::Object(fields)) => fields.len() as f64,
-            (_, Value::Number(number)) if !self.is_size() => number.as_f64().unwrap_or_default(),
-            _ => return true,
-        };
-        let bound = bound.as_f64().unwrap_or_default();
-        match self {
-            Self::Minimum | Self::MinLength | Self::MinItems | Self::MinProperties => measure >= bound,
-            Self::Maximum | Self::MaxLength | Self::MaxItems | Self::MaxProperties => measure <= bound,
-            Self::ExclusiveMinimum => measure > bound,
-            Self::ExclusiveMaximum => measure < bound,
-            Self::MultipleOf => (measure / bound).fract() == 0.0,
         }
     }
 }
@@ -305,7 +228,7 @@ impl Cond {
             Self::Type(types) => types.contains(Types::of(value)),
             Self::In(values) => values.iter().any(|known| is_same(known, value)),
             Self::Pattern(pattern) => value.as_str().is_none_or(|text| is_match(pattern, text)),
-            Self::Limit(limit, bound) => limit.holds(bound, value),
+            Self::Limit(limit, bound) => limit.measure(value).is_none_or(|measure| limit.allows(bound, measure)),
             Self::UniqueItems => {
                 value.as_array().is_none_or(|items| (0..items.len()).all(|at| !items[..at].contains(&items[at])))
             }

@@ -6,7 +6,7 @@ use super::piece::Piece;
 use super::shape::Shape;
 use super::unset::{View, when_unset};
 use crate::graph::node::{Graph, Need, Node, NodeId};
-use crate::model::schema::Schema;
+
 use crate::model::short_name;
 use crate::overlay::Overlays;
 
@@ -15,8 +15,7 @@ pub(super) struct Draft<'d, 'a> {
     pub overlays: &'a Overlays,
     pub id: NodeId,
     pub node: &'d Node<'a>,
-    /// What a CRD says of this field of ObjectMeta.
-    pub extra: Option<&'a Schema>,
+
     /// The root's type and then the fields down to this node, for ids.
     pub path: &'d [&'a str],
     /// By node, for the children of this one.

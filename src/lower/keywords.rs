@@ -1,12 +1,12 @@
 //! An overlay's field keywords and named formats, as conditions with messages.
 
-use serde_json::Number;
-
 use super::cond::{Cond, Limit};
-use super::piece::{Piece, limit_in_words};
+use super::limits::ONLY_IDENTICAL_ITEMS;
+use super::piece::Piece;
 use super::unset::View;
 use super::{cel, pattern, scalars};
 use crate::cel::{Expr, Function};
+use crate::model::constraint::Constraint;
 use crate::model::types::Types;
 use crate::overlay::syntax::Keywords;
 use crate::overlay::{Layer, Overlays};
@@ -78,17 +78,18 @@ impl<'o> Formats<'o> {
 
     /// What these keywords let through that they say is wrong, if anything.
     pub(super) fn shortfall(self, keywords: &Keywords, subject: Subject) -> Option<String> {
-        let bounds = [&keywords.minimum, &keywords.exclusive_minimum, &keywords.maximum, &keywords.multiple_of];
-        if let Some(reason) = &keywords.inexpressible {
-            Some(reason.clone())
-        } else if keywords.unique.as_ref().is_some_and(|unique| !unique.0.is_empty()) {
-            Some("compares items with each other; only identical items are caught".into())
-        } else if subject.is_quantity && bounds.into_iter().flatten().any(|bound| bound.as_f64() != Some(0.0)) {
-            Some(scalars::RARE_SPELLINGS.into())
-        } else {
-            let of_format = keywords.format.as_ref().and_then(|name| self.format_shortfall(name, subject));
-            of_format.or_else(|| self.shortfall(keywords.keys.as_ref()?, Subject::TEXT))
-        }
+        let of_constraint = |constraint: &Constraint| match constraint {
+            Constraint::Unique(keys) if !keys.is_empty() => Some(ONLY_IDENTICAL_ITEMS.into()),
+            Constraint::Limit(limit, bound)
+                if subject.is_quantity && !limit.is_size() && bound.as_f64() != Some(0.0) =>
+            {
+                Some(scalars::RARE_SPELLINGS.into())
+            }
+            Constraint::NamedFormat(name) => self.format_shortfall(name, subject),
+            _ => None,
+        };
+        let own = keywords.inexpressible.clone().or_else(|| keywords.constraints.iter().find_map(of_constraint));
+        own.or_else(|| self.shortfall(keywords.keys.as_ref()?, Subject::TEXT))
     }
 
     /// The same for the formats that a rule names.
@@ -108,51 +109,35 @@ impl<'o> Formats<'o> {
 
     /// The keywords that restrict the value itself. `required`, `enum`, `keys` and `patch` are handled apart.
     pub(super) fn pieces(self, view: View, keywords: &Keywords, subject: Subject) -> Result<Vec<Piece>, String> {
-        let mut pieces = Vec::new();
-        let mut add = |valid: Cond, message: String, is_plain: bool| pieces.push(Piece { valid, message, is_plain });
-        if keywords.forbidden {
-            add(Cond::FALSE, "left out here".into(), false);
-        }
-        let size = |size: Option<u64>| size.map(Number::from);
-        let limits = [
-            (Limit::Minimum, keywords.minimum.clone()),
-            (Limit::ExclusiveMinimum, keywords.exclusive_minimum.clone()),
-            (Limit::Maximum, keywords.maximum.clone()),
-            (Limit::MultipleOf, keywords.multiple_of.clone()),
-            (Limit::MinLength, size(keywords.min_length)),
-            (Limit::MaxLength, size(keywords.max_length)),
-            (Limit::MinItems, size(keywords.min_items)),
-            (Limit::MaxItems, size(keywords.max_items)),
-            (Limit::MinProperties, size(keywords.min_properties)),
-            (Limit::MaxProperties, size(keywords.max_properties)),
-        ];
-        for (limit, bound) in limits {
-            let about = limit.about();
-            let Some(bound) = bound.filter(|_| about.overlaps(subject.types)) else { continue };
-            let is_quantity_bound = subject.is_quantity && about == Types::NUMBER && limit != Limit::MultipleOf;
-            let valid =
-                if is_quantity_bound { scalars::quantity_within(limit, &bound).yes } else { limit.of(bound.clone()) };
-            add(valid, limit_in_words(limit, &bound), true);
-        }
-        let translate = |written: &str| -> Result<(Cond, String), String> {
-            let re2 = self.overlays.pattern(written, self.layer)?;
-            let unusable = |reason| format!("the pattern `{written}` cannot be used: {reason}");
-            Ok((Cond::Pattern(pattern::portable(&re2).map_err(unusable)?), re2))
+        let matches = |re2: &str| {
+            pattern::portable(re2)
+                .map(Cond::Pattern)
+                .map_err(|reason| format!("the pattern `{re2}` cannot be used: {reason}"))
         };
-        if let Some(written) = keywords.pattern.as_ref().filter(|_| subject.types.contains(Types::STRING)) {
-            let (matches, re2) = translate(written)?;
-            add(matches, format!("text that matches {re2}"), true);
-        }
-        if let Some(written) = keywords.not_pattern.as_ref().filter(|_| subject.types.contains(Types::STRING)) {
-            let (matches, re2) = translate(written)?;
-            add(!Cond::all([Cond::Type(Types::STRING), matches]), format!("text that does not match {re2}"), false);
-        }
-        if let Some(unique) = &keywords.unique {
-            let what = if unique.0.is_empty() { "item".to_owned() } else { unique.0.join(" and ") };
-            add(Cond::UniqueItems, format!("a list with no {what} twice"), true);
-        }
-        if let Some(name) = &keywords.format {
-            pieces.push(self.piece(view, name, subject)?);
+        let (mut pieces, is_text) = (Vec::new(), subject.types.contains(Types::STRING));
+        for constraint in &keywords.constraints {
+            let (valid, is_plain) = match constraint {
+                Constraint::Forbidden => (Cond::FALSE, false),
+                Constraint::Limit(limit, bound)
+                    if subject.is_quantity && !limit.is_size() && *limit != Limit::MultipleOf =>
+                {
+                    (scalars::quantity_within(*limit, bound).yes, true)
+                }
+                Constraint::Limit(limit, bound) if limit.about().overlaps(subject.types) => {
+                    (limit.of(bound.clone()), true)
+                }
+                Constraint::Pattern(re2) if is_text => (matches(re2)?, true),
+                Constraint::NotPattern(re2) if is_text => {
+                    (!Cond::all([Cond::Type(Types::STRING), matches(re2)?]), false)
+                }
+                Constraint::Unique(_) => (Cond::UniqueItems, true),
+                Constraint::NamedFormat(name) => {
+                    pieces.push(self.piece(view, name, subject)?);
+                    continue;
+                }
+                _ => continue,
+            };
+            pieces.push(Piece { valid, message: constraint.to_string(), is_plain });
         }
         Ok(match &keywords.message {
             Some(message) if !pieces.is_empty() => {
@@ -178,7 +163,10 @@ mod tests {
         let overlays = Overlays::load(&Layers { has_builtin: true, ..Layers::default() }).unwrap();
         for (route, keywords) in overlays.routes.iter().filter_map(|route| Some((route, route.keywords()?))) {
             for keywords in [Some(keywords), keywords.keys.as_deref()].into_iter().flatten() {
-                let has_pattern = keywords.pattern.is_some() || keywords.not_pattern.is_some();
+                let has_pattern = keywords
+                    .constraints
+                    .iter()
+                    .any(|one| matches!(one, Constraint::Pattern(_) | Constraint::NotPattern(_)));
                 assert!(!has_pattern || keywords.message.is_some(), "{}", route.id());
             }
         }

@@ -9,7 +9,6 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::cond::{Cond, Limit, Selector};
-use super::scalars;
 use crate::graph::node::{Depth, Graph, Node, NodeId};
 use crate::model::types::Types;
 
@@ -34,7 +33,7 @@ pub(super) struct OnField {
 impl<'g, 'a> Known<'g, 'a> {
     pub(super) fn of(graph: &'g Graph<'a>, id: Option<NodeId>) -> Self {
         let node = id.map(|id| &graph[id]).filter(|node| node.depth > Depth::FieldNames);
-        let types = node.map_or(Types::ANY, |node| match scalars::takes_list(node) {
+        let types = node.map_or(Types::ANY, |node| match node.takes_list_for_text() {
             true => node.types | Types::ARRAY,
             false => node.types,
         });

@@ -13,7 +13,7 @@ use super::shape::{Allowed, Children, Edge, Field, Guard, Shape, ShapeId};
 use super::unset::settle;
 use crate::cel::Expression;
 use crate::graph::node::{self, Graph, Node, NodeId};
-use crate::model::schema::Schema;
+
 use crate::model::types::Types;
 use crate::overlay::Overlays;
 use crate::overlay::item::Route;
@@ -51,12 +51,12 @@ impl<'g, 'a> Lowering<'g, 'a> {
     }
 
     pub(crate) fn root(&mut self, id: NodeId) -> Edge {
-        self.beneath(self.graph[id].type_name.unwrap_or_default(), id, None)
+        self.beneath(self.graph[id].type_name.unwrap_or_default(), id)
     }
 
-    fn beneath(&mut self, step: &'a str, id: NodeId, extra: Option<&'a Schema>) -> Edge {
+    fn beneath(&mut self, step: &'a str, id: NodeId) -> Edge {
         self.path.push(step);
-        let shape = self.shape_of(id, extra);
+        let shape = self.shape_of(id);
         self.path.pop();
         let node = &self.graph[id];
         Edge { description: node.description().cloned(), unknowns: notes::unknowns(node), ..Edge::to(shape) }
@@ -67,19 +67,18 @@ impl<'g, 'a> Lowering<'g, 'a> {
         self.shapes.len() - 1
     }
 
-    /// `extra` is what a CRD says of this field of ObjectMeta.
-    fn shape_of(&mut self, id: NodeId, extra: Option<&'a Schema>) -> ShapeId {
+    fn shape_of(&mut self, id: NodeId) -> ShapeId {
         match self.states[id] {
-            State::Done(shape) if extra.is_none() => shape,
+            State::Done(shape) => shape,
             State::Started(Some(promised)) => promised,
             State::Started(None) => {
                 let promised = self.push(Shape::default());
                 self.states[id] = State::Started(Some(promised));
                 promised
             }
-            before => {
+            State::NotStarted => {
                 self.states[id] = State::Started(None);
-                let shape = self.lower(id, extra);
+                let shape = self.lower(id);
                 let stored = match self.states[id] {
                     State::Started(Some(promised)) => {
                         self.shapes[promised] = Shape { is_recursive: true, ..shape };
@@ -87,13 +86,13 @@ impl<'g, 'a> Lowering<'g, 'a> {
                     }
                     _ => self.push(shape),
                 };
-                self.states[id] = if extra.is_none() { State::Done(stored) } else { before };
+                self.states[id] = State::Done(stored);
                 stored
             }
         }
     }
 
-    fn lower(&mut self, id: NodeId, extra: Option<&'a Schema>) -> Shape<'a> {
+    fn lower(&mut self, id: NodeId) -> Shape<'a> {
         let (graph, node) = (self.graph, &self.graph[id]);
         let shape = Shape {
             children: self.children(node),
@@ -108,7 +107,6 @@ impl<'g, 'a> Lowering<'g, 'a> {
             overlays: self.overlays,
             id,
             node,
-            extra,
             path: &self.path,
             zero_faults: &self.zero_faults,
             findings: &mut self.findings,
@@ -125,11 +123,10 @@ impl<'g, 'a> Lowering<'g, 'a> {
     fn children(&mut self, node: &Node<'a>) -> Children {
         let mut children = Children::default();
         for (name, id) in &node.fields {
-            let extra = node.beside_reference().and_then(|declared| declared.properties.get(*name));
-            let edge = Edge { fate: Fate::of(&self.graph[*id], node, self.overlays), ..self.beneath(name, *id, extra) };
+            let edge = Edge { fate: Fate::of(&self.graph[*id], node, self.overlays), ..self.beneath(name, *id) };
             children.fields.push(Field { name: (*name).to_owned(), edge, is_required: false });
         }
-        let element = node.element.map(|element| self.beneath("[]", element, None));
+        let element = node.element.map(|element| self.beneath("[]", element));
         *(if node.schema.items.is_some() { &mut children.items } else { &mut children.values }) = element;
         self.pin_kind(node, &mut children.fields);
         children
@@ -171,7 +168,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
         let is_near = |route: &Route| route.application().is_some_and(|applied| applied.item.path.len() < 2);
         Guard {
             is_skipped: settle(&self.graph[guard.checked], any_holds, &Value::Null, false),
-            checked: self.shape_of(guard.checked, None),
+            checked: self.shape_of(guard.checked),
             skips_own_checks: guard
                 .conditions
                 .iter()

@@ -8,7 +8,6 @@ mod digits;
 mod draft;
 pub(crate) mod facts;
 pub(crate) mod findings;
-pub(crate) mod formats;
 mod keywords;
 mod known;
 mod limits;
@@ -28,7 +27,6 @@ mod truth;
 mod unset;
 mod usable;
 mod whole;
-mod wording;
 
 pub(crate) use self::rule::{breaks_rule, falls_short};
 pub(crate) use self::usable::unusable_parts;

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::cond::Cond;
 use super::facts::Facts;
-use super::piece::plain_text;
 use crate::graph::node::{Graph, Node};
+use crate::model::constraint::plain_text;
 use crate::model::schema::Encoding;
 use crate::model::short_name;
 use crate::model::types::Types;

@@ -1,30 +1,18 @@
-//! Scalars that are written in more than one way: bytes, and quantities.
+//! Bounds on a quantity, which may be a number or text.
 
 use serde_json::Number;
 
 use super::amounts::{self, Precision};
 use super::cond::{Cond, Limit};
-use super::formats::custom_resource;
+
 use super::truth::Truth;
-use crate::graph::node::Node;
+
 use crate::model::types::Types;
 
 pub(super) const RARE_SPELLINGS: &str = "compares a quantity, whose rare spellings, such as 1e3, pass";
 
 const POSITIVE_QUANTITY: &str = "^[^eE1-9\\-]*[1-9]";
 const NON_NEGATIVE_QUANTITY: &str = "^ *([^ \\-]|-[0.]*([^0-9.]|$))";
-
-/// Go also reads a list of numbers into a field of bytes.
-pub(super) fn takes_bytes(node: &Node) -> bool {
-    node.is_go() && node.types == Types::STRING && node.schema.format.as_deref() == Some("byte")
-}
-
-/// Whether a list passes for a string. In a custom resource, the server lets one through wherever it knows the format.
-pub(super) fn takes_list(node: &Node) -> bool {
-    let is_known = |format: &str| format == "password" || custom_resource(format).is_some();
-    takes_bytes(node)
-        || !node.is_go() && node.types == Types::STRING && node.schema.format.as_deref().is_some_and(is_known)
-}
 
 /// A bound on a quantity. Of one that is spelled in a rare way, a pattern can tell only the sign.
 pub(super) fn quantity_within(limit: Limit, bound: &Number) -> Truth {

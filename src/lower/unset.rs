@@ -1,10 +1,11 @@
-//! Null, zero and default values: the one place that knows how a value as written becomes the value that the server
-//! validates. Each function takes a condition on the latter and returns one on the former.
+//! Conditions on the value that the server validates, turned into conditions on the value as it is written. The two
+//! differ by nulls, zeros and defaults, as each node's [`Defaults`](crate::graph::defaults::Defaults) say.
 
 use serde_json::Value;
 
 use super::cond::{Cond, Limit, Selector};
 use super::truth::Truth;
+use crate::graph::defaults::{Null, Unset};
 use crate::graph::node::{Graph, Need, Node, NodeId, Position};
 use crate::model::Semantics;
 use crate::model::types::Types;
@@ -52,17 +53,18 @@ pub(super) fn differs_from(node: &Node, value: &Value) -> Cond {
 
 /// Gives null, and the zero values that mean the same, one verdict.
 pub(super) fn when_unset(node: &Node, cond: Cond, verdict: bool) -> Cond {
-    let unset = node.unset_values().into_iter().chain([Value::Null]);
-    unset.fold(cond, |cond, value| settle(node, cond, &value, verdict))
+    let unset = node.defaults.same_as_unset.iter().chain([&Value::Null]);
+    unset.fold(cond, |cond, value| settle(node, cond, value, verdict))
 }
 
 /// What `cond` gives where nothing was written. Reading a custom resource's missing field is an error, so false.
 fn verdict_if_missing(node: &Node, cond: &Cond) -> bool {
-    match (node.default, node.semantics) {
-        (Some(default), _) if !node.is_dropped => cond.holds(default),
-        (_, Semantics::Go) => cond.holds(&node.zero()),
-        (_, semantics) => semantics == Semantics::CustomWithoutDefaults,
-    }
+    node.defaults.unset_value().map_or(node.defaults.unset == Unset::Unknown, |value| cond.holds(value))
+}
+
+/// Whether a map still has the key under which this value is written as null.
+fn keeps_null_entry(value: &Node) -> bool {
+    matches!(value.defaults.null, Null::Zero | Null::Kept) || value.defaults.default().is_some()
 }
 
 fn field_holds(name: &str, cond: Cond, if_absent: bool) -> Cond {
@@ -108,7 +110,7 @@ impl<'g, 'a> View<'g, 'a> {
             return field_holds(name, when_unset(node, cond, true), true);
         }
         if node.position == Position::MapValue {
-            let if_absent = node.is_go() && cond.holds(&node.zero());
+            let if_absent = node.defaults.null == Null::Zero && cond.holds(node.defaults.zero);
             return field_holds(name, self.element(field, cond, Some(false)), if_absent);
         }
         let if_missing = verdict_if_missing(node, &cond);
@@ -123,7 +125,7 @@ impl<'g, 'a> View<'g, 'a> {
             // Without the field the object is refused anyway, and one complaint is enough.
             return field_holds(name, cond, true);
         }
-        let keeps_null = !node.is_go() && node.schema.nullable;
+        let keeps_null = node.defaults.null == Null::Kept;
         let cond =
             if keeps_null { settle(node, cond, &Value::Null, false) } else { when_unset(node, cond, if_missing) };
         field_holds(name, cond, if_missing)
@@ -131,19 +133,23 @@ impl<'g, 'a> View<'g, 'a> {
 
     pub(super) fn read_item(&self, index: usize, item: NodeId, cond: Cond) -> Cond {
         let node = &self.graph[item];
-        let exists = if node.is_go() && cond.holds(&node.zero()) { Cond::TRUE } else { Limit::MinItems.of(index + 1) };
+        let exists = if node.defaults.null == Null::Zero && cond.holds(node.defaults.zero) {
+            Cond::TRUE
+        } else {
+            Limit::MinItems.of(index + 1)
+        };
         Cond::all([exists, Cond::each(Selector::ItemAt(index), self.element(item, cond, Some(false)))])
     }
 
     /// A list's item or a map's value satisfies `cond`. `if_pruned` is for a null that the server takes out of a map.
     pub(super) fn element(&self, element: NodeId, cond: Cond, if_pruned: Option<bool>) -> Cond {
         let node = &self.graph[element];
-        let if_null = match (node.default, if_pruned) {
-            _ if node.is_go() => cond.holds(&node.zero()),
-            _ if node.schema.nullable || node.semantics == Semantics::CustomWithoutDefaults => true,
-            (Some(default), _) => cond.holds(default),
-            (None, Some(verdict)) if node.position == Position::MapValue => verdict,
-            (None, _) => return cond,
+        let if_null = match (node.defaults.null, node.defaults.default(), if_pruned) {
+            (Null::Zero, ..) => cond.holds(node.defaults.zero),
+            (Null::Kept | Null::Unknown, ..) => true,
+            (Null::Unset, Some(default), _) => cond.holds(default),
+            (Null::Unset, None, Some(verdict)) => verdict,
+            (Null::Unset | Null::Invalid, ..) => return cond,
         };
         settle(node, cond, &Value::Null, if_null)
     }
@@ -151,8 +157,11 @@ impl<'g, 'a> View<'g, 'a> {
     /// Lets a condition on a custom resource's whole map pass if the server would first take nulls out of that map.
     pub(super) fn unless_pruned(&self, map: NodeId, cond: Cond) -> Cond {
         let node = &self.graph[map];
-        let keeps_entry = |value: NodeId| self.graph[value].schema.nullable || self.graph[value].default.is_some();
-        if node.is_go() || !node.is_map() || cond == Cond::FALSE || node.element.is_some_and(keeps_entry) {
+
+        if !node.is_map()
+            || cond == Cond::FALSE
+            || node.element.is_some_and(|value| keeps_null_entry(&self.graph[value]))
+        {
             return cond;
         }
         Cond::any([!Cond::each(Selector::VALUES, !Cond::Type(Types::NULL)), cond])
@@ -161,7 +170,7 @@ impl<'g, 'a> View<'g, 'a> {
     /// A built-in kind's map keeps a null in a create, and loses it in `kubectl apply`, so both must pass.
     pub(super) fn unless_applied_away(&self, name: &str, field: NodeId, is_set: Cond) -> Truth {
         let node = &self.graph[field];
-        if !node.is_go() || node.position != Position::MapValue {
+        if node.defaults.null != Null::Zero {
             return Truth::exactly(is_set);
         }
         Truth { yes: is_set, no: field_holds(name, Cond::Type(Types::NULL), true), never_fails: true }
@@ -170,7 +179,7 @@ impl<'g, 'a> View<'g, 'a> {
     /// For the same reason, a condition on such a map's values that a null passes too, unless this one does.
     pub(super) fn sparing_nulls(&self, value: NodeId, cond: &Cond) -> Option<Cond> {
         let node = &self.graph[value];
-        (node.is_go() && !cond.holds(&Value::Null)).then(|| admit(node, cond.clone(), &Value::Null))
+        (node.defaults.null == Null::Zero && !cond.holds(&Value::Null)).then(|| admit(node, cond.clone(), &Value::Null))
     }
 
     /// CEL's `has`, as a condition on the object that holds the field.
@@ -185,17 +194,12 @@ impl<'g, 'a> View<'g, 'a> {
         let has_default = node.default.is_some() && !is_in_map;
         match () {
             () if node.is_dropped => Cond::FALSE,
-            () if is_in_map && (node.is_go() || node.schema.nullable || node.default.is_some()) => {
-                Cond::Required(name.into())
-            }
+            () if is_in_map && keeps_null_entry(node) => Cond::Required(name.into()),
             () if has_default && node.schema.nullable => field_holds(name, differs_from(node, &Value::Null), true),
-            () if has_default && !node.unset_values().iter().any(|zero| Some(zero) == node.default) => Cond::TRUE,
-            () if node.is_go()
-                && node.is_struct()
-                && !node.is_pointer
-                && nesting < DEEPEST_STRUCT
-                && !node.fields.is_empty() =>
-            {
+            () if has_default && !node.defaults.same_as_unset.iter().any(|zero| Some(zero) == node.default) => {
+                Cond::TRUE
+            }
+            () if node.is_value_struct() && nesting < DEEPEST_STRUCT && !node.fields.is_empty() => {
                 let inner = node.fields.iter().filter(|(_, id)| self.graph[*id].default.is_none());
                 let any_set = Cond::any(inner.map(|(name, id)| self.is_set_within(name, *id, nesting + 1)));
                 field_holds(name, when_unset(node, any_set, false), false)

@@ -40,7 +40,9 @@ pub(crate) fn unusable_parts(overlays: &Overlays, is_wanted: impl Fn(Layer) -> b
                     .unchecked_if
                     .as_deref()
                     .map_or(Ok(()), |condition| condition.tree().map(drop).map_err(ToString::to_string));
-                lowered.and(condition).and_then(|()| keywords.patch.as_deref().map_or(Ok(()), check_patch))
+                lowered.and(condition).and_then(|()| {
+                    keywords.patch.iter().try_for_each(|patch| patch.compiled().map(drop).map_err(String::clone))
+                })
             }
             (_, Some(rule)) => rule
                 .expression
@@ -63,12 +65,4 @@ fn check_calls(expr: &Expr, overlays: &Overlays, layer: Layer) -> Result<(), Str
         _ => {}
     }
     expr.parts().try_for_each(|part| check_calls(part, overlays, layer))
-}
-
-/// One bad keyword makes a validator refuse, or skip, every file that holds it.
-fn check_patch(patch: &Value) -> Result<(), String> {
-    if patch.to_string().contains("\"$ref\":\"") {
-        return Err("a `patch` cannot use $ref, since it is copied into many files".into());
-    }
-    jsonschema::draft7::new(patch).map(drop).map_err(|error| format!("the `patch` is not valid draft-07: {error}"))
 }

@@ -5,7 +5,8 @@ use serde_json::{Map, Value};
 
 use super::cond::{Cond, Limit, Selector};
 use super::pattern;
-use crate::graph::node::{Graph, Node, NodeId, Position};
+use crate::graph::defaults::Null;
+use crate::graph::node::{Graph, Node, NodeId};
 use crate::model::Semantics;
 use crate::model::types::Types;
 
@@ -77,11 +78,10 @@ fn child_becomes(graph: &Graph, id: NodeId, wanted: Option<&Value>) -> Option<Co
         return None;
     }
     let written = wanted.map_or(Some(Cond::FALSE), |wanted| becomes(graph, id, wanted))?;
-    let null_will_do = match node.default {
-        _ if node.schema.nullable => return Some(written),
-        Some(default) => written.holds(default),
-        None if node.position == Position::Item => return Some(written),
-        None => wanted.is_none(),
+    let null_will_do = match (node.defaults.null, node.defaults.default()) {
+        (Null::Unset, Some(default)) => written.holds(default),
+        (Null::Unset, None) => wanted.is_none(),
+        _ => return Some(written),
     };
     let null = Cond::Type(Types::NULL);
     Some(match written {

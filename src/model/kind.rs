@@ -64,6 +64,10 @@ impl KindName {
         if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
     }
 
+    pub(crate) fn is_secret(&self) -> bool {
+        self.group.is_empty() && self.kind == "Secret"
+    }
+
     /// The name that a cluster's spec gives a CRD's type: `com.example.v1.Kite`.
     pub(crate) fn custom_type_name(&self) -> String {
         let mut parts: Vec<&str> = self.group.rsplit('.').collect();

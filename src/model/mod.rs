@@ -1,5 +1,7 @@
 //! The data that the stages share: releases, and the named types and kinds that every source is read into.
 
+pub(crate) mod constraint;
+pub(crate) mod formats;
 pub(crate) mod gates;
 pub(crate) mod history;
 mod kind;

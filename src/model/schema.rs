@@ -2,8 +2,9 @@
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 
+use super::constraint::{Constraint, Limit};
 use super::text::Text;
 use super::types::Types;
 use crate::cel::Expression;
@@ -22,12 +23,11 @@ pub(crate) struct Schema {
     pub required: Vec<String>,
     pub default: Option<Box<Value>>,
     pub enum_values: Vec<Value>,
-    /// Bounds, `pattern`, `allOf`, `anyOf`, `oneOf` and `not`, as written.
-    pub limits: Map<String, Value>,
+    /// All that the source states, whether or not the server enforces it for this sort of type.
+    pub constraints: Vec<Constraint>,
     pub validations: Vec<Validation>,
-    /// For a set or a keyed list: the fields that tell its items apart, if any.
-    pub list_keys: Option<Vec<String>>,
-    /// The `x-kubernetes-*` keywords, as written.
+
+    /// The `x-kubernetes-*` keywords as they are written, for the editor flavour to repeat.
     pub extensions: Map<String, Value>,
     pub nullable: bool,
     pub preserves_unknown_fields: bool,
@@ -93,6 +93,29 @@ impl Schema {
     /// The schema of a list's items or a map's values.
     pub(crate) fn element(&self) -> Option<&Schema> {
         self.items.as_deref().or(self.values.as_deref())
+    }
+
+    pub(crate) fn limit(&self, wanted: Limit) -> Option<&Number> {
+        self.constraints.iter().find_map(|constraint| match constraint {
+            Constraint::Limit(limit, bound) if limit.inclusive() == wanted => Some(bound),
+            _ => None,
+        })
+    }
+
+    /// Adds a bound, unless the schema has one of that sort which is as tight.
+    pub(crate) fn tighten(&mut self, limit: Limit, bound: impl Into<Number>) {
+        let bound = bound.into();
+        if self.limit(limit).and_then(Number::as_f64).is_none_or(|stated| !limit.allows(&bound, stated)) {
+            self.constraints.retain(|old| !matches!(old, Constraint::Limit(own, _) if own.inclusive() == limit));
+            self.constraints.push(Constraint::Limit(limit, bound));
+        }
+    }
+
+    /// For a set or a keyed list: the fields that tell its items apart, if any.
+    pub(crate) fn list_keys(&self) -> Option<&[String]> {
+        self.constraints
+            .iter()
+            .find_map(|one| if let Constraint::ListType(keys) = one { Some(&keys[..]) } else { None })
     }
 
     pub(crate) fn field_count(&self) -> usize {

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::exemption::Exemption;
 use super::layer::Layer;
+use super::message::RuleMessage;
 use super::policy::admission::Admission;
 use super::ranges::Range;
 use super::syntax::Keywords;
@@ -33,7 +34,7 @@ impl Location {
 pub(crate) struct Rule {
     pub expression: Expression,
     pub field: Option<String>,
-    pub message: String,
+    pub message: RuleMessage,
     pub inexpressible: Option<String>,
     /// It needs one of some fields, so a field that no known release has may be one more.
     pub is_choice: bool,
@@ -45,7 +46,7 @@ pub(crate) struct Rule {
 }
 
 impl Rule {
-    pub(super) fn new(expression: Expression, message: String) -> Self {
+    pub(super) fn new(expression: Expression, message: RuleMessage) -> Self {
         Self {
             expression,
             field: None,
@@ -216,9 +217,9 @@ impl Route {
 }
 
 /// Errors in order of file and line, each once.
-pub(crate) fn in_order(mut faults: Vec<(&Location, String)>) -> Vec<Error> {
-    faults.sort_by(|(a, a_cause), (b, b_cause)| (&a.file, a.line, a_cause).cmp(&(&b.file, b.line, b_cause)));
-    let mut errors: Vec<Error> = faults.into_iter().map(|(location, cause)| location.error(cause)).collect();
+pub(crate) fn in_order(mut errors: Vec<(&Location, String)>) -> Vec<Error> {
+    errors.sort_by(|(a, a_cause), (b, b_cause)| (&a.file, a.line, a_cause).cmp(&(&b.file, b.line, b_cause)));
+    let mut errors: Vec<Error> = errors.into_iter().map(|(location, cause)| location.error(cause)).collect();
     errors.dedup();
     errors
 }

@@ -10,6 +10,7 @@ use super::syntax::Keywords;
 use super::target::{Aim, Step, path_text};
 use crate::cel::{Expression, RULE_VARIABLES, Scope, Typed};
 use crate::error::Error;
+use crate::model::constraint::Constraint;
 use crate::model::schema::Schema;
 use crate::model::types::Types;
 use crate::model::{Model, history};
@@ -27,7 +28,7 @@ pub(crate) struct Lint {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
     NoField(String),
-    Misfit(String),
+    WrongType(String),
     Fits,
 }
 
@@ -87,11 +88,14 @@ impl Lint {
                 .and_modify(|known| known.retain(|field, _| unknown.contains_key(field)))
                 .or_insert(unknown);
         }
-        route.keywords().and_then(|keywords| misfit(keywords, schema, model)).map_or(Outcome::Fits, Outcome::Misfit)
+        route
+            .keywords()
+            .and_then(|keywords| type_mismatch(keywords, schema, model))
+            .map_or(Outcome::Fits, Outcome::WrongType)
     }
 
     pub(crate) fn findings(&self, overlays: &Overlays, is_wanted: impl Fn(&Route) -> bool) -> Vec<Error> {
-        let mut faults: Vec<(&Location, String)> = Vec::new();
+        let mut errors: Vec<(&Location, String)> = Vec::new();
         // An item of a set, or of an entry with several targets, need only fit one of its places.
         let mut by_item: HashMap<_, Vec<RouteId>> = HashMap::new();
         for (id, route) in
@@ -99,9 +103,9 @@ impl Lint {
         {
             match (&route.effect, self.outcomes.get(&id)) {
                 (Effect::Apply(application), _) => by_item.entry(Arc::as_ptr(&application.item)).or_default().push(id),
-                (_, Some(Outcome::NoField(cause))) => faults.push((&route.location, cause.clone())),
+                (_, Some(Outcome::NoField(cause))) => errors.push((&route.location, cause.clone())),
                 (_, None) if !matches!(route.target.aim, Aim::Class(_)) => {
-                    faults.push((&route.location, self.no_target(route)))
+                    errors.push((&route.location, self.no_target(route)))
                 }
                 _ => {}
             }
@@ -113,20 +117,20 @@ impl Lint {
                     .application()
                     .is_some_and(|application| self.outcomes.get(&application.anchor) == Some(&Outcome::Fits))
             };
-            if let Some(Outcome::NoField(cause) | Outcome::Misfit(cause)) =
+            if let Some(Outcome::NoField(cause) | Outcome::WrongType(cause)) =
                 ids.iter().filter(anchor_fits).filter_map(|id| self.outcomes.get(id)).max()
             {
-                faults.push((location, cause.clone()));
+                errors.push((location, cause.clone()));
             }
             let reached: Vec<_> = ids.iter().filter_map(|id| self.unknown_fields.get(id)).collect();
             let unknown = reached.first().into_iter().copied().flatten();
             let everywhere = unknown.filter(|(field, _)| reached.iter().all(|others| others.contains_key(*field)));
-            faults
+            errors
                 .extend(everywhere.map(|(field, hint)| (location, format!("there is no field `{field}` here{hint}"))));
         }
-        faults.extend(repeated_ids(overlays));
-        faults.extend(parts_without_a_whole(overlays, is_wanted));
-        in_order(faults)
+        errors.extend(repeated_ids(overlays));
+        errors.extend(parts_without_a_whole(overlays, is_wanted));
+        in_order(errors)
     }
 
     fn no_target(&self, route: &Route) -> String {
@@ -157,7 +161,7 @@ fn can_be_checked(route: &Route) -> bool {
 
 fn repeated_ids(overlays: &Overlays) -> Vec<(&Location, String)> {
     let mut seen: HashMap<String, Vec<&Route>> = HashMap::new();
-    let mut faults = Vec::new();
+    let mut errors = Vec::new();
     for route in overlays.routes.iter().filter(|route| route.layer == Layer::User && route.rule().is_some()) {
         let earlier = seen.entry(route.id()).or_default();
         let item = |route: &Route| route.application().map(|application| Arc::as_ptr(&application.item));
@@ -165,23 +169,23 @@ fn repeated_ids(overlays: &Overlays) -> Vec<(&Location, String)> {
             earlier.iter().find(|first| item(first) != item(route) && first.reach.range.overlaps(&route.reach.range))
         {
             let Location { file, line } = &first.location;
-            faults.push((&route.location, format!("the id `{}` is already used in {file}, line {line}", route.id())));
+            errors.push((&route.location, format!("the id `{}` is already used in {file}, line {line}", route.id())));
         }
         earlier.push(route);
     }
-    faults
+    errors
 }
 
 fn parts_without_a_whole(overlays: &Overlays, is_wanted: impl Fn(&Route) -> bool) -> Vec<(&Location, String)> {
     let ids: HashSet<String> = overlays.routes.iter().filter(|route| route.rule().is_some()).map(Route::id).collect();
-    let mut faults = Vec::new();
+    let mut errors = Vec::new();
     for route in overlays.routes.iter().filter(|route| is_wanted(route)) {
         if let Some(whole) = route.part_of().filter(|whole| !ids.contains(*whole)) {
             let hint = hint(whole, ids.iter().map(String::as_str));
-            faults.push((&route.location, format!("`partOf` names `{whole}`, which is no rule's id{hint}")));
+            errors.push((&route.location, format!("`partOf` names `{whole}`, which is no rule's id{hint}")));
         }
     }
-    faults
+    errors
 }
 
 /// The variables and functions that the CEL of these layers names and nothing defines. Such a rule would check nothing.
@@ -196,40 +200,31 @@ pub(crate) fn unknown_names(overlays: &Overlays, is_wanted: impl Fn(Layer) -> bo
     for (_, format) in overlays.formats().into_iter().filter(|(_, format)| is_wanted(format.layer)) {
         expressions.extend(format.rule.as_ref().map(|rule| (&format.location, rule)));
     }
-    let mut faults = Vec::new();
+    let mut errors = Vec::new();
     for (location, expression) in expressions {
         let undefined = expression.tree_or_unknown().undefined_names(&RULE_VARIABLES);
-        faults.extend(undefined.iter().map(|name| (location, name.to_string())));
+        errors.extend(undefined.iter().map(|name| (location, name.to_string())));
     }
-    in_order(faults)
+    in_order(errors)
 }
 
 fn field_hint(field: &str, schema: &Schema) -> String {
     hint(field, schema.properties.keys().map(String::as_str))
 }
 
-fn misfit(keywords: &Keywords, schema: &Schema, model: &Model) -> Option<String> {
-    let scalar = Types::STRING | Types::NUMBER;
-    let wanted = [
-        ("pattern", keywords.pattern.is_some(), Types::STRING),
-        ("notPattern", keywords.not_pattern.is_some(), Types::STRING),
-        ("minLength", keywords.min_length.is_some(), Types::STRING),
-        ("maxLength", keywords.max_length.is_some(), Types::STRING),
-        ("format", keywords.format.is_some(), scalar),
-        ("minimum", keywords.minimum.is_some(), Types::NUMBER),
-        ("maximum", keywords.maximum.is_some(), Types::NUMBER),
-        ("exclusiveMinimum", keywords.exclusive_minimum.is_some(), Types::NUMBER),
-        ("multipleOf", keywords.multiple_of.is_some(), Types::NUMBER),
-        ("minItems", keywords.min_items.is_some(), Types::ARRAY),
-        ("maxItems", keywords.max_items.is_some(), Types::ARRAY),
-        ("unique", keywords.unique.is_some(), Types::ARRAY),
-        ("minProperties", keywords.min_properties.is_some(), Types::OBJECT),
-        ("maxProperties", keywords.max_properties.is_some(), Types::OBJECT),
-        ("keys", keywords.keys.is_some(), Types::OBJECT),
-    ];
+fn type_mismatch<'k>(keywords: &'k Keywords, schema: &Schema, model: &Model) -> Option<String> {
+    let about = |constraint: &'k Constraint| match constraint {
+        Constraint::Limit(limit, _) => (limit.keyword(), limit.about()),
+        Constraint::NamedFormat(_) => ("format", Types::STRING | Types::NUMBER),
+        Constraint::Unique(_) => ("unique", Types::ARRAY),
+        Constraint::Forbidden => ("forbidden", Types::ANY),
+        pattern => (pattern.to_keyword().0, Types::STRING),
+    };
+    let mut wanted =
+        keywords.constraints.iter().map(about).chain(keywords.keys.as_ref().map(|_| ("keys", Types::OBJECT)));
     let types = keywords.types.0.iter().filter_map(|name| Types::named(name)).fold(schema.types, |all, one| all | one);
     let actual = || types.names().join(" or ");
-    if let Some((keyword, ..)) = wanted.iter().find(|(_, is_used, fits)| *is_used && !fits.overlaps(types)) {
+    if let Some((keyword, _)) = wanted.find(|(_, fits)| !fits.overlaps(types)) {
         let element = schema.element().map(|_| "; to reach its elements, end the path with `[]`");
         return Some(format!("`{keyword}` does not fit a field of type {}{}", actual(), element.unwrap_or_default()));
     }
@@ -240,12 +235,9 @@ fn misfit(keywords: &Keywords, schema: &Schema, model: &Model) -> Option<String>
         return Some(format!("the `{keyword}` value {value} does not fit a field of type {}", actual()));
     }
     let item = model.body(schema.items.as_deref()?);
-    let key = keywords
-        .unique
-        .as_ref()?
-        .0
-        .iter()
-        .find(|key| !item.properties.contains_key(key.split('.').next().unwrap_or_default()))?;
+    let mut keys =
+        keywords.constraints.iter().flat_map(|one| if let Constraint::Unique(keys) = one { &keys[..] } else { &[] });
+    let key = keys.find(|key| !item.properties.contains_key(key.split('.').next().unwrap_or_default()))?;
     Some(format!("the items have no field `{key}`{}", field_hint(key, item)))
 }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::exemption::Exemption;
 use super::index::Index;
-use super::item::{Effect, Format, Route, RouteId};
+use super::item::{Body, Effect, Format, Item, Route, RouteId};
 use super::layer::Layer;
 use super::names::Names;
 use super::pod_security::Level;
@@ -49,7 +49,7 @@ impl Layers<'_> {
 pub(crate) struct Overlays {
     pub routes: Vec<Route>,
     formats: Names<Format>,
-    patterns: Names<String>,
+
     index: Index,
     /// Whether the built-in entries apply. Their sets and formats are there for users either way.
     pub has_builtin: bool,
@@ -96,8 +96,17 @@ impl Overlays {
                 let expanded = patterns::expand(re2, &patterns, entry.layer).map_err(|cause| location.error(cause))?;
                 patterns.define(name, entry.layer, expanded, location)?;
             }
-            for (name, format) in entry.formats.drain(..) {
+        }
+        for entry in &mut entries {
+            let expand = |re2: &str| patterns::expand(re2, &patterns, entry.layer);
+            for (item, _) in &mut entry.items {
+                if let Item { body: Body::Field(keywords), location, .. } = Arc::make_mut(item) {
+                    keywords.read_constraints(&expand).map_err(|cause| location.error(cause))?;
+                }
+            }
+            for (name, mut format) in entry.formats.drain(..) {
                 let location = format.location.clone();
+                format.keywords.read_constraints(&expand).map_err(|cause| location.error(cause))?;
                 formats.define(&name, entry.layer, format, &location)?;
             }
         }
@@ -117,7 +126,6 @@ impl Overlays {
             index: Index::new(&routes),
             routes,
             formats,
-            patterns,
             has_builtin,
             skips,
             warnings,
@@ -175,11 +183,6 @@ impl Overlays {
 
     pub(crate) fn format(&self, name: &str, layer: Layer) -> std::result::Result<&Format, String> {
         self.formats.get(name, layer)
-    }
-
-    /// A pattern with the named ones in it written out.
-    pub(crate) fn pattern(&self, re2: &str, layer: Layer) -> std::result::Result<String, String> {
-        patterns::expand(re2, &self.patterns, layer)
     }
 
     /// Sorted by name.

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::item::{Body, Format, Item, Location, Rule, Setting};
 use super::layer::Layer;
+use super::message::RuleMessage;
 use super::ranges::{GateCondition, Range};
 use super::syntax::{self, FORMAT_VERSION, Keywords};
 use super::target::{Step, Target, parse_path};
@@ -143,14 +144,9 @@ impl Entry {
             layer,
         };
         let line = |at: serde_saphyr::Location| Location { file: Arc::clone(&location.file), line: offset + at.line() };
-        let own = Keywords {
-            patch: written.patch.map(Box::new),
-            deprecated: written.deprecated,
-            unchecked: written.unchecked,
-            ignore: written.ignore,
-            uses: written.uses,
-            ..Keywords::default()
-        };
+        let mut own = Keywords::default();
+        (own.patch, own.deprecated, own.unchecked) = (written.patch, written.deprecated, written.unchecked);
+        (own.ignore, own.uses) = (written.ignore, written.uses);
         if own.patch.is_some()
             || own.deprecated.is_some()
             || own.unchecked
@@ -247,7 +243,7 @@ impl Entry {
         let rule = Rule {
             expression,
             field: written.field,
-            message,
+            message: RuleMessage::read(message),
             inexpressible: left_to_server.or(written.inexpressible),
             is_choice,
             spot_checks: written.spot_checks,
@@ -304,13 +300,7 @@ fn check_keywords(keywords: &Keywords) -> Result<()> {
         )));
     }
     keywords.holds.as_deref().map(builtin_type).transpose().map_err(Error::new)?;
-    if keywords.multiple_of.as_ref().is_some_and(|step| step.as_f64() <= Some(0.0)) {
-        return Err(Error::new("`multipleOf` must be above 0"));
-    }
-    match &keywords.patch {
-        Some(patch) if !patch.is_object() => Err(Error::new("`patch` takes a map of JSON Schema keywords")),
-        _ => keywords.keys.as_deref().map_or(Ok(()), check_keywords),
-    }
+    keywords.keys.as_deref().map_or(Ok(()), check_keywords)
 }
 
 /// `[has(self.a), has(self.b)].filter(set, set).size() == 1`. It is parsed with stand-ins for the fields, so that any

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use wildmatch::WildMatch;
-
 use super::item::{Route, RouteId};
+use crate::wildcard::Wildcard;
 
 pub(super) struct Skip {
-    glob: WildMatch,
+    glob: Wildcard,
     /// `service`, for `service/*`.
     topic: Option<String>,
 }
@@ -15,7 +14,7 @@ pub(super) struct Skip {
 impl Skip {
     pub(super) fn new(glob: &str) -> Self {
         Self {
-            glob: WildMatch::new_case_insensitive(glob),
+            glob: Wildcard::ignoring_case(glob),
             topic: glob.strip_suffix("/*").filter(|topic| !topic.is_empty()).map(str::to_owned),
         }
     }

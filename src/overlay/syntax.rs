@@ -1,5 +1,6 @@
 //! The overlay file format, as `docs/overlays.md` describes it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -10,7 +11,9 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::{Number, Value};
 use serde_saphyr::Spanned;
 
+use super::patch::Patch;
 use crate::cel::Expression;
+use crate::model::constraint::{Constraint, Limit};
 use crate::model::release::Minor;
 use crate::read::config_values::Many;
 
@@ -42,7 +45,7 @@ pub(super) struct Entry {
     pub formats: Lines<Keywords>,
     pub fields: Lines<Many<Keywords>>,
     pub rules: Vec<Spanned<Rule>>,
-    pub patch: Option<Value>,
+    pub patch: Option<Arc<Patch>>,
     pub deprecated: Option<String>,
     pub unchecked: bool,
     pub ignore: Vec<SourceKeyword>,
@@ -64,29 +67,32 @@ pub(crate) enum SourceKeyword {
 #[serde(deny_unknown_fields, default, rename_all = "camelCase")]
 pub(crate) struct Keywords {
     pub required: Option<bool>,
-    pub forbidden: bool,
+    forbidden: bool,
     #[serde(rename = "enum")]
     pub choices: Option<Choices>,
     pub enum_also: Vec<Value>,
-    pub format: Option<String>,
-    pub pattern: Option<String>,
-    pub not_pattern: Option<String>,
-    pub min_length: Option<u64>,
-    pub max_length: Option<u64>,
-    pub minimum: Option<Number>,
-    pub maximum: Option<Number>,
-    pub exclusive_minimum: Option<Number>,
-    pub multiple_of: Option<Number>,
-    pub min_items: Option<u64>,
-    pub max_items: Option<u64>,
-    pub min_properties: Option<u64>,
-    pub max_properties: Option<u64>,
-    pub unique: Option<Unique>,
+    format: Option<String>,
+    pattern: Option<String>,
+    not_pattern: Option<String>,
+    min_length: Option<u64>,
+    max_length: Option<u64>,
+    minimum: Option<Number>,
+    maximum: Option<Number>,
+    exclusive_minimum: Option<Number>,
+    multiple_of: Option<Number>,
+    min_items: Option<u64>,
+    max_items: Option<u64>,
+    min_properties: Option<u64>,
+    max_properties: Option<u64>,
+    unique: Option<Unique>,
+    /// What the private keywords above say, once [`Keywords::read_constraints`] has run.
+    #[serde(skip)]
+    pub constraints: Vec<Constraint>,
     pub items: Option<Box<Keywords>>,
     pub values: Option<Box<Keywords>>,
     pub keys: Option<Box<Keywords>>,
     pub rule: Option<String>,
-    pub patch: Option<Box<Value>>,
+    pub patch: Option<Arc<Patch>>,
     #[serde(rename = "use")]
     pub uses: Many<String>,
     pub message: Option<String>,
@@ -208,7 +214,7 @@ impl TryFrom<Value> for Filled {
 /// The fields that must differ between the items of a list. With none, the items themselves must.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "Value")]
-pub(crate) struct Unique(pub Vec<String>);
+struct Unique(Vec<String>);
 
 impl TryFrom<Value> for Unique {
     type Error = &'static str;
@@ -251,28 +257,42 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Lines<T> {
 }
 
 impl Keywords {
-    /// Whether any keyword here restricts a value that is set.
-    pub(crate) fn limits_values(&self) -> bool {
-        let texts = [&self.format, &self.pattern, &self.not_pattern, &self.rule];
-        let sizes = [
-            self.min_length,
-            self.max_length,
-            self.min_items,
-            self.max_items,
-            self.min_properties,
-            self.max_properties,
+    /// `expand` writes out the named patterns within a pattern.
+    pub(super) fn read_constraints(&mut self, expand: &impl Fn(&str) -> Result<String, String>) -> Result<(), String> {
+        if self.multiple_of.as_ref().is_some_and(|step| step.as_f64() <= Some(0.0)) {
+            return Err("`multipleOf` must be above 0".into());
+        }
+        let size = |size: Option<u64>| size.map(Number::from);
+        let limits = [
+            (Limit::Minimum, self.minimum.take()),
+            (Limit::ExclusiveMinimum, self.exclusive_minimum.take()),
+            (Limit::Maximum, self.maximum.take()),
+            (Limit::MultipleOf, self.multiple_of.take()),
+            (Limit::MinLength, size(self.min_length)),
+            (Limit::MaxLength, size(self.max_length)),
+            (Limit::MinItems, size(self.min_items)),
+            (Limit::MaxItems, size(self.max_items)),
+            (Limit::MinProperties, size(self.min_properties)),
+            (Limit::MaxProperties, size(self.max_properties)),
         ];
-        self.forbidden
-            || texts.iter().any(|text| text.is_some())
-            || sizes.iter().any(Option::is_some)
-            || self.limits_numbers()
-            || self.unique.is_some()
-            || self.keys.is_some()
-            || self.patch.is_some()
+        let all = &mut self.constraints;
+        all.extend(self.forbidden.then_some(Constraint::Forbidden));
+        all.extend(limits.into_iter().filter_map(|(limit, bound)| Some(Constraint::Limit(limit, bound?))));
+        all.extend(self.pattern.take().as_deref().map(expand).transpose()?.map(Constraint::Pattern));
+        all.extend(self.not_pattern.take().as_deref().map(expand).transpose()?.map(Constraint::NotPattern));
+        all.extend(self.unique.take().map(|Unique(keys)| Constraint::Unique(keys)));
+        all.extend(self.format.take().map(Constraint::NamedFormat));
+        self.keys.as_mut().map_or(Ok(()), |keys| keys.read_constraints(expand))
     }
 
-    pub(crate) fn limits_numbers(&self) -> bool {
-        [&self.minimum, &self.maximum, &self.exclusive_minimum, &self.multiple_of].iter().any(|bound| bound.is_some())
+    pub(crate) fn is_forbidden(&self) -> bool {
+        self.forbidden
+    }
+
+    /// With the `enum` too, for a format or for a map's keys. That of a field is settled by the graph.
+    pub(crate) fn constraints_and_enum(&self) -> impl Iterator<Item = Cow<'_, Constraint>> {
+        let listed = self.closed_choices().map(|choices| choices.iter().map(|(value, _)| value.clone()).collect());
+        self.constraints.iter().map(Cow::Borrowed).chain(listed.map(Constraint::Enum).map(Cow::Owned))
     }
 
     pub(crate) fn closed_choices(&self) -> Option<&[(Value, Option<String>)]> {
@@ -283,6 +303,7 @@ impl Keywords {
     }
 
     pub(crate) fn tightens(&self) -> bool {
-        self.limits_values() || self.required == Some(true) || self.closed_choices().is_some()
+        let limits_values = !self.constraints.is_empty() || self.keys.is_some() || self.patch.is_some();
+        limits_values || self.required == Some(true) || self.closed_choices().is_some()
     }
 }

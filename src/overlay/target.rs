@@ -1,10 +1,9 @@
 //! What an overlay can aim at: types, kinds, and paths from them.
 
-use wildmatch::WildMatch;
-
 use super::layer::Layer;
 use crate::error::{Error, Result};
 use crate::model::{Kind, Origin, Role, Scope, is_builtin_type, short_name};
+use crate::wildcard::Wildcard;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Step {
@@ -72,12 +71,12 @@ const CLASSES: [(&str, Class); 6] = [
 #[derive(Debug)]
 pub(super) enum Glob {
     Exact(String),
-    Wild(WildMatch),
+    Wild(Wildcard),
 }
 
 impl Glob {
     fn new(text: &str) -> Self {
-        if text.contains('*') { Self::Wild(WildMatch::new(text)) } else { Self::Exact(text.to_owned()) }
+        if text.contains('*') { Self::Wild(Wildcard::new(text)) } else { Self::Exact(text.to_owned()) }
     }
 
     fn matches(&self, text: &str) -> bool {

@@ -13,11 +13,11 @@ use crate::emit::check::Validator;
 use crate::graph::context::Purpose;
 use crate::graph::expansion::Expansion;
 use crate::graph::proof::Proof;
-use crate::judge::{Fault, Judge};
 use crate::lower::notes::Enforced;
 use crate::model::history;
 use crate::read::yaml::{self, Dialect};
 use crate::source::Document;
+use crate::validate::{Diagnostic, KindSchema};
 
 /// A kind whose field `value` has this schema and rule, and whether the rule is said to be enforced in full.
 pub(super) fn built(schema: Value, rule: Option<&str>) -> (impl Fn(&Value) -> bool + use<>, bool) {
@@ -49,11 +49,9 @@ fn evaluated(schema: Value, rule: Option<&str>, values: &[Value]) -> Vec<bool> {
     let custom = builder.run(&[definition(schema, rule)], None).unwrap().custom_kinds.remove(0);
     on_large_stacks(|| {
         let mut expansion = Expansion::new(&custom.model, builder.overlays(), Proof::of(history::newest_release()));
-        let (root, judge) = (expansion.kind(custom.kind(), Purpose::Verdict).unwrap(), Judge::new(builder.overlays()));
-        values
-            .iter()
-            .map(|value| !judge.faults(&expansion.graph, root, &case(value)).iter().any(Fault::is_error))
-            .collect()
+        let root = expansion.kind(custom.kind(), Purpose::Verdict).unwrap();
+        let schema = KindSchema { graph: &expansion.graph, root, overlays: builder.overlays() };
+        values.iter().map(|value| !schema.validate(&case(value)).iter().any(Diagnostic::is_error)).collect()
     })
 }
 

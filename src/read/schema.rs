@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::manifests::whole_number;
+use crate::model::constraint::{Constraint, Junctor};
+use crate::model::formats::crd_format;
 use crate::model::schema::{Encoding, Schema};
 use crate::model::text::Text;
 use crate::model::types::Types;
@@ -37,6 +38,10 @@ impl Schema {
             other => return Err(expected("a schema", &other)),
         };
         let mut schema = Self::default();
+        for (keyword, value) in keywords.iter().filter(|(_, value)| !value.is_null()) {
+            let constraint = Constraint::read(keyword, value, &keywords);
+            schema.constraints.extend(constraint.map_err(|wanted| expected(wanted, value).beneath(keyword))?);
+        }
         for (keyword, value) in keywords.into_iter().filter(|(_, value)| !value.is_null()) {
             schema.read_keyword(&keyword, value).map_err(|fault| fault.beneath(&keyword))?;
         }
@@ -51,13 +56,7 @@ impl Schema {
             item.preserves_unknown_fields = true;
             items = item.items.as_deref_mut();
         }
-        schema.list_keys = match schema.extensions.get("x-kubernetes-list-type").and_then(Value::as_str) {
-            Some("set") => Some(Vec::new()),
-            Some("map") => {
-                schema.extensions.get("x-kubernetes-list-map-keys").and_then(|keys| Vec::deserialize(keys).ok())
-            }
-            _ => None,
-        };
+        schema.add_implied_constraints();
         schema.is_embedded_resource = schema.flag("x-kubernetes-embedded-resource");
         Ok(schema)
     }
@@ -87,13 +86,14 @@ impl Schema {
             "nullable" | "x-nullable" => self.nullable = typed(value, "true or false")?,
             "allOf" if value.as_array().is_some_and(|all| all.len() == 1) && value[0]["$ref"].is_string() => {
                 self.reference = Some(referenced_name(value[0]["$ref"].as_str().unwrap_or_default()));
+                self.constraints.retain(|constraint| !matches!(constraint, Constraint::Junctor(Junctor::AllOf, _)));
             }
             "x-kubernetes-validations" => {
                 self.validations = typed(value.clone(), "a list of rules, each with a `rule`")?;
                 self.extensions.insert(keyword.to_owned(), value);
             }
             _ if keyword.starts_with("x-kubernetes-") => drop(self.extensions.insert(keyword.to_owned(), value)),
-            _ => self.read_limit(keyword, value)?,
+            _ => {}
         }
         Ok(())
     }
@@ -117,25 +117,23 @@ impl Schema {
         Ok(())
     }
 
-    fn read_limit(&mut self, keyword: &str, mut value: Value) -> Outcome<()> {
-        let (fits, wanted) = match keyword {
-            "minimum" | "maximum" | "multipleOf" => (value.is_number(), "a number"),
-            "exclusiveMinimum" | "exclusiveMaximum" => (value.is_boolean() || value.is_number(), "true or false"),
-            "minLength" | "maxLength" | "minItems" | "maxItems" | "minProperties" | "maxProperties" => {
-                value = whole_number(&value).map_or(value, Value::from);
-                (value.is_u64() || value.is_i64(), "a whole number")
-            }
-            "uniqueItems" => (value.is_boolean(), "true or false"),
-            "pattern" => (value.is_string(), "text"),
-            "allOf" | "anyOf" | "oneOf" => (value.is_array(), "a list of schemas"),
-            "not" => (value.is_object(), "a schema"),
-            _ => return Ok(()),
+    /// Those that a format and the `x-kubernetes-*` keywords stand for.
+    fn add_implied_constraints(&mut self) {
+        let is_checked = |name: &String| self.types.contains(Types::STRING) && crd_format(name).is_some();
+        self.constraints.extend(self.format.clone().filter(is_checked).map(Constraint::Format));
+        let extension = |name: &str| self.extensions.get(name).unwrap_or(&Value::Null);
+        // The server refuses a CRD with any other list type, or with a keyed list that names no keys.
+        let keys = match extension("x-kubernetes-list-type").as_str() {
+            Some("set") => Some(Vec::new()),
+            Some("map") => Vec::deserialize(extension("x-kubernetes-list-map-keys")).ok(),
+            _ => None,
         };
-        if !fits {
-            return Err(expected(wanted, &value));
+        self.constraints.extend(keys.map(Constraint::ListType));
+        for union in extension("x-kubernetes-unions").as_array().into_iter().flatten() {
+            let members =
+                union["fields-to-discriminateBy"].as_object().map(|members| members.keys().cloned().collect());
+            self.constraints.extend(members.map(Constraint::Union));
         }
-        self.limits.insert(keyword.to_owned(), value);
-        Ok(())
     }
 
     fn flag(&self, extension: &str) -> bool {

@@ -330,7 +330,7 @@ impl<'a> Evaluator<'a> {
             (None, _) if is_open || node.is_some_and(|node| self.host.may_be_filled(node, field)) => Err(Stop::Unknown),
             (None, Access::Has | Access::Optional) => Ok(nothing()),
             (None, Access::Read) => match node.and_then(|node| self.host.zero(node, field)) {
-                Some(zero) => Ok(zero),
+                Some(zero) => zero.known(),
                 None if !self.dialect.is_the_servers() || matches!(owner, Value::Absent) => Ok(Value::Absent),
                 None if matches!(owner, Value::List(_)) => Err(error("the list has no item at that index")),
                 None => Err(error(format!("there is no `{field}`"))),

@@ -21,7 +21,7 @@ pub(super) const FUNCTIONS: Library = &[
         other => Ok(is_json(other.text()?).into()),
     }),
     (Function::ParseJson, |call| parse(call.text(0)?)),
-    (Function::Json, |call| Ok(to_json(call.arg(0)?)?.to_string().into())),
+    (Function::Json, |call| Ok(call.arg(0)?.to_json()?.to_string().into())),
     (Function::IsTolerationList, |call| match call.text(0)? {
         "" => Ok(true.into()),
         text if !is_json(text) => Ok(false.into()),
@@ -67,20 +67,6 @@ fn parse<'a>(text: &str) -> Outcome<Value<'a>> {
     }
     let failure = |_| if is_json(text) { Stop::Unknown } else { error("a text is not JSON") };
     serde_json::from_str(text).map(decoded).map_err(failure)
-}
-
-pub(super) fn to_json(value: &Value) -> Outcome<Json> {
-    Ok(match value {
-        Value::Null | Value::Absent => Json::Null,
-        Value::Bool(truth) => (*truth).into(),
-        Value::Int(number) => (*number).into(),
-        Value::Double(number) => (*number).into(),
-        Value::List(list) => list.items.iter().map(to_json).collect::<Outcome<_>>()?,
-        Value::Map(map) => {
-            map.entries.iter().map(|(key, value)| Ok((key.text()?, to_json(value)?))).collect::<Outcome<_>>()?
-        }
-        other => other.text()?.into(),
-    })
 }
 
 fn all(items: &[Value], mut is_valid: impl FnMut(&Value) -> Outcome<bool>) -> Outcome<bool> {

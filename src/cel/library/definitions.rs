@@ -1,7 +1,7 @@
 //! For overlays: the schemas inside a CustomResourceDefinition.
 
 use super::Library;
-use super::annotations::to_json;
+
 use super::expressions::tree;
 use crate::cel::Function;
 use crate::cel::value::{Outcome, Value};
@@ -12,7 +12,9 @@ use crate::suggest::hint;
 
 pub(super) const FUNCTIONS: Library = &[
     (Function::IsRegex, |call| Ok((!regex::is_malformed(call.text(0)?)).into())),
-    (Function::Satisfies, |call| call.host.satisfies(&to_json(call.arg(0)?)?, to_json(call.arg(1)?)?).map(Value::Bool)),
+    (Function::Satisfies, |call| {
+        call.host.satisfies(&call.arg(0)?.to_json()?, call.arg(1)?.to_json()?).map(Value::Bool)
+    }),
     (Function::DeclaresFieldsOfJunctors, |call| declares_junctors(call.arg(0)?, call.arg(0)?).map(Value::Bool)),
     (Function::TypeAt, |call| type_at(call.arg(0)?, call.text(1)?).map(|name| name.to_owned().into())),
     // The arguments are a rule's text, and the schema that has the rule.

@@ -6,6 +6,7 @@ use super::cases::{Cases, Leaf};
 use super::state::{Reading, Rewriter};
 use crate::cel::value::Stop;
 use crate::cel::{Access, Expr, Function};
+use crate::graph::defaults::Null;
 use crate::model::Scope;
 use crate::model::types::Types;
 
@@ -106,7 +107,7 @@ impl Rewriter<'_, '_> {
 
     fn apply(&mut self, function: Function, args: &[Leaf]) -> Cases {
         let is_never_null = |leaf: &Leaf| match leaf {
-            Leaf::Place(_, Some(id)) => self.graph[*id].is_go() || !self.graph[*id].schema.nullable,
+            Leaf::Place(_, Some(id)) => self.graph[*id].defaults.null != Null::Kept,
             other => matches!(other, Leaf::Joined(_) | Leaf::List(_) | Leaf::Items(..) | Leaf::Request),
         };
         Cases::Only(match (function, args) {

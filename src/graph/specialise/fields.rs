@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::cases::{Cases, Leaf};
 use super::state::{Account, Reading, Rewriter};
 use crate::cel::{Access, Expr, Function};
+use crate::graph::defaults::Null;
 use crate::graph::node::{Need, Node, NodeId};
 use crate::model::schema::Encoding;
 use crate::model::{Kind, Scope};
@@ -119,7 +120,9 @@ impl Rewriter<'_, '_> {
             (_, None) if parent.is_go() && parent.fields.is_empty() => Leaf::Unknown.into(),
             (_, None) if parent.is_go() || !parent.takes_unknown_fields => Leaf::NONE.into(),
             // A policy sees a null that is kept, which our rules cannot tell from a missing field.
-            (_, Some(field)) if field.schema.nullable => self.either(is_written, place.some(), Leaf::Unknown),
+            (_, Some(field)) if field.defaults.null == Null::Kept => {
+                self.either(is_written, place.some(), Leaf::Unknown)
+            }
             _ => self.either(is_written, place.some(), Leaf::NONE),
         }
     }
@@ -134,7 +137,7 @@ impl Rewriter<'_, '_> {
             // The default is for validation, which does not say that it is stored.
             _ => field.default.map(|_| Leaf::Unknown.into()),
         };
-        let read_if_unset = field.default.cloned().unwrap_or_else(|| field.zero());
+        let read_if_unset = field.default.unwrap_or(field.defaults.zero).clone();
         // A field with a default counts as set, so only another value shows that it was written.
         let is_written = match (field.default, &place) {
             (Some(default), Leaf::Place(value, _)) => value.clone().call(Function::NotEqual, [Expr::of(default)]),
@@ -218,7 +221,9 @@ impl Rewriter<'_, '_> {
             Some(go) if go.element.is_some() => {
                 value.clone().call(Function::Size, []).call(Function::Greater, [Expr::Literal(0.into())])
             }
-            Some(go) if go.schema.encoding.is_none() => value.clone().call(Function::NotEqual, [Expr::of(&go.zero())]),
+            Some(go) if go.schema.encoding.is_none() => {
+                value.clone().call(Function::NotEqual, [Expr::of(go.defaults.zero)])
+            }
             _ => Expr::TRUE,
         };
         self.branch(is_written, |this, is_written| match is_written {
@@ -230,7 +235,11 @@ impl Rewriter<'_, '_> {
     /// What reading gives where looking up finds nothing.
     fn missing(&self, owner: &Leaf, key: &Leaf) -> Leaf {
         let zero = |id: NodeId| {
-            if self.graph[id].is_struct() { Leaf::Blank(id) } else { Leaf::Constant(self.graph[id].zero()) }
+            if self.graph[id].is_struct() {
+                Leaf::Blank(id)
+            } else {
+                Leaf::Constant(self.graph[id].defaults.zero.clone())
+            }
         };
         let name = if let Leaf::Constant(Value::String(name)) = key { name.as_str() } else { "" };
         match (self.reading, owner) {

@@ -19,6 +19,7 @@ use super::node::{Graph, NodeId};
 use crate::cel::{Expr, Expression, Function, Macro};
 use crate::model::Kind;
 use crate::overlay::item::Rule;
+use crate::overlay::message::RuleMessage;
 use crate::overlay::policy::admission::Admission;
 
 const OPEN_QUESTION: &str = "depends on what a manifest does not show: the request, its namespace's labels, an authorizer, \
@@ -54,9 +55,9 @@ pub(super) fn policy_rule(
         .and_then(|message| message.tree().ok())
         .map(|message| words(&mut rewriter(), message));
     let message =
-        computed.filter(|message| message.contains(char::is_alphanumeric)).unwrap_or_else(|| rule.message.clone());
+        computed.filter(|message| message.contains(char::is_alphanumeric)).unwrap_or_else(|| rule.message.to_string());
     (tree != Expr::TRUE).then(|| Rule {
-        message: format!("{} (admission policy {})", message.trim(), admission.name),
+        message: RuleMessage::Sentence(format!("{} (admission policy {})", message.trim(), admission.name)),
         inexpressible: tree.has_unknown_part().then(|| reason.to_owned()),
         expression: Expression::from_tree(rule.expression.text.clone(), tree),
         ..rule.clone()

@@ -132,7 +132,9 @@ impl<'s, 'a> Rewriter<'s, 'a> {
             [Cases::Only(place @ Leaf::Place(read, _)), Cases::Only(Leaf::Constant(empty))],
         ) = (&test, &arms)
             && *read == owner.clone().field(name)
-            && self.node(place).is_some_and(|node| node.is_go() && node.element.is_some() && node.zero() == *empty)
+            && self
+                .node(place)
+                .is_some_and(|node| node.is_go() && node.element.is_some() && node.defaults.zero == empty)
         {
             return place.clone().into();
         }

@@ -37,7 +37,7 @@ impl Rewriter<'_, '_> {
             | Function::Times
             | Function::Divide
             | Function::Remainder => node.types == Types::NUMBER,
-            Function::Equal | Function::NotEqual => node.list_keys().is_some(),
+            Function::Equal | Function::NotEqual => node.set_keys().is_some(),
             _ => false,
         })
     }

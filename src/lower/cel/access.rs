@@ -98,7 +98,7 @@ impl Compiler<'_, '_> {
     fn item_from_end(&mut self, list: &Place, index: &[Term]) -> Option<Term> {
         let [size @ Term::Derived(Derivation::Size, measured), Term::Literal(offset)] = index else { return None };
         let (node, back) = (self.node(list)?, usize::try_from(offset.as_i64()?.checked_neg()?).ok()?);
-        let (item, longest) = (node.element?, node.schema.limits.get("maxItems")?.as_u64()? as usize);
+        let (item, longest) = (node.element?, node.max_items()?);
         let fits =
             matches!(&**measured, Term::Value(place) if place == list) && back > 0 && longest <= COUNTED_POSITIONS;
         let by_size = |rest, length: usize| {

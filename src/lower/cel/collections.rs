@@ -134,8 +134,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
     fn iterate_joined(&mut self, kind: Macro, lists: &[Term], body: &mut Body<'_, 'c, 'a>) -> Option<Truth> {
         let is_joined_whole = |list: &Term| match list {
             Term::Value(place) => self.node(place).is_some_and(|node| {
-                let list_type = node.schema.extensions.get("x-kubernetes-list-type");
-                node.is_list() && (!self.view.is_custom || list_type.is_none_or(|kind| kind != "map"))
+                node.is_list() && (!self.view.is_custom || node.schema.list_keys().is_none_or(<[String]>::is_empty))
             }),
             other => matches!(other, Term::Absent),
         };

@@ -8,6 +8,7 @@ use super::compiler::Compiler;
 use super::question::{Comparison, Test};
 use super::term::{Derivation, Place, Term, literal_of, type_named};
 use super::{numerals, string_patterns};
+use crate::graph::defaults::Null;
 use crate::graph::node::Node;
 use crate::lower::cond::{Cond, Limit};
 use crate::lower::truth::Truth;
@@ -64,7 +65,7 @@ impl Compiler<'_, '_> {
         let Some(node) = self.node(place) else { return self.truth_at(place, test.on_value(Types::NONE)) };
         let compares_whole = |value: &Value| !value.is_null() && self.keeps_order(node, value);
         let truth = match test {
-            Test::In(values) if values[..] == [Value::Null] && !node.is_go() && !node.schema.nullable => {
+            Test::In(values) if values[..] == [Value::Null] && !node.is_go() && node.defaults.null != Null::Kept => {
                 Truth::constant(false)
             }
             _ if is_duration(node)
@@ -109,8 +110,8 @@ impl Compiler<'_, '_> {
     /// CEL ignores the order of a set or a keyed list, at any depth.
     fn keeps_order(&self, node: &Node, value: &Value) -> bool {
         let Some(items) = value.as_array().filter(|items| !items.is_empty() && !node.is_go()) else { return true };
-        let is_atomic = node.schema.extensions.get("x-kubernetes-list-type").is_none_or(|kind| kind == "atomic");
-        is_atomic && node.element.is_none_or(|id| items.iter().all(|item| self.keeps_order(&self.view.graph[id], item)))
+        node.set_keys().is_none()
+            && node.element.is_none_or(|id| items.iter().all(|item| self.keeps_order(&self.view.graph[id], item)))
     }
 
     fn test_size(&mut self, operand: &Term, test: &Test) -> Truth {

@@ -1,7 +1,5 @@
 //! How many of a list's items, or of a map's entries, pass a test.
 
-use serde_json::Value;
-
 use super::compiler::Compiler;
 use super::term::Sequence;
 use crate::lower::cond::{Cond, Limit};
@@ -27,7 +25,7 @@ impl Compiler<'_, '_> {
         let any = |this: &mut Self| !this.for_all(sequence, !kept.clone());
         let collection = &self.view.graph[sequence.collection];
         let is_list = collection.is_list();
-        let longest = collection.schema.limits.get("maxItems").and_then(Value::as_u64).map(|longest| longest as usize);
+        let longest = collection.max_items();
         match count {
             0 => return Truth::constant(true),
             1 => return any(self),

@@ -98,7 +98,7 @@ pub(super) fn few_values(node: &Node) -> Option<Vec<Value>> {
     }
     let mut values =
         node.choices.clone().filter(|_| !node.is_parsed_by_cel() && !node.is_struct() && !node.is_list())?;
-    let unset = node.default.cloned().or_else(|| node.is_go().then(|| node.zero()));
+    let unset = node.defaults.unset_value().cloned();
     values.extend(unset.filter(|unset| !values.iter().any(|value| is_same(value, unset))));
     (values.len() <= MOST_CASES).then_some(values)
 }

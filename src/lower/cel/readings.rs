@@ -11,8 +11,9 @@ use super::string_patterns::{in_any_case, leading_run, other_than};
 use super::term::{Derivation, Reading, Term};
 use crate::cel::Function;
 use crate::lower::cond::{Cond, Limit};
+use crate::lower::pattern;
 use crate::lower::truth::Truth;
-use crate::lower::{formats, pattern};
+use crate::model::formats;
 use crate::model::types::Types;
 
 /// Keeps the repeats that skip to a position well below Go's limit.

@@ -12,6 +12,7 @@ use super::{ladders, maps};
 use crate::cel::Macro;
 use crate::lower::cond::Cond;
 use crate::lower::truth::Truth;
+use crate::model::constraint::Constraint;
 
 /// A round counts as this much less work than it takes.
 const ROUNDS_FOR_ONE: usize = 16;
@@ -103,7 +104,9 @@ impl<'c, 'a> Compiler<'c, 'a> {
 
     fn may_have_key(&self, map: &Term, key: &str) -> bool {
         let routes = map.source().and_then(|place| self.node(place)).into_iter().flat_map(|node| &node.in_force);
-        let mut names = routes.filter_map(|route| route.keywords()?.keys.as_ref()?.format.as_deref());
+        let constraints = routes.filter_map(|route| route.keywords()?.keys.as_ref()).flat_map(|keys| &keys.constraints);
+        let mut names =
+            constraints.filter_map(|one| if let Constraint::NamedFormat(name) = one { Some(name) } else { None });
         names.all(|name| self.formats.and_then(|find| find(name).ok()).is_none_or(|is| is.holds(&Value::from(key))))
     }
 }

@@ -8,9 +8,9 @@ use super::string_patterns::{leading_run, single_character};
 use super::term::{Derivation, Term};
 use crate::cel::{Expr, Function};
 use crate::lower::cond::Cond;
-use crate::lower::formats::{self, StringFormat};
 use crate::lower::pattern;
 use crate::lower::truth::Truth;
+use crate::model::formats::{self, StringFormat};
 use crate::model::types::Types;
 
 impl Compiler<'_, '_> {

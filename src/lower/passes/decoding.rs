@@ -4,8 +4,7 @@ use crate::graph::node::Depth;
 use crate::lower::cond::{Cond, Limit};
 use crate::lower::draft::Draft;
 use crate::lower::facts::Form;
-use crate::lower::formats::{BASE64, MICRO_TIME, QUANTITY, TIME};
-use crate::lower::scalars::takes_bytes;
+use crate::model::formats::{BASE64, MICRO_TIME, QUANTITY, TIME};
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
 
@@ -36,7 +35,7 @@ pub(super) fn check_syntax(draft: &mut Draft) {
         (Some(Encoding::MicroTime), _) => {
             checks.explained(Cond::pattern(MICRO_TIME), Form::MicroTime.message());
         }
-        (None, Some("byte")) if takes_bytes(node) => {
+        (None, Some("byte")) if node.holds_bytes() => {
             checks.explained(Cond::pattern(BASE64), Form::Base64.message());
             draft.shape.takes_byte_list = true;
         }

@@ -26,7 +26,7 @@ pub(super) const PASSES: [fn(&mut Draft); 8] = [
 fn describe(draft: &mut Draft) {
     let (node, shape) = (draft.node, &mut draft.shape);
     shape.notes = notes::notes(draft.graph, node, std::mem::take(&mut shape.notes.rules));
-    shape.notes.facts = Facts::of(node, draft.extra);
+    shape.notes.facts = Facts::of(node);
     let extensions = [&node.schema.extensions, &node.declared.extensions];
     shape.extensions = extensions.into_iter().filter(|keywords| !keywords.is_empty()).collect();
 }

@@ -10,18 +10,19 @@ use crate::lower::cel::Compiled;
 use crate::lower::checks::{Check, Wording};
 use crate::lower::cond::Cond;
 use crate::lower::draft::Draft;
-use crate::lower::facts::patch_in_words;
+
 use crate::lower::keywords::{Formats, Subject};
 use crate::lower::notes::{Basis, Enforced, RuleNote};
-use crate::lower::piece::{Piece, choices_in_words};
+use crate::lower::piece::Piece;
 use crate::lower::rule::compile_rule;
 use crate::lower::shape::Extra;
 use crate::lower::unset::settle;
-use crate::lower::wording::message_of;
+use crate::model::constraint::one_of;
 use crate::model::schema::Encoding;
 use crate::model::short_name;
 use crate::model::types::Types;
 use crate::overlay::item::{Route, Rule};
+use crate::overlay::message::RuleMessage;
 use crate::overlay::syntax::Keywords;
 
 pub(super) fn apply_items(draft: &mut Draft) {
@@ -39,21 +40,21 @@ fn add_keywords<'a>(draft: &mut Draft<'_, 'a>, route: &Route, keywords: &'a Keyw
     let node = draft.node;
     let mut demands = Vec::new();
     demands.extend((keywords.required == Some(true) && node.need == Need::Set).then(|| "set".to_owned()));
-    demands.extend(node.choices.as_deref().filter(|_| keywords.closed_choices().is_some()).map(choices_in_words));
+    demands.extend(node.choices.as_deref().filter(|_| keywords.closed_choices().is_some()).map(one_of));
     let subject = Subject { types: node.types, is_quantity: node.schema.encoding == Some(Encoding::Quantity) };
     for piece in pieces(draft, route, keywords, subject) {
         demands.push(piece.message.clone());
-        if keywords.forbidden && node.is_struct() { forbid_struct(draft, piece) } else { draft.add(piece) }
+        if keywords.is_forbidden() && node.is_struct() { forbid_struct(draft, piece) } else { draft.add(piece) }
     }
     for piece in keywords.keys.as_ref().map(|keys| key_pieces(draft, route, keys)).unwrap_or_default() {
         demands.push(format!("a map whose keys are each {}", piece.message));
         draft.shape.checks.of_keys(piece.valid, &piece.message);
     }
-    draft.shape.is_always_empty |= keywords.forbidden && node.is_list();
-    if let Some(raw @ Value::Object(patch)) = keywords.patch.as_deref() {
-        demands.push(keywords.message.clone().unwrap_or_else(|| patch_in_words(raw)));
+    draft.shape.is_always_empty |= keywords.is_forbidden() && node.is_list();
+    if let Some(patch) = &keywords.patch {
+        demands.push(keywords.message.clone().unwrap_or_else(|| patch.to_string()));
         demands.dedup();
-        draft.shape.extras.push(Extra::Patch(patch));
+        draft.shape.extras.push(Extra::Patch(&patch.keywords));
     }
     let reason = Formats::new(draft.overlays, route.layer).shortfall(keywords, subject);
     let message =
@@ -82,7 +83,7 @@ fn key_pieces(draft: &mut Draft, route: &Route, keys: &Keywords) -> Vec<Piece> {
     let mut pieces = pieces(draft, route, keys, Subject::TEXT);
     if let Some(choices) = keys.closed_choices() {
         let values: Vec<Value> = choices.iter().map(|(value, _)| value.clone()).collect();
-        let message = keys.message.clone().unwrap_or_else(|| choices_in_words(&values));
+        let message = keys.message.clone().unwrap_or_else(|| one_of(&values));
         pieces.push(Piece { valid: Cond::In(values), message, is_plain: false });
     }
     pieces
@@ -120,7 +121,9 @@ fn add_rule(draft: &mut Draft, route: &Route, rule: &Rule) -> RuleNote {
     // The message is worded for the error that carries it.
     let is_about_a_value = !node.is_struct()
         || rule.field.as_ref().is_some_and(|field| valid != Cond::TRUE && valid.holds_without(&[field]));
-    let message = message_of(draft.graph, node, rule);
+    let stated = draft.graph.message_of(node, rule);
+    let (message, is_about_a_value) =
+        (stated.to_string(), is_about_a_value && matches!(stated, RuleMessage::Fragment(_)));
     let alone = (!route.layer.is_builtin()).then(|| route.part_of().map_or_else(|| route.id(), str::to_owned));
     draft.shape.checks.add(Check { alone, ..Check::new(valid, &message, rule.field.as_deref(), Wording::Overlay) });
     RuleNote {

@@ -3,15 +3,17 @@
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
+use crate::graph::defaults::Null;
 use crate::graph::node::{Depth, Need, Node, Position};
 use crate::lower::checks::{Check, Wording};
 use crate::lower::cond::{Cond, Limit, Selector};
 use crate::lower::draft::{Draft, ZeroFault};
-use crate::lower::piece::{Piece, choices_in_words};
+use crate::lower::piece::Piece;
 use crate::lower::shape::Allowed;
 use crate::lower::unset::differs_from;
-use crate::lower::{scalars, whole};
+use crate::lower::whole;
 use crate::model::Semantics;
+use crate::model::constraint::one_of;
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
 
@@ -71,11 +73,7 @@ pub(super) fn require_fields(draft: &mut Draft) {
 /// What to tell someone who has left out a built-in field that is an enum.
 fn few_choices(field: &Node) -> Option<String> {
     const MOST: usize = 8;
-    field
-        .choices
-        .as_deref()
-        .filter(|choices| field.is_go() && (1..=MOST).contains(&choices.len()))
-        .map(choices_in_words)
+    field.choices.as_deref().filter(|choices| field.is_go() && (1..=MOST).contains(&choices.len())).map(one_of)
 }
 
 /// The server validates a struct that was left out as an empty one.
@@ -91,21 +89,21 @@ pub(super) fn refuse_zero(draft: &mut Draft) {
     if node.need != Need::Set {
         return;
     }
-    let is_value_struct = node.is_go() && node.is_struct() && !node.is_pointer && node.schema.types == Types::OBJECT;
+    let is_value_struct = node.is_value_struct() && node.schema.types == Types::OBJECT;
     if is_value_struct && !checks.refuses(&json!({})) && draft.shape.required.is_empty() {
         checks.plain(Limit::MinProperties.of(1), || "set".into());
     }
-    for zero in node.unset_values() {
-        let is_refused = checks.refuses(&zero) || node.choices.as_ref().is_some_and(|choices| !choices.contains(&zero));
+    for zero in node.defaults.same_as_unset {
+        let is_refused = checks.refuses(zero) || node.choices.as_ref().is_some_and(|choices| !choices.contains(zero));
         if !is_refused {
-            checks.plain(differs_from(node, &zero), || format!("set, and not {zero}"));
+            checks.plain(differs_from(node, zero), || format!("set, and not {zero}"));
         }
     }
 }
 
 pub(super) fn state_types(draft: &mut Draft) {
     let (node, takes_null) = (draft.node, takes_null(draft));
-    let types = if scalars::takes_list(node) { node.types | Types::ARRAY } else { node.types };
+    let types = if node.takes_list_for_text() { node.types | Types::ARRAY } else { node.types };
     draft.shape.allowed = match plain_choices(draft) {
         _ if node.depth == Depth::FieldNames => Allowed::Anything,
         Some(choices) if choices.is_empty() => {
@@ -137,7 +135,7 @@ fn plain_choices(draft: &mut Draft) -> Option<Vec<Value>> {
         return Some(choices.clone());
     }
     match whole::is_one_of(draft.graph, draft.id, choices) {
-        Some(valid) => draft.add(Piece { valid, message: choices_in_words(choices), is_plain: false }),
+        Some(valid) => draft.add(Piece { valid, message: one_of(choices), is_plain: false }),
         None => draft.warn_not_enforced(&draft.source_id("enum"), whole::UNKNOWN),
     }
     None
@@ -147,24 +145,24 @@ fn takes_null(draft: &Draft) -> bool {
     let node = draft.node;
     match node.position {
         Position::Root => node.kind.is_none() && node.is_go(),
-        _ if node.schema.nullable || node.declared.nullable => true,
+        _ if node.is_nullable() => true,
         Position::Field => node.need == Need::Optional,
         // It is dropped from a custom resource, and `kubectl apply` drops it from any kind.
         Position::MapValue => true,
         // The zero time is written as null, and in no other way.
         _ if matches!(node.schema.encoding, Some(Encoding::Time | Encoding::MicroTime)) => true,
-        _ if node.is_go() => {
-            let zero = node.zero();
-            let is_listed = node.choices.as_ref().is_none_or(|choices| choices.contains(&zero));
-            zero.is_null() || draft.zero_fault.is_none() && is_listed && !draft.shape.checks.refuses(&zero)
+        Position::Item if node.defaults.null == Null::Zero => {
+            let zero = node.defaults.zero;
+            let is_listed = node.choices.as_ref().is_none_or(|choices| choices.contains(zero));
+            zero.is_null() || draft.zero_fault.is_none() && is_listed && !draft.shape.checks.refuses(zero)
         }
-        Position::Item => node.default.is_some() || node.types == Types::ANY || node.semantics != Semantics::Custom,
+        Position::Item => node.defaults.null != Null::Invalid,
     }
 }
 
 fn is_unset(node: &Node, takes_null: bool) -> Cond {
     let null = if takes_null { Types::NULL } else { Types::NONE };
-    match &node.unset_values()[..] {
+    match node.defaults.same_as_unset {
         [Value::String(_)] => Cond::all([Cond::Type(Types::STRING | null), Limit::MaxLength.of(0)]),
         zeros => Cond::any(zeros.iter().cloned().map(Cond::equal_to).chain(takes_null.then_some(Cond::Type(null)))),
     }

@@ -3,44 +3,32 @@
 use std::sync::Arc;
 
 use crate::cel::Expr;
-use crate::graph::node::Depth;
+
 use crate::lower::cel;
 use crate::lower::checks::{Check, Wording};
-use crate::lower::cond::Cond;
+
 use crate::lower::draft::Draft;
 use crate::lower::limits::Limits;
 use crate::lower::notes::{Basis, Enforced, RuleNote};
-use crate::lower::piece::choices_in_words;
-use crate::lower::unset::{View, when_unset};
-use crate::model::schema::{Schema, Validation};
+use crate::lower::unset::View;
+use crate::model::schema::Validation;
 
 pub(super) fn apply_constraints(draft: &mut Draft) {
-    let node = draft.node;
-    if node.depth < Depth::Everything {
-        return;
-    }
-    for schema in [Some(node.schema), node.beside_reference(), draft.extra].into_iter().flatten() {
-        add_limits(draft, schema);
+    add_constraints(draft);
+    for schema in draft.node.checked_schemas() {
         for (index, validation) in schema.validations.iter().enumerate() {
             add_rule(draft, index, validation);
         }
     }
-    if let Some(extra) = draft.extra.filter(|extra| !extra.enum_values.is_empty()) {
-        let valid = when_unset(node, Cond::In(extra.enum_values.clone()), true);
-        draft.shape.checks.explained(valid, &choices_in_words(&extra.enum_values));
-    }
 }
 
-fn add_limits(draft: &mut Draft, schema: &Schema) {
-    if schema.limits.is_empty() && schema.format.is_none() && schema.extensions.is_empty() {
-        return;
-    }
+fn add_constraints(draft: &mut Draft) {
     let mut limits = Limits { view: draft.view(), left_out: Vec::new() };
-    for piece in limits.pieces(draft.id, &schema.limits, schema.format.as_deref()) {
-        draft.add(piece);
+    for constraint in draft.node.constraints() {
+        draft.add(limits.piece(draft.id, constraint));
     }
     for left_out in limits.left_out {
-        let id = draft.source_id(left_out.keyword);
+        let id = draft.source_id(left_out.constraint.id());
         if !left_out.is_partly_enforced {
             draft.warn_not_enforced(&id, &left_out.reason);
         }
@@ -50,7 +38,7 @@ fn add_limits(draft: &mut Draft, schema: &Schema) {
             part_of: None,
             basis: Basis::default(),
             field: None,
-            message: format!("must be {}", left_out.demand),
+            message: format!("must be {}", left_out.constraint),
             expression: None,
             enforced,
             reason: Some(left_out.reason),

@@ -11,6 +11,7 @@ use super::written::{Action, Binding, FailurePolicy, Matching, NotFoundAction, P
 use crate::cel::{Expr, Expression};
 use crate::error::{Error, Result};
 use crate::overlay::item::{Location, Rule};
+use crate::overlay::message::RuleMessage;
 use crate::source::Document;
 use crate::suggest::hint;
 
@@ -165,7 +166,7 @@ fn rules_of(found: &Found, policy: &Policy, uses: &[Use], warnings: &mut Vec<Str
                 shared: Arc::clone(&shared),
                 matchings: [std::slice::from_ref(constraints), matchings].concat(),
             };
-            let message = stated.split_whitespace().collect::<Vec<_>>().join(" ");
+            let message = RuleMessage::Sentence(stated.split_whitespace().collect::<Vec<_>>().join(" "));
             let rule = Rule { admission: Some(Arc::new(admission)), ..Rule::new(expression.clone(), message) };
             rules.push(PolicyRule {
                 id: format!("policy/{name}/{index}"),

@@ -6,15 +6,15 @@ use serde_json::{Value, json};
 
 use super::derived;
 use super::placing::Spot;
-use super::reading::{has_source_constraints, surely_passes};
 use super::trial::{Example, Expected, Trial, Unplaced};
 use crate::emit::check::Validator;
 use crate::graph::node::{Depth, Graph, NodeId};
-use crate::judge::{Fault, Judge};
 use crate::lower::{breaks_rule, falls_short};
+use crate::model::constraint::Constraint;
 use crate::model::release::Minor;
 use crate::overlay::Overlays;
 use crate::overlay::item::{Effect, Item, Route, RouteId, Setting};
+use crate::validate::{Diagnostic, KindSchema};
 
 pub(super) struct Bench<'a> {
     pub overlays: &'a Overlays,
@@ -22,7 +22,6 @@ pub(super) struct Bench<'a> {
     pub release: Minor,
     /// By `apiVersion` and `kind`.
     pub kinds: HashMap<(String, String), (NodeId, Validator)>,
-    pub judge: Judge<'a>,
 }
 
 /// An object that is ready for one item's examples.
@@ -160,9 +159,10 @@ impl Bench<'_> {
             Some(_) => stage.spot.merge_into(&mut object, change),
             None => *stage.spot.reach(&mut object) = change.clone(),
         }
+        let schema = KindSchema { graph: self.graph, root: stage.root, overlays: self.overlays };
         Example {
             schema_error: stage.validator.first_error(&object),
-            errors: self.judge.faults(self.graph, stage.root, &object).into_iter().filter(Fault::is_error).collect(),
+            errors: schema.validate(&object).into_iter().filter(Diagnostic::is_error).collect(),
             object,
             change: change.clone(),
             expected,
@@ -185,24 +185,17 @@ impl Bench<'_> {
                 true => value.is_none_or(|value| breaks_rule(self.graph, self.overlays, node, route, value)),
                 false => example.errors.iter().any(|error| error.rule == route.id()),
             };
-        } else if let Some(unique) = route.keywords().and_then(|keywords| keywords.unique.as_ref()) {
-            example.is_expressible = unique.0.is_empty();
+        } else if let Some(keywords) = route.keywords() {
+            let compares_keys = |one: &Constraint| matches!(one, Constraint::Unique(keys) if !keys.is_empty());
+            example.is_expressible = !keywords.constraints.iter().any(compares_keys);
         }
         example
     }
 
-    /// A value that the item passes must pass the schema, unless something else has a say in it.
+    /// A value that the item passes may break another. If the validator finds that it breaks none, the schema must pass it.
     fn derived_pass(&self, stage: &Stage, value: &Value) -> Example {
         let example = self.example(stage, value, Expected::Undecided);
-        let may_object = |above: Spot| {
-            let (node, value) = (&self.graph[above.node], above.get(&example.object).unwrap_or(&Value::Null));
-            let is_broken = |route: &&Route| breaks_rule(self.graph, self.overlays, above.node, route, value);
-            has_source_constraints(node) || node.in_force.iter().any(is_broken)
-        };
-        let is_sure = surely_passes(self.overlays, &self.graph[stage.spot.node], value)
-            && stage.validator.first_error(&stage.object).is_none()
-            && example.errors.iter().all(|error| error.rule == stage.route.id())
-            && !(1..).map_while(|count| stage.spot.above(count)).any(may_object);
+        let is_sure = example.errors.is_empty() && stage.validator.first_error(&stage.object).is_none();
         if is_sure { Example { expected: Expected::Valid, ..example } } else { example }
     }
 }

@@ -3,12 +3,13 @@
 use serde_json::{Number, Value, json};
 
 use crate::graph::node::{Need, Node, Position};
+use crate::model::constraint::{Constraint, Limit};
 use crate::model::types::Types;
 use crate::overlay::syntax::Keywords;
 use crate::overlay::{Layer, Overlays};
 
 /// Lists and strings are not built past this length.
-const LONGEST: u64 = 5000;
+const LONGEST: i64 = 5000;
 
 /// Values that this constraint passes, though another may not, and values that it must refuse.
 #[derive(Default)]
@@ -26,19 +27,19 @@ pub(super) fn for_field(
     present: Option<&Value>,
 ) -> Values {
     let mut values = Values::of(overlays, layer, keywords, present);
-    if keywords.forbidden {
+    if keywords.is_forbidden() {
         values.refused.extend(present.cloned().into_iter().chain([json!("a"), json!(1), json!(true), json!(["a"])]));
         values.refused.retain(|value| !node.is_list() || present == Some(value));
     }
-    let unset = node.unset_values();
+    let unset = node.defaults.same_as_unset;
     values.passing.retain(|value| node.types.contains(Types::of(value)));
     values.refused.retain(|value| node.types.contains(Types::of(value)) && !unset.contains(value));
     if node.position == Position::Field {
         let is_needed = keywords.required == Some(true) && node.need == Need::Set;
-        let zero = (node.is_go() && node.is_pointer && !node.is_struct()).then(|| node.zero());
-        values.passing.extend(zero.filter(|zero| !values.refused.contains(zero)));
+        let zero = (node.is_go() && node.is_pointer && !node.is_struct()).then_some(node.defaults.zero);
+        values.passing.extend(zero.filter(|zero| !values.refused.contains(zero)).cloned());
         (if is_needed { &mut values.refused } else { &mut values.passing })
-            .extend(unset.into_iter().chain([Value::Null]));
+            .extend(unset.iter().cloned().chain([Value::Null]));
     }
     values
 }
@@ -53,49 +54,48 @@ impl Values {
     }
 
     fn add_scalars(&mut self, overlays: &Overlays, layer: Layer, keywords: &Keywords, nesting: usize) {
-        let whole = |bound: &Option<Number>| bound.as_ref().and_then(Number::as_i64);
-        let least =
-            whole(&keywords.minimum).or(whole(&keywords.exclusive_minimum).and_then(|bound| bound.checked_add(1)));
-        for (bound, step) in [(least, -1), (whole(&keywords.maximum), 1)] {
-            self.passing.extend(bound.map(Value::from));
-            self.refused.extend(bound.and_then(|bound| bound.checked_add(step)).map(Value::from));
-        }
-        let text = |length: u64| Value::from("a".repeat(length as usize));
-        if let Some(longest) = keywords.max_length.filter(|longest| *longest < LONGEST) {
-            self.passing.push(text(longest));
-            self.refused.push(text(longest + 1));
-        }
-        if let Some(shortest) = keywords.min_length.filter(|shortest| (1..LONGEST).contains(shortest)) {
-            self.passing.push(text(shortest));
-            self.refused.push(text(shortest - 1));
-        }
-        if let Some(choices) = keywords.closed_choices() {
-            self.passing.extend(choices.iter().map(|(value, _)| value.clone()));
-            let wrong = [choices[0].0.as_str().map(str::to_lowercase), Some("NoSuchValue".into())];
-            self.refused.extend(
-                wrong
-                    .into_iter()
-                    .flatten()
-                    .map(Value::from)
-                    .filter(|wrong| choices.iter().all(|(value, _)| value != wrong)),
-            );
-        }
-        if let Some(Ok(format)) =
-            keywords.format.as_ref().filter(|_| nesting < 8).map(|name| overlays.format(name, layer))
-        {
-            self.passing.extend(format.keywords.accept.iter().cloned());
-            self.refused.extend(format.keywords.reject.iter().cloned());
-            self.add_scalars(overlays, format.layer, &format.keywords, nesting + 1);
+        for constraint in keywords.constraints_and_enum() {
+            match &*constraint {
+                Constraint::Limit(limit, bound) => {
+                    let make = |measure: i64| match limit.about() {
+                        Types::STRING if (0..=LONGEST).contains(&measure) => Some("a".repeat(measure as usize).into()),
+                        Types::NUMBER if *limit != Limit::MultipleOf => Some(Value::from(measure)),
+                        _ => None,
+                    };
+                    if let Some([Some(inside), Some(outside)]) = edge(*limit, bound).map(|sides| sides.map(make)) {
+                        self.passing.push(inside);
+                        self.refused.push(outside);
+                    }
+                }
+                Constraint::Enum(choices) => {
+                    self.passing.extend(choices.iter().cloned());
+                    let wrong = [choices[0].as_str().map(str::to_lowercase), Some("NoSuchValue".into())];
+                    self.refused
+                        .extend(wrong.into_iter().flatten().map(Value::from).filter(|wrong| !choices.contains(wrong)));
+                }
+                Constraint::NamedFormat(name)
+                    if nesting < 8
+                        && let Ok(format) = overlays.format(name, layer) =>
+                {
+                    self.passing.extend(format.keywords.accept.iter().cloned());
+                    self.refused.extend(format.keywords.reject.iter().cloned());
+                    self.add_scalars(overlays, format.layer, &format.keywords, nesting + 1);
+                }
+                _ => {}
+            }
         }
     }
 
     fn add_collections(&mut self, overlays: &Overlays, layer: Layer, keywords: &Keywords, present: Option<&Value>) {
         if let Some(item) = present.and_then(|list| list.get(0)) {
-            let copies = |count: u64| Value::Array(vec![item.clone(); count as usize]);
-            self.refused.extend(keywords.max_items.filter(|most| *most < LONGEST).map(|most| copies(most + 1)));
-            self.refused
-                .extend(keywords.min_items.filter(|least| (1..LONGEST).contains(least)).map(|least| copies(least - 1)));
-            self.refused.extend(keywords.unique.as_ref().map(|_| copies(2)));
+            let refused_length = |constraint: &Constraint| match constraint {
+                Constraint::Limit(limit, bound) if limit.about() == Types::ARRAY => Some(edge(*limit, bound)?[1]),
+                Constraint::Unique(_) => Some(2),
+                _ => None,
+            };
+            let lengths =
+                keywords.constraints.iter().filter_map(refused_length).filter(|length| (0..=LONGEST).contains(length));
+            self.refused.extend(lengths.map(|length| Value::Array(vec![item.clone(); length as usize])));
         }
         let entry = present.and_then(Value::as_object).and_then(|map| map.values().next());
         if let Some(keys) = &keywords.keys {
@@ -108,4 +108,11 @@ impl Values {
             self.refused.extend(names.refused.iter().chain(&keys.reject).filter_map(map));
         }
     }
+}
+
+/// The last whole number that a bound allows, and the first that it does not.
+fn edge(limit: Limit, bound: &Number) -> Option<[i64; 2]> {
+    let outwards = if limit.is_lower() { -1 } else { 1 };
+    let inside = bound.as_i64()?.checked_sub(if limit == limit.inclusive() { 0 } else { outwards })?;
+    Some([inside, inside.checked_add(outwards)?])
 }

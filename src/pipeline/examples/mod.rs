@@ -4,7 +4,7 @@ mod bench;
 pub(crate) mod derived;
 mod pitfalls;
 mod placing;
-mod reading;
+
 mod trial;
 
 use std::collections::HashSet;
@@ -23,7 +23,7 @@ use crate::error::{Error, Result};
 use crate::graph::context::Purpose;
 use crate::graph::expansion::Expansion;
 use crate::graph::proof::Proof;
-use crate::judge::Judge;
+
 use crate::lower::unusable_parts;
 use crate::model::release::{Minor, Release};
 use crate::model::{Kind, Model, history};
@@ -65,7 +65,7 @@ impl Builder {
             }
             let compile = |(index, kind, node)| Ok((name_of(kind), (node, validator(&unit, index)?)));
             let kinds = roots.into_par_iter().map(compile).collect::<Result<_>>()?;
-            let bench = Bench { overlays, graph: &expansion.graph, release, kinds, judge: Judge::new(overlays) };
+            let bench = Bench { overlays, graph: &expansion.graph, release, kinds };
             let trials = items.par_iter().map(|(item, ids)| bench.trial(item, ids)).collect();
             Ok((trials, unit.findings.unmarked.into_iter().map(|(_, error)| error).collect()))
         })
@@ -184,8 +184,8 @@ mod tests {
             let schema = json!({"properties": {"spec": {"properties": {"type": {"maxLength": longest}}}}});
             let kinds = [(("v1".into(), "Service".into()), (root, Validator::new(&schema).unwrap()))].into();
             let (item, ids) = &items_with_examples(&overlays, |_| true)[0];
-            let judge = Judge::new(&overlays);
-            Bench { overlays: &overlays, graph: &expansion.graph, release, kinds, judge }.trial(item, ids).faults()
+
+            Bench { overlays: &overlays, graph: &expansion.graph, release, kinds }.trial(item, ids).faults()
         };
         assert_eq!(faults(3), []);
         assert!(faults(2)[0].to_string().contains(r#"the valid example "aaa" is refused"#));

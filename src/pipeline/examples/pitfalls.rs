@@ -89,7 +89,7 @@ impl<'s> Search<'s> {
         let node = &graph[id];
         let tells_unset = node.is_pointer && node.default.is_none() || node.position == Position::MapValue;
         let is_guarded = self.rule.contains(&|part| tests_for(part, name));
-        (tells_unset && !node.is_struct() && !is_guarded).then(|| (expr, name, node.zero()))
+        (tells_unset && !node.is_struct() && !is_guarded).then(|| (expr, name, node.defaults.zero.clone()))
     }
 }
 

@@ -5,9 +5,9 @@ use std::fmt::Display;
 use serde_json::Value;
 
 use crate::error::Error;
-use crate::judge::{Fault, path_text};
 use crate::overlay::Layer;
 use crate::overlay::item::Location;
+use crate::validate::Diagnostic;
 
 /// One rule or field constraint, and its examples.
 pub(crate) struct Trial {
@@ -39,7 +39,7 @@ pub(crate) struct Example {
     pub is_checkable: bool,
     pub schema_error: Option<String>,
     /// What `check` finds.
-    pub errors: Vec<Fault>,
+    pub errors: Vec<Diagnostic>,
     /// False for a rule's invalid example that the rule itself lets through.
     pub tests_its_rule: bool,
 }
@@ -74,7 +74,7 @@ impl Example {
 
     /// Of the schema, or else of `check`.
     fn objection(&self) -> Option<String> {
-        let in_words = |error: &Fault| format!("{}: {} ({})", path_text(&error.path), error.message, error.rule);
+        let in_words = |error: &Diagnostic| format!("{error} ({})", error.rule);
         self.schema_error.clone().or_else(|| self.errors.first().map(in_words))
     }
 }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
+use crate::model::constraint::Limit;
 use crate::model::release::Minor;
 use crate::model::schema::{Schema, Treatment};
 use crate::model::types::Types;
@@ -98,7 +97,7 @@ fn complete_embedded_resources(schema: &mut Schema) {
     if schema.is_embedded_resource {
         add_resource_fields(schema);
         for name in ["apiVersion", "kind"] {
-            schema.properties[name].limits.entry("minLength").or_insert(1.into());
+            schema.properties[name].tighten(Limit::MinLength, 1);
             schema.required.push(name.to_owned());
         }
     }
@@ -109,15 +108,8 @@ fn bound_int32(schema: &mut Schema) {
     if schema.types != Types::INTEGER || schema.format.as_deref() != Some("int32") {
         return;
     }
-    for (keyword, exclusive, bound) in
-        [("minimum", "exclusiveMinimum", i32::MIN), ("maximum", "exclusiveMaximum", i32::MAX)]
-    {
-        let stated = schema.limits.get(keyword).and_then(Value::as_f64);
-        if stated.is_none_or(|stated| stated / f64::from(bound) > 1.0) {
-            schema.limits.insert(keyword.to_owned(), bound.into());
-            schema.limits.shift_remove(exclusive);
-        }
-    }
+    schema.tighten(Limit::Minimum, i32::MIN);
+    schema.tighten(Limit::Maximum, i32::MAX);
 }
 
 pub(crate) fn discard_status(root: &mut Schema) {

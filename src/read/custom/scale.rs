@@ -2,14 +2,15 @@
 
 use serde_json::Value;
 
+use crate::model::constraint::Limit;
 use crate::model::schema::{Schema, Treatment};
 use crate::model::types::Types;
 
 pub(crate) fn constrain(root: &mut Schema, scale: &Value) {
     for path in ["specReplicasPath", "statusReplicasPath"] {
         if let Some(replicas) = narrow(root, &scale[path], Types::INTEGER) {
-            tighten(replicas, "minimum", "exclusiveMinimum", 0, |stated| stated < 0.0);
-            tighten(replicas, "maximum", "exclusiveMaximum", i32::MAX, |stated| stated > i32::MAX.into());
+            replicas.tighten(Limit::Minimum, 0);
+            replicas.tighten(Limit::Maximum, i32::MAX);
         }
     }
     narrow(root, &scale["labelSelectorPath"], Types::STRING);
@@ -30,11 +31,4 @@ fn narrow<'s>(root: &'s mut Schema, path: &Value, types: Types) -> Option<&'s mu
         (schema.types, schema.encoding) = (types, None);
         schema
     })
-}
-
-fn tighten(schema: &mut Schema, keyword: &str, exclusive: &str, bound: i32, is_looser: fn(f64) -> bool) {
-    if schema.limits.get(keyword).and_then(Value::as_f64).is_none_or(is_looser) {
-        schema.limits.insert(keyword.to_owned(), bound.into());
-        schema.limits.shift_remove(exclusive);
-    }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::model::constraint::Constraint;
 use crate::model::schema::Schema;
 use crate::model::{KindName, Model, is_builtin_type};
 
@@ -76,6 +77,7 @@ pub(crate) fn without_doubtful_demands(spec: &Model) -> Model {
     fn relax(schema: &mut Schema, keeps_enums: bool) {
         schema.required.clear();
         schema.extensions.shift_remove("x-kubernetes-unions");
+        schema.constraints.retain(|constraint| !matches!(constraint, Constraint::Union(_)));
         schema.enum_values.retain(|_| keeps_enums);
         schema.children_mut().for_each(|child| relax(child, keeps_enums));
     }

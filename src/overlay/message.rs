@@ -1,16 +1,39 @@
-//! A rule's message, for the release at hand.
+//! The `message` of an overlay's rule, which the format lets its author write in two ways.
 
-use crate::cel::Name;
-use crate::graph::node::{Graph, Node};
-use crate::overlay::item::Rule;
+use std::fmt;
 
-/// The message, with no field in its lists that the server drops here or that the release lacks.
-pub(crate) fn message_of(graph: &Graph, node: &Node, rule: &Rule) -> String {
-    let has_go_fields = node.is_go() && !node.fields.is_empty();
-    let read = rule.expression.tree_or_unknown().fields_of("self").into_iter().filter(|_| has_go_fields);
-    let mut fields: Vec<_> = read.map(Name::unescaped).collect();
-    fields.retain(|name| node.field(name).is_none_or(|id| graph[id].is_dropped));
-    fields.iter().fold(rule.message.clone(), |message, name| without_listed(&message, name))
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum RuleMessage {
+    /// It has its own verb, as "needed unless type is ExternalName" and "must name a volume" do.
+    Sentence(String),
+    /// It follows "must be" where the rule is about a value that is set, and else stands alone.
+    Fragment(String),
+}
+
+impl RuleMessage {
+    /// In the overlay format, a message that starts with `must` or `need` is a sentence.
+    pub(super) fn read(written: String) -> Self {
+        match written.split(' ').next() {
+            Some("must" | "need" | "needs" | "needed") => Self::Sentence(written),
+            _ => Self::Fragment(written),
+        }
+    }
+
+    /// Without this field in a list such as "a, b or c", for a release that lacks the field.
+    pub(crate) fn without_field(&self, field: &str) -> Self {
+        match self {
+            Self::Sentence(text) => Self::Sentence(without_listed(text, field)),
+            Self::Fragment(text) => Self::Fragment(without_listed(text, field)),
+        }
+    }
+}
+
+/// As it is written.
+impl fmt::Display for RuleMessage {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Sentence(text) | Self::Fragment(text)) = self;
+        formatter.write_str(text)
+    }
 }
 
 /// Takes a word out of a list such as "a, b or c".

@@ -142,7 +142,7 @@ fn uuid(version: &str, variant: &str, message: &'static str) -> StringFormat {
 }
 
 /// A CRD's `format` on a string. The server ignores dashes in the name, and names that it does not know.
-pub(crate) fn custom_resource(format: &str) -> Option<StringFormat> {
+pub(crate) fn crd_format(format: &str) -> Option<StringFormat> {
     Some(match format.replace('-', "").as_str() {
         "bsonobjectid" => exactly(concat!("^", hex!(), "{24}$"), "24 hexadecimal digits"),
         "uri" => at_least(URI, "an absolute URI or path, such as https://example.com/a or /a"),
@@ -186,7 +186,7 @@ pub(crate) fn cel_function(function: Function) -> Option<StringFormat> {
         ),
         Function::IsQuantity => at_least(concat!("^", quantity!(), "$"), "a quantity, such as 500m or 2Gi"),
         Function::IsSemver => at_least(SEMVER, "a semantic version, such as 1.2.3"),
-        Function::IsUrl | Function::FormatUri => return custom_resource("uri"),
+        Function::IsUrl | Function::FormatUri => return crd_format("uri"),
         Function::FormatDns1123Label => {
             exactly("^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$", "at most 63 lower-case letters, digits and inner dashes")
         }
@@ -213,10 +213,10 @@ pub(crate) fn cel_function(function: Function) -> Option<StringFormat> {
         Function::FormatLabelValue => {
             exactly(concat!("^(", name!(), ")?$"), "at most 63 letters, digits and inner - _ .")
         }
-        Function::FormatUuid => return custom_resource("uuid"),
-        Function::FormatByte => return custom_resource("byte"),
-        Function::FormatDate => return custom_resource("date"),
-        Function::FormatDatetime => return custom_resource("datetime"),
+        Function::FormatUuid => return crd_format("uuid"),
+        Function::FormatByte => return crd_format("byte"),
+        Function::FormatDate => return crd_format("date"),
+        Function::FormatDatetime => return crd_format("datetime"),
         _ => return None,
     })
 }
@@ -242,7 +242,6 @@ pub(crate) fn surely_taken(function: Function) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lower::pattern::portable;
 
     const UUID: &str = "123e4567-e89b-42d3-a456-426614174000";
 
@@ -291,17 +290,13 @@ mod tests {
         let compiled = regex::Regex::new(pattern).unwrap();
         taken.iter().for_each(|text| assert!(compiled.is_match(text), "{pattern} refuses {text:?}"));
         refused.iter().for_each(|text| assert!(!compiled.is_match(text), "{pattern} takes {text:?}"));
-        assert_eq!(portable(pattern).as_deref(), Ok(pattern));
+        assert_eq!(crate::lower::pattern::portable(pattern).as_deref(), Ok(pattern));
     }
 
     #[test]
     fn named_formats_are_portable_and_agree_with_the_server() {
         for (name, taken, refused) in VERDICTS {
-            check(
-                &custom_resource(name).or(Function::named(name).and_then(cel_function)).unwrap().pattern,
-                taken,
-                refused,
-            );
+            check(&crd_format(name).or(Function::named(name).and_then(cel_function)).unwrap().pattern, taken, refused);
         }
     }
 
@@ -330,7 +325,7 @@ mod tests {
     #[test]
     fn formats_that_the_server_does_not_check_have_no_pattern() {
         for name in ["password", "int32", "url", "IPv4", "date_time", "k8s-short-name"] {
-            assert!(custom_resource(name).is_none(), "{name}");
+            assert!(crd_format(name).is_none(), "{name}");
         }
     }
 }

@@ -1,0 +1,117 @@
+//! One thing that is wrong with an object: how grave it is, where, by which rule, and what to do about it.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::Serialize;
+
+use super::message::{Fix, Message};
+use crate::field_path::{FieldPath, Step};
+use crate::model::KindName;
+
+/// Whether the API server would refuse the object.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// It would.
+    Error,
+    /// It would not, or that cannot be told.
+    Warning,
+}
+
+/// One thing that is wrong with an object. It prints as `path: message`.
+///
+/// Of a Secret, neither the path nor the message shows a value, or a key that may be a misplaced value.
+#[derive(Debug, Clone)]
+pub struct Diagnostic {
+    pub(crate) severity: Severity,
+    /// Its end may be missing from the object.
+    pub(crate) path: FieldPath,
+    /// Whether it is the last key of the path that is wrong, and not its value.
+    pub(crate) is_about_key: bool,
+    pub(crate) rule: String,
+    pub(crate) message: Box<Message>,
+    pub(crate) fix: Option<Fix>,
+    /// The id of the rule that this one approximates.
+    pub(super) part_of: Option<String>,
+    is_in_secret: bool,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(path: Vec<Step>, rule: impl Into<String>, message: impl Into<Message>) -> Self {
+        Self {
+            severity: Severity::Error,
+            path: FieldPath(path),
+            is_about_key: false,
+            rule: rule.into(),
+            message: Box::new(message.into()),
+            fix: None,
+            part_of: None,
+            is_in_secret: false,
+        }
+    }
+
+    pub(crate) fn warning(path: Vec<Step>, rule: impl Into<String>, message: impl Into<Message>) -> Self {
+        Self::error(path, rule, message).into_warning()
+    }
+
+    pub(crate) fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    pub(crate) fn about_key(self) -> Self {
+        Self { is_about_key: true, ..self }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// The path within the object, such as `spec.containers[0].image`. It is empty for the object as a whole.
+    pub fn path(&self) -> String {
+        let mut shown = self.path.clone();
+        let unknown_field = matches!(*self.message, Message::UnknownField(_)).then(|| shown.0.len() - 1);
+        for (position, step) in shown.0.iter_mut().enumerate().filter(|_| self.is_in_secret) {
+            match step {
+                Step::Field(name) if Some(position) == unknown_field => *name = "…".into(),
+                Step::Key(key) => *key = "…".into(),
+                _ => {}
+            }
+        }
+        shown.to_string()
+    }
+
+    /// What is wrong, and how to fix it where that is plain.
+    pub fn message(&self) -> String {
+        self.fix.as_ref().map_or_else(|| self.message.to_string(), |fix| format!("{}; {fix}", self.message))
+    }
+
+    /// A slip in YAML easily makes a key of a password, as in `{token:abc}`. So keys are as secret as values.
+    pub(super) fn withhold_secrets(&mut self, kind: &KindName) {
+        let is_generator =
+            |step: &Step| matches!(step, Step::Field(name) if name.eq_ignore_ascii_case("secretGenerator"));
+        self.is_in_secret = kind.is_secret() || self.path.0.len() > 1 && is_generator(&self.path.0[0]);
+        if self.is_in_secret {
+            self.message.withhold_input();
+        }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let separator = if self.path.0.is_empty() { "" } else { ": " };
+        write!(formatter, "{}{separator}{}", self.path(), self.message())
+    }
+}
+
+/// One slip gives one diagnostic: an approximation yields to its rule, and the same words at one place are said once.
+pub(crate) fn without_echoes(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+    let broken_rules: HashSet<String> = errors.map(|error| error.rule.clone()).collect();
+    let mut said = HashSet::new();
+    diagnostics.retain(|diagnostic| {
+        let is_approximation = diagnostic.part_of.as_ref().is_some_and(|whole| broken_rules.contains(whole));
+        !is_approximation && said.insert((diagnostic.path.clone(), diagnostic.message.to_string()))
+    });
+    diagnostics
+}
