@@ -38,8 +38,12 @@ path: ["spec.containers[]", "spec.initContainers[]"]
 fields:
   resources.requests: {filled: self.limits}
   ports[].hostPort: {filled: "object.spec.hostNetwork ? self.containerPort : null"}
+  # A container's AppArmor annotation is copied into its field, unless the pod has that profile already.
   securityContext:
-    filled: "object.metadata.annotations.exists(key, key.startsWith('container.apparmor.')) ? unknown : null"
+    filled: >-
+      !object.metadata.annotations.exists(key, key.startsWith('container.apparmor.')) ? null :
+      object.metadata.annotations['container.apparmor.security.beta.kubernetes.io/' + self.name] == '' ? null :
+      has(object.spec.securityContext.appArmorProfile) || object.spec.os.name == 'windows' ? unknown : {}
   securityContext.appArmorProfile:
     filled: "object.metadata.annotations.exists(key, key.startsWith('container.apparmor.')) ? unknown : null"
 ---

@@ -12,7 +12,7 @@ mod tests;
 pub(crate) mod value;
 
 pub(crate) use self::compare::identity;
-pub(crate) use self::eval::{Culprit, Dialect, Host, MAX_COST};
+pub(crate) use self::eval::{Culprit, Dialect, Host, MAX_COST, Trace};
 pub(crate) use self::expression::Expression;
 pub(crate) use self::origin::Origin;
 pub(crate) use self::syntax::{Access, Comprehension, Expr, Function, Macro, Name, Scope, Typed, Undefined};

@@ -1,11 +1,12 @@
 //! The results of a check. Their JSON keys are part of the documented output.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
 use crate::error::Position;
 use crate::validate::{Diagnostic, Severity};
+use crate::words::count;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -26,6 +27,9 @@ pub(crate) struct Finding {
     pub object: Option<String>,
     #[serde(flatten)]
     pub snippet: Snippet,
+    /// Of the findings that have the same, only the first is shown.
+    #[serde(skip)]
+    shared_cause: Option<String>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -92,6 +96,7 @@ impl Finding {
             end_column: column + 1,
             severity: diagnostic.severity,
             path: diagnostic.path(),
+            shared_cause: diagnostic.shared_cause(),
             message: diagnostic.message(),
             rule: diagnostic.rule,
             object: None,
@@ -120,6 +125,24 @@ impl Report {
             Severity::Warning => self.summary.warnings += 1,
         }
         self.findings.push(finding);
+    }
+
+    /// Keeps the first warning of each shared cause, which then counts the others.
+    pub(super) fn fold_shared_causes(&mut self) {
+        let mut repeats: HashMap<String, usize> = HashMap::new();
+        self.findings.retain(|finding| {
+            finding
+                .shared_cause
+                .clone()
+                .is_none_or(|cause| *repeats.entry(cause).and_modify(|count| *count += 1).or_default() == 0)
+        });
+        for finding in &mut self.findings {
+            if let Some(others) = finding.shared_cause.as_ref().map(|cause| repeats[cause]).filter(|others| *others > 0)
+            {
+                finding.message.push_str(&format!(" (and for {})", count(others, "more object")));
+                self.summary.warnings -= others;
+            }
+        }
     }
 
     pub(super) fn followed_by(mut self, later: Self) -> Self {

@@ -1,9 +1,10 @@
-//! Finds the CRDs among the manifests before any object is checked, since a resource may come before its CRD.
+//! Finds the CRDs among the manifests, and what the admission policies depend on, before any object is checked.
 
 use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
+use serde_json::Value;
 
 use crate::catalog::builtin;
 use crate::digest::Digest;
@@ -21,11 +22,13 @@ pub(crate) struct Definitions {
     pub failures: Vec<Error>,
     /// The catalog's projects that the manifests mention and that need no download.
     pub bundled_projects: Vec<String>,
+    /// The Namespaces, LimitRanges and other objects that the policies have a use for.
+    pub surroundings: Vec<Value>,
 }
 
 impl Definitions {
     /// What cannot be read is left to the second pass, which reports it.
-    pub(crate) fn among(streams: &[&Stream]) -> Result<Self> {
+    pub(crate) fn among(streams: &[&Stream], wanted_kinds: &[&str]) -> Result<Self> {
         let (bundled, seen) = (builtin::bundled()?, Mutex::new(HashSet::new()));
         let of_piece = |Piece { document, lines_before, .. }: &Piece| {
             let is_mentioned = |group: &String| {
@@ -44,9 +47,19 @@ impl Definitions {
                 let found = read::defined_by(object, document);
                 Self { kinds: found.kinds, crds: found.crds, failures: found.failures, ..Self::default() }
             };
-            let found = manifests::documents(document, read::may_hold_definition, |parsed| {
-                let crds = parsed.objects.into_iter().filter(|object| read::is_definition(&object.value));
-                crds.filter(is_new).map(of_object).fold(Self::default(), Self::and)
+            let may_be_wanted =
+                |text: &str| read::may_hold_definition(text) || wanted_kinds.iter().any(|kind| text.contains(kind));
+            let found = manifests::documents(document, may_be_wanted, |parsed| {
+                let (crds, others): (Vec<_>, Vec<_>) =
+                    parsed.objects.into_iter().partition(|object| read::is_definition(&object.value));
+                let wanted = others
+                    .into_iter()
+                    .map(|object| object.value)
+                    .filter(|object| wanted_kinds.iter().any(|kind| object["kind"] == *kind));
+                crds.into_iter()
+                    .filter(is_new)
+                    .map(of_object)
+                    .fold(Self { surroundings: wanted.collect(), ..Self::default() }, Self::and)
             });
             found.into_iter().fold(own, Self::and)
         };
@@ -59,6 +72,7 @@ impl Definitions {
         self.kinds.extend(other.kinds);
         self.crds.extend(other.crds);
         self.failures.extend(other.failures);
+        self.surroundings.extend(other.surroundings);
         self.bundled_projects.extend(other.bundled_projects);
         self.bundled_projects.dedup();
         self

@@ -2,6 +2,7 @@
 //!
 //! A kind's graph is built when its first object comes, so a check pays only for the kinds that it meets.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::sync::{OnceLock, PoisonError, RwLock};
 
@@ -16,7 +17,7 @@ use crate::graph::expansion::Expansion;
 use crate::graph::node::{Graph, NodeId};
 use crate::graph::proof::Proof;
 use crate::model::release::Minor;
-use crate::model::{Kind, KindName, Model, Role, history};
+use crate::model::{Kind, KindName, Model, Role, Scope, history};
 use crate::overlay::Overlays;
 use crate::pipeline::Output;
 use crate::read::{CrdSummary, CustomKind};
@@ -53,6 +54,10 @@ impl Models {
         kinds.into_iter().for_each(|one| self.custom.entry(one.kind().name.clone()).or_default().push(one.model));
     }
 
+    pub(super) fn all(&self) -> impl Iterator<Item = &Model> {
+        std::iter::once(&self.spec).chain(self.custom_kinds())
+    }
+
     pub(super) fn custom_kinds(&self) -> impl Iterator<Item = &Model> {
         self.custom.values().flatten()
     }
@@ -62,6 +67,8 @@ pub(crate) struct Kinds<'m> {
     models: &'m Models,
     pub(super) overlays: &'m Overlays,
 
+    /// Of the objects that name none.
+    namespace: Option<&'m str>,
     known: HashMap<&'m KindName, Known<'m>>,
     unknown: UnknownKinds<'m>,
     /// The kinds of the release share most of their nodes, so they have one graph.
@@ -85,7 +92,12 @@ pub(crate) struct Verdict {
 }
 
 impl<'m> Kinds<'m> {
-    pub(super) fn new(models: &'m Models, overlays: &'m Overlays, tried: &'m Tried) -> Self {
+    pub(super) fn new(
+        models: &'m Models,
+        overlays: &'m Overlays,
+        tried: &'m Tried,
+        namespace: Option<&'m str>,
+    ) -> Self {
         let custom = models.custom.iter().map(|(name, models)| {
             let definitions = models.iter().map(|model| Definition { model, graph: OnceLock::new() });
             (name, Known::Custom(definitions.collect()))
@@ -96,6 +108,7 @@ impl<'m> Kinds<'m> {
         Self {
             models,
             overlays,
+            namespace,
 
             unknown: UnknownKinds::new(names, &models.crds, models.release, overlays, tried),
             known,
@@ -134,8 +147,10 @@ impl<'m> Kinds<'m> {
         let expand = || self.of_release.write().unwrap_or_else(PoisonError::into_inner).kind(kind, Purpose::Verdict);
         let root = root.get_or_init(expand).clone()?;
         let expansion = self.of_release.read().unwrap_or_else(PoisonError::into_inner);
-        let mut diagnostics =
-            without_echoes(KindSchema { graph: &expansion.graph, root, overlays: self.overlays }.validate(object));
+        let mut diagnostics = without_echoes(
+            KindSchema { graph: &expansion.graph, root, overlays: self.overlays }
+                .validate(&self.in_namespace(kind, object)),
+        );
         if let Some(advice) = kind.off_by_default(self.models.release).filter(|_| !self.models.is_from_cluster) {
             let message = format!("{} is off by default, and {advice}", kind.name.api_version());
             diagnostics.push(type_meta::error_at("apiVersion", "kind/off-by-default", message).into_warning());
@@ -161,6 +176,19 @@ impl<'m> Kinds<'m> {
             expansion.kind(&definition.model.kinds[0], Purpose::Verdict).map(|root| (expansion.graph, root))
         };
         let (graph, root) = definition.graph.get_or_init(expand).as_ref().map_err(Clone::clone)?;
-        Ok(without_echoes(KindSchema { graph, root: *root, overlays: self.overlays }.validate(object)))
+        Ok(without_echoes(
+            KindSchema { graph, root: *root, overlays: self.overlays }
+                .validate(&self.in_namespace(&definition.model.kinds[0], object)),
+        ))
+    }
+
+    fn in_namespace<'o>(&self, kind: &Kind, object: &'o Value) -> Cow<'o, Value> {
+        let mut object = Cow::Borrowed(object);
+        let names_none =
+            object["metadata"].is_object() && [Value::Null, "".into()].contains(&object["metadata"]["namespace"]);
+        if let Some(namespace) = self.namespace.filter(|_| names_none && kind.scope != Some(Scope::Cluster)) {
+            object.to_mut()["metadata"]["namespace"] = namespace.into();
+        }
+        object
     }
 }

@@ -16,7 +16,7 @@ const OF_READING: [(&str, &str); 3] = [
 ];
 
 /// The other ids that come from no overlay and no CRD.
-const OF_CHECK: [(&str, &str); 18] = [
+const OF_CHECK: [(&str, &str); 19] = [
     ("apply/repeated-key", "Server-side apply refuses a list in which two items have the same key."),
     ("cel/cost", "A rule took too many steps, and was given up."),
     ("decode/base64", "The value must be base64."),
@@ -35,6 +35,7 @@ const OF_CHECK: [(&str, &str); 18] = [
     ("kind/removed", "The release no longer serves this API version."),
     ("kind/unknown", "The release or a CRD must define the apiVersion and the kind."),
     ("kind/unusable", "The kind's schema has an error."),
+    ("policy/undecided", "An admission policy depends on something that the input does not show."),
 ];
 
 /// The last part of an id such as `Kite/spec.size/minimum`, besides `rule-0` and its like.
@@ -60,6 +61,9 @@ pub(super) fn describe(findings: &[Finding], overlays: &Overlays) -> BTreeMap<St
                 rule.field.iter().cloned().chain([rule.message.to_string()]).collect::<Vec<_>>().join(": ")
             }
             (_, Some(None)) => format!("The API server limits the values of {}.", id.replace('/', ".")),
+            _ if let ["policy", name, _] = id.split('/').collect::<Vec<_>>()[..] => {
+                format!("The admission policy {name} must admit the object.")
+            }
             _ => format!("The object must satisfy its schema at {}.", id.replace('/', " ")),
         };
     let mut sentences = BTreeMap::new();

@@ -12,6 +12,7 @@ use crate::error::{Error, Result, Warn};
 use crate::model::history;
 use crate::pipeline::{Builder, on_large_stacks};
 use crate::source::stream::{Opened, Stream};
+use crate::validate::store_params;
 
 pub(crate) struct Manifests {
     pub checked: Opened,
@@ -27,19 +28,21 @@ pub(crate) struct Setup {
     unreadable_crds: Vec<Error>,
     /// The sources and projects that could not be loaded. The check goes on without them, and fails.
     pub failures: Vec<Error>,
+    /// Of the objects that name none.
+    pub namespace: Option<String>,
 }
 
 impl Setup {
     /// The builder must be one that stops at the models.
     pub(crate) fn load(
-        builder: Builder,
+        mut builder: Builder,
         mut order: Order,
         manifests: &Manifests,
         allows_unknown_kinds: bool,
         warn: Warn,
     ) -> Result<Self> {
         let streams: Vec<&Stream> = manifests.checked.streams.iter().chain(&manifests.nearby).collect();
-        let mut found = on_large_stacks(|| Definitions::among(&streams))?;
+        let mut found = on_large_stacks(|| Definitions::among(&streams, &builder.overlays().policies.wanted_kinds()))?;
         builder.admit(&found.kinds);
         let bundled = found.bundled_projects.iter().map(|name| name.parse()).collect::<Result<Vec<_>>>()?;
         order.projects.extend(chosen_projects(&bundled)?);
@@ -67,15 +70,25 @@ impl Setup {
         models.replace_custom_kinds(found.kinds);
         models.crds = [gathered.crds, found.crds].concat();
 
+        builder.overlays_mut().policies.add_surroundings(&found.surroundings);
+        on_large_stacks(|| store_params(builder.overlays_mut(), &models.all().collect::<Vec<_>>(), release));
+
         let unmatched =
             builder.unused_skips().into_iter().filter(|glob| !rule_ids::matches_any(glob, models.custom_kinds()));
         unmatched.for_each(|glob| warn(&format!("no rule's id matches `{glob}`")));
         let tried = Tried { allows_unknown_kinds, has_sources: !order.sources.is_empty(), projects: gathered.tried };
-        Ok(Self { builder, models, tried, unreadable_crds: found.failures, failures: gathered.failures })
+        Ok(Self {
+            builder,
+            models,
+            tried,
+            unreadable_crds: found.failures,
+            failures: gathered.failures,
+            namespace: None,
+        })
     }
 
     pub(crate) fn kinds(&self) -> Kinds<'_> {
-        Kinds::new(&self.models, self.builder.overlays(), &self.tried)
+        Kinds::new(&self.models, self.builder.overlays(), &self.tried, self.namespace.as_deref())
     }
 
     pub(crate) fn check(&self, manifests: Opened, warn: Warn) -> Report {
@@ -84,6 +97,7 @@ impl Setup {
         // A check is the last thing that the process does, and ending it frees memory faster.
         std::mem::forget(kinds);
 
+        report.fold_shared_causes();
         report.summary.release = self.models.release.to_string();
         report.summary.excluded_files = manifests.excluded.len();
         report

@@ -46,6 +46,9 @@ pub(super) struct Args {
     /// Also take the CRDs under this folder that git does not ignore, without checking its files
     #[arg(long, value_name = "DIR")]
     find_crds: Option<PathBuf>,
+    /// The namespace of the objects that name none
+    #[arg(short, long, value_name = "NAME", value_parser = namespace_name)]
+    namespace: Option<String>,
     /// Name each file that was not checked
     #[arg(short, long)]
     verbose: bool,
@@ -66,7 +69,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
 
     let manifests = Manifests { checked, nearby };
     let builder = args.from.builder(Settings { models_only: true, ..args.overlays.settings()? })?;
-    let setup = Setup::load(builder, order, &manifests, args.allow_unknown_kinds, &|warning| warn(warning))?;
+    let mut setup = Setup::load(builder, order, &manifests, args.allow_unknown_kinds, &|warning| warn(warning))?;
+    setup.namespace = args.namespace;
     if args.each_line {
         return on_large_stacks(|| answer_lines(&setup));
     }
@@ -76,6 +80,13 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     // The process is about to end, which frees memory faster.
     std::mem::forget(setup);
     Ok(if report.summary.errors > 0 { ExitCode::FAILURE } else { status })
+}
+
+fn namespace_name(text: &str) -> std::result::Result<String, &'static str> {
+    let is_valid = crate::go::regex::is_match("^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$", text);
+    is_valid
+        .then(|| text.to_owned())
+        .ok_or("a namespace's name has at most 63 lower-case letters, digits and inner dashes")
 }
 
 fn manifest_paths(args: &Args) -> Vec<String> {

@@ -42,6 +42,25 @@ impl Quantity {
         Self::parse(text.trim_matches(|letter: char| letter.is_whitespace() && letter >= ' '))
     }
 
+    /// How the server prints it: `1536Mi` for `1.5Gi`, and `500m` for `0.5`. None for the rarer spellings, some of which
+    /// it keeps and some of which it rounds.
+    pub(crate) fn canonical(text: &str) -> Option<String> {
+        let is_common = super::regex::is_match(r"^(0\.\d{1,3}|(0|[1-9]\d{0,11})(\.\d\d?)?)([mkMGT]|[KMGT]i)?$", text);
+        let nanos =
+            Self::parse(text).filter(|own| is_common && own.nanos % THOUSANDTH == 0 && own.units() < 1 << 60)?.nanos;
+        let is_binary = text.ends_with('i') && nanos % ONE == 0 && nanos >= 1024 * ONE;
+        let (mut number, base, suffixes) = match is_binary {
+            _ if nanos == 0 => return Some("0".into()),
+            true => (nanos / ONE, 1024, ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"].as_slice()),
+            false => (nanos / THOUSANDTH, 1000, ["m", "", "k", "M", "G", "T", "P", "E"].as_slice()),
+        };
+        let mut power = 0;
+        while number % base == 0 {
+            (number, power) = (number / base, power + 1);
+        }
+        Some(format!("{number}{}", suffixes[power]))
+    }
+
     /// The server rounds a list of resources to thousandths before it looks at them.
     pub(crate) fn rounded(self) -> Self {
         Self { nanos: divide_away_from_zero(self.nanos, THOUSANDTH).saturating_mul(THOUSANDTH), ..self }
@@ -77,6 +96,23 @@ fn multiplier(suffix: &str) -> Option<(u32, i64)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn common_spellings_are_printed_as_the_server_does() {
+        for (text, printed) in [
+            ("1.5Gi", "1536Mi"),
+            ("0.5", "500m"),
+            ("1000m", "1"),
+            ("2048", "2048"),
+            ("1024Mi", "1Gi"),
+            ("0.5Ki", "512"),
+            ("2000", "2k"),
+            ("0Gi", "0"),
+        ] {
+            assert_eq!(Quantity::canonical(text).unwrap(), printed);
+        }
+        assert_eq!(["1.500", "+1", "1e3", "0.5m"].map(Quantity::canonical), [None, None, None, None]);
+    }
 
     #[test]
     fn every_spelling_has_its_amount() {

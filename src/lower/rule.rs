@@ -24,8 +24,11 @@ pub(super) fn compile_rule(
         |tree: &Expr| cel::compile(view, Some(&|name| formats.condition(view, name)), Some(subject), tree, spot_checks);
     let mut compiled = compile(tree);
     if route.rule().is_some_and(Rule::ignores_errors) {
-        // An error is neither true nor false.
-        compiled.valid = Cond::any([compiled.valid, !compile(&tree.clone().negated()).valid]);
+        // An error passes, so only what is surely false may be refused. A part that was left out may be an error.
+        let negation = compile(&tree.clone().negated());
+        let is_exact = compiled.shortfall.is_none() && negation.shortfall.is_none();
+        compiled.valid = if is_exact { Cond::any([compiled.valid, !negation.valid]) } else { Cond::TRUE };
+        compiled.shortfall = compiled.shortfall.or(negation.shortfall);
     }
     compiled
 }

@@ -309,7 +309,12 @@ impl fmt::Display for Constraint {
             Self::Required(names) => format!("an object with {}", names.join(" and ")),
             _ => {
                 let (keyword, value) = self.to_keyword();
-                format!("a match for {keyword}: {:.200}", value.to_string().replace('"', ""))
+                let how = match self {
+                    Self::Junctor(Junctor::OneOf, _) => "exactly one of".to_owned(),
+                    Self::Junctor(Junctor::AnyOf, _) => "at least one of".to_owned(),
+                    _ => format!("{keyword}:"),
+                };
+                format!("a match for {how} {:.200}", value.to_string().replace('"', ""))
             }
         })
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::exemption::Exemption;
 use super::layer::Layer;
 use super::message::RuleMessage;
-use super::policy::admission::Admission;
+use super::policy::rules::Admission;
 use super::ranges::Range;
 use super::syntax::Keywords;
 use super::target::{Step, Target, path_text};
@@ -61,7 +61,7 @@ impl Rule {
 
     /// Whether an object on which it ends in an error passes.
     pub(crate) fn ignores_errors(&self) -> bool {
-        self.admission.as_ref().is_some_and(|admission| admission.ignores_errors)
+        self.admission.as_ref().is_some_and(|admission| admission.policy.ignores_errors)
     }
 }
 

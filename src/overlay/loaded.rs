@@ -12,8 +12,9 @@ use super::item::{Body, Effect, Format, Item, Route, RouteId};
 use super::layer::Layer;
 use super::names::Names;
 use super::pod_security::Level;
+use super::policy::Policies;
 use super::skips::Skip;
-use super::{builtin, link, parse, patterns, policy};
+use super::{builtin, link, parse, patterns};
 use crate::error::Result;
 use crate::model::gates::FeatureGates;
 use crate::model::{Kind, short_name};
@@ -54,8 +55,7 @@ pub(crate) struct Overlays {
     /// Whether the built-in entries apply. Their sets and formats are there for users either way.
     pub has_builtin: bool,
     skips: Vec<Skip>,
-    /// From reading the policies.
-    pub warnings: Vec<String>,
+    pub policies: Policies,
     rewritten: FrozenVec<Box<Route>>,
 }
 
@@ -110,27 +110,38 @@ impl Overlays {
                 formats.define(&name, entry.layer, format, &location)?;
             }
         }
-        let mut routes = link::link(&entries)?;
-        let mut warnings = Vec::new();
-        for rule in policy::rules::rules(policies, &mut warnings)? {
-            routes.push(link::link_policy(rule, routes.len())?);
-        }
-        let skips: Vec<Skip> = skip_rules.iter().map(|glob| Skip::new(glob)).collect();
-        let skipped: Vec<RouteId> = skips.iter().flat_map(|skip| skip.routes(&routes)).collect();
+        let mut overlays = Self {
+            index: Index::new(&[]),
+            routes: Vec::new(),
+            formats,
+            has_builtin,
+            skips: skip_rules.iter().map(|glob| Skip::new(glob)).collect(),
+            policies: Policies::read(policies)?,
+            rewritten: FrozenVec::new(),
+        };
+        overlays.add_routes(link::link(&entries)?);
+        Ok(overlays)
+    }
+
+    fn add_routes(&mut self, routes: Vec<Route>) {
+        self.routes.extend(routes);
+        let skipped: Vec<RouteId> = self.skips.iter().flat_map(|skip| skip.routes(&self.routes)).collect();
         for id in skipped {
-            if let Effect::Apply(application) = &mut routes[id].effect {
+            if let Effect::Apply(application) = &mut self.routes[id].effect {
                 application.is_skipped = true;
             }
         }
-        Ok(Self {
-            index: Index::new(&routes),
-            routes,
-            formats,
-            has_builtin,
-            skips,
-            warnings,
-            rewritten: FrozenVec::new(),
-        })
+        self.index = Index::new(&self.routes);
+    }
+
+    /// For the schemas. The validator runs the policies themselves.
+    pub(crate) fn add_rules_of_policies(&mut self) -> Result<()> {
+        let numbered = self.policies.rules().into_iter().zip(self.routes.len()..);
+        let routes = numbered.map(|(rule, id)| link::link_policy(rule, id)).collect::<Result<Vec<_>>>()?;
+        if !routes.is_empty() {
+            self.add_routes(routes);
+        }
+        Ok(())
     }
 
     /// Without this, each release has its default gates.
@@ -156,7 +167,7 @@ impl Overlays {
 
     /// Of those that can refuse an object.
     pub(crate) fn policy_names(&self) -> Vec<String> {
-        let names = self.routes.iter().filter_map(|route| Some(route.rule()?.admission.as_ref()?.name.clone()));
+        let names = self.policies.validating.iter().map(|policy| policy.name.clone());
         names.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
@@ -166,7 +177,8 @@ impl Overlays {
     }
 
     pub(crate) fn has_item_for_skip(&self, glob: &str) -> bool {
-        Skip::new(glob).routes(&self.routes).next().is_some()
+        let skip = Skip::new(glob);
+        skip.routes(&self.routes).next().is_some() || self.policies.rules().iter().any(|rule| skip.matches_id(&rule.id))
     }
 
     pub(crate) fn routes_from_type(&self, name: &str) -> Vec<RouteId> {

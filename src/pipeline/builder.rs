@@ -18,12 +18,13 @@ use crate::model::schema::Schema;
 use crate::model::{Model, OBJECT_META, Origin, history};
 use crate::overlay::item::Route;
 use crate::overlay::lint::{self, Lint};
-use crate::overlay::policy::admission::Admission;
+use crate::overlay::policy::Policy;
 use crate::overlay::target::Step;
 use crate::overlay::{Layer, Overlays, builtin};
 use crate::read::embedded::builtin_type;
 use crate::read::{self, CustomKind, snapshot};
 use crate::source::{self, Document, Source};
+use crate::validate::store_params;
 use crate::words::count;
 
 pub(crate) struct Builder {
@@ -49,7 +50,16 @@ impl Builder {
         settings.flavors.dedup();
         on_large_stacks(|| {
             let load = if settings.models_only { Overlays::load_without_lines } else { Overlays::load };
-            let overlays = load(&settings.layers())?.with_gates(&settings.feature_gates);
+            let mut overlays = load(&settings.layers())?.with_gates(&settings.feature_gates);
+            if overlays.policies.params().any(|params| !params.object.is_null()) {
+                let definitions = read::definitions(&settings.policies).custom_kinds;
+                let models: Vec<&Model> =
+                    definitions.iter().map(|custom| &custom.model).chain([snapshot::newest()]).collect();
+                store_params(&mut overlays, &models, history::newest_release());
+            }
+            if !settings.models_only {
+                overlays.add_rules_of_policies()?;
+            }
             let mut lint = Lint::default();
             if overlays.has_layer(Layer::User) {
                 if let Some(fault) =
@@ -100,22 +110,17 @@ impl Builder {
     }
 
     fn unmatched_policies(&self) -> Vec<String> {
-        let mut named = self.tally().matched_policies.clone();
-        let is_for_builtin =
-            |admission: &Admission| snapshot::newest().kinds.iter().any(|kind| admission.may_match(kind));
-        let mut unmatched: Vec<_> =
-            admissions(&self.overlays).filter(|(_, admission)| !named.contains(&admission.name)).collect();
-        named.extend(
-            unmatched
-                .iter()
-                .filter(|(_, admission)| is_for_builtin(admission))
-                .map(|(_, admission)| admission.name.clone()),
-        );
-        unmatched.retain(|(_, admission)| named.insert(admission.name.clone()));
-        let warning = |(route, admission): (&Route, &Admission)| {
-            route.location.error(format!("the policy `{}` matches the creation of no known kind", admission.name))
+        let matched = &self.tally().matched_policies;
+        let is_unmatched = |policy: &&Policy| {
+            !matched.contains(&policy.name) && !snapshot::newest().kinds.iter().any(|kind| policy.may_match(kind))
         };
-        unmatched.into_iter().map(warning).map(|warning| warning.to_string()).collect()
+        let warning = |policy: &Policy| {
+            policy
+                .location
+                .error(format!("the policy `{}` matches the creation of no known kind", policy.name))
+                .to_string()
+        };
+        self.overlays.policies.validating.iter().filter(is_unmatched).map(warning).collect()
     }
 
     /// Says which places hold built-in types, where any rule could care.
@@ -148,6 +153,10 @@ impl Builder {
         &self.overlays
     }
 
+    pub(crate) fn overlays_mut(&mut self) -> &mut Overlays {
+        &mut self.overlays
+    }
+
     /// Lets the user's overlays be meant for kinds that no run has read.
     pub(crate) fn admit(&self, kinds: &[CustomKind]) {
         self.tally_models(&Selection::new(&[]), kinds.iter().map(|custom| &custom.model));
@@ -163,10 +172,10 @@ impl Builder {
             Some(earlier) => earlier.into_iter().zip(unmatched).map(|(earlier, now)| now.and(earlier)).collect(),
             None => unmatched,
         });
-        for (_, admission) in admissions(&self.overlays) {
+        for policy in &self.overlays.policies.validating {
             let mut kinds = models.clone().flat_map(|model| &model.kinds);
-            if !tally.matched_policies.contains(&admission.name) && kinds.any(|kind| admission.may_match(kind)) {
-                tally.matched_policies.insert(admission.name.clone());
+            if !tally.matched_policies.contains(&policy.name) && kinds.any(|kind| policy.may_match(kind)) {
+                tally.matched_policies.insert(policy.name.clone());
             }
         }
         if self.overlays.has_layer(Layer::User) {
@@ -245,7 +254,7 @@ impl Builder {
             .filter(|_| self.overlays.has_builtin)
             .into_iter()
             .chain(unknown)
-            .chain(self.overlays.warnings.clone())
+            .chain(self.overlays.policies.warnings.clone())
             .collect()
     }
 
@@ -359,10 +368,6 @@ fn lapses(unit: &Unit, release: Release) -> String {
         count(unit.lapsed.len(), "rule"),
         count(unit.findings.waived.len(), "type")
     )
-}
-
-fn admissions(overlays: &Overlays) -> impl Iterator<Item = (&Route, &Admission)> {
-    overlays.routes.iter().filter_map(|route| Some((route, route.rule()?.admission.as_deref()?)))
 }
 
 fn is_users_route(route: &Route) -> bool {

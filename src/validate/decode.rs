@@ -23,6 +23,8 @@ use crate::overlay::item::Route;
 const MOST_UNWRITTEN_STRUCTS: usize = 150;
 
 pub(super) struct Decoded<'v> {
+    /// The whole object, as rules see it.
+    pub value: Value<'v>,
     /// Each comes after those inside it.
     pub places: Vec<Place<'v>>,
     pub diagnostics: Vec<Diagnostic>,
@@ -57,8 +59,8 @@ impl<'v> Decoder<'v> {
     }
 
     pub(super) fn object(mut self, json: &'v Json) -> Decoded<'v> {
-        self.value(self.schema.root, json, &Origin::default());
-        Decoded { places: self.places, diagnostics: self.diagnostics }
+        let value = self.value(self.schema.root, json, &Origin::default());
+        Decoded { value, places: self.places, diagnostics: self.diagnostics }
     }
 
     fn note(&mut self, node: &'v Node<'v>, origin: &Origin<'v>, content: Content<'v>) {

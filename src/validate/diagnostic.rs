@@ -86,6 +86,11 @@ impl Diagnostic {
         self.fix.as_ref().map_or_else(|| self.message.to_string(), |fix| format!("{}; {fix}", self.message))
     }
 
+    /// Diagnostics of different objects that have the same key have one cause, and need to be shown only once.
+    pub(crate) fn shared_cause(&self) -> Option<String> {
+        if let Message::Undecided { policy, .. } = &*self.message { Some(policy.clone()) } else { None }
+    }
+
     /// A slip in YAML easily makes a key of a password, as in `{token:abc}`. So keys are as secret as values.
     pub(super) fn withhold_secrets(&mut self, kind: &KindName) {
         let is_generator =

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde_json::Value as Json;
 
+use crate::cel::MAX_COST;
 use crate::model::KindName;
 use crate::model::constraint::{Constraint, one_of};
 use crate::model::types::Types;
@@ -43,8 +44,35 @@ pub(crate) enum Message {
         rule: Option<String>,
         limit: u64,
     },
+    /// By an admission policy, in its own words.
+    Denied {
+        policy: String,
+        statement: String,
+    },
+    Undecided {
+        policy: String,
+        doubt: Doubt,
+    },
     /// In the words of whoever has found it.
     Sentence(String),
+}
+
+/// Why an admission policy could not be decided.
+#[derive(Debug, Clone)]
+pub(crate) enum Doubt {
+    NoNamespace,
+    /// The Namespace of this name is not known.
+    Namespace(String),
+    /// The policy is written for another version of the kind.
+    OtherVersion,
+    /// The title of something that may change the object.
+    Mutation(String),
+    ServiceAccount,
+    /// A part of an expression, such as `request.userInfo`.
+    Value(String),
+    Function(String),
+    TooCostly,
+    Unreadable,
 }
 
 /// What a value must be.
@@ -128,7 +156,34 @@ impl fmt::Display for Message {
             Self::TooCostly { rule: None, limit } => {
                 write!(formatter, "its rules take more than the limit of {limit} steps, so the rest are not run")
             }
+            Self::Denied { policy, statement } => write!(formatter, "{statement:.2000} (admission policy {policy})"),
+            Self::Undecided { policy, doubt } => {
+                write!(formatter, "the admission policy {policy} is undecided: {doubt}")
+            }
             Self::Sentence(sentence) => formatter.write_str(sentence),
+        }
+    }
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoNamespace => write!(formatter, "the object names no namespace; give one with --namespace"),
+            Self::Namespace(name) => write!(
+                formatter,
+                "it depends on the Namespace `{name}`; put one of that name among the manifests or the policies"
+            ),
+            Self::OtherVersion => {
+                write!(formatter, "it reads another apiVersion, to which the server would convert the object")
+            }
+            Self::Mutation(title) => write!(formatter, "{title} may set what it asks for"),
+            Self::ServiceAccount => {
+                write!(formatter, "it depends on the service account and the token that the server may add")
+            }
+            Self::Value(name) => write!(formatter, "it reads `{name}`, which only the server knows in full"),
+            Self::Function(name) => write!(formatter, "it calls `{name}`, which kubeschema does not have"),
+            Self::TooCostly => write!(formatter, "it takes more than the limit of {MAX_COST} steps"),
+            Self::Unreadable => write!(formatter, "a part of it cannot be evaluated offline"),
         }
     }
 }

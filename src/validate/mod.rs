@@ -3,10 +3,12 @@
 //! 1. [`defaulting`] drops a custom resource's nulls and fills in its defaults.
 //! 2. [`decode`] checks the names and types of fields, and gives each value as rules see it.
 //! 3. [`checks`] holds each value to its constraints and rules.
+//! 4. [`admission`] runs the admission policies on the object as it would be [`stored`].
 //!
 //! It reads the graph that the schemas are made from, but none of the conditions of `lower`. So each rule has two
 //! implementations, which test each other.
 
+mod admission;
 mod checks;
 mod constraints;
 mod decode;
@@ -14,9 +16,11 @@ mod defaulting;
 mod diagnostic;
 mod host;
 mod message;
+mod policy_variables;
 mod repeats;
 mod rules;
 mod scalars;
+mod stored;
 
 use serde_json::Value as Json;
 
@@ -25,6 +29,7 @@ use self::decode::Decoder;
 pub(crate) use self::diagnostic::without_echoes;
 pub use self::diagnostic::{Diagnostic, Severity};
 use self::message::Message;
+pub(crate) use self::stored::store_params;
 use crate::field_path::Step;
 use crate::graph::node::{Graph, Node, NodeId};
 use crate::overlay::Overlays;
@@ -48,9 +53,16 @@ impl<'a> KindSchema<'a> {
         let decoded = Decoder::new(self).object(&defaulted);
         let mut checker = Checker::new(self, written);
         decoded.places.iter().for_each(|place| checker.check(place));
-        let mut diagnostics: Vec<Diagnostic> = self.deprecation().into_iter().collect();
-        diagnostics.extend(decoded.diagnostics);
-        diagnostics.extend(checker.diagnostics);
+        let refuses = |diagnostic: &Diagnostic| diagnostic.is_error() && !self.overlays.skips(&diagnostic.rule);
+        let is_decoded = !decoded.diagnostics.iter().any(refuses);
+        let mut diagnostics: Vec<Diagnostic> =
+            self.deprecation().into_iter().chain(decoded.diagnostics).chain(checker.diagnostics).collect();
+        if let Some(kind) = self.node(self.root).kind.filter(|_| is_decoded) {
+            // That a policy is undecided is no news of an object that the server refuses anyway.
+            let is_refused = diagnostics.iter().any(refuses);
+            let of_policies = self.admit(kind, &defaulted, &decoded.value);
+            diagnostics.extend(of_policies.into_iter().filter(|diagnostic| diagnostic.is_error() || !is_refused));
+        }
         diagnostics.retain(|diagnostic| !self.overlays.skips(&diagnostic.rule));
         if let Some(kind) = self.node(self.root).kind {
             diagnostics.iter_mut().for_each(|diagnostic| diagnostic.withhold_secrets(&kind.name));

@@ -1,6 +1,6 @@
 //! `--policy`. `cargo xtask admission` compares it with a server.
 
-use crate::sandbox::{KITE, Sandbox};
+use crate::sandbox::{KITE, Sandbox, yaml};
 use crate::verdicts::{Verdicts, deployment, object, pod, with_metadata};
 
 const CONTAINER: &str = "containers: [{name: a, image: 'a:1'}]";
@@ -60,7 +60,7 @@ fn a_finding_points_at_what_the_policy_reads() {
         ("object.spec.replicas < 2", "spec.replicas"),
         (
             "object.spec.template.spec.containers.all(c, c.securityContext.runAsUser > 0)",
-            "spec.template.spec.containers[0]",
+            "spec.template.spec.containers[0].securityContext",
         ),
     ] {
         let sandbox = Sandbox::with(&[("policy.yaml", &requiring("deployments", expression))]);
@@ -178,7 +178,7 @@ fn what_needs_the_request_may_be_either_and_is_listed_so() {
 
     let rule = listed(&text);
     assert_eq!(rule["enforced"], "partial");
-    assert!(rule["reason"].as_str().unwrap().contains("the request"), "{rule}");
+    assert!(rule["reason"].as_str().unwrap().contains("cannot be put into a schema"), "{rule}");
 }
 
 #[test]
@@ -252,6 +252,8 @@ fn a_faulty_policy_is_an_error_with_its_file_and_line() {
         (requiring("pods", "params.data.a == 'b'"), ["line 9", "paramKind"]),
         (lacking, ["line 8", "ConfigMap"]),
         (policy("pods", "  validation: []"), ["line 8", "`validations`"]),
+        (requiring("pods", "true").replace("AdmissionPolicy", "AdmisionPolicy"), ["line 3", "did you mean"]),
+        (requiring("pods", "true").replace(".k8s.io", ""), ["line 2", "apiVersion"]),
         (policy("pods", "  validations: [}"), ["line 8", ""]),
         ("version: 1\nkind: Pod\nfields: {}".to_owned(), ["--overlay", ""]),
     ] {
@@ -271,4 +273,107 @@ fn a_policy_that_matches_no_kind_is_a_warning() {
     let sandbox = Sandbox::with(&[("policy.yaml", &requiring("deploymnets", "false"))]);
     let warnings = sandbox.run("build --policy policy.yaml --only ConfigMap").stderr;
     assert!(warnings.contains("policy.yaml") && warnings.contains("no known kind"), "{warnings}");
+}
+
+/// Whether `check` passes, and what it prints.
+fn checked(policies: &str, manifests: &[String], options: &str) -> (bool, String) {
+    let sandbox = Sandbox::with(&[("policy.yaml", policies), ("in.yaml", &manifests.join("\n---\n"))]);
+    let output = sandbox.command(format!("check in.yaml --policy policy.yaml {options}").trim()).output().unwrap();
+    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+fn config_map(metadata: &str, fields: &str) -> String {
+    format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{{metadata}}}, {fields}}}")
+}
+
+#[test]
+fn an_undecided_policy_warns_once_with_the_cause_and_the_input_can_decide_it() {
+    let in_prod =
+        binding("validationActions: [Deny], matchResources: {namespaceSelector: {matchLabels: {tier: prod}}}");
+    let policies = requiring("configmaps", "has(object.data)") + &in_prod;
+    let namespace =
+        |tier: &str| format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: shop, labels: {{tier: {tier}}}}}}}");
+    let maps = [config_map("name: a", ""), config_map("name: b", ""), config_map("name: c", "data: {a: b}")];
+    let with = |more: &[String]| [&maps, more].concat();
+    for (manifests, options, passes, said) in [
+        (with(&[]), "", true, "names no namespace; give one with --namespace (and for 1 more object)"),
+        (with(&[]), "--namespace shop", true, "the Namespace `shop`"),
+        (with(&[namespace("prod")]), "--namespace shop", false, "not here"),
+        (with(&[namespace("test")]), "--namespace shop", true, "0 warnings"),
+        (with(&[namespace("prod"), namespace("test")]), "--namespace shop", true, "1 warning"),
+    ] {
+        let (passed, printed) = checked(&policies, &manifests, options);
+        assert!(passed == passes && printed.contains(said), "{printed}");
+    }
+    let by_user = policy(
+        "configmaps",
+        "  variables: [{name: user, expression: request.userInfo.username}]\n  validations: [{expression: \"variables.user == 'a'\"}]",
+    );
+    assert!(checked(&by_user, &maps, "").1.contains("it reads `request.userInfo`"));
+}
+
+#[test]
+fn parameters_are_seen_as_stored_and_looked_for_in_each_namespace() {
+    let taking = |kind: &str, expression: &str| {
+        let spec =
+            format!("  paramKind: {{apiVersion: v1, kind: {kind}}}\n  validations: [{{expression: {expression:?}}}]");
+        policy("serviceaccounts", &spec)
+            + &binding("validationActions: [Deny], paramRef: {name: p, parameterNotFoundAction: Deny}")
+            + "---\n"
+    };
+    let account = |namespace: &str| {
+        format!("{{apiVersion: v1, kind: ServiceAccount, metadata: {{name: a, namespace: {namespace}}}}}")
+    };
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: p}, stringData: {k: v}}";
+    assert!(
+        checked(
+            &(taking("Secret", "params.data.k == 'dg==' && params.type == 'Opaque'") + secret),
+            &[account("a")],
+            ""
+        )
+        .0
+    );
+    assert!(!checked(&(taking("Secret", "has(params.stringData)") + secret), &[account("a")], "").0);
+
+    let policies = taking("ConfigMap", "!has(params.data)") + &config_map("name: p, namespace: a", "data: {}");
+    under(&policies, "ServiceAccount")
+        .take(&yaml(&account("a")))
+        .only_check_refuses(&yaml(&account("b")), "needs a ConfigMap");
+    assert!(checked(&policies, &[account("b"), config_map("name: p, namespace: b", "")], "").0);
+}
+
+#[test]
+fn an_audit_annotation_that_fails_denies_whatever_the_binding_does() {
+    let policies = policy("configmaps", "  auditAnnotations: [{key: k, valueExpression: string(object.data.x)}]")
+        + &binding("validationActions: [Audit]");
+    under(&policies, "ConfigMap")
+        .take(&yaml(&config_map("name: a", "data: {x: a}")))
+        .only_check_refuses(&yaml(&config_map("name: a", "")), "audit annotation");
+}
+
+#[test]
+fn what_a_limit_range_or_a_mutating_policy_may_supply_is_not_demanded() {
+    let range = "---\n{apiVersion: v1, kind: LimitRange, metadata: {name: r}, spec: {limits: [{type: Container, max: {memory: 1Gi}}]}}";
+    let limited = requiring("pods", "object.spec.containers.all(c, c.resources.limits.memory == '1Gi')") + range;
+    let with_limit = pod("containers: [{name: a, image: a, resources: {limits: {memory: 0.5Gi}}}]");
+    under(&limited, "Pod").take(&pod(CONTAINER)).only_check_refuses(&with_limit, "not here");
+
+    let mutating = |text: String| text.replace("Validating", "Mutating");
+    let adding = mutating(policy(
+        "configmaps",
+        "  mutations: [{applyConfiguration: {expression: \"Object{data: {'a': 'b'}}\"}}]",
+    ));
+    let (needs_a, map) = (requiring("configmaps", "has(object.data.a)"), [config_map("name: a", "data: {c: d}")]);
+    assert!(!checked(&(needs_a.clone() + &adding), &map, "").0);
+    let bound = adding + &mutating(binding(""));
+    assert!(checked(&(needs_a + &bound), &map, "").1.contains("the mutating policy `house` may set"));
+    assert!(!checked(&(requiring("configmaps", "has(object.data.b)") + &bound), &map, "").0);
+}
+
+#[test]
+fn a_message_that_is_computed_from_a_secret_is_not_shown() {
+    let spec = "  validations: [{expression: 'false', message: plain, messageExpression: \"'has ' + object.data.k\"}]";
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {k: aHVudGVyMg==}}".to_owned();
+    let printed = checked(&policy("secrets", spec), &[secret], "").1;
+    assert!(printed.contains("plain") && !printed.contains("aHVudGVyMg"), "{printed}");
 }

@@ -79,20 +79,22 @@ fn a_promoted_kind_inherits_its_rules_unless_it_has_lost_a_field() {
 }
 
 #[test]
-fn a_crds_int32_is_bounded_from_1_36() {
+fn a_crds_int32_and_float_are_bounded_from_1_36() {
     let crd = crate::operator::crd("toys.example", "Kite", "size");
     let mut crd = crate::sandbox::yaml(&crd);
-    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"] =
-        json!({"type": "object", "properties": {"size": {"type": "integer", "format": "int32", "minimum": 1}}});
+    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"] = json!({"type": "object", "properties": {"size": {"type": "integer", "format": "int32", "minimum": 1},
+ "weight": {"type": "number", "format": "float"}}});
     let sandbox = Sandbox::with(&[("kite.json", &crd.to_string())]);
     let built = |option: &str| {
         sandbox.run(&format!("build kite.json{option}"));
         sandbox.schema("out/crds/toys.example/kite_v1.json")
     };
     built("").passes("size: 2147483648");
-    built(" --kubernetes-version 1.35.0").passes("size: 2147483648");
+    built(" --kubernetes-version 1.35.0").passes("size: 2147483648").passes("weight: 1.0e+39");
     built(" --kubernetes-version 1.36.0")
         .passes("size: 2147483647")
+        .passes("weight: -3.4028235e+38")
+        .refuses("weight: 1.0e+39", "/weight")
         .refuses("size: 2147483648", "/size")
         .refuses("size: 0", "/size");
 }

@@ -43,11 +43,16 @@ impl Sandbox {
     }
 
     /// `words` are split at spaces.
-    #[track_caller]
-    pub fn exits(&self, status: i32, words: &str, stdin: &str) -> Printed {
+    pub fn command(&self, words: &str) -> assert_cmd::Command {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_kubeschema"));
         command.env("KUBESCHEMA_CACHE", self.path(".cache")).envs(self.1.clone());
-        let output = command.current_dir(self.0.path()).args(words.split(' ')).write_stdin(stdin).output().unwrap();
+        command.current_dir(self.0.path()).args(words.split(' '));
+        command
+    }
+
+    #[track_caller]
+    pub fn exits(&self, status: i32, words: &str, stdin: &str) -> Printed {
+        let output = self.command(words).write_stdin(stdin).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert_eq!(output.status.code(), Some(status), "{words}\n{stdout}{stderr}");
         Printed { stdout, stderr }

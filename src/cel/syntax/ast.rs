@@ -34,7 +34,7 @@ pub(crate) enum Expr {
     Comprehension(Box<Comprehension>),
     /// A call of a function that we lack. A newer server may have it, so its value is unknown.
     UndefinedCall(Name, Vec<Expr>),
-    /// Any value at all, such as a protobuf message, with the expressions that are written inside it.
+    /// Any value at all, with the expressions that are written inside it. Of a protobuf message, that is one map.
     Unknown(Vec<Expr>),
     /// An expression that is sure to fail. CEL has no literal for that, so only constant folding gives it.
     Error,

@@ -189,7 +189,7 @@ impl<'t> Parser<'t> {
                 self.expect(']')?;
                 expr.call(function, [index])
             } else if expr.dotted_name().is_some() && self.eat_symbol('{') {
-                Expr::Unknown(self.separated('}', Self::message_field)?)
+                Expr::Unknown(vec![Expr::Map(self.separated('}', Self::message_field)?)])
             } else {
                 return Ok(expr);
             };
@@ -367,11 +367,11 @@ impl<'t> Parser<'t> {
         Ok([key, self.element(is_optional)?])
     }
 
-    fn message_field(&mut self) -> Parsed {
+    fn message_field(&mut self) -> Result<[Expr; 2], ParseError> {
         self.eat_symbol('?');
-        self.name()?;
+        let name = self.name()?;
         self.expect(':')?;
-        self.expression()
+        Ok([Expr::literal(&*name), self.expression()?])
     }
 
     fn element(&mut self, is_optional: bool) -> Parsed {

@@ -65,7 +65,7 @@ impl Rewriter<'_, '_> {
         Cases::Only(match (self.reading, name) {
             (Reading::Go(_), "self") | (Reading::Policy(..), "object") => self.subject(),
             (Reading::Policy(..), "oldObject") => Leaf::Constant(Value::Null),
-            (Reading::Policy(admission, _), "params") => Leaf::Constant(admission.params.clone()),
+            (Reading::Policy(admission, _), "params") => Leaf::Constant(admission.params.object.clone()),
             (Reading::Policy(..), "variables") => Leaf::Variables,
             (Reading::Policy(..), "request") => Leaf::Request,
             (Reading::Policy(_, kind), "namespaceObject")
@@ -91,9 +91,8 @@ impl Rewriter<'_, '_> {
         self.with_value_of(optional, &mut |this, optional| match optional {
             Leaf::Optional(None) => this.cases(fallback),
             Leaf::Optional(Some(value)) if function == Function::OrValue => (**value).clone().into(),
-            Leaf::Computed(_) => this.with_value_of(fallback, &mut |this, fallback| {
-                this.call(function, &[optional.clone(), fallback.clone()]).into()
-            }),
+            // The fallback is evaluated only if it is needed, so its error may be none.
+            Leaf::Computed(optional) => Leaf::Computed(optional.clone().call(function, [this.truth(fallback)])).into(),
             // The server passes on a value that is no optional, too.
             _ => optional.clone().into(),
         })

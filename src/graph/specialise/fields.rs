@@ -3,13 +3,14 @@
 use serde_json::{Value, json};
 
 use super::cases::{Cases, Leaf};
-use super::state::{Account, Reading, Rewriter};
+use super::state::{Reading, Rewriter};
 use crate::cel::{Access, Expr, Function};
 use crate::graph::defaults::Null;
 use crate::graph::node::{Need, Node, NodeId};
 use crate::model::schema::Encoding;
 use crate::model::{Kind, Scope};
-use crate::overlay::policy::admission::Admission;
+use crate::overlay::policy::request_fields;
+use crate::overlay::policy::rules::Admission;
 use crate::overlay::syntax::Filled;
 
 impl Rewriter<'_, '_> {
@@ -21,6 +22,11 @@ impl Rewriter<'_, '_> {
             (Leaf::Optional(Some(inner)), ..) => self.look_up(inner, key),
             // As in `oldObject.?spec`. Only reading from null is an error.
             (Leaf::Constant(Value::Null), ..) => Leaf::NONE.into(),
+            (Leaf::Constant(Value::Object(entries)), Some(name), Reading::Policy(..))
+                if entries.get(name) == Some(&Value::Null) =>
+            {
+                Leaf::Unknown.into()
+            }
             (Leaf::Constant(Value::Object(entries)), Some(name), _) => optional(entries.get(name).cloned()),
             (Leaf::List(items), ..) if let Leaf::Constant(index) = key => {
                 Leaf::Optional(index.as_u64().and_then(|index| items.get(index as usize)).cloned().map(Box::new)).into()
@@ -81,27 +87,22 @@ impl Rewriter<'_, '_> {
     }
 
     fn variable(&mut self, admission: &Admission, name: &str) -> Cases {
-        let Some(Ok(tree)) = admission.variable(name).map(|variable| variable.tree()) else { return Leaf::NONE.into() };
+        let Some((_, variable)) = admission.policy.variables.iter().find(|(own, _)| own == name) else {
+            return Leaf::NONE.into();
+        };
         // It sees none of the names around its use.
         let outer = std::mem::take(&mut self.names);
-        let value = self.cases(tree);
+        let value = self.cases(variable.tree_or_unknown());
         self.names = outer;
         self.then(&value, &mut |_, leaf| leaf.clone().some().into())
     }
 
     fn request(&mut self, kind: &Kind, field: &str) -> Cases {
-        let (group, version) = (&kind.name.group, &kind.name.version);
-        optional(Some(match field {
-            "operation" => json!("CREATE"),
-            "kind" | "requestKind" => json!({"group": group, "version": version, "kind": kind.name.kind}),
-            "resource" | "requestResource" => json!({"group": group, "version": version, "resource": kind.resource()}),
-            "namespace" if kind.scope != Some(Scope::Namespaced) => return Leaf::Unknown.into(),
-            "name" | "namespace" => {
-                let metadata = self.read(&self.subject(), &Leaf::constant("metadata"));
-                return self.then(&metadata, &mut |this, metadata| this.look_up(metadata, &Leaf::constant(field)));
-            }
-            _ => return Leaf::Unknown.into(),
-        }))
+        if field == "name" || field == "namespace" && kind.scope == Some(Scope::Namespaced) {
+            let metadata = self.read(&self.subject(), &Leaf::constant("metadata"));
+            return self.then(&metadata, &mut |this, metadata| this.look_up(metadata, &Leaf::constant(field)));
+        }
+        request_fields(kind).get(field).map_or(Leaf::Unknown.into(), |value| optional(Some(value.clone())))
     }
 
     fn field(&mut self, owner: &Expr, id: NodeId, name: &str) -> Cases {
@@ -114,6 +115,7 @@ impl Rewriter<'_, '_> {
                 optional(Some(json!(kind.name.api_version())))
             }
             (Reading::Go(_), field) => self.go_field(is_written, place, field, self.go_node(parent, name)),
+            _ if self.mutated.contains(&(id, name)) => Leaf::Unknown.into(),
             (_, Some(field)) if field.is_uncertain || field.is_rewritten => Leaf::Unknown.into(),
             (_, Some(field)) if field.is_dropped => Leaf::NONE.into(),
             (_, Some(field)) if field.is_go() => self.stored_field(owner, is_written, place, field),
@@ -186,13 +188,9 @@ impl Rewriter<'_, '_> {
 
     /// An overlay's own expression on the field's parent, which needs no rewriting.
     fn filling(&mut self, expr: &Expr, owner: &Expr) -> Cases {
-        let meanings = [
-            ("self", owner.clone()),
-            ("object", Expr::variable("self")),
-            ("unknown", Expr::UNKNOWN),
-            ("getsAccount", Expr::Literal((self.account != Account::None).into())),
-            ("getsToken", Expr::Literal((self.account == Account::NameAndToken).into())),
-        ];
+        let mut meanings =
+            vec![("self", owner.clone()), ("object", Expr::variable("self")), ("unknown", Expr::UNKNOWN)];
+        meanings.extend(self.account.variables().map(|(name, value)| (name, Expr::literal(value))));
         let placed = |part: &Expr| {
             meanings.iter().fold(part.clone(), |part, (name, meaning)| part.replacing(&Expr::variable(name), meaning))
         };
@@ -244,7 +242,9 @@ impl Rewriter<'_, '_> {
         let name = if let Leaf::Constant(Value::String(name)) = key { name.as_str() } else { "" };
         match (self.reading, owner) {
             // The parameters' own CRD may have a default for it.
-            (Reading::Policy(admission, _), Leaf::Constant(Value::Object(_))) if admission.may_default_params() => {
+            (Reading::Policy(admission, _), Leaf::Constant(Value::Object(_)))
+                if !admission.params.is_stored && !admission.params.object.is_null() =>
+            {
                 Leaf::Unknown
             }
             (Reading::Policy(..), _) => Leaf::Error,

@@ -9,22 +9,24 @@ mod loops;
 mod state;
 mod stored_values;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
 use self::cases::{Cases, Leaf};
-use self::state::{Account, Reading, Rewriter};
+use self::state::{Reading, Rewriter};
 use super::node::{Graph, NodeId};
 use crate::cel::{Expr, Expression, Function, Macro};
 use crate::model::Kind;
 use crate::overlay::item::Rule;
 use crate::overlay::message::RuleMessage;
-use crate::overlay::policy::admission::Admission;
+use crate::overlay::policy::Account;
+use crate::overlay::policy::rules::Admission;
+use crate::overlay::target::Step;
 
-const OPEN_QUESTION: &str = "depends on what a manifest does not show: the request, its namespace's labels, an authorizer, \
-                             or a value that the server fills in";
-const TOO_MANY_CASES: &str = "has too many cases to write out, so `check` leaves the same part of it";
+const OPEN_QUESTION: &str =
+    "a part of it cannot be put into a schema; `check` evaluates it as it is written, and warns where it is undecided";
+const TOO_MANY_CASES: &str = "has too many cases to write out; `check` evaluates it as it is written";
 
 /// None if the policy can refuse no object of this kind.
 pub(super) fn policy_rule(
@@ -35,14 +37,11 @@ pub(super) fn policy_rule(
     admission: &Admission,
 ) -> Option<Rule> {
     let rewriter = || Rewriter::new(graph, root, Reading::Policy(admission, kind));
-    let accounts: &[Account] = match kind.name.kind.as_str() {
-        "Pod" => &[Account::None, Account::Name, Account::NameAndToken],
-        _ => &[Account::None],
-    };
+
     let mut reason = OPEN_QUESTION;
-    let tree = Expr::any(accounts.iter().map(|account| {
+    let tree = Expr::any(Account::cases(kind).iter().map(|account| {
         let mut rewriter = rewriter();
-        rewriter.account = *account;
+        (rewriter.account, rewriter.mutated) = (*account, mutated_fields(graph, root, kind, admission));
         let tree = passes(&mut rewriter, kind, rule, admission);
         if rewriter.is_exhausted() {
             reason = TOO_MANY_CASES;
@@ -57,23 +56,51 @@ pub(super) fn policy_rule(
     let message =
         computed.filter(|message| message.contains(char::is_alphanumeric)).unwrap_or_else(|| rule.message.to_string());
     (tree != Expr::TRUE).then(|| Rule {
-        message: RuleMessage::Sentence(format!("{} (admission policy {})", message.trim(), admission.name)),
+        message: RuleMessage::Sentence(format!("{} (admission policy {})", message.trim(), admission.policy.name)),
         inexpressible: tree.has_unknown_part().then(|| reason.to_owned()),
         expression: Expression::from_tree(rule.expression.text.clone(), tree),
         ..rule.clone()
     })
 }
 
+/// On each path that a mutation may set, the first field that it may bring into being.
+fn mutated_fields<'a>(
+    graph: &Graph<'a>,
+    root: NodeId,
+    kind: &Kind,
+    admission: &Admission,
+) -> HashSet<(NodeId, &'a str)> {
+    let mut mutated = HashSet::new();
+    let mutations = admission.mutations.iter().filter(|mutation| mutation.matching(kind) != Expr::FALSE);
+    for path in mutations.flat_map(|mutation| &mutation.paths) {
+        let (mut parent, mut rest) = (root, &path[..]);
+        while let [Step::Field(name), after @ ..] = rest {
+            let Some((name, id)) = graph[parent].fields.iter().find(|(own, _)| own == name) else { break };
+            match (after, graph[*id].element) {
+                ([Step::Element, beneath @ ..], Some(element)) => (parent, rest) = (element, beneath),
+                ([_, ..], _) if graph[*id].is_value_struct() => (parent, rest) = (*id, after),
+                _ => {
+                    mutated.insert((parent, *name));
+                    break;
+                }
+            }
+        }
+        mutated.extend(graph[root].fields.iter().filter(|_| path.is_empty()).map(|(name, _)| (root, *name)));
+    }
+    mutated
+}
+
 fn passes(rewriter: &mut Rewriter, kind: &Kind, rule: &Rule, admission: &Admission) -> Expr {
     let is_matched = rewriter.truth(&admission.matching(kind));
-    let meets_conditions = Expr::all(admission.conditions().map(|condition| rewriter.truth(condition)));
+    let meets_conditions =
+        Expr::all(admission.policy.conditions.iter().map(|condition| rewriter.truth(condition.tree_or_unknown())));
     if [&is_matched, &meets_conditions].contains(&&Expr::FALSE) {
         return Expr::TRUE;
     }
     let validate = |rewriter: &mut Rewriter| rule.expression.tree().map_or(Expr::UNKNOWN, |tree| rewriter.truth(tree));
     let verdict = rewriter.assuming(&meets_conditions, true, validate);
     let passes = Expr::any([is_matched.negated(), meets_conditions.choose(verdict, Expr::TRUE)]);
-    if admission.ignores_errors { passes } else { without_errors(&passes, false) }
+    if admission.policy.ignores_errors { passes } else { without_errors(&passes, false) }
 }
 
 /// An error refuses as `false` does, but only `false` tells which item of a list is at fault, and outweighs what is

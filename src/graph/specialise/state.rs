@@ -10,7 +10,8 @@ use crate::cel::{Access, Expr, Function};
 use crate::graph::node::{Graph, Node, NodeId};
 use crate::model::Kind;
 use crate::model::schema::Encoding;
-use crate::overlay::policy::admission::Admission;
+use crate::overlay::policy::Account;
+use crate::overlay::policy::rules::Admission;
 
 /// The most steps that one rule may take. What is left after them is unknown.
 const MAX_WORK: usize = 50_000;
@@ -24,20 +25,14 @@ pub(super) enum Reading<'s> {
     Go(&'s HashMap<&'s str, NodeId>),
 }
 
-/// What the server's ServiceAccount plugin gives a Pod. A manifest does not show which.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Account {
-    None,
-    Name,
-    NameAndToken,
-}
-
 pub(super) struct Rewriter<'s, 'a> {
     pub graph: &'s Graph<'a>,
     pub reading: Reading<'s>,
     pub root: NodeId,
     pub names: Vec<(String, Cases)>,
     pub account: Account,
+    /// The fields that a mutation may set, each with its parent.
+    pub mutated: HashSet<(NodeId, &'a str)>,
     /// The presence tests whose outcome is known here.
     facts: Vec<(Expr, bool)>,
     work: usize,
@@ -52,6 +47,7 @@ impl<'s, 'a> Rewriter<'s, 'a> {
             root,
             names: Vec::new(),
             account: Account::None,
+            mutated: HashSet::new(),
             facts: Vec::new(),
             work: 0,
             variables: 0,
@@ -187,6 +183,7 @@ impl<'s, 'a> Rewriter<'s, 'a> {
     pub(super) fn expression(&self, leaf: &Leaf) -> Expr {
         let each = |leaves: &[Leaf]| leaves.iter().map(|leaf| self.expression(leaf)).collect::<Vec<_>>();
         match leaf {
+            Leaf::Constant(value) if matches!(self.reading, Reading::Policy(..)) && holds_null(value) => Expr::UNKNOWN,
             Leaf::Constant(value) => Expr::of(value),
             Leaf::Place(_, Some(id)) | Leaf::Items(_, id) if !self.is_seen_as_written(*id) => Expr::UNKNOWN,
             Leaf::Place(expr, _) | Leaf::Items(expr, _) | Leaf::Computed(expr) => expr.clone(),
@@ -213,4 +210,11 @@ impl<'s, 'a> Rewriter<'s, 'a> {
             other => self.node(other).is_some_and(Node::is_list),
         }
     }
+}
+
+/// Inside a policy's parameters, a null stands for what is unknown.
+fn holds_null(value: &Value) -> bool {
+    let parts =
+        value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|fields| fields.values()));
+    parts.into_iter().any(|part| part.is_null() || holds_null(part))
 }

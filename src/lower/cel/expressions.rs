@@ -195,6 +195,9 @@ impl<'a> Compiler<'_, 'a> {
             (Function::Type, [operand]) => operand.clone().derived(Derivation::Type),
             (Function::Dyn, [operand]) => operand.clone(),
 
+            (Function::Remainder, [Term::Literal(number), Term::Literal(divisor)]) => {
+                Term::Literal(number.as_i64()?.checked_rem(divisor.as_i64()?)?.into())
+            }
             (Function::Remainder, [operand, Term::Literal(divisor)]) => {
                 operand.clone().derived(Derivation::Remainder(divisor.as_u64().filter(|by| *by > 0)?))
             }

@@ -109,7 +109,10 @@ fn add_rule(draft: &mut Draft, route: &Route, rule: &Rule) -> RuleNote {
     let reason = rule.inexpressible.clone().or(compiled.shortfall.clone()).or_else(of_formats);
     let (reason, mut valid) = (reason.map(|reason| compiled.explain(reason)), compiled.valid);
     let enforced = Enforced::of(&valid, reason.as_ref());
-    draft.findings.policy_rules.extend(rule.admission.as_ref().map(|admission| (admission.name.clone(), enforced)));
+    draft
+        .findings
+        .policy_rules
+        .extend(rule.admission.as_ref().map(|admission| (admission.policy.name.clone(), enforced)));
     if route.layer.is_builtin() && rule.is_choice {
         valid = Cond::any([valid, draft.waiver.clone()]);
         let waived = node.type_name.filter(|_| draft.waiver != Cond::FALSE);

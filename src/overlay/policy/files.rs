@@ -4,13 +4,27 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use serde_path_to_error::Segment;
 
+use super::metadata;
 use crate::cel::{Expression, Undefined};
 use crate::error::Result;
 use crate::overlay::item::Location;
 use crate::read::manifests;
 use crate::source::Document;
 use crate::suggest::hint;
+
+pub(super) const POLICY: &str = "ValidatingAdmissionPolicy";
+pub(super) const BINDING: &str = "ValidatingAdmissionPolicyBinding";
+const GROUP: &str = "admissionregistration.k8s.io";
+const KINDS_OF_GROUP: [&str; 6] = [
+    POLICY,
+    BINDING,
+    "MutatingAdmissionPolicy",
+    "MutatingAdmissionPolicyBinding",
+    "ValidatingWebhookConfiguration",
+    "MutatingWebhookConfiguration",
+];
 
 pub(super) struct Found<'d> {
     pub value: Value,
@@ -24,14 +38,24 @@ pub(super) fn objects(documents: &[Document]) -> Result<Vec<Found<'_>>> {
         let file: Arc<str> = document.name.as_str().into();
         for object in manifests::objects(document) {
             let manifests::Object { value, place } = object?;
-            all.push(Found {
-                value,
-                location: Location { file: Arc::clone(&file), line: place.line },
-                text: &document.text,
-            });
+            let found =
+                Found { value, location: Location { file: Arc::clone(&file), line: place.line }, text: &document.text };
+            found.check_type()?;
+            all.push(found);
         }
     }
     Ok(all)
+}
+
+pub(super) fn is_admission_kind(object: &Value, kind: &str) -> bool {
+    let version = object["apiVersion"].as_str().and_then(|written| written.strip_prefix(GROUP));
+    object["kind"] == kind && matches!(version, Some("/v1" | "/v1beta1" | "/v1alpha1"))
+}
+
+pub(super) fn parse<T: DeserializeOwned>(
+    value: &Value,
+) -> std::result::Result<T, serde_path_to_error::Error<serde_json::Error>> {
+    serde_path_to_error::deserialize(without_nulls(value))
 }
 
 /// To the server, a null is the same as nothing.
@@ -49,27 +73,37 @@ fn without_nulls(value: &Value) -> Value {
 
 impl Found<'_> {
     pub(super) fn is_a(&self, kind: &str) -> bool {
-        self.value["kind"] == kind
-            && self.value["apiVersion"]
-                .as_str()
-                .is_some_and(|version| version.starts_with("admissionregistration.k8s.io/"))
+        is_admission_kind(&self.value, kind)
     }
 
-    pub(super) fn metadata(&self, field: &str) -> &str {
-        self.value["metadata"][field].as_str().unwrap_or_default()
+    /// Other objects are passed over, so a policy with a misspelt `kind` or `apiVersion` would be too.
+    fn check_type(&self) -> Result<()> {
+        let [api_version, kind] = ["apiVersion", "kind"].map(|field| self.value[field].as_str().unwrap_or_default());
+        let is_near =
+            |known: &&str| strsim::osa_distance(&format!("{kind:.50}").to_lowercase(), &known.to_lowercase()) <= 3;
+        match KINDS_OF_GROUP.into_iter().find(|known| *known == kind).or(KINDS_OF_GROUP.into_iter().find(is_near)) {
+            Some(known) if self.is_a(known) => Ok(()),
+            Some(known) if known == kind => {
+                Err(self.location_of("apiVersion").error(format!("the apiVersion of a {kind} is {GROUP}/v1")))
+            }
+            None if !api_version.starts_with(GROUP) => Ok(()),
+            _ => Err(self
+                .location_of("kind:")
+                .error(format!("{GROUP} has no kind `{kind}`{}", hint(kind, KINDS_OF_GROUP)))),
+        }
     }
 
     /// Such as "the policy `no-latest`".
     pub(super) fn title(&self) -> String {
-        let noun = if self.is_a("ValidatingAdmissionPolicy") { "policy" } else { "binding" };
-        format!("the {noun} `{}`", self.metadata("name"))
+        let noun = if self.is_a(POLICY) { "policy" } else { "binding" };
+        format!("the {noun} `{}`", metadata(&self.value, "name"))
     }
 
     pub(super) fn spec<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_json::from_value(without_nulls(&self.value["spec"])).map_err(|cause| {
-            let cause = cause.to_string();
-            let culprit = cause.split('`').nth(1).filter(|_| cause.starts_with("unknown")).unwrap_or_default();
-            self.location_of(culprit).error(format!("{}: {}", self.title(), cause))
+        parse(&self.value["spec"]).map_err(|error| {
+            let last_key =
+                error.path().iter().rfind(|step| matches!(step, Segment::Map { .. })).map(|key| format!("{key}:"));
+            self.location_of(&last_key.unwrap_or_default()).error(format!("{}: {}", self.title(), error.inner()))
         })
     }
 
@@ -93,24 +127,31 @@ impl Found<'_> {
         warnings: &mut Vec<String>,
     ) -> Result<Expression> {
         let expression = Expression::new(text.trim().to_owned());
-        let fault = |cause: &str| self.location_of(text).error(format!("{}: {}", self.title(), cause));
-        let tree = expression.tree().map_err(|error| fault(&error.to_string()))?;
+        let at_expression = |cause: &str| self.location_of(text).error(format!("{}: {}", self.title(), cause));
+        let tree = match expression.tree() {
+            Ok(tree) => tree,
+            Err(error) if error.is_past_a_limit() => {
+                warnings.push(at_expression(&format!("an expression is {error}; it checks nothing")).to_string());
+                return Ok(Expression::unknown());
+            }
+            Err(error) => return Err(at_expression(&error.to_string())),
+        };
         let mut names = vec!["object", "oldObject", "request", "namespaceObject", "authorizer", "variables"];
         names.extend(has_params.then_some("params"));
         for undefined in tree.undefined_names(&names) {
             match undefined {
                 Undefined::Variable(name, _) if name == "params" => {
-                    return Err(fault("it reads `params`, but has no `paramKind`"));
+                    return Err(at_expression("it reads `params`, but has no `paramKind`"));
                 }
-                Undefined::Variable(..) => return Err(fault(&undefined.to_string())),
+                Undefined::Variable(..) => return Err(at_expression(&undefined.to_string())),
                 Undefined::Function(_) if tree.mentions("authorizer") => {}
                 Undefined::Function(_) => {
-                    warnings.push(fault(&format!("{undefined}; that part checks nothing")).to_string())
+                    warnings.push(at_expression(&format!("{undefined}; that part checks nothing")).to_string())
                 }
             }
         }
         match tree.fields_of("variables").into_iter().find(|name| !variables.contains(&&***name)) {
-            Some(name) => Err(fault(&format!(
+            Some(name) => Err(at_expression(&format!(
                 "no earlier entry of `variables` is named `{name}`{}",
                 hint(name, variables.iter().copied())
             ))),

@@ -1,13 +1,13 @@
 //! Which objects a policy or a binding is for, as a condition in the policy's own CEL.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::written::{MatchPolicy, Matching, Operator, Requirement, ResourceRule, Selector};
 use crate::cel::{Expr, Function};
 use crate::model::{Kind, Origin, Scope};
 
 /// The one label of a namespace that its name tells.
-const NAME_LABEL: &str = "kubernetes.io/metadata.name";
+pub(crate) const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
 /// No policy applies to policies, nor to the kinds that only ask a question.
 fn is_exempt(kind: &Kind) -> bool {
@@ -17,6 +17,14 @@ fn is_exempt(kind: &Kind) -> bool {
 
 fn metadata(field: &str) -> Expr {
     Expr::variable("object").field("metadata").field(field)
+}
+
+/// The fields of a policy's `request` that follow from the kind.
+pub(crate) fn request_fields(kind: &Kind) -> Value {
+    let (group, version) = (&kind.name.group, &kind.name.version);
+    let of_kind = json!({"group": group, "version": version, "kind": kind.name.kind});
+    let of_resource = json!({"group": group, "version": version, "resource": kind.resource()});
+    json!({"operation": "CREATE", "kind": of_kind, "requestKind": of_kind, "resource": of_resource, "requestResource": of_resource})
 }
 
 impl Matching {
@@ -46,7 +54,13 @@ impl Matching {
         ])
     }
 
-    /// For the parameters that only the objects of their own namespace see.
+    pub(super) fn of_pods() -> Self {
+        let [api_groups, api_versions, operations, resources] =
+            ["", "v1", "CREATE", "pods"].map(|only| vec![only.to_owned()]);
+        let rule = ResourceRule { api_groups, api_versions, operations, resources, ..ResourceRule::default() };
+        Self { resource_rules: vec![rule], ..Self::default() }
+    }
+
     pub(super) fn of_namespace(name: &str) -> Self {
         let match_labels = [(NAME_LABEL.to_owned(), name.to_owned())].into();
         Self { namespace_selector: Selector { match_labels, ..Selector::default() }, ..Self::default() }
@@ -64,12 +78,14 @@ impl ResourceRule {
             Some("Namespaced") => kind.scope == Some(Scope::Namespaced),
             _ => true,
         };
-        let is_for_kind = has(&self.operations, "CREATE")
-            && has(&self.api_groups, &kind.name.group)
-            && has(&resources, &kind.resource());
+        let is_for_resource = has(&self.operations, "CREATE") && has(&resources, &kind.resource()) && has_scope;
+        let has_group = has(&self.api_groups, &kind.name.group);
+        // Two groups serve the same Events.
+        let is_event = kind.origin == Origin::BuiltIn && kind.name.kind == "Event";
+        let has_equivalent_group = is_event && ["", "events.k8s.io"].iter().any(|group| has(&self.api_groups, group));
         Expr::all([
-            Expr::Literal((is_for_kind && has_scope).into()),
-            if has(&self.api_versions, &kind.name.version) { Expr::TRUE } else { other_version.clone() },
+            Expr::literal(is_for_resource && (has_group || has_equivalent_group)),
+            if has_group && has(&self.api_versions, &kind.name.version) { Expr::TRUE } else { other_version.clone() },
             if self.resource_names.is_empty() {
                 Expr::TRUE
             } else {
@@ -90,13 +106,7 @@ impl Selector {
     }
 
     pub(super) fn condition(&self, labels: &Expr) -> Expr {
-        Expr::all(self.requirements().map(|requirement| {
-            let key = Expr::literal(&*requirement.key);
-            requirement.condition(
-                key.clone().call(Function::In, [labels.clone()]),
-                labels.clone().call(Function::Index, [key]),
-            )
-        }))
+        Expr::all(self.requirements().map(|requirement| requirement.on_labels(labels)))
     }
 }
 
@@ -111,7 +121,15 @@ impl Requirement {
         }
     }
 
+    fn on_labels(&self, labels: &Expr) -> Expr {
+        let key = Expr::literal(&*self.key);
+        self.condition(key.clone().call(Function::In, [labels.clone()]), labels.clone().call(Function::Index, [key]))
+    }
+
     fn on_namespace(&self) -> Expr {
-        if self.key == NAME_LABEL { self.condition(Expr::TRUE, metadata("namespace")) } else { Expr::UNKNOWN }
+        match self.key.as_str() {
+            NAME_LABEL => self.condition(Expr::TRUE, metadata("namespace")),
+            _ => self.on_labels(&Expr::variable("namespaceObject").field("metadata").field("labels")),
+        }
     }
 }

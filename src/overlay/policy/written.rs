@@ -14,11 +14,18 @@ pub(super) struct Policy {
     pub variables: Vec<Named>,
     pub validations: Vec<Validation>,
     pub failure_policy: Option<FailurePolicy>,
-    #[serde(rename = "auditAnnotations")]
-    _audit_annotations: IgnoredAny,
+    pub audit_annotations: Vec<AuditAnnotation>,
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct AuditAnnotation {
+    #[serde(rename = "key")]
+    _key: IgnoredAny,
+    pub value_expression: String,
+}
+
+#[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(super) struct ParamKind {
     pub api_version: String,
@@ -65,7 +72,7 @@ pub(super) enum Action {
     Audit,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default, rename_all = "camelCase")]
 pub(super) struct ParamRef {
     pub name: String,
@@ -74,7 +81,7 @@ pub(super) struct ParamRef {
     pub parameter_not_found_action: Option<NotFoundAction>,
 }
 
-#[derive(Deserialize, PartialEq)]
+#[derive(Debug, Clone, Deserialize, PartialEq)]
 pub(super) enum NotFoundAction {
     Allow,
     Deny,
@@ -82,12 +89,12 @@ pub(super) enum NotFoundAction {
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, default, rename_all = "camelCase")]
-pub(super) struct Matching {
-    pub namespace_selector: Selector,
-    pub object_selector: Selector,
-    pub resource_rules: Vec<ResourceRule>,
-    pub exclude_resource_rules: Vec<ResourceRule>,
-    pub match_policy: MatchPolicy,
+pub(crate) struct Matching {
+    pub(super) namespace_selector: Selector,
+    pub(super) object_selector: Selector,
+    pub(super) resource_rules: Vec<ResourceRule>,
+    pub(super) exclude_resource_rules: Vec<ResourceRule>,
+    pub(super) match_policy: MatchPolicy,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, PartialEq)]

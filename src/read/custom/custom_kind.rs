@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde_json::Number;
+
 use crate::model::constraint::Limit;
 use crate::model::release::Minor;
 use crate::model::schema::{Schema, Treatment};
@@ -24,10 +26,10 @@ impl CustomKind {
 
     /// Adds what the server of this release checks, and older ones do not.
     pub(crate) fn serve_on(&mut self, release: Minor) {
-        const FIRST_WITH_INT32: Minor = Minor { major: 1, minor: 36 };
+        const FIRST_WITH_BOUNDS: Minor = Minor { major: 1, minor: 36 };
         let custom = self.model.types.values_mut().filter(|found| found.semantics != Semantics::Go);
-        for found in custom.filter(|_| release >= FIRST_WITH_INT32) {
-            bound_int32(Arc::make_mut(&mut found.schema));
+        for found in custom.filter(|_| release >= FIRST_WITH_BOUNDS) {
+            bound_numbers(Arc::make_mut(&mut found.schema));
         }
     }
 
@@ -103,13 +105,19 @@ fn complete_embedded_resources(schema: &mut Schema) {
     }
 }
 
-fn bound_int32(schema: &mut Schema) {
-    schema.children_mut().for_each(bound_int32);
-    if schema.types != Types::INTEGER || schema.format.as_deref() != Some("int32") {
-        return;
+/// Holds the numbers of the formats `int32` and `float` to 32 bits.
+fn bound_numbers(schema: &mut Schema) {
+    /// Anything less rounds to a float.
+    const PAST_FLOATS: f64 = 3.402_823_567_797_336_6e38;
+    schema.children_mut().for_each(bound_numbers);
+    let bounds = match (schema.types, schema.format.as_deref()) {
+        (Types::INTEGER, Some("int32")) => [i32::MIN, i32::MAX].map(|bound| Some(bound.into())),
+        (Types::NUMBER, Some("float")) => [-PAST_FLOATS, PAST_FLOATS].map(Number::from_f64),
+        _ => return,
+    };
+    for (limit, bound) in [Limit::Minimum, Limit::Maximum].into_iter().zip(bounds.into_iter().flatten()) {
+        schema.tighten(limit, bound);
     }
-    schema.tighten(Limit::Minimum, i32::MIN);
-    schema.tighten(Limit::Maximum, i32::MAX);
 }
 
 pub(crate) fn discard_status(root: &mut Schema) {

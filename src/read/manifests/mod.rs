@@ -60,7 +60,7 @@ impl fmt::Display for Place {
 /// Parses the documents whose text is wanted and hands each to `take`, on any thread. The results are in file order.
 pub(crate) fn documents<'a, T: Send>(
     file: &'a Document,
-    is_wanted: fn(&str) -> bool,
+    is_wanted: impl Fn(&str) -> bool + Sync,
     take: impl Fn(ParsedDocument<'a>) -> T + Sync,
 ) -> Vec<T> {
     let mut parts = if is_wanted(&file.text) { split(&file.text) } else { Vec::new() };
