@@ -11,6 +11,7 @@ mod admission;
 mod bench;
 mod browser;
 mod catalog;
+mod cel;
 mod checker;
 mod compare;
 mod consumers;
@@ -75,6 +76,8 @@ enum Task {
     Bench(bench::Args),
     /// Compare the schemas of given or random CRDs with a real server
     DifferCrds(crds::Args),
+    /// Compare `check` and the schemas with a real server on random CEL expressions
+    DifferCel(cel::Args),
     /// Run `build --cluster` against a real server; needs kubectl on PATH
     Cluster(crds::cluster::Args),
     /// Compare the schemas of Kustomization and Component with the kustomize on PATH
@@ -100,6 +103,7 @@ fn main() -> ExitCode {
         Task::Bench(args) => bench::run(&args),
         Task::Pointers(args) => facts::pointers::run(&args),
         Task::DifferCrds(args) => crds::run(&args),
+        Task::DifferCel(args) => cel::run(&args),
         Task::Cluster(args) => crds::cluster::run(&args),
         Task::Kustomize(args) => kustomize::run(&args),
     };

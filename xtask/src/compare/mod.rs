@@ -30,7 +30,7 @@ pub(crate) struct Options {
 }
 
 /// The two implementations under test.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Side {
     Check,
     Schema,

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::kubectl::kubeconfig;
-use crate::lab::install::Installed;
+use crate::lab::crd::{self, Installed};
 use crate::lab::{Lab, NEWEST, Release, Server};
 use crate::oracle::Verdict;
 use crate::tool::{Tool, output_of};
@@ -83,13 +83,5 @@ fn definition() -> Value {
         "properties": {"mode": {"type": "string", "default": "On"}, "seconds": {"type": "integer"}},
         "x-kubernetes-validations": [{"rule": "self.mode != 'Timed' || has(self.seconds)"}],
     });
-    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
-    json!({
-        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
-        "metadata": {"name": "lamps.cluster.example"},
-        "spec": {
-            "group": "cluster.example", "scope": "Namespaced", "names": {"plural": "lamps", "kind": "Lamp"},
-            "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
-        },
-    })
+    crd::definition("cluster.example", "Lamp", &json!({"type": "object", "properties": {"spec": spec}}))
 }

@@ -2,7 +2,6 @@
 
 pub(crate) mod cluster;
 mod kubectl;
-mod rules;
 mod schemas;
 mod search;
 mod spellings;
@@ -18,7 +17,7 @@ use serde_json::Value;
 use crate::compare::{Answers, Options, Side, Tally};
 use crate::examples::read_manifests;
 use crate::json::children;
-use crate::lab::install::Installed;
+use crate::lab::crd::{self, Installed};
 use crate::lab::{Lab, NEWEST, Release};
 use crate::mutate::Corpus;
 use crate::schema::Schema;
@@ -63,7 +62,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     for index in 0..generated {
         let definition =
             schemas::definition(&mut rng.fork(), &format!("seed{seed}.differ.example"), &format!("K{index}"));
-        definitions.push(schemas::without_refused_rules(&server.oracle, definition)?);
+        definitions.push(crd::without_refused_rules(&server.oracle, definition)?);
     }
 
     let (mut all_rules, mut broken_rules) = (HashSet::new(), HashSet::new());
@@ -136,8 +135,4 @@ fn has_null_item(value: &Value, schema: Schema) -> bool {
         Some((_, field)) => has_null_item(inner, field),
         None => schema.item().keywords.is_object() && (inner.is_null() || has_null_item(inner, schema.item())),
     })
-}
-
-fn pick<'a, T>(rng: &mut Rng, choices: &'a [T]) -> &'a T {
-    &choices[rng.usize(..choices.len())]
 }

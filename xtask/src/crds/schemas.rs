@@ -1,17 +1,17 @@
 //! Random CRDs: structural schemas with defaults, nulls, junctors, formats, list types and CEL rules.
 
-use anyhow::Result;
 use fastrand::Rng;
-use regex::Regex;
 use serde_json::{Map, Value, json};
 
-use super::pick;
-use super::rules::{self, WORDS};
-use crate::oracle::{Oracle, Verdict};
-use crate::schema::RULES;
+use crate::cel::{Generator, Typing};
+use crate::lab::crd;
+use crate::schema::{RULES, Schema};
 
+/// The strings that the grammar's rules compare with.
+const WORDS: [&str; 7] = ["", "a", "b", "ab", "A", "a.b", "a/b"];
 /// Each case is an optional field of the spec, so that an object can try one and leave the others out.
 const CASES: usize = 8;
+const EMBEDDED: &str = "x-kubernetes-embedded-resource";
 const NAMES: [&str; 10] = ["a", "b", "c", "d", "e", "x-y", "namespace", "p.q", "u__v", "properties"];
 const PATTERNS: [&str; 7] =
     ["^[a-c]+$", "(?i)^ab?$", r"^[\w-.]*$", "^[[:lower:]]", r"^\pL*$", r"\Aa.?\z|^$", r"^\S+\b"];
@@ -22,39 +22,32 @@ pub(super) fn definition(rng: &mut Rng, group: &str, kind: &str) -> Value {
     let mut maker = Maker { rng };
     let cases: Map<String, Value> = (0..CASES).map(|index| (format!("c{index}"), maker.case())).collect();
     let mut root = json!({"type": "object", "properties": {"spec": {"type": "object", "properties": cases}}});
-    let mut version = json!({"name": "v1", "served": true, "storage": true});
     if maker.one_in(2) {
         root["properties"]["status"] = maker.case();
-        if maker.one_in(2) {
-            version["subresources"] = json!({"status": {}});
-        }
     }
+    let has_status_subresource = maker.one_in(2);
     if maker.one_in(3) {
         root["properties"]["metadata"] =
             json!({"type": "object", "properties": {"name": {"type": "string", "maxLength": 3}}});
     }
     if maker.one_in(2) {
-        root[RULES] = json!([{"rule": rules::for_root(maker.rng, &root)}]);
+        root[RULES] = json!([{"rule": root_rule(maker.rng, &root["properties"]["spec"]["properties"]["c0"])}]);
     }
-    version["schema"] = json!({"openAPIV3Schema": root});
-    let (plural, scope) = (format!("{}s", kind.to_lowercase()), *pick(rng, &["Namespaced", "Cluster"]));
-    json!({
-        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
-        "metadata": {"name": format!("{plural}.{group}")},
-        "spec": {"group": group, "scope": scope, "names": {"plural": plural, "kind": kind}, "versions": [version]},
-    })
+    let mut definition = crd::definition(group, kind, &root);
+    definition["spec"]["scope"] = json!(rng.choice(["Namespaced", "Cluster"]));
+    if has_status_subresource {
+        definition["spec"]["versions"][0]["subresources"] = json!({"status": {}});
+    }
+    definition
 }
 
-/// Takes out the rules that the server will not have, mostly for their cost.
-pub(super) fn without_refused_rules(oracle: &Oracle, mut definition: Value) -> Result<Value> {
-    let Verdict::Reject(causes) = oracle.ask(&definition)? else { return Ok(definition) };
-    let step = Regex::new(r"properties\[([^\]]+)\]|items|additionalProperties")?;
-    for place in causes.iter().filter_map(|cause| Some(cause.field.split_once(RULES)?.0)) {
-        let steps: String = step.find_iter(place).map(|step| format!("/{}", step.as_str())).collect();
-        let pointer = format!("/spec/versions/0/schema/openAPIV3Schema{}", steps.replace('[', "/").replace(']', ""));
-        definition.pointer_mut(&pointer).and_then(Value::as_object_mut).and_then(|node| node.shift_remove(RULES));
-    }
-    Ok(definition)
+/// A rule on the name, which only objects with the first case have to meet.
+fn root_rule(rng: &mut Rng, first_case: &Value) -> String {
+    let name = json!({"type": "string"});
+    let mut fields = Typing::Rule.variables("self.metadata.name", Schema::inline(&name), 0);
+    fields.extend(Typing::Rule.variables("self.spec.c0", Schema::inline(first_case), 1));
+    let rule = Generator::new(rng, Typing::Rule).generate("rule", &fields, 1);
+    format!("!has(self.spec) || !has(self.spec.c0) || {}", rule.map_or("false".into(), |rule| rule.to_string()))
 }
 
 struct Maker<'a> {
@@ -76,8 +69,9 @@ impl Maker<'_> {
     }
 
     fn add_rule(&mut self, schema: &mut Value) {
-        if let Some(rule) = rules::for_schema(self.rng, schema) {
-            schema[RULES] = json!([{"rule": rule}]);
+        let (fields, depth) = (Typing::Rule.variables("self", Schema::inline(schema), 3), self.rng.u32(..3));
+        if let Some(rule) = Generator::new(self.rng, Typing::Rule).generate("rule", &fields, depth) {
+            schema[RULES] = json!([{"rule": rule.to_string()}]);
         }
     }
 
@@ -112,22 +106,13 @@ impl Maker<'_> {
     fn default(&mut self, schema: &Value) -> Option<Value> {
         let has = |keywords: &[&str]| keywords.iter().any(|keyword| schema.get(keyword).is_some());
         if let Some(values) = schema["enum"].as_array() {
-            return Some(pick(self.rng, values).clone());
+            return self.rng.choice(values).cloned();
         }
-        if has(&[
-            "pattern",
-            "format",
-            "not",
-            "required",
-            "oneOf",
-            "anyOf",
-            "minItems",
-            "x-kubernetes-embedded-resource",
-        ]) {
+        if has(&["pattern", "format", "not", "required", "oneOf", "anyOf", "minItems", EMBEDDED]) {
             return None;
         }
         Some(match schema["type"].as_str()? {
-            "string" => json!(pick(self.rng, &WORDS[1..])),
+            "string" => json!(self.rng.choice(&WORDS[1..])),
             "integer" | "number" => json!(2),
             "boolean" => json!(self.rng.bool()),
             "array" => json!([]),
@@ -139,8 +124,8 @@ impl Maker<'_> {
         let mut schema = json!({"type": "string", "maxLength": 40});
         match self.rng.u32(..12) {
             0..=2 => schema["enum"] = json!(WORDS[self.rng.usize(..2)..self.rng.usize(3..6)]),
-            3 => schema["pattern"] = json!(pick(self.rng, &PATTERNS)),
-            4 | 5 => schema["format"] = json!(pick(self.rng, &FORMATS)),
+            3 => schema["pattern"] = json!(self.rng.choice(&PATTERNS)),
+            4 | 5 => schema["format"] = json!(self.rng.choice(&FORMATS)),
             6 => schema["minLength"] = 1.into(),
             7 if self.one_in(3) => schema["not"] = json!({"enum": ["b"]}),
             _ => {}
@@ -154,7 +139,7 @@ impl Maker<'_> {
             0 => schema["minimum"] = 0.into(),
             1 => (schema["maximum"], schema["exclusiveMaximum"]) = (3.into(), true.into()),
             2 => schema["multipleOf"] = 2.into(),
-            3 if name == "integer" => schema["format"] = json!(pick(self.rng, &["int32", "int64"])),
+            3 if name == "integer" => schema["format"] = json!(self.rng.choice(&["int32", "int64"])),
             4 => schema["enum"] = json!([1, 2, 3]),
             5 => schema["minimum"] = 0.5.into(),
             _ => {}
@@ -166,8 +151,8 @@ impl Maker<'_> {
         const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
         match self.rng.u32(..6) {
             0 => json!({PRESERVE: true}),
-            1 => json!({"type": "object", PRESERVE: true, "x-kubernetes-embedded-resource": true}),
-            2 => json!({"type": "object", "x-kubernetes-embedded-resource": true, "properties": {"a": self.string()}}),
+            1 => json!({"type": "object", PRESERVE: true, EMBEDDED: true}),
+            2 => json!({"type": "object", EMBEDDED: true, "properties": {"a": self.string()}}),
             3 => json!({"x-kubernetes-int-or-string": true, "anyOf": [{"type": "integer"}, {"type": "string"}]}),
             _ => json!({"x-kubernetes-int-or-string": true, "maxLength": 40}),
         }

@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 
-use super::pick;
+fn pick<'a, T>(rng: &mut Rng, choices: &'a [T]) -> &'a T {
+    &choices[rng.usize(..choices.len())]
+}
 
 /// Each works in block style.
 const SCALARS: &[&str] = &[

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::kubectl;
 use super::spellings::Dealer;
 use crate::lab::Server;
-use crate::lab::install::Installed;
+use crate::lab::crd::Installed;
 use crate::oracle::Verdict;
 use crate::schema::Kind;
 use crate::text::brief;

@@ -1,28 +1,14 @@
-//! Puts a CRD, a Pod Security level or some policies on a server, and waits until they are in force.
+//! Puts a Pod Security level or some policies on a server, and waits until they are in force.
 
-use std::thread::sleep;
-use std::time::Duration;
-
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
+use super::wait_until;
 use crate::oracle::{Oracle, Verdict};
-use crate::schema::Kind;
 
 const GROUP: &str = "admissionregistration.k8s.io/v1";
-const DEFINITIONS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 const POLICY: &str = "ValidatingAdmissionPolicy";
 const BINDING: &str = "ValidatingAdmissionPolicyBinding";
-
-fn wait_until(what: &str, mut is_done: impl FnMut() -> Result<bool>) -> Result<()> {
-    for _ in 0..600 {
-        if is_done()? {
-            return Ok(());
-        }
-        sleep(Duration::from_millis(100));
-    }
-    bail!("the server took too long to {what}")
-}
 
 pub(crate) fn level(oracle: &Oracle, level: &str) -> Result<()> {
     const PATH: &str = "/api/v1/namespaces/default";
@@ -74,42 +60,4 @@ pub(crate) fn policies(oracle: &Oracle, objects: &[Value], params: &[Value]) -> 
     }
     let probe = json!({"apiVersion": "v1", "kind": "LimitRange", "metadata": {"name": name}});
     wait_until("take up the policies", || Ok(oracle.ask(&probe)? != Verdict::Accept))
-}
-
-/// A CRD on a server, for as long as the value lives.
-pub(crate) struct Installed<'a> {
-    oracle: &'a Oracle,
-    definition: &'a Value,
-}
-
-impl<'a> Installed<'a> {
-    /// The inner error is the server's reason to refuse the CRD. One that it already has is never replaced.
-    pub(crate) fn new(oracle: &'a Oracle, definition: &'a Value) -> Result<Result<Self, String>> {
-        let mut sent = definition.clone();
-        // There is no webhook here to convert between versions.
-        sent["spec"]["conversion"] = Value::Null;
-        let (status, answer) = oracle.request("POST", DEFINITIONS, Some(&sent))?;
-        if status != 201 {
-            return Ok(Err(answer["message"].as_str().unwrap_or_default().to_owned()));
-        }
-        let installed = Self { oracle, definition };
-        for kind in installed.kinds() {
-            let is_served = || Ok(!matches!(oracle.ask(&kind.bare())?, Verdict::Unknown(_)));
-            wait_until(&format!("serve {}", kind.name), is_served)?;
-        }
-        Ok(Ok(installed))
-    }
-
-    pub(crate) fn kinds(&self) -> impl Iterator<Item = Kind<'a>> {
-        Kind::all_in(self.definition).into_iter()
-    }
-}
-
-impl Drop for Installed<'_> {
-    fn drop(&mut self) {
-        let name = self.definition["metadata"]["name"].as_str().unwrap_or_default();
-        if let Err(error) = self.oracle.request("DELETE", &format!("{DEFINITIONS}/{name}"), None) {
-            eprintln!("{name} is left on the server: {error:#}");
-        }
-    }
 }

@@ -1,11 +1,15 @@
 //! Real API servers: started for a task, or already running.
 
 mod cluster;
+pub(crate) mod crd;
 pub(crate) mod install;
 mod programs;
 mod release;
 
-use anyhow::{Context, Result};
+use std::thread::sleep;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
 use kubeschema::internals::is_builtin_type;
 use serde_json::Value;
 
@@ -83,4 +87,14 @@ impl Server {
         definitions.retain(|name, _| is_builtin_type(name));
         Ok(swagger)
     }
+}
+
+fn wait_until(what: &str, mut is_done: impl FnMut() -> Result<bool>) -> Result<()> {
+    for _ in 0..600 {
+        if is_done()? {
+            return Ok(());
+        }
+        sleep(Duration::from_millis(100));
+    }
+    bail!("the server took too long to {what}")
 }
