@@ -4,11 +4,12 @@ use std::cmp::Ordering;
 use std::fmt::Write;
 
 use super::value::{Outcome, Stop, Value, error};
+use crate::go::times;
 
 pub(super) fn equals(a: &Value, b: &Value) -> Outcome<bool> {
     let is_unordered = |value: &Value| matches!(value, Value::List(list) if list.keys.is_some());
     Ok(match (a, b) {
-        (Value::Unknown, _) | (_, Value::Unknown) => return Err(Stop::Unknown),
+        (Value::Unknown | Value::EmptySum, _) | (_, Value::Unknown | Value::EmptySum) => return Err(Stop::Unknown),
         (Value::Text(a), Value::Text(b)) => **a == **b,
         (Value::Bool(a), Value::Bool(b)) => a == b,
         (Value::Type(a), Value::Type(b)) => a == b,
@@ -30,6 +31,9 @@ pub(super) fn equals(a: &Value, b: &Value) -> Outcome<bool> {
             left.entries.len() == right.entries.len() && all_equal(pairs)?
         }
         (Value::Optional(Some(a)), Value::Optional(Some(b))) => equals(a, b)?,
+        (Value::Optional(a), Value::Optional(b)) => a.is_none() && b.is_none(),
+        // By a slip of the server's, nothing equals a sum that stands on the right. A release may mend that.
+        (Value::Quantity(a), Value::Quantity(b)) if !b.is_sum => a.nanos == b.nanos,
         _ => identity(a)? == identity(b)?,
     })
 }
@@ -43,6 +47,7 @@ pub(super) fn is_zero(value: &Value) -> bool {
         Value::Null | Value::Absent | Value::Bool(false) | Value::Duration(0) | Value::Optional(None) => true,
         Value::Text(text) => text.is_empty(),
         Value::Bytes(bytes) => bytes.is_empty(),
+        Value::Timestamp(time) => time.unix_timestamp() == times::YEAR_ONE && time.nanosecond() == 0,
         Value::List(list) => list.items.is_empty(),
         Value::Map(map) => map.entries.is_empty(),
         other => other.number() == Some(0.0),
@@ -51,7 +56,7 @@ pub(super) fn is_zero(value: &Value) -> bool {
 
 pub(super) fn order(a: &Value, b: &Value) -> Outcome<Ordering> {
     Ok(match (a, b) {
-        (Value::Unknown, _) | (_, Value::Unknown) => return Err(Stop::Unknown),
+        (Value::Unknown | Value::EmptySum, _) | (_, Value::Unknown | Value::EmptySum) => return Err(Stop::Unknown),
         _ if let Some((a, b)) = a.whole().zip(b.whole()) => a.cmp(&b),
         _ if let Some((a, b)) = a.number().zip(b.number()) => a.partial_cmp(&b).ok_or(error("NaN has no order"))?,
         (Value::Text(a), Value::Text(b)) => str::cmp(a, b),
@@ -93,12 +98,16 @@ fn sorted_identities(items: &[Value]) -> Outcome<Vec<String>> {
 fn write_identity(value: &Value, out: &mut String) -> Outcome<()> {
     // Writing to a string cannot fail.
     let _ = match value {
-        Value::Unknown => return Err(Stop::Unknown),
+        Value::Unknown | Value::EmptySum => return Err(Stop::Unknown),
         _ if value.is_open() => return Err(Stop::Unknown),
         Value::Text(text) => write!(out, "'{}:{}", text.len(), &**text),
         Value::Int(number) => write!(out, "{number};"),
         Value::Uint(number) => write!(out, "{number};"),
+        Value::Double(number) if number.is_nan() => return Err(Stop::Unknown),
         Value::Double(number) => write!(out, "{};", number + 0.0),
+        Value::Timestamp(time) => write!(out, "Timestamp({})", time.unix_timestamp_nanos()),
+        Value::Url(url) => write!(out, "Url({:?})", url.canonical_text.as_ref().ok_or(Stop::Unknown)?),
+        Value::Quantity(quantity) if quantity.is_sum => return Err(Stop::Unknown),
         Value::Quantity(quantity) => write!(out, "Quantity({})", quantity.nanos),
         Value::Version(own) => write!(out, "Version({}.{}.{}-{})", own.major, own.minor, own.patch, own.pre),
         Value::List(list) if list.keys.is_some() => write!(out, "[{}]", sorted_identities(&list.items)?.concat()),

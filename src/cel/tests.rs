@@ -40,6 +40,25 @@ fn what_is_unknown_decides_nothing() {
 }
 
 #[test]
+fn what_releases_differ_on_or_we_cannot_represent_is_unknown() {
+    for text in [
+        "isURL('https://[a]/')",
+        "isURL('https://a:1:2/')",
+        "url('/a#b') == url('/a#c')",
+        "url('/?a=%ff').getQuery().size() == 1",
+        "format.dns1123Label().validate('A_').value()[0].contains('a')",
+        "quantity('2') == quantity('1').add(1)",
+        "quantity('1e40').isLessThan(quantity('2e40'))",
+        "string([1].filter(x, false).sum()) == '0'",
+        "[1.0, 0.0 / 0.0].isSorted()",
+        "'a'.indexOf('', -1) == -1",
+        "double('1_0') == 10.0",
+    ] {
+        assert_eq!(verdict(text), "unknown", "{text}");
+    }
+}
+
+#[test]
 fn a_rule_that_explodes_is_stopped() {
     for text in [
         format!("['ab']{}.size() == 0", ".map(x, x + x + x + x)".repeat(30)),

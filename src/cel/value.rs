@@ -65,6 +65,8 @@ pub(crate) enum Value<'a> {
     Format(Function),
     /// A field that Go's type does not have: the zero value of whatever type it is used as.
     Absent,
+    /// The sum of an empty list: the zero of a type that only its use can tell. Where that does not, it is unknown.
+    EmptySum,
     /// Stands in a list or a map. Reading it stops with [`Stop::Unknown`].
     Unknown,
     /// The same for a variable that has no value for another reason. That is an error only if it is read.
@@ -192,7 +194,7 @@ pub(super) fn key_order(a: &Value, b: &Value) -> Ordering {
     let rank = |key: &Value| match key {
         Value::Bool(truth) => (0, i128::from(*truth)),
         Value::Text(_) => (2, 0),
-        other => other.whole().map_or((3, 0), |number| (1, number)),
+        other => other.as_key().map_or((3, 0), |number| (1, number)),
     };
     match (a, b) {
         (Value::Text(a), Value::Text(b)) => str::cmp(a, b),
@@ -281,7 +283,7 @@ impl<'a> Value<'a> {
     /// Why it cannot be used as that type.
     pub(super) fn is_not(&self, wanted: &str) -> Stop {
         match self {
-            Self::Unknown => Stop::Unknown,
+            Self::Unknown | Self::EmptySum => Stop::Unknown,
             other => error(format!("expected {wanted}, found {}", other.type_name())),
         }
     }
@@ -296,7 +298,7 @@ impl<'a> Value<'a> {
 
     pub(super) fn type_name(&self) -> &'static str {
         match self {
-            Self::Null | Self::Absent | Self::Unknown | Self::Failed(_) => "null_type",
+            Self::Null | Self::Absent | Self::EmptySum | Self::Unknown | Self::Failed(_) => "null_type",
             Self::Bool(_) => "bool",
             Self::Int(_) => "int",
             Self::Uint(_) => "uint",
@@ -340,6 +342,14 @@ impl<'a> Value<'a> {
             Self::Uint(number) => Some((*number).into()),
             Self::Absent => Some(0),
             _ => None,
+        }
+    }
+
+    /// As an index or a map's key, where `1.0` finds what `1` does.
+    pub(super) fn as_key(&self) -> Option<i128> {
+        match self {
+            Self::Double(number) if number.fract() == 0.0 => Some(*number as i128),
+            other => other.whole(),
         }
     }
 

@@ -9,12 +9,18 @@ const MOST_DIGITS: usize = 20;
 pub(crate) struct Quantity {
     /// In billionths, rounded away from zero. It stops growing near 10^29.
     pub nanos: i128,
-    /// Whether it was written as a short whole number. Of other whole amounts, the server takes only some for integers.
-    pub is_plain: bool,
+    /// Whether `nanos` is the whole truth, which it is not for more than 20 digits or beyond its range.
+    pub is_exact: bool,
+    /// The server keeps a whole number and this power of ten: `700m` is 700 and -3. Its rounding to a float depends on that.
+    scale: i64,
+    /// Whether it keeps that number in 64 bits. Only such a quantity can be an integer to it.
+    is_small: bool,
+    /// Whether CEL's `add` or `sub` made it.
+    pub is_sum: bool,
 }
 
 impl Quantity {
-    /// Every part may be missing, so `.`, `+` and `Gi` are quantities, but the whole may not be empty.
+    /// Any part may be missing, so `.`, `+` and `Gi` are quantities, but the whole may not be empty.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         let (whole, rest) = split_digits(unsigned);
@@ -27,14 +33,39 @@ impl Quantity {
         let has_more = unread.bytes().any(|digit| digit != b'0');
         let mantissa = (read.parse::<i128>().unwrap_or(0) + i128::from(has_more)).saturating_mul(1 << binary);
         let power = decimal + 9 + unread.len() as i64 - fraction.len() as i64;
-        let scale = 10_i128.saturating_pow(power.unsigned_abs().min(40) as u32);
-        let mut nanos = if power < 0 { divide_away_from_zero(mantissa, scale) } else { mantissa.saturating_mul(scale) };
-        if binary > 0 {
-            nanos = nanos.min(i128::from(i64::MAX) * ONE);
+        let factor = 10_i128.saturating_pow(power.unsigned_abs().min(40) as u32);
+        let mut nanos =
+            if power < 0 { divide_away_from_zero(mantissa, factor) } else { mantissa.saturating_mul(factor) };
+        let is_capped = binary > 0 && nanos > i128::from(i64::MAX) * ONE;
+        if is_capped {
+            nanos = i128::from(i64::MAX) * ONE;
         }
-        let is_short = digits.len() + binary as usize * 3 / 10 < if binary > 0 { 15 } else { 19 };
-        let is_plain = fraction.is_empty() && decimal >= 0 && is_short;
-        Some(Self { nanos: if text.starts_with('-') { -nanos } else { nanos }, is_plain })
+        let (length, written_scale) = (whole.trim_start_matches('0').len().max(1), decimal - fraction.len() as i64);
+        let is_small = match binary {
+            0 => length + fraction.len() <= 18 && written_scale >= -9,
+            _ => fraction.is_empty() && length + binary as usize * 3 / 10 <= 14,
+        };
+        let scale = if is_capped {
+            0
+        } else if is_small || nanos == 0 {
+            written_scale.clamp(-9, 20)
+        } else {
+            -9
+        };
+        let is_exact = is_capped || !has_more && nanos < i128::MAX;
+        let nanos = if text.starts_with('-') { -nanos } else { nanos };
+        // The server's parser for large numbers needs a digit.
+        (is_small || whole.len() + fraction.len() > 0).then_some(Self {
+            nanos,
+            is_exact,
+            scale,
+            is_small,
+            is_sum: false,
+        })
+    }
+
+    pub(crate) fn of_integer(number: i64) -> Self {
+        Self { nanos: i128::from(number) * ONE, is_exact: true, scale: 0, is_small: true, is_sum: false }
     }
 
     /// As a field of a built-in kind is decoded, which trims the raw JSON. A tab or a line break is still an escape there.
@@ -70,9 +101,42 @@ impl Quantity {
         divide_away_from_zero(self.nanos, ONE)
     }
 
+    pub(crate) fn plus(self, other: Self) -> Self {
+        let are_small = self.is_small && other.is_small;
+        let scale = match (self.nanos, other.nanos) {
+            (_, 0) if are_small => self.scale,
+            (0, _) if are_small => other.scale,
+            _ => self.scale.min(other.scale),
+        };
+        let nanos = self.nanos.saturating_add(other.nanos);
+        let fits = [self.nanos, other.nanos, nanos].iter().all(|nanos| i64::try_from(nanos / unit(scale)).is_ok());
+        let is_exact = self.is_exact && other.is_exact && self.nanos.checked_add(other.nanos).is_some();
+        Self { nanos, is_exact, scale, is_small: are_small && fits, is_sum: true }
+    }
+
+    pub(crate) fn negated(self) -> Self {
+        Self { nanos: self.nanos.saturating_neg(), ..self }
+    }
+
+    /// Whether the server would call it an integer if it is one. It does not for `1000m` or `1.0`.
+    pub(crate) fn is_kept_as_integer(self) -> bool {
+        self.is_small && self.scale >= 0
+    }
+
+    /// With the server's rounding, by which `700m` is a little more than 0.7.
+    pub(crate) fn as_servers_float(self) -> f64 {
+        let power = 10_i128.pow(self.scale.unsigned_abs() as u32) as f64;
+        (self.nanos / unit(self.scale)) as f64 * if self.scale < 0 { 1.0 / power } else { power }
+    }
+
     pub(crate) fn approximately(self) -> f64 {
         if self.nanos % ONE == 0 { self.units() as f64 } else { self.nanos as f64 / ONE as f64 }
     }
+}
+
+/// A power of ten, in billionths.
+fn unit(scale: i64) -> i128 {
+    10_i128.pow((scale + 9) as u32)
 }
 
 fn divide_away_from_zero(number: i128, divisor: i128) -> i128 {
@@ -130,7 +194,7 @@ mod tests {
         ] {
             assert_eq!(Quantity::parse(text).unwrap().nanos, nanos, "{text}");
         }
-        for text in ["", " 1", "1GB", "1K", "1.2.3", "1e", "1e1.5", "--1"] {
+        for text in ["", " 1", "1GB", "1K", "1.2.3", "1e", "1e1.5", "--1", "Ei", "e-12"] {
             assert!(Quantity::parse(text).is_none(), "{text}");
         }
         assert_eq!(Quantity::decode(" 0.9999\u{a0}").unwrap().rounded().nanos, ONE);

@@ -1,10 +1,12 @@
 //! Times and durations.
 
-use time::{Date, Month, OffsetDateTime, SignedDuration, Time};
+use time::{Date, Month, OffsetDateTime, PrimitiveDateTime, Time, UtcOffset};
 
 use super::regex;
 
 pub(crate) const SECOND: i64 = 1_000_000_000;
+/// Go's zero time, in seconds since 1970.
+pub(crate) const YEAR_ONE: i64 = -62_135_596_800;
 
 /// `2030-01-31`, if the calendar has it.
 pub(crate) fn date(text: &str) -> Option<Date> {
@@ -18,26 +20,46 @@ pub(crate) fn is_timestamp(text: &str) -> bool {
     local_time(text).is_some()
 }
 
-/// In UTC.
+/// With the offset that it was written with. Go has refused one beyond 24 hours or 60 minutes since its release 1.20.
 pub(crate) fn timestamp(text: &str) -> Option<OffsetDateTime> {
-    let (local, offset) = local_time(text)?;
-    local.checked_sub(SignedDuration::seconds(offset))
+    let (local, (hours, minutes)) =
+        local_time(text).filter(|(_, (hours, minutes))| hours.abs() <= 24 && minutes.abs() <= 60)?;
+    Some(local.assume_offset(UtcOffset::from_whole_seconds(3600 * hours + 60 * minutes).ok()?))
 }
 
-fn local_time(text: &str) -> Option<(OffsetDateTime, i64)> {
+/// Whether it is within CEL's range, the years 1 to 9999 in UTC.
+pub(crate) fn is_in_range(time: &OffsetDateTime) -> bool {
+    (YEAR_ONE..=253_402_300_799).contains(&time.unix_timestamp())
+}
+
+/// RFC 3339, with as many digits of a second as it needs.
+pub(crate) fn timestamp_text(time: OffsetDateTime) -> String {
+    let ((hour, minute, second), fraction) = (time.to_hms(), format!(".{:09}", time.nanosecond()));
+    let zone = match time.offset().whole_minutes() {
+        0 => "Z".to_owned(),
+        east => format!("{}{:02}:{:02}", if east < 0 { '-' } else { '+' }, east.abs() / 60, east.abs() % 60),
+    };
+    format!(
+        "{}T{hour:02}:{minute:02}:{second:02}{}{zone}",
+        time.date(),
+        fraction.trim_end_matches('0').trim_end_matches('.')
+    )
+}
+
+fn local_time(text: &str) -> Option<(PrimitiveDateTime, (i32, i32))> {
     let form = regex::compiled(r"^(.{10})T(\d\d?):(\d\d):(\d\d)(?:[.,](\d+))?(Z|[-+]\d\d:\d\d)$").ok()?;
     let parts = form.captures(text)?;
     let [hour, minute, second] = [2, 3, 4].map(|part| parts[part].parse().ok());
     let nanos = format!("{:0<9.9}", parts.get(5).map_or("", |digits| digits.as_str())).parse().ok()?;
     let time = Time::from_hms_nano(hour?, minute?, second?, nanos).ok()?;
-    Some((date(&parts[1])?.with_time(time).assume_utc(), offset(&parts[6]).unwrap_or(0)))
+    Some((date(&parts[1])?.with_time(time), offset(&parts[6]).unwrap_or_default()))
 }
 
-/// The seconds of `+01:30`.
-pub(crate) fn offset(text: &str) -> Option<i64> {
-    let (hours, minutes) = text.trim_start_matches(['+', '-']).split_once(':')?;
-    let seconds = 3600 * i64::from(hours.parse::<u8>().ok()?) + 60 * i64::from(minutes.parse::<u8>().ok()?);
-    Some(if text.starts_with('-') { -seconds } else { seconds })
+/// The hours and the minutes of `-01:30`, both with its sign.
+pub(crate) fn offset(text: &str) -> Option<(i32, i32)> {
+    let (hours, minutes) = text.split_once(':')?;
+    let (hours, minutes) = (i32::from(hours.parse::<i8>().ok()?), i32::from(minutes.parse::<u8>().ok()?));
+    Some((hours, if text.starts_with('-') { -minutes } else { minutes }))
 }
 
 /// The nanoseconds of Go's `1h30m`.
@@ -62,8 +84,10 @@ pub(crate) fn duration(text: &str) -> Option<i64> {
             "h" => 3600 * SECOND,
             _ => return None,
         });
-        let (whole, fraction) = (format!("0{whole}").parse::<u64>().ok()?, format!("{fraction:0<18.18}"));
-        total += i128::from(whole) * unit + fraction.parse::<i128>().ok()? * unit / 10_i128.pow(18);
+        let (whole, fraction) = (format!("0{whole}").parse::<u64>().ok()?, &fraction[..fraction.len().min(18)]);
+        // Go multiplies the fraction as a float, which may lose a nanosecond.
+        let last_digit = unit as f64 / 10_i64.pow(fraction.len() as u32) as f64;
+        total += i128::from(whole) * unit + (format!("0{fraction}").parse::<u64>().ok()? as f64 * last_digit) as i128;
         rest = after;
         if rest.is_empty() {
             return i64::try_from(if text.starts_with('-') { -total } else { total }).ok();

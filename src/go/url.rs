@@ -1,5 +1,7 @@
 //! URLs as Go's `net/url` reads them, which is by RFC 3986 and not as browsers do.
 
+use std::net::Ipv6Addr;
+
 use super::regex;
 
 /// Each part is as it was written.
@@ -11,6 +13,8 @@ pub(crate) struct Url {
     pub host: String,
     pub path: String,
     pub query: String,
+    /// The whole, if it is so plain that Go prints it as it was written. Go compares URLs by what it prints.
+    pub canonical_text: Option<String>,
 }
 
 impl Url {
@@ -22,7 +26,19 @@ impl Url {
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let (rest, fragment) = text.split_once('#').unwrap_or((text, ""));
         let url = Self::without_fragment(rest, true)?;
+        let is_plain = regex::is_match(r"^([a-z]+://[-\w.:]+|/\w)[-\w./~]*(\?[^#]*)?$", text);
+        let url = Self { canonical_text: is_plain.then(|| text.to_owned()), ..url };
         (Self::is_request_target(text) && has_valid_escapes(fragment)).then_some(url)
+    }
+
+    /// Whether releases of Go differ on it: for a host with two colons, or with brackets around no plain IPv6 address.
+    pub(crate) fn is_disputed(text: &str) -> bool {
+        let authority = text.split_once("//").and_then(|(_, rest)| rest.split(['/', '?']).next()).unwrap_or_default();
+        let host = authority.rsplit('@').next().unwrap_or_default();
+        match host.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+            Some((address, port)) => address.parse::<Ipv6Addr>().is_err() || port.contains(['[', ']']),
+            None => host.contains('[') || host.matches(':').count() > 1,
+        }
     }
 
     fn without_fragment(text: &str, takes_host_without_scheme: bool) -> Option<Self> {
@@ -57,7 +73,7 @@ impl Url {
     }
 }
 
-fn has_valid_escapes(text: &str) -> bool {
+pub(crate) fn has_valid_escapes(text: &str) -> bool {
     text.split('%').skip(1).all(|rest| rest.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2)
 }
 
@@ -66,7 +82,8 @@ fn is_host(host: &str) -> bool {
         Some(rest) => rest.rsplit_once(']').is_some_and(|(_, port)| regex::is_match(r"^(:\d*)?$", port)),
         None => host.rsplit_once(':').is_none_or(|(_, port)| regex::is_match(r"^\d*$", port)),
     };
-    // Only a zone's mark and bytes beyond ASCII may be escaped.
+    // Outside an address's zone, only the zone's mark and bytes beyond ASCII may be escaped.
+    let before_zone = host.split_once("%25").filter(|_| host.starts_with('[')).map_or(host, |(address, _)| address);
     has_valid_port
-        && regex::is_match(r#"^([-\w.~!$&'()*+,;=:\[\]<>"]|[^\x00-\x7F]|%25|%[89A-Fa-f][[:xdigit:]])*$"#, host)
+        && regex::is_match(r#"^([-\w.~!$&'()*+,;=:\[\]<>"]|[^\x00-\x7F]|%25|%[89A-Fa-f][[:xdigit:]])*$"#, before_zone)
 }

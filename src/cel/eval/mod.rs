@@ -312,7 +312,7 @@ impl<'a> Evaluator<'a> {
                 (map.get(&key), map.node, map.is_open)
             }
             Value::List(list) if name.is_none() => {
-                let index = usize::try_from(key.int()?).unwrap_or(usize::MAX);
+                let index = usize::try_from(key.as_key().ok_or_else(|| key.is_not("int"))?).unwrap_or(usize::MAX);
                 self.note_read(|| list.origin_of(index).filter(|_| index < list.items.len()));
                 // What is not known of a computed list may stand anywhere in it.
                 (list.items.get(index).filter(|_| !list.is_open || list.origin.is_some()), list.node, list.is_open)

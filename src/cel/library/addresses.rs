@@ -8,9 +8,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_e
 
 use super::{Call, Library};
 use crate::cel::Function;
-use crate::cel::value::{Map, Outcome, Value, error};
+use crate::cel::value::{Map, Outcome, Stop, Value, error};
 use crate::go::regex;
-use crate::go::url::Url;
+use crate::go::url::{Url, has_valid_escapes};
 
 pub(super) const FUNCTIONS: Library = &[
     (Function::IsIp, |call| Ok(parse_ip(call.text(0)?).is_some().into())),
@@ -46,20 +46,22 @@ pub(super) const FUNCTIONS: Library = &[
         let ((network, prefix), (inner, inner_prefix)) = (cidr(call.arg(0)?)?, cidr(call.arg(1)?)?);
         Ok((prefix <= inner_prefix && masked(network, prefix) == masked(inner, prefix)).into())
     }),
-    (Function::IsUrl, |call| Ok(Url::is_request_target(call.text(0)?).into())),
+    (Function::IsUrl, |call| Ok(Url::is_request_target(url_text(call.arg(0)?)?).into())),
     (Function::Url, |call| {
-        Url::parse(call.text(0)?).map(|url| Value::Url(Rc::new(url))).ok_or(error("a text is no URL"))
+        Url::parse(url_text(call.arg(0)?)?).map(|url| Value::Url(Rc::new(url))).ok_or(error("a text is no URL"))
     }),
     (Function::GetScheme, |call| Ok(url(call)?.scheme.clone().into())),
-    (Function::GetHost, |call| Ok(decoded(&url(call)?.host).into())),
-    (Function::GetHostname, |call| Ok(decoded(url(call)?.hostname_and_port().0).into())),
+    (Function::GetHost, |call| decoded(&url(call)?.host).map(Value::from)),
+    (Function::GetHostname, |call| decoded(url(call)?.hostname_and_port().0).map(Value::from)),
     (Function::GetPort, |call| Ok(url(call)?.hostname_and_port().1.to_owned().into())),
     (Function::GetEscapedPath, |call| Ok(escaped_path(&url(call)?.path).into())),
     (Function::GetQuery, |call| {
         let mut values: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        let pairs = url(call)?.query.split('&').filter(|pair| !pair.contains(';'));
-        for (key, value) in pairs.flat_map(|pair| url::form_urlencoded::parse(pair.as_bytes())) {
-            values.entry(key.into()).or_default().push(value.into());
+        // Go drops the pairs that it cannot read.
+        let is_readable = |pair: &&str| !pair.is_empty() && !pair.contains(';') && has_valid_escapes(pair);
+        for pair in url(call)?.query.replace('+', " ").split('&').filter(is_readable) {
+            let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+            values.entry(decoded(key)?).or_default().push(decoded(value)?);
         }
         Ok(Map::new(values.into_iter().map(|(key, values)| (key.into(), values.into_iter().collect())).collect())
             .into())
@@ -110,8 +112,13 @@ fn url<'c>(call: &Call<'c, '_>) -> Outcome<&'c Url> {
     if let Value::Url(url) = call.arg(0)? { Ok(url) } else { Err(call.arg(0)?.is_not("a URL")) }
 }
 
-fn decoded(text: &str) -> String {
-    percent_decode_str(text).decode_utf8_lossy().into_owned()
+pub(super) fn url_text<'v>(value: &'v Value) -> Outcome<&'v str> {
+    Some(value.text()?).filter(|text| !Url::is_disputed(text)).ok_or(Stop::Unknown)
+}
+
+/// Go's strings may hold any bytes, and ours cannot.
+fn decoded(text: &str) -> Outcome<String> {
+    percent_decode_str(text).decode_utf8().map(Into::into).map_err(|_| Stop::Unknown)
 }
 
 /// A path that needs no more escapes stays as it was written.

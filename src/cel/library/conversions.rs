@@ -3,7 +3,8 @@
 use super::Library;
 use crate::cel::Function;
 use crate::cel::value::{Outcome, Stop, Value, error};
-use crate::go::times::SECOND;
+use crate::go::regex;
+use crate::go::times::{self, SECOND};
 
 pub(super) const FUNCTIONS: Library = &[
     (Function::Type, |call| Ok(Value::Type(call.arg(0)?.type_name()))),
@@ -12,18 +13,25 @@ pub(super) const FUNCTIONS: Library = &[
         text @ Value::Text(_) => Ok(text.clone()),
         other => to_text(other).map(Value::from),
     }),
-    (Function::Int, |call| whole(call.arg(0)?)?.try_into().map(Value::Int).map_err(|_| unfit("int"))),
+    (Function::Int, |call| match call.arg(0)? {
+        Value::Double(number) if *number == i64::MIN as f64 => Err(unfit("int")),
+        other => whole(other)?.try_into().map(Value::Int).map_err(|_| unfit("int")),
+    }),
     (Function::Uint, |call| match call.arg(0)? {
         Value::Text(text) if text.starts_with(['+', '-']) => Err(unfit("uint")),
         Value::Double(number) if *number < 0.0 => Err(unfit("uint")),
+        Value::Timestamp(_) | Value::Duration(_) => Err(unfit("uint")),
         other => whole(other)?.try_into().map(Value::Uint).map_err(|_| unfit("uint")),
     }),
     (Function::Double, |call| match call.arg(0)? {
-        // Go also reads hexadecimal fractions.
-        Value::Text(text) if text.contains(['x', 'X']) && text.contains(['p', 'P']) => Err(Stop::Unknown),
+        // Go also reads hexadecimal fractions, and underscores between digits.
+        Value::Text(text) if regex::is_match(r"(?i)^[-+]?0x.*p|\d_\d", text) => Err(Stop::Unknown),
         Value::Text(text) => {
-            let is_in_range = |number: &f64| number.is_finite() || !text.contains(|digit: char| digit.is_ascii_digit());
-            text.parse().ok().filter(is_in_range).map(Value::Double).ok_or_else(|| unfit("double"))
+            let is_taken = |number: &f64| match number.is_nan() {
+                true => !text.starts_with(['+', '-']),
+                false => number.is_finite() || !text.contains(|digit: char| digit.is_ascii_digit()),
+            };
+            text.parse().ok().filter(is_taken).map(Value::Double).ok_or_else(|| unfit("double"))
         }
         other => other.number().map(Value::Double).ok_or_else(|| other.is_not("a number")),
     }),
@@ -61,12 +69,8 @@ pub(super) fn to_text(value: &Value) -> Outcome<String> {
         Value::Double(number) if *number == 0.0 || (1e-4..1e6).contains(&number.abs()) => number.to_string(),
         Value::Double(_) => return Err(Stop::Unknown),
         Value::Bytes(bytes) => String::from_utf8(bytes.to_vec()).map_err(|_| unfit("string"))?,
-        Value::Duration(nanos) => format!("{}s", *nanos as f64 / SECOND as f64),
-        Value::Timestamp(time) => {
-            let ((hour, minute, second), fraction) = (time.to_hms(), format!(".{:09}", time.nanosecond()));
-            let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
-            format!("{}T{hour:02}:{minute:02}:{second:02}{fraction}Z", time.date())
-        }
+        Value::Duration(nanos) => format!("{}s", (nanos / SECOND) as f64 + (nanos % SECOND) as f64 / SECOND as f64),
+        Value::Timestamp(time) => times::timestamp_text(*time),
         Value::Ip(address) => address.to_string(),
         Value::Cidr(address, prefix) => format!("{address}/{prefix}"),
         other => other.text()?.to_owned(),

@@ -1,6 +1,7 @@
 //! The server's named formats, as in `format.dns1123Label().validate(self)`.
 
 use super::Library;
+use super::addresses::url_text;
 use crate::cel::Function;
 use crate::cel::value::{List, Value};
 use crate::go::url::Url;
@@ -26,7 +27,8 @@ with_formats! {
         let Value::Format(format) = *call.arg(0)? else { return Err(call.arg(0)?.is_not("a format")) };
         // The server gives its own sentences, whose words and number we do not know.
         let reasons = List { is_open: true, ..List::new(vec![Value::Unknown]) };
-        Ok(Value::optional((!has_format(format, call.text(1)?)).then(|| reasons.into())))
+        let text = if format == Function::FormatUri { url_text(call.arg(1)?)? } else { call.text(1)? };
+        Ok(Value::optional((!has_format(format, text)).then(|| reasons.into())))
     }),
 }
 

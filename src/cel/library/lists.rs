@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
-use super::operators::add;
+use super::operators::{add, is_of_kubernetes};
 use super::{Call, Library};
 use crate::cel::compare::{identity, order, sorted};
 use crate::cel::origin::Origin;
@@ -15,13 +15,9 @@ pub(super) const FUNCTIONS: Library = &[
     (Function::Last, |call| Ok(Value::optional(call.items(0)?.last().cloned()))),
     (Function::Min, |call| extreme(call, Ordering::Less)),
     (Function::Max, |call| extreme(call, Ordering::Greater)),
-    (Function::Sum, |call| match call.items(0)?.split_first() {
-        Some((first, rest)) => rest.iter().try_fold(first.known()?, |sum, item| add(&sum, item)),
-        // The zero of the items' type, whatever that is.
-        None => Ok(Value::Int(0)),
-    }),
-    (Function::IsSorted, |call| rises(call.items(0)?, Ordering::is_le).map(Value::Bool)),
-    (Function::Sort, |call| sorted(call.items(0)?.iter().map(|item| (item.clone(), item.clone())).collect())),
+    (Function::Sum, sum),
+    (Function::IsSorted, |call| rises(comparable(call)?, Ordering::is_le).map(Value::Bool)),
+    (Function::Sort, |call| sorted(comparable(call)?.iter().map(|item| (item.clone(), item.clone())).collect())),
     (Function::Reverse, |call| match call.arg(0)? {
         Value::Text(text) => Ok(text.chars().rev().collect::<String>().into()),
         list => Ok(list.items()?.iter().rev().cloned().collect()),
@@ -54,8 +50,28 @@ fn members(call: &Call, position: usize) -> Outcome<HashSet<String>> {
     call.items(position)?.iter().map(identity).collect()
 }
 
+fn sum<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    let is_the_servers = call.host.dialect().is_the_servers();
+    let Some((first, rest)) = call.items(0)?.split_first() else {
+        return Ok(if is_the_servers { Value::EmptySum } else { Value::Int(0) });
+    };
+    let has_sum = |item: &&Value| first.number().is_some() && item.type_name() == first.type_name();
+    let odd = call.items(0)?.iter().find(|item| !has_sum(item) && !matches!(item, Value::Duration(_)));
+    match odd.filter(|_| is_the_servers) {
+        Some(odd) => Err(odd.is_not("numbers of one type, or durations")),
+        None => rest.iter().try_fold(first.known()?, |sum, item| add(&sum, item)),
+    }
+}
+
+/// Of items without an order, such as NaN or a string beside a number, the server passes over some and fails on others.
+fn comparable<'c, 'a>(call: &Call<'c, 'a>) -> Outcome<&'c [Value<'a>]> {
+    let items = call.items(0)?;
+    let has_no_order = |item: &Value| is_of_kubernetes(item) || order(item, &items[0]).is_err();
+    if call.host.dialect().is_the_servers() && items.iter().any(has_no_order) { Err(Stop::Unknown) } else { Ok(items) }
+}
+
 fn extreme<'a>(call: &Call<'_, 'a>, wanted: Ordering) -> Outcome<Value<'a>> {
-    let (first, rest) = call.items(0)?.split_first().ok_or(error("an empty list has no least or greatest item"))?;
+    let (first, rest) = comparable(call)?.split_first().ok_or(error("an empty list has no least or greatest item"))?;
     rest.iter().try_fold(first, |best, item| Ok(if order(item, best)? == wanted { item } else { best }))?.known()
 }
 

@@ -18,10 +18,10 @@ mod workloads;
 use std::cell::Cell;
 use std::sync::LazyLock;
 
-use super::eval::{Culprit, Host};
+use super::eval::{Culprit, Dialect, Host};
 use super::origin::Origin;
 use super::syntax::Function;
-use super::value::{Outcome, Value, error};
+use super::value::{Outcome, Stop, Value, error};
 
 type Run = for<'c, 'a> fn(&Call<'c, 'a>) -> Outcome<Value<'a>>;
 type Library = &'static [(Function, Run)];
@@ -53,7 +53,32 @@ pub(super) fn run<'a>(function: Function, call: &Call<'_, 'a>) -> Outcome<Value<
         table
     });
     // The evaluator runs the others itself, if they have the arguments that they need.
-    BY_FUNCTION[function as usize].ok_or(error("a function is given the wrong number of arguments"))?(call)
+    let run = BY_FUNCTION[function as usize].ok_or(error("a function is given the wrong number of arguments"))?;
+    if !call.args.iter().any(|arg| matches!(arg, Value::EmptySum)) {
+        return run(call);
+    }
+    let zero = zero_for(function, call).ok_or(Stop::Unknown)?;
+    let typed = |arg: &Value<'a>| if matches!(arg, Value::EmptySum) { zero.clone() } else { arg.clone() };
+    run(&Call { args: &call.args.iter().map(typed).collect::<Vec<_>>(), culprit: Cell::new(None), ..*call })
+}
+
+/// The sum of an empty list is the zero of its items' type. The server has checked the types, so its use tells which.
+fn zero_for<'a>(function: Function, call: &Call) -> Option<Value<'a>> {
+    use Function::{AtLeast, AtMost, Divide, Equal, Greater, Less, Minus, NotEqual, Plus, Remainder, Times};
+    let is_comparison = matches!(function, Equal | NotEqual | Less | AtMost | Greater | AtLeast);
+    let is_arithmetic = matches!(function, Plus | Minus | Times | Divide | Remainder);
+    // A policy's lists have no type, and there the sum of an empty one is an int whatever follows.
+    let is_typed = call.host.dialect() != Dialect::Policy;
+    Some(match (function, call.args.iter().find(|arg| !matches!(arg, Value::EmptySum))) {
+        (Function::Int | Function::Uint | Function::Double, _) => Value::Int(0),
+        (Function::GetHours | Function::GetMinutes | Function::GetSeconds, None) => Value::Duration(0),
+        (_, Some(Value::Duration(_) | Value::Timestamp(_))) if is_comparison || is_arithmetic => Value::Duration(0),
+        (_, None | Some(Value::Int(_) | Value::Uint(_) | Value::Double(_))) if is_comparison => Value::Int(0),
+        (_, Some(Value::Int(_))) if is_arithmetic => Value::Int(0),
+        (_, Some(Value::Uint(_))) if is_arithmetic && is_typed => Value::Uint(0),
+        (_, Some(Value::Double(_))) if is_arithmetic && is_typed => Value::Double(0.0),
+        _ => return None,
+    })
 }
 
 /// The steps that it takes to read as much of the arguments as the function does.

@@ -9,30 +9,35 @@ use super::{Call, Library};
 use crate::cel::compare::{equals, identity, is_zero, order};
 use crate::cel::value::{List, Outcome, Stop, Value, error};
 use crate::cel::{Function, MAX_COST};
+use crate::go::times;
 
 pub(super) const FUNCTIONS: Library = &[
-    (Function::Equal, |call| Ok(equals(call.arg(0)?, call.arg(1)?)?.into())),
+    (Function::Equal, equal),
     (Function::NotEqual, |call| Ok((!equals(call.arg(0)?, call.arg(1)?)?).into())),
-    (Function::Less, |call| ordered(call, Ordering::is_lt)),
-    (Function::AtMost, |call| ordered(call, Ordering::is_le)),
-    (Function::Greater, |call| ordered(call, Ordering::is_gt)),
-    (Function::AtLeast, |call| ordered(call, Ordering::is_ge)),
+    (Function::Less, |call| operator(call, Ordering::is_lt)),
+    (Function::AtMost, |call| operator(call, Ordering::is_le)),
+    (Function::Greater, |call| operator(call, Ordering::is_gt)),
+    (Function::AtLeast, |call| operator(call, Ordering::is_ge)),
     (Function::IsLessThan, |call| ordered(call, Ordering::is_lt)),
     (Function::IsGreaterThan, |call| ordered(call, Ordering::is_gt)),
     (Function::CompareTo, |call| Ok((order(call.arg(0)?, call.arg(1)?)? as i64).into())),
     (Function::Plus, |call| match (call.arg(0)?, call.arg(1)?) {
         (Value::List(a), Value::List(b)) => join(a, b, call.is_traced),
-        (a, b) => add(a, b),
+        _ => operands(call).and_then(|(a, b)| add(a, b)),
     }),
-    (Function::Minus, |call| subtract(call.arg(0)?, call.arg(1)?)),
+    (Function::Minus, |call| operands(call).and_then(|(a, b)| subtract(a, b))),
     (Function::Negate, |call| match call.arg(0)? {
         Value::Double(number) => Ok(Value::Double(-number)),
         duration @ Value::Duration(_) => subtract(&Value::Duration(0), duration),
+        unsigned @ Value::Uint(_) => Err(unsigned.is_not("a signed number")),
         other => subtract(&Value::Int(0), other),
     }),
-    (Function::Times, |call| arithmetic(call.arg(0)?, call.arg(1)?, i128::checked_mul, |a, b| Some(a * b))),
-    (Function::Divide, |call| arithmetic(call.arg(0)?, call.arg(1)?, i128::checked_div, |a, b| Some(a / b))),
-    (Function::Remainder, |call| arithmetic(call.arg(0)?, call.arg(1)?, i128::checked_rem, |_, _| None)),
+    (Function::Times, |call| arithmetic(operands(call)?, i128::checked_mul, |a, b| Some(a * b))),
+    (Function::Divide, |call| arithmetic(operands(call)?, i128::checked_div, |a, b| Some(a / b))),
+    (Function::Remainder, |call| match operands(call)? {
+        (Value::Int(i64::MIN), Value::Int(-1)) => Err(out_of_range()),
+        operands => arithmetic(operands, i128::checked_rem, |_, _| None),
+    }),
     (Function::In, |call| is_in(call.arg(0)?, call.arg(1)?).map(Value::Bool)),
     (Function::Size, |call| {
         Ok(match call.arg(0)? {
@@ -56,6 +61,28 @@ pub(super) const FUNCTIONS: Library = &[
     (Function::HasValue, |call| Ok(inside(call.arg(0)?)?.is_some().into())),
     (Function::Value, |call| inside(call.arg(0)?)?.ok_or(error("the optional has no value"))?.known()),
 ];
+
+/// To compare one of Kubernetes' own types with another type is an error, though `!=` is then true.
+fn equal<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
+    let (a, b) = (call.arg(0)?, call.arg(1)?);
+    match is_of_kubernetes(a) && a.type_name() != b.type_name() && !matches!(b, Value::Null | Value::Absent) {
+        true => Err(b.is_not(a.type_name())),
+        false => equals(a, b).map(Value::Bool),
+    }
+}
+
+pub(super) fn is_of_kubernetes(value: &Value) -> bool {
+    use Value::{Cidr, Format, Ip, Quantity, Url, Version};
+    matches!(value, Quantity(_) | Ip(_) | Cidr(..) | Url(_) | Version(_) | Format(_))
+}
+
+/// Quantities and versions have methods for this, and the server has no operator for them.
+fn operator<'a>(call: &Call<'_, 'a>, is_wanted: fn(Ordering) -> bool) -> Outcome<Value<'a>> {
+    match call.arg(0)? {
+        a if is_of_kubernetes(a) && call.host.dialect().is_the_servers() => Err(a.is_not("a type with an order")),
+        _ => ordered(call, is_wanted),
+    }
+}
 
 fn ordered<'a>(call: &Call<'_, 'a>, is_wanted: fn(Ordering) -> bool) -> Outcome<Value<'a>> {
     Ok(is_wanted(order(call.arg(0)?, call.arg(1)?)?).into())
@@ -93,10 +120,18 @@ fn out_of_range() -> Stop {
     error("a result is out of range, or divides by zero")
 }
 
-/// The tree does not tell `1u` from `1`, so an unsigned operand makes the result unsigned.
+/// The server has no arithmetic between two types of number. An overlay may mix them.
+fn operands<'c, 'a>(call: &Call<'c, 'a>) -> Outcome<(&'c Value<'a>, &'c Value<'a>)> {
+    let (a, b) = (call.arg(0)?, call.arg(1)?);
+    let is_number = |value: &Value| matches!(value, Value::Int(_) | Value::Uint(_) | Value::Double(_));
+    if is_number(a) && is_number(b) && a.type_name() != b.type_name() && call.host.dialect().is_the_servers() {
+        return Err(b.is_not(a.type_name()));
+    }
+    Ok((a, b))
+}
+
 fn arithmetic<'a>(
-    a: &Value,
-    b: &Value,
+    (a, b): (&Value, &Value),
     on_whole: fn(i128, i128) -> Option<i128>,
     on_doubles: fn(f64, f64) -> Option<f64>,
 ) -> Outcome<Value<'a>> {
@@ -118,10 +153,12 @@ pub(super) fn add<'a>(a: &Value<'a>, b: &Value<'a>) -> Outcome<Value<'a>> {
         (Value::Bytes(a), Value::Bytes(b)) => Ok(Value::Bytes([&**a, &**b].concat().into())),
         (Value::Duration(a), Value::Duration(b)) => a.checked_add(*b).map(Value::Duration).ok_or_else(out_of_range),
         (Value::Timestamp(time), Value::Duration(nanos)) | (Value::Duration(nanos), Value::Timestamp(time)) => {
-            let later = time.checked_add(SignedDuration::nanoseconds(*nanos)).filter(|later| later.year() > 0);
-            later.map(Value::Timestamp).ok_or_else(out_of_range)
+            // In a zone east of UTC, the last hours of CEL's range are beyond ours.
+            let beyond_range = if time.offset().is_positive() { Stop::Unknown } else { out_of_range() };
+            let later = time.checked_add(SignedDuration::nanoseconds(*nanos)).ok_or(beyond_range)?;
+            Some(later).filter(times::is_in_range).map(Value::Timestamp).ok_or_else(out_of_range)
         }
-        _ => arithmetic(a, b, i128::checked_add, |a, b| Some(a + b)),
+        _ => arithmetic((a, b), i128::checked_add, |a, b| Some(a + b)),
     }
 }
 
@@ -130,10 +167,11 @@ fn subtract<'a>(a: &Value<'a>, b: &Value<'a>) -> Outcome<Value<'a>> {
         (Value::Timestamp(a), Value::Timestamp(b)) => {
             (*a - *b).whole_nanoseconds().try_into().map(Value::Duration).map_err(|_| out_of_range())
         }
-        (Value::Timestamp(_) | Value::Duration(_), Value::Duration(nanos)) => {
+        (Value::Duration(a), Value::Duration(b)) => a.checked_sub(*b).map(Value::Duration).ok_or_else(out_of_range),
+        (Value::Timestamp(_), Value::Duration(nanos)) => {
             add(a, &Value::Duration(nanos.checked_neg().ok_or_else(out_of_range)?))
         }
-        _ => arithmetic(a, b, i128::checked_sub, |a, b| Some(a - b)),
+        _ => arithmetic((a, b), i128::checked_sub, |a, b| Some(a - b)),
     }
 }
 

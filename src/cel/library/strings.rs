@@ -99,15 +99,15 @@ fn characters(text: &str, most: usize) -> Vec<&str> {
 
 /// In a list or a text, or else -1.
 fn position<'a>(call: &Call<'_, 'a>, is_last: bool) -> Outcome<Value<'a>> {
-    let found = if let Value::List(list) = call.arg(0)? {
-        let matches = list.items.iter().map(|item| equals(item, call.arg(1)?)).collect::<Outcome<Vec<_>>>()?;
+    let found = if let Value::List(_) = call.arg(0)? {
+        let matches = call.items(0)?.iter().map(|item| equals(item, call.arg(1)?)).collect::<Outcome<Vec<_>>>()?;
         if is_last { matches.iter().rposition(|is_it| *is_it) } else { matches.iter().position(|is_it| *is_it) }
     } else {
         let (text, wanted) = (call.text(0)?, call.text(1)?);
         let from = match call.args.get(2).map(|position| offset(text, position.int()?)).transpose() {
-            // Releases differ on a start at or past the end.
+            // Releases differ on a start at or past the end, and on where the empty text is found.
             Ok(Some(from)) if from == text.len() => return Err(Stop::Unknown),
-            Err(_) if call.int(2)? > 0 => return Err(Stop::Unknown),
+            Err(_) if call.int(2)? > 0 || wanted.is_empty() => return Err(Stop::Unknown),
             from => from?,
         };
         let at = match (is_last, from) {

@@ -1,6 +1,6 @@
 //! Timestamps and durations.
 
-use time::{OffsetDateTime, SignedDuration};
+use time::{OffsetDateTime, SignedDuration, UtcOffset};
 
 use super::{Call, Library};
 use crate::cel::Function;
@@ -9,16 +9,20 @@ use crate::go::times::{self, SECOND};
 
 pub(super) const FUNCTIONS: Library = &[
     (Function::Duration, |call| match call.arg(0)? {
-        Value::Duration(nanos) | Value::Int(nanos) => Ok(Value::Duration(*nanos)),
+        Value::Duration(nanos) => Ok(Value::Duration(*nanos)),
         other => times::duration(other.text()?).map(Value::Duration).ok_or(error("a text is no duration")),
     }),
     (Function::Timestamp, |call| {
         let time = match call.arg(0)? {
             Value::Timestamp(time) => Some(*time),
             Value::Int(seconds) => OffsetDateTime::from_unix_timestamp(*seconds).ok(),
-            other => times::timestamp(other.text()?),
+            other => match times::timestamp(other.text()?) {
+                // Releases differ on an offset that is out of range.
+                None if times::is_timestamp(other.text()?) => return Err(Stop::Unknown),
+                parsed => parsed,
+            },
         };
-        time.filter(|time| time.year() > 0).map(Value::Timestamp).ok_or(error("a value is no timestamp"))
+        time.filter(times::is_in_range).map(Value::Timestamp).ok_or(error("a value is no timestamp"))
     }),
     (Function::GetFullYear, |call| Ok(i64::from(local(call)?.year()).into())),
     (Function::GetMonth, |call| Ok((local(call)?.month() as i64 - 1).into())),
@@ -40,9 +44,10 @@ fn part<'a>(call: &Call, unit: i64, of_time: fn(OffsetDateTime) -> i64) -> Outco
 /// We ship no database of time zones, so the time in a named one is unknown.
 fn local(call: &Call) -> Outcome<OffsetDateTime> {
     let Value::Timestamp(time) = call.arg(0)? else { return Err(call.arg(0)?.is_not("a timestamp")) };
-    let offset = match call.args.get(1).map(Value::text).transpose()? {
-        None | Some("UTC" | "") => 0,
-        Some(zone) => times::offset(zone).ok_or(Stop::Unknown)?,
+    let (hours, minutes) = match call.args.get(1).map(Value::text).transpose()? {
+        None | Some("UTC" | "") => (0, 0),
+        Some(zone) => times::offset(zone).filter(|(_, minutes)| minutes.abs() < 60).ok_or(Stop::Unknown)?,
     };
-    time.checked_add(SignedDuration::seconds(offset)).ok_or(Stop::Unknown)
+    let offset = SignedDuration::minutes((60 * hours + minutes).into());
+    time.checked_to_offset(UtcOffset::UTC).and_then(|utc| utc.checked_add(offset)).ok_or(Stop::Unknown)
 }
