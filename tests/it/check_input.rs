@@ -28,6 +28,7 @@ fn what_kubectl_refuses_is_an_error() {
         (format!("- {GOOD}"), "kind/list"),
         (format!("kind: List\nitems: [{GOOD}]"), "kind/missing"),
         (format!("{list}items: [{GOOD}, {{a: b}}]"), "kind/missing"),
+        (format!("apiVersion: v1\nitems: [{GOOD}]"), "kind/missing"),
         ("ApiVersion: v1\nKind: ConfigMap".to_owned(), "kind/missing"),
         (format!("{GOOD}\n---\nnote: later"), "kind/missing"),
         (format!("Pulled chart\n---\n{GOOD}"), "kind/missing"),

@@ -155,9 +155,11 @@ impl<'a> ParsedDocument<'a> {
 /// and its Chart.yaml has an `apiVersion`.
 pub(crate) fn is_manifest(value: &Value) -> bool {
     // With a key in the wrong case it is still meant to be one, and kubectl refuses it.
-    let is_sign = |(key, value): &(&String, &Value)| {
-        ["apiVersion", "kind"].iter().any(|field| key.eq_ignore_ascii_case(field))
-            || (key.eq_ignore_ascii_case("metadata") && value.is_object())
+    let is_sign = |(key, value): &(&String, &Value)| match key.to_ascii_lowercase().as_str() {
+        "apiversion" | "kind" => true,
+        "metadata" => value.is_object(),
+        "items" => value.get(0).is_some_and(is_manifest),
+        _ => false,
     };
     value.as_object().is_some_and(|fields| fields.iter().filter(is_sign).count() >= 2)
 }

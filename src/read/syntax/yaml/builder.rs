@@ -53,7 +53,8 @@ struct Builder<'a> {
 impl Chunk<'_> {
     pub(crate) fn to_json(self, dialect: Dialect) -> Result<Parsed, SyntaxError> {
         let as_written = self.parse_respelling(dialect);
-        let Some(at) = self.text.find(UNICODE_LINE_BREAKS).filter(|_| dialect == Dialect::Kubectl) else {
+        let may_have_breaks = dialect == Dialect::Kubectl && !self.text.is_ascii();
+        let Some(at) = may_have_breaks.then(|| self.text.find(UNICODE_LINE_BREAKS)).flatten() else {
             return as_written;
         };
         // To kubectl these characters end a line. That changes little but whether the text parses.
@@ -82,15 +83,26 @@ impl Chunk<'_> {
                 }
                 Err(Stop::Other(error)) => return Err(error),
                 Err(Stop::Respell(bytes, new)) => (bytes, new),
-                Err(Stop::Parser(error)) => repair(chunk.text, &error).ok_or_else(|| {
-                    let hint = stray_text(&chunk, error.marker().line() as u64).or(syntax_hint(error.kind()));
-                    Problem::Yaml(error.kind().clone(), hint).at(chunk.position(error.marker()))
-                })?,
+                Err(Stop::Parser(error)) => repair(chunk.text, &error).ok_or_else(|| chunk.explain(&error, dialect))?,
             };
             if parsed_bytes > MAX_REPARSED_BYTES {
                 return Err(Problem::TooManyRespellings.at(chunk.position_of(bytes.start)));
             }
             respelled = Some([&chunk.text[..bytes.start], &new, &chunk.text[bytes.end..]].concat());
+        }
+    }
+
+    /// A control character or a row of dashes says more than what the parser stumbles over after it.
+    fn explain(&self, error: &ScanError, dialect: Dialect) -> SyntaxError {
+        let position = self.position(error.marker());
+        match differences::in_lines(self.text) {
+            Some((refusal, offset)) if dialect == Dialect::Kubectl && self.position_of(offset) <= position => {
+                Problem::Refused(refusal).at(self.position_of(offset))
+            }
+            _ => {
+                let hint = stray_text(self, error.marker().line() as u64).or(syntax_hint(error.kind()));
+                Problem::Yaml(error.kind().clone(), hint).at(position)
+            }
         }
     }
 
@@ -153,8 +165,8 @@ impl<'a> Builder<'a> {
     }
 
     fn document(mut self) -> Outcome<Parsed> {
-        if let Some(Err(difference)) = self.follower.as_ref().map(|_| differences::in_lines(self.chunk.text)) {
-            self.note(difference)?;
+        if let Some((refusal, offset)) = self.follower.as_ref().and_then(|_| differences::in_lines(self.chunk.text)) {
+            self.note(Difference::Refused(refusal, offset))?;
         }
         let mut event = self.next()?;
         while !event.is_node() {

@@ -24,16 +24,16 @@ pub(super) const UNICODE_LINE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{202
 /// kubectl passes over a tag that it does not know, so any one can stand for another.
 pub(super) const UNKNOWN_TAG: &str = "!x";
 
-/// What kubectl refuses before it parses anything.
-pub(super) fn in_lines(text: &str) -> Result<(), Difference> {
+/// What kubectl refuses before it parses anything, with its offset.
+pub(super) fn in_lines(text: &str) -> Option<(Refusal, usize)> {
     let (mut offset, mut has_content) = (0, false);
     for line in text.split_inclusive('\n') {
         if line.starts_with("---") && !is_separator(line) {
-            return Err(Refused(Refusal::TextAfterSeparator, offset));
+            return Some((Refusal::TextAfterSeparator, offset));
         } else if !has_content && line.starts_with('%') {
-            return Err(Refused(Refusal::Directive, offset));
+            return Some((Refusal::Directive, offset));
         } else if !has_content && line.starts_with("...") && is_filler(line) && !text.starts_with("---") {
-            return Err(Refused(Refusal::EndWithoutDocument, offset));
+            return Some((Refusal::EndWithoutDocument, offset));
         }
         has_content = has_content || !is_filler(line);
         offset += line.len();
@@ -42,7 +42,9 @@ pub(super) fn in_lines(text: &str) -> Result<(), Difference> {
         ' '..='~' | '\t' | '\n' | '\r' | '\u{85}' => false,
         _ => letter.is_control() || matches!(letter, '\u{FFFE}' | '\u{FFFF}'),
     };
-    text.find(is_forbidden).map_or(Ok(()), |offset| Err(Refused(Refusal::ControlCharacter, offset)))
+    // Most texts are printable ASCII, which is much quicker to tell.
+    let is_plain = text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~' | b'\n'));
+    (!is_plain).then(|| text.find(is_forbidden))?.map(|offset| (Refusal::ControlCharacter, offset))
 }
 
 /// Follows the parser's events through one document.
@@ -105,7 +107,7 @@ impl<'t> Follower<'t> {
             let byte = text.as_bytes()[at];
             let mut length = 1;
             match byte {
-                b' ' => {}
+                b' ' => length = text.as_bytes()[at..end].iter().take_while(|byte| **byte == b' ').count(),
                 b'\n' => (may_start_key, line_start) = (true, Some(at + 1)),
                 b'\t' if is_in_scalar && line_start.is_none_or(|start| Some(at - start) >= self.plain_indent) => {}
                 b'\t' if is_in_scalar || (may_start_key && self.open_brackets == 0) => {
