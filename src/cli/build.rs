@@ -1,4 +1,4 @@
-//! `kubeschema build`.
+//! `kubeschema build` writes a tree of schemas, and says what it wrote and how to use it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! `kubeschema catalog`.
+//! `kubeschema catalog` lists the projects whose CRDs can be fetched by name.
 
 use std::process::ExitCode;
 

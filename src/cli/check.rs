@@ -1,4 +1,4 @@
-//! `kubeschema check`.
+//! `kubeschema check` reads the options, runs the check and prints its report.
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! `kubeschema convert`.
+//! `kubeschema convert` converts any OpenAPI document, with openapi2jsonschema's arguments.
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -1,4 +1,4 @@
-//! `kubeschema diff`.
+//! `kubeschema diff` prints what changes between two releases or sets of CRDs.
 
 use std::process::ExitCode;
 

@@ -1,4 +1,6 @@
-//! How to point validators at a tree. Each command works as it stands, on built-in and custom kinds together.
+//! Prints the commands that point kubeconform and an editor at a tree that was just built.
+//!
+//! Each works as it stands, on built-in and custom kinds together.
 
 use crate::emit::{Flavor, names};
 use crate::pipeline::BuiltTree;

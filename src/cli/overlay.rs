@@ -1,4 +1,4 @@
-//! `kubeschema overlay`.
+//! `kubeschema overlay` lints overlays and runs their examples.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

@@ -1,4 +1,4 @@
-//! `kubeschema publish`
+//! `kubeschema publish` brings the schema repo of a kubeschema.yaml up to date.
 
 use std::path::PathBuf;
 use std::process::ExitCode;

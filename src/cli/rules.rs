@@ -1,4 +1,4 @@
-//! `kubeschema rules`.
+//! `kubeschema rules` lists the rules of each kind, and whether the schemas enforce them.
 
 use std::collections::HashSet;
 use std::process::ExitCode;

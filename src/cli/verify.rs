@@ -1,4 +1,4 @@
-//! `kubeschema verify`
+//! `kubeschema verify` checks a published tree's checksums, schemas and references.
 
 use std::path::PathBuf;
 use std::process::ExitCode;

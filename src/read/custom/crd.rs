@@ -235,8 +235,8 @@ impl Definition<'_> {
                 stored_schema::normalize(&mut body);
                 self.budget.spend_on_schema(&body)?;
                 body.hash(&mut self.hasher);
-                Schema::parse(body).map_err(|fault| {
-                    Error::new(fault.cause).at(format!("{pointer}/openAPIV3Schema{}", fault.pointer))
+                Schema::parse(body).map_err(|error| {
+                    Error::new(error.cause).at(format!("{pointer}/openAPIV3Schema{}", error.pointer))
                 })?
             }
             None => {

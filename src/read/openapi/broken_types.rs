@@ -4,10 +4,10 @@ use std::collections::{HashMap, VecDeque};
 
 use indexmap::IndexMap;
 
-/// The faults of a document's types, and which type refers to which.
+/// The errors of a document's types, and which type refers to which.
 #[derive(Default)]
-pub(crate) struct Breakage<'a> {
-    faults: IndexMap<&'a str, Vec<String>>,
+pub(crate) struct TypeErrors<'a> {
+    errors: IndexMap<&'a str, Vec<String>>,
     users: HashMap<&'a str, Vec<&'a str>>,
 }
 
@@ -18,9 +18,9 @@ pub(crate) struct BrokenType {
     pub lost: Vec<String>,
 }
 
-impl<'a> Breakage<'a> {
-    pub(crate) fn add_fault(&mut self, name: &'a str, cause: String) {
-        self.faults.entry(name).or_default().push(cause);
+impl<'a> TypeErrors<'a> {
+    pub(crate) fn add_error(&mut self, name: &'a str, cause: String) {
+        self.errors.entry(name).or_default().push(cause);
     }
 
     pub(crate) fn add_reference(&mut self, from: &'a str, to: &'a str) {
@@ -28,7 +28,7 @@ impl<'a> Breakage<'a> {
     }
 
     pub(crate) fn spread(mut self) -> Vec<BrokenType> {
-        let mut blamed: IndexMap<&str, usize> = self.faults.keys().copied().zip(0..).collect();
+        let mut blamed: IndexMap<&str, usize> = self.errors.keys().copied().zip(0..).collect();
         let mut pending: VecDeque<_> = blamed.clone().into_iter().collect();
         while let Some((name, culprit)) = pending.pop_front() {
             for user in self.users.remove(name).unwrap_or_default() {
@@ -39,7 +39,7 @@ impl<'a> Breakage<'a> {
             }
         }
         let with_causes = |(name, causes): (&str, _)| BrokenType { name: name.to_owned(), causes, lost: Vec::new() };
-        let mut broken: Vec<_> = self.faults.into_iter().map(with_causes).collect();
+        let mut broken: Vec<_> = self.errors.into_iter().map(with_causes).collect();
         blamed.into_iter().for_each(|(name, culprit)| broken[culprit].lost.push(name.to_owned()));
         broken
     }

@@ -17,7 +17,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use self::broken_types::Breakage;
+use self::broken_types::TypeErrors;
 use self::endpoints::Endpoint;
 use super::budget::Budget;
 use super::manifests::is_spec_version;
@@ -64,7 +64,7 @@ pub(crate) struct Merged {
     pub model: Model,
     /// Their types are in the model, but they belong to no release.
     pub unmarked_kinds: Vec<Kind>,
-    /// One for each type that is left out for a fault of its own.
+    /// One for each type that is left out for an error of its own.
     pub failures: Vec<Error>,
 }
 
@@ -203,7 +203,7 @@ fn parse_type(name: &str, spec: &Spec, raw: &RawValue, budget: &Budget) -> Resul
     let parsed = json::parse(Chunk { text: raw.get(), lines_before: 0 });
     let value = parsed.map_err(|error| fail("", error.problem.to_string()))?.value;
     budget.spend_on_schema(&value)?;
-    let mut schema = Schema::parse(value).map_err(|fault| fail(&fault.pointer, fault.cause))?;
+    let mut schema = Schema::parse(value).map_err(|error| fail(&error.pointer, error.cause))?;
     well_known::correct(name, &mut schema);
     if schema.properties.contains_key("apiVersion") && schema.properties.contains_key("kind") {
         // The server fills in the status; some specs call it required because responses always have one.
@@ -212,21 +212,21 @@ fn parse_type(name: &str, spec: &Spec, raw: &RawValue, budget: &Budget) -> Resul
     Ok(schema)
 }
 
-fn check_references(model: &Model) -> Breakage<'_> {
+fn check_references(model: &Model) -> TypeErrors<'_> {
     const MAX_ALIASES: usize = 32;
-    let mut breakage = Breakage::default();
+    let mut errors = TypeErrors::default();
     for (name, found) in &model.types {
         found.schema.each_reference(&mut |reference| match model.types.contains_key(reference) {
-            true => breakage.add_reference(name, reference),
-            false => breakage.add_fault(name, format!("refers to {}, which is not defined", reference)),
+            true => errors.add_reference(name, reference),
+            false => errors.add_error(name, format!("refers to {}, which is not defined", reference)),
         });
         let target = |alias: &&String| model.types.get(*alias).and_then(|found| found.schema.reference.as_ref());
         if let Some(alias) = std::iter::successors(found.schema.reference.as_ref(), target).nth(MAX_ALIASES) {
             let cause = format!("is a cycle of references, through {}, that reaches no schema", alias);
-            breakage.add_fault(name, cause);
+            errors.add_error(name, cause);
         }
     }
-    breakage
+    errors
 }
 
 struct Endpoints<'a> {

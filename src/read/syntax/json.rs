@@ -1,4 +1,4 @@
-//! Parses JSON within our size limits, and notes repeated keys.
+//! Parses JSON as kubectl does, within our size limits, and notes repeated keys.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;

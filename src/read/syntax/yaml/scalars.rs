@@ -1,4 +1,4 @@
-//! What a scalar means to kubectl, whose parser follows YAML 1.1 and Go's syntax for numbers.
+//! Decides whether a scalar is text, a number, a boolean or null. kubectl's parser follows YAML 1.1 and Go's syntax for numbers.
 
 use base64::Engine;
 use base64::alphabet::STANDARD;
