@@ -55,6 +55,8 @@ pub(crate) struct Gathered {
 pub(crate) enum Claim {
     /// A project that ships another's CRD.
     Copy,
+    /// A cluster, whose CRDs the user may be about to upgrade.
+    Cluster,
     /// The project that owns the kind's group.
     Owner,
     /// Files that the user has named.
@@ -103,10 +105,16 @@ pub(crate) fn gather(
     };
     for output in &mut own {
         gathering.gathered.precedence.add(output, order.has_cluster());
-        gathering.record(output, |_| Claim::Own);
+        let precedence = &gathering.gathered.precedence;
+        let named: HashSet<KindName> = output.kind_names().filter(|name| precedence.overrules(name)).cloned().collect();
+        gathering.record(output, |name| if named.contains(name) { Claim::Own } else { Claim::Cluster });
     }
     for (project, choice) in chosen {
-        gathering.take_chosen(project, choice)?;
+        match gathering.build_chosen(project, choice) {
+            // It must come after the cluster, whose CRDs it replaces.
+            Some(output) if order.has_cluster() => own.push(output),
+            output => output.into_iter().try_for_each(&mut *gathering.receive)?,
+        }
     }
     own.push(gathering.build_definitions());
     if !gathering.needs.kinds.is_empty() {
@@ -182,21 +190,17 @@ impl Gathering<'_> {
             .any(|(group, kind)| project.owns(group) && !self.settled.contains(&(group.into(), kind.into())))
     }
 
-    fn take(&mut self, project: &Project, title: String, mut output: Output) -> Result<()> {
+    fn take(&mut self, project: &Project, title: String, mut output: Output) -> Output {
         self.record(&mut output, |name| project.claim(&name.group));
         self.gathered.projects.push(title);
-        (self.receive)(output)
+        output
     }
 
-    fn take_chosen(&mut self, project: &Project, choice: &VersionChoice) -> Result<()> {
-        match self.build(project, choice) {
-            Ok((title, output)) => {
-                self.gathered.precedence.add(&output, false);
-                self.take(project, title, output)?;
-            }
-            Err(failure) => self.gathered.failures.push(failure),
-        }
-        Ok(())
+    fn build_chosen(&mut self, project: &Project, choice: &VersionChoice) -> Option<Output> {
+        let (title, output) =
+            self.build(project, choice).map_err(|failure| self.gathered.failures.push(failure)).ok()?;
+        self.gathered.precedence.add(&output, false);
+        Some(self.take(project, title, output))
     }
 
     /// Several projects may share a group, so one is taken only if it has a needed kind, and its failure counts only
@@ -211,7 +215,8 @@ impl Gathering<'_> {
                 Err(failure) => failed.push((project, failure)),
                 Ok((title, output)) => {
                     if output.kind_names().filter(|name| self.needs.satisfy(name)).count() > 0 {
-                        self.take(project, title, output)?;
+                        let output = self.take(project, title, output);
+                        (self.receive)(output)?;
                     } else {
                         self.gathered.crds.extend(output.crds);
                     }

@@ -12,7 +12,7 @@ const CERT_MANAGER: &str = "cert-manager/cert-manager";
 const ISSUER: &str = "out/crds/cert-manager.io/issuer_v1.json";
 
 /// Each version's Issuer has a field of its own.
-fn with_cert_manager() -> Option<Sandbox> {
+pub fn with_cert_manager() -> Option<Sandbox> {
     let sandbox = Sandbox::with_git(&[])?;
     for (tag, field) in [("v1.17.4", "a"), ("v1.18.2", "b"), ("v1.18.10", "c"), ("v1.19.0", "d"), ("v1.20.0-rc.1", "e")]
     {

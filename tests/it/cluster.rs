@@ -62,6 +62,20 @@ fn a_clusters_apis_are_served_and_its_crds_give_way_to_the_manifests() {
     assert!(String::from_utf8_lossy(stderr).contains("and replaces it"));
 }
 
+#[test]
+fn a_named_project_wins_over_the_cluster() {
+    let Some(mut sandbox) = crate::catalog::with_cert_manager() else { return };
+    let old = yaml(&crate::operator::crd("cert-manager.io", "Issuer", "old"));
+    sandbox.write("crds.json", json!({"apiVersion": "v1", "kind": "List", "items": [old]}).to_string());
+    sandbox.write("version.json", r#"{"gitVersion": "v1.34.3"}"#);
+    sandbox.write("v2.json", SNAPSHOT);
+    build(&sandbox, &KUBECTL.replace("*)", "-o) cat crds.json ;; *)"), &["--only", "Issuer"]).success();
+    assert_eq!(sandbox.field_of("out/crds/cert-manager.io/issuer_v1.json"), "old");
+    sandbox.set("PATH", format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap()));
+    sandbox.run("build --cluster --crds cert-manager --only Issuer");
+    assert_eq!(sandbox.field_of("out/crds/cert-manager.io/issuer_v1.json"), "d");
+}
+
 /// The schemas from a spec with an aggregated kind, whose copies of shared types have this suffix.
 fn with_copies(suffix: &str) -> Sandbox {
     let mut spec: Value = serde_json::from_str(SNAPSHOT).unwrap();
