@@ -9,6 +9,7 @@ use super::kinds::Kinds;
 use super::locate::Locator;
 use super::type_meta;
 use crate::error::Position;
+use crate::overlay::Overlays;
 use crate::read::manifests::{self, ParsedDocument, kustomization};
 use crate::read::{Problem, yaml};
 use crate::source::stream::{Origin, Piece, Stream};
@@ -18,6 +19,11 @@ pub(super) fn check(kinds: &Kinds, streams: &[Stream]) -> Report {
     streams.par_iter().map(|stream| check_stream(kinds, stream)).reduce(Report::default, Report::followed_by)
 }
 
+const CR_SEPARATOR: &str = "lines end in CR alone, so kubectl does not see the `---` lines; save it with LF line ends";
+const NO_OBJECTS: &str = "it holds no object; did the command that made it fail?";
+const STRAY: &str =
+    "this document has no apiVersion and kind, so kubectl refuses it; remove it, or the `---` before it";
+
 /// What one document of a file has turned out to be.
 enum Outcome {
     Checked(Box<Report>),
@@ -26,68 +32,72 @@ enum Outcome {
     Empty,
 }
 
+/// What is known of a file so far.
+struct FileCheck<'c> {
+    stream: &'c Stream,
+    report: Report,
+    has_manifest: bool,
+    /// The first line of each document that is no manifest. Whether that is an error depends on the rest of the file.
+    other_documents: Vec<u64>,
+}
+
 fn check_stream(kinds: &Kinds, stream: &Stream) -> Report {
-    let about_file = |position, rule, message: &str| {
-        Finding::new(&stream.name, position, Diagnostic::error(Vec::new(), rule, message))
-    };
-    let (mut report, mut has_manifest, mut other_documents) = (Report::default(), false, Vec::new());
+    let mut file = FileCheck { stream, report: Report::default(), has_manifest: false, other_documents: Vec::new() };
     for piece in stream.pieces() {
-        let piece = match piece {
-            Ok(piece) => piece,
-            Err(error) => {
-                report.add(about_file(
-                    error.position().unwrap_or(Position::line(1)),
-                    "input/unreadable",
-                    error.cause(),
-                ));
-                continue;
-            }
-        };
-        for outcome in
-            manifests::documents(&piece.document, |_| true, |parsed| check_document(kinds, stream, &piece, &parsed))
-        {
+        match piece {
+            Ok(piece) => file.check_piece(kinds, &piece),
+            Err(error) => file.add_error(error.position().map_or(1, |at| at.line), "input/unreadable", error.cause()),
+        }
+    }
+    file.finish(kinds.overlays)
+}
+
+impl FileCheck<'_> {
+    fn check_piece(&mut self, kinds: &Kinds, piece: &Piece) {
+        let check = |parsed: ParsedDocument| check_document(kinds, self.stream, piece, &parsed);
+        for outcome in manifests::documents(&piece.document, |_| true, check) {
             match outcome {
-                Outcome::Checked(found) => (report, has_manifest) = (report.followed_by(*found), true),
-                Outcome::Other(line) => other_documents.push(piece.lines_before + line),
+                Outcome::Checked(found) => {
+                    self.report = std::mem::take(&mut self.report).followed_by(*found);
+                    self.has_manifest = true;
+                }
+                Outcome::Other(line) => self.other_documents.push(piece.lines_before + line),
                 Outcome::Empty => {}
             }
         }
-        if report.summary.objects > 0 && hides_documents(&piece) {
-            let message =
-                "lines end in CR alone, so kubectl does not see the `---` lines; save the file with LF line ends";
-            report.add(about_file(Position::line(piece.lines_before + 1), "input/syntax", message));
+        if self.report.summary.objects > 0 && hides_documents(piece) {
+            self.add_error(piece.lines_before + 1, "input/syntax", CR_SEPARATOR);
         }
     }
 
-    if stream.origin == Origin::Piped
-        && report.summary.objects == 0
-        && report.findings.is_empty()
-        && !kinds.overlays.skips("input/no-objects")
-    {
-        report.add(about_file(
-            Position::line(1),
-            "input/no-objects",
-            "it holds no object; did the command that made it fail?",
+    fn add_error(&mut self, line: u64, rule: &str, message: &str) {
+        self.report.add(Finding::new(
+            &self.stream.name,
+            Position::line(line),
+            Diagnostic::error(Vec::new(), rule, message),
         ));
-    } else if !has_manifest && report.findings.is_empty() {
-        report.summary.other_files = 1;
-        report.not_checked.push(NotChecked { file: stream.name.clone(), reason: Reason::NoManifest });
-    } else if report.summary.objects == 0
-        || kustomization::has_its_name(&stream.name)
-        || kinds.overlays.skips("kind/missing")
-    {
-        // kustomize reads only the first document of its file.
-        report.summary.other_documents = other_documents.len();
-    } else {
-        let message =
-            "this document has no apiVersion and kind, so kubectl refuses it; remove it, or the `---` before it";
-        other_documents
-            .into_iter()
-            .for_each(|line| report.add(about_file(Position::line(line), "kind/missing", message)));
     }
-    report.summary.files = 1;
-    report.findings.sort_by_key(|finding| (finding.line, finding.column, finding.severity));
-    report
+
+    fn finish(mut self, overlays: &Overlays) -> Report {
+        let (has_objects, has_findings) = (self.report.summary.objects > 0, !self.report.findings.is_empty());
+        // kustomize reads only the first document of its file.
+        let may_hold_others = kustomization::has_its_name(&self.stream.name) || overlays.skips("kind/missing");
+        if self.stream.origin == Origin::Piped && !has_objects && !has_findings && !overlays.skips("input/no-objects") {
+            self.add_error(1, "input/no-objects", NO_OBJECTS);
+        } else if !self.has_manifest && !has_findings {
+            self.report.summary.other_files = 1;
+            self.report.not_checked.push(NotChecked { file: self.stream.name.clone(), reason: Reason::NoManifest });
+        } else if has_objects && !may_hold_others {
+            for line in std::mem::take(&mut self.other_documents) {
+                self.add_error(line, "kind/missing", STRAY);
+            }
+        } else {
+            self.report.summary.other_documents = self.other_documents.len();
+        }
+        self.report.summary.files = 1;
+        self.report.findings.sort_by_key(|finding| (finding.line, finding.column, finding.severity));
+        self.report
+    }
 }
 
 /// kubectl's YAML parser takes a CR for a line end, but the code that splits a file into documents does not.
@@ -99,23 +109,18 @@ fn check_document(kinds: &Kinds, stream: &Stream, piece: &Piece, parsed: &Parsed
     // Dot-folders are full of other tools' settings, such as JSON with comments.
     let is_foreign = || stream.origin == Origin::Hidden && !parsed.text().to_lowercase().contains("apiversion");
     let has_error = parsed.errors().next().is_some();
-    if !parsed.has_manifest() && (!has_error || is_foreign()) {
-        return parsed
-            .objects
-            .first()
-            .or(parsed.lists.first())
-            .map_or(Outcome::Empty, |other| Outcome::Other(other.place.line));
+    if parsed.objects.is_empty() && parsed.lists.is_empty() && !has_error {
+        return Outcome::Empty;
+    } else if !parsed.has_manifest() && (!has_error || is_foreign()) {
+        return Outcome::Other(parsed.first_line());
     }
 
     let (mut report, mut diagnostics) = (Report::default(), Vec::new());
     // After a syntax error the objects are not what their author meant, and may be a mix of two.
     if !has_error {
         for list in &parsed.lists {
-            diagnostics.extend(
-                type_meta::check_list(list)
-                    .filter(|diagnostic| !kinds.overlays.skips(&diagnostic.rule))
-                    .map(|diagnostic| (list, vec![diagnostic])),
-            );
+            let diagnostic = type_meta::check_list(list).filter(|diagnostic| !kinds.overlays.skips(&diagnostic.rule));
+            diagnostics.extend(diagnostic.map(|diagnostic| (list, vec![diagnostic])));
         }
         for object in &parsed.objects {
             let verdict = kinds.validate(&object.value);

@@ -69,11 +69,15 @@ fn dot_folders_are_read_unless_git_ignores_them() {
         (".git/a.yaml", BAD),
         (".gitignore", ".venv/\nrendered/"),
         (".k8s/a.yaml", BAD),
+        (".k8s/b.yaml", &format!("{GOOD}\n---\na: [")),
         (".venv/lib/a.yaml", BAD),
         (".vscode/settings.json", "{\n  // A comment\n  \"a\": [1}"),
         ("rendered/a.yaml", BAD),
     ];
-    assert_eq!(in_folder(&files, 1).0, [".k8s/a.yaml decode/type", "rendered/a.yaml decode/type"]);
+    assert_eq!(
+        in_folder(&files, 1).0,
+        [".k8s/a.yaml decode/type", ".k8s/b.yaml kind/missing", "rendered/a.yaml decode/type"]
+    );
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn a_dangling_reference_costs_only_what_reaches_it() {
 #[test]
 fn messages_spell_out_control_characters() {
     let sandbox = Sandbox::with(&[("drum.yaml", &drum(r#"{properties: {"a\nb": {type: "c\e"}}}"#, ""))]);
-    sandbox.fails("build drum.yaml", &["a\\x0ab/type: \"c\\x1b\" is not"]);
+    sandbox.fails("build drum.yaml", &["a\\nb/type: \"c\\x1b\" is not"]);
 }
 
 #[test]

@@ -141,6 +141,10 @@ impl<'a> ParsedDocument<'a> {
         self.respelled.as_deref().unwrap_or(self.chunk.text)
     }
 
+    pub(crate) fn first_line(&self) -> u64 {
+        self.chunk.first_line()
+    }
+
     pub(crate) fn errors(&self) -> impl Iterator<Item = &SyntaxError> {
         self.problems.iter().filter(|error| !error.problem.is_warning())
     }

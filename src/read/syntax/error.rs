@@ -92,8 +92,6 @@ pub(crate) enum Refusal {
     Surrogate,
     #[error("inside [] or {{}}, text that starts with `:` or holds a `?` needs quotes")]
     UnquotedInFlow,
-    #[error("a space must follow this colon")]
-    NoSpaceAfterColon,
     #[error("a key and its colon must be on one line")]
     MultilineKey,
     #[error("an anchor's name takes only letters, digits, `-` and `_`")]

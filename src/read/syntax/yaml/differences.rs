@@ -181,13 +181,10 @@ impl<'t> Follower<'t> {
             }
             Some(at) => Err(Refused(Refusal::UnquotedInFlow, start + at)),
             None if source.starts_with(':') => Err(Refused(Refusal::UnquotedInFlow, start)),
-            None => match rest.as_bytes() {
-                [b':', b'[' | b'{', ..] => Err(Refused(Refusal::NoSpaceAfterColon, colon)),
-                [b':', b',' | b']' | b'}', ..] => {
-                    Err(Respell(start..colon + 1, format!("'{}'", self.text[start..=colon].replace('\'', "''"))))
-                }
-                _ => Ok(()),
-            },
+            None if matches!(rest.as_bytes(), [b':', b',' | b']' | b'}', ..]) => {
+                Err(Respell(start..colon + 1, format!("'{}'", self.text[start..=colon].replace('\'', "''"))))
+            }
+            None => Ok(()),
         }
     }
 

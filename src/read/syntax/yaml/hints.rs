@@ -37,6 +37,7 @@ pub(super) fn syntax_hint(kind: &ErrorKind) -> Option<&'static str> {
         ErrorKind::InvalidBlockScalarHeader | ErrorKind::UnexpectedCharacter { character: '>' | '|' } => {
             Some("text that starts with > or | needs quotes, as in \">=1.28\"")
         }
+        ErrorKind::FlowMappingValueAdjacentCollection => Some("put a space after the colon"),
         ErrorKind::UnknownQuotedScalarEscape => Some("a backslash stands for itself only in single quotes"),
         _ => None,
     }

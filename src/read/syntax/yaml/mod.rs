@@ -125,7 +125,6 @@ mod tests {
         for (text, place) in [
             ("a: [--listen, :8080]", "line 1, column 15"),
             ("a: {b: http://c?d}", "line 1, column 16"),
-            ("a: {b:{c: d}}", "line 1, column 6"),
             ("a: {b\n  : c}", "line 2, column 3"),
             (r#"a: "b\/c""#, "line 1, column 6"),
             (r#"a: "\ud83d\ude00""#, "line 1, column 5"),
