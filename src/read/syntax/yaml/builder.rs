@@ -96,7 +96,9 @@ impl Chunk<'_> {
     fn explain(&self, error: &ScanError, dialect: Dialect) -> SyntaxError {
         let position = self.position(error.marker());
         match differences::in_lines(self.text) {
-            Some((refusal, offset)) if dialect == Dialect::Kubectl && self.position_of(offset) <= position => {
+            Some((refusal, offset))
+                if dialect == Dialect::Kubectl && self.position_of(offset).line <= position.line =>
+            {
                 Problem::Refused(refusal).at(self.position_of(offset))
             }
             _ => {
