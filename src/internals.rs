@@ -8,7 +8,7 @@ use crate::digest::Digest;
 use crate::emit::names;
 use crate::error::Error;
 use crate::model::gates::{Gate, Stage};
-use crate::model::{self, KindName, history, release};
+use crate::model::{self, GroupVersionKind, history, release};
 use crate::read::snapshot;
 use crate::read::yaml::{self, Dialect};
 
@@ -29,12 +29,16 @@ pub fn is_builtin_type(name: &str) -> bool {
 /// The name of a kind's schema in a release's folder.
 pub fn kind_file_name(api_version: &str, kind: &str) -> String {
     let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-    names::of_kind(&KindName { group: group.to_owned(), version: version.to_owned(), kind: kind.to_owned() })
+    names::of_kind(&GroupVersionKind { group: group.to_owned(), version: version.to_owned(), kind: kind.to_owned() })
 }
 
 /// A custom kind's path under `crds/`.
 pub fn custom_kind_file_name(group: &str, version: &str, kind: &str) -> String {
-    names::of_custom_kind(&KindName { group: group.to_owned(), version: version.to_owned(), kind: kind.to_owned() })
+    names::of_custom_kind(&GroupVersionKind {
+        group: group.to_owned(),
+        version: version.to_owned(),
+        kind: kind.to_owned(),
+    })
 }
 
 /// `1.34`, for `1.34`, `v1.34.3` or `v1.34.1-gke.100`.

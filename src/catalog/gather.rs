@@ -12,7 +12,7 @@ use super::precedence::Precedence;
 use super::project::{Listing, Project};
 use super::version::{ProjectChoice, VersionChoice};
 use crate::error::{Error, Result};
-use crate::model::KindName;
+use crate::model::GroupVersionKind;
 use crate::model::release::Release;
 use crate::pipeline::{Builder, Output};
 use crate::read::CrdSummary;
@@ -73,7 +73,7 @@ struct Gathering<'g> {
     builder: &'g Builder,
     release: Option<Release>,
     receive: &'g mut dyn FnMut(Output) -> Result<()>,
-    claims: HashMap<KindName, Claim>,
+    claims: HashMap<GroupVersionKind, Claim>,
     /// The groups and kinds whose CRDs the user has chosen or brought. No project may add a version to them.
     settled: HashSet<(String, String)>,
     needs: Needs,
@@ -146,7 +146,7 @@ pub(crate) fn chosen_projects(choices: &[ProjectChoice]) -> Result<Vec<(Project,
 }
 
 impl Gathering<'_> {
-    fn record(&mut self, output: &mut Output, claim: impl Fn(&KindName) -> Claim) {
+    fn record(&mut self, output: &mut Output, claim: impl Fn(&GroupVersionKind) -> Claim) {
         self.gathered.failures.append(&mut output.failures);
         self.gathered.crds.append(&mut output.crds);
         for name in output.kind_names() {
@@ -171,7 +171,7 @@ impl Gathering<'_> {
         let version = project.resolve(choice, Listing::FreshOrCached)?;
         let (title, loaded) = (project.title(&version), project.load(&version)?);
         let (claims, settled) = (&self.claims, &self.settled);
-        let is_better = |name: &KindName| {
+        let is_better = |name: &GroupVersionKind| {
             let outranks = claims.get(name).is_none_or(|known| project.claim(&name.group) > *known);
             outranks && !settled.contains(&(name.group.clone(), name.kind.clone()))
         };

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::model::KindName;
+use crate::model::GroupVersionKind;
 use crate::read;
 use crate::read::manifests::{self, Object};
 use crate::source::Document;
@@ -81,7 +81,7 @@ impl Needs {
     }
 
     /// Whether the kind was needed.
-    pub(super) fn satisfy(&mut self, name: &KindName) -> bool {
+    pub(super) fn satisfy(&mut self, name: &GroupVersionKind) -> bool {
         self.kinds.remove(&(name.api_version(), name.kind.clone())).is_some()
     }
 

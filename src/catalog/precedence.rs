@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::model::KindName;
+use crate::model::GroupVersionKind;
 use crate::pipeline::Output;
 use crate::read::CrdSummary;
 use crate::source::cluster;
@@ -34,7 +34,7 @@ impl Precedence {
     }
 
     /// Whether a CRD among the manifests loses.
-    pub(crate) fn overrules(&self, name: &KindName) -> bool {
+    pub(crate) fn overrules(&self, name: &GroupVersionKind) -> bool {
         self.named.contains(&(name.group.clone(), name.kind.clone()))
     }
 

@@ -9,7 +9,7 @@ use super::varying;
 use super::version::{Version, VersionChoice};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::model::KindName;
+use crate::model::GroupVersionKind;
 use crate::model::release::Release;
 use crate::overlay::target::{Step, parse_path};
 use crate::pipeline::{Builder, Output};
@@ -136,7 +136,7 @@ impl Project {
         builder: &Builder,
         documents: &[Document],
         release: Option<Release>,
-        is_wanted: impl Fn(&KindName) -> bool + Sync,
+        is_wanted: impl Fn(&GroupVersionKind) -> bool + Sync,
     ) -> Output {
         builder.run_definitions(documents, release, |custom| {
             varying::loosen(custom, &self.varying);

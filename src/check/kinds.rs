@@ -17,7 +17,7 @@ use crate::graph::expansion::Expansion;
 use crate::graph::node::{Graph, NodeId};
 use crate::graph::proof::Proof;
 use crate::model::release::Minor;
-use crate::model::{Kind, KindName, Model, Role, Scope, history};
+use crate::model::{GroupVersionKind, Kind, Model, Role, Scope, history};
 use crate::overlay::Overlays;
 use crate::pipeline::Output;
 use crate::read::{CrdSummary, CustomKind};
@@ -30,7 +30,7 @@ pub(crate) struct Models {
     /// A cluster's spec lists only what it serves. Any other also has the APIs that are off by default.
     is_from_cluster: bool,
     /// A repository may hold several versions of one CRD, for different clusters.
-    custom: IndexMap<KindName, Vec<Model>>,
+    custom: IndexMap<GroupVersionKind, Vec<Model>>,
     /// Every CRD that was read, even if its kinds are not here.
     pub crds: Vec<CrdSummary>,
 }
@@ -69,7 +69,7 @@ pub(crate) struct Kinds<'m> {
 
     /// Of the objects that name none.
     namespace: Option<&'m str>,
-    known: HashMap<&'m KindName, Known<'m>>,
+    known: HashMap<&'m GroupVersionKind, Known<'m>>,
     unknown: UnknownKinds<'m>,
     /// The kinds of the release share most of their nodes, so they have one graph.
     of_release: RwLock<Expansion<'m>>,

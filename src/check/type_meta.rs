@@ -3,14 +3,14 @@
 use serde_json::Value;
 
 use crate::field_path::Step;
-use crate::model::KindName;
+use crate::model::GroupVersionKind;
 use crate::read::manifests::Object;
 use crate::validate::Diagnostic;
 
-pub(super) fn read(object: &Value) -> Result<KindName, Diagnostic> {
+pub(super) fn read(object: &Value) -> Result<GroupVersionKind, Diagnostic> {
     let (api_version, kind) = (name_in(object, "apiVersion")?, name_in(object, "kind")?);
     let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-    Ok(KindName { group: group.into(), version: version.into(), kind: kind.into() })
+    Ok(GroupVersionKind { group: group.into(), version: version.into(), kind: kind.into() })
 }
 
 fn name_in<'o>(object: &'o Value, field: &str) -> Result<&'o str, Diagnostic> {

@@ -12,7 +12,7 @@ use super::type_meta::error_at;
 use crate::catalog::builtin;
 use crate::catalog::project::Project;
 use crate::model::release::Minor;
-use crate::model::{Kind, KindName, Origin, Role};
+use crate::model::{GroupVersionKind, Kind, Origin, Role};
 use crate::overlay::Overlays;
 use crate::read::CrdSummary;
 use crate::suggest::hint;
@@ -48,7 +48,7 @@ struct Group<'m> {
 impl<'m> UnknownKinds<'m> {
     /// `known` has each name with whether it is the release's. `crds` may add kinds for which no schema was loaded.
     pub(super) fn new(
-        known: impl Iterator<Item = (&'m KindName, bool)>,
+        known: impl Iterator<Item = (&'m GroupVersionKind, bool)>,
         crds: &'m [CrdSummary],
         release: Minor,
         overlays: &'m Overlays,
@@ -68,7 +68,7 @@ impl<'m> UnknownKinds<'m> {
         Self { release, overlays, tried, groups, builtin_groups }
     }
 
-    pub(super) fn explain(&self, name: &KindName) -> Diagnostic {
+    pub(super) fn explain(&self, name: &GroupVersionKind) -> Diagnostic {
         let (written, release) = (format!("{} {}", name.api_version(), name.kind), self.release);
         let advice = self.advice_on_removed(name);
         let served = self.api_versions_serving(name, advice.is_some());
@@ -107,10 +107,11 @@ impl<'m> UnknownKinds<'m> {
     }
 
     /// In its own group, or else in a built-in one if that is what the group looks like. Stable versions hide the rest.
-    fn api_versions_serving(&self, name: &KindName, is_removed: bool) -> Vec<String> {
-        let in_group = |group: &str| -> Vec<KindName> {
+    fn api_versions_serving(&self, name: &GroupVersionKind, is_removed: bool) -> Vec<String> {
+        let in_group = |group: &str| -> Vec<GroupVersionKind> {
             let versions = self.groups.get(group).and_then(|known| known.kinds.get(name.kind.as_str()));
-            let named = |version: &&str| KindName { group: group.into(), version: (*version).into(), ..name.clone() };
+            let named =
+                |version: &&str| GroupVersionKind { group: group.into(), version: (*version).into(), ..name.clone() };
             versions.into_iter().flatten().map(named).collect()
         };
         let mut found = in_group(&name.group);
@@ -119,17 +120,17 @@ impl<'m> UnknownKinds<'m> {
                 |group: &&&str| is_removed || !name.group.contains('.') || is_misspelling_of(&name.group, group);
             found.extend(self.builtin_groups.iter().filter(is_meant).flat_map(|group| in_group(group)));
         }
-        let is_stable = |known: &KindName| !known.version.contains("alpha") && !known.version.contains("beta");
+        let is_stable = |known: &GroupVersionKind| !known.version.contains("alpha") && !known.version.contains("beta");
         if found.iter().any(is_stable) {
             found.retain(is_stable);
         }
-        let mut versions: Vec<String> = found.iter().map(KindName::api_version).collect();
+        let mut versions: Vec<String> = found.iter().map(GroupVersionKind::api_version).collect();
         versions.sort();
         versions
     }
 
     /// What an overlay says to use instead of a kind that an earlier release had.
-    fn advice_on_removed(&self, name: &KindName) -> Option<&str> {
+    fn advice_on_removed(&self, name: &GroupVersionKind) -> Option<&str> {
         let kind = Kind {
             name: name.clone(),
             type_name: String::new(),
@@ -147,12 +148,12 @@ impl<'m> UnknownKinds<'m> {
     }
 
     /// The catalog's projects that own the kind's group.
-    fn owners(&self, name: &KindName) -> impl Iterator<Item = &'static str> {
+    fn owners(&self, name: &GroupVersionKind) -> impl Iterator<Item = &'static str> {
         static CATALOG: LazyLock<Vec<Project>> = LazyLock::new(|| builtin::all().unwrap_or_default());
         CATALOG.iter().filter(|project| project.owns(&name.group)).map(|project| project.name.as_str())
     }
 
-    fn where_to_find(&self, name: &KindName) -> String {
+    fn where_to_find(&self, name: &GroupVersionKind) -> String {
         let (tried, untried): (Vec<&str>, Vec<&str>) =
             self.owners(name).partition(|owner| self.tried.projects.contains_key(*owner));
         match (&untried[..], &tried[..]) {

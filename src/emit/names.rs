@@ -1,6 +1,6 @@
 //! File names. Validators ask for these, so they are a contract.
 
-use crate::model::{KindName, is_safe_file_name, short_name};
+use crate::model::{GroupVersionKind, is_safe_file_name, short_name};
 
 pub(crate) const ALL: &str = "all.json";
 pub(crate) const DEFINITIONS: &str = "_definitions.json";
@@ -11,17 +11,17 @@ fn file(parts: &[&str]) -> String {
 }
 
 /// `ingress-networking-v1.json`, as kubeconform builds it.
-pub(crate) fn of_kind(name: &KindName) -> String {
+pub(crate) fn of_kind(name: &GroupVersionKind) -> String {
     file(&[&name.kind, name.group.split('.').next().unwrap_or_default(), &name.version])
 }
 
 /// For a kind whose usual name another has taken.
-pub(crate) fn of_kind_with_whole_group(name: &KindName) -> String {
+pub(crate) fn of_kind_with_whole_group(name: &GroupVersionKind) -> String {
     file(&[&name.kind, &name.group, &name.version])
 }
 
 /// `cert-manager.io/certificate_v1.json`, as CRD catalogs have it.
-pub(crate) fn of_custom_kind(name: &KindName) -> String {
+pub(crate) fn of_custom_kind(name: &GroupVersionKind) -> String {
     format!("{}/{}_{}.json", name.group, name.kind, name.version).to_lowercase()
 }
 
@@ -62,7 +62,8 @@ mod tests {
 
     #[test]
     fn kinds_are_named_as_kubeconform_asks() {
-        let name = |group: &str, kind: &str| KindName { group: group.into(), version: "v1".into(), kind: kind.into() };
+        let name =
+            |group: &str, kind: &str| GroupVersionKind { group: group.into(), version: "v1".into(), kind: kind.into() };
         assert_eq!(of_kind(&name("", "Service")), "service-v1.json");
         assert_eq!(of_kind(&name("rbac.authorization.k8s.io", "ClusterRole")), "clusterrole-rbac-v1.json");
         assert_eq!(of_custom_kind(&name("a.example.com", "KiteFlyer")), "a.example.com/kiteflyer_v1.json");

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::model::history::{self, FieldHistory, TypeHistory};
 use crate::model::release::Minor;
 use crate::model::schema::Schema;
-use crate::model::{Kind, KindName, Model, is_builtin_type};
+use crate::model::{GroupVersionKind, Kind, Model, is_builtin_type};
 
 /// For each type that no proven release has, the older versions of it that it inherits from, newest first.
 #[derive(Default)]
@@ -62,7 +62,7 @@ impl<'a> Lineage<'a> {
     /// The kind as it was in each of its older versions.
     pub(super) fn older_kinds(&self, kind: &Kind) -> Vec<Kind> {
         let older = |ancestor: &&str| {
-            let name = KindName { version: parts(ancestor)?.1.to_owned(), ..kind.name.clone() };
+            let name = GroupVersionKind { version: parts(ancestor)?.1.to_owned(), ..kind.name.clone() };
             Some(Kind { name, type_name: (*ancestor).to_owned(), ..kind.clone() })
         };
         self.ancestors(&kind.type_name).iter().filter_map(older).collect()

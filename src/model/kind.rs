@@ -25,7 +25,7 @@ pub(crate) enum Role {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Deserialize)]
-pub(crate) struct KindName {
+pub(crate) struct GroupVersionKind {
     #[serde(default)]
     pub group: String,
     pub version: String,
@@ -34,7 +34,7 @@ pub(crate) struct KindName {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Kind {
-    pub name: KindName,
+    pub name: GroupVersionKind,
     pub type_name: String,
     pub origin: Origin,
     pub role: Role,
@@ -59,7 +59,7 @@ impl Kind {
     }
 }
 
-impl KindName {
+impl GroupVersionKind {
     pub(crate) fn api_version(&self) -> String {
         if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
     }

@@ -18,7 +18,7 @@ use indexmap::IndexMap;
 
 use self::schema::Schema;
 
-pub(crate) use self::kind::{Kind, KindName, Origin, Role, Scope};
+pub(crate) use self::kind::{GroupVersionKind, Kind, Origin, Role, Scope};
 pub(crate) use self::type_names::{OBJECT_META, is_builtin_type, is_safe_file_name, short_name, usual_name};
 
 #[derive(Default, Clone)]

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::lower::notes::Enforced;
 use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
-use crate::model::{KindName, Model, Origin};
+use crate::model::{GroupVersionKind, Model, Origin};
 use crate::overlay::Layer;
 use crate::read::{CrdSummary, CustomKind, Input};
 use crate::store::batch::write_files;
@@ -33,7 +33,7 @@ pub(crate) struct Output {
     /// Every CRD that was read, whether or not its kinds were wanted.
     pub crds: Vec<CrdSummary>,
     /// The versions that a CRD has and does not serve.
-    pub(super) unserved: Vec<KindName>,
+    pub(super) unserved: Vec<GroupVersionKind>,
     pub units: Vec<Unit>,
     /// For each kind: its unit, its root, and its file's name within a flavour's folder.
     pub kinds: Vec<(usize, usize, String)>,
@@ -87,7 +87,7 @@ impl Output {
         self.defining_files.extend(input.custom_kinds.iter().map(file_of));
     }
 
-    pub(crate) fn kind_names(&self) -> impl Iterator<Item = &KindName> {
+    pub(crate) fn kind_names(&self) -> impl Iterator<Item = &GroupVersionKind> {
         let built = self.kinds.iter().filter_map(|(unit, root, _)| self.units[*unit].roots[*root].kind.as_ref());
         let models = self.spec.iter().chain(self.custom_kinds.iter().map(|custom| &custom.model));
         built.chain(models.flat_map(|model| &model.kinds)).map(|kind| &kind.name)

@@ -22,7 +22,7 @@ use self::openapi::{Merged, Spec};
 use self::syntax::limits::map_by_size;
 use crate::error::{Error, Result};
 use crate::model::release::Release;
-use crate::model::{KindName, Model};
+use crate::model::{GroupVersionKind, Model};
 use crate::source::Document;
 
 pub(crate) use self::custom::crd::{CrdSummary, defined_by, is_definition, lone_schema, may_hold_definition};
@@ -42,7 +42,7 @@ pub(crate) struct Input {
     pub custom_kinds: Vec<CustomKind>,
     pub crds: Vec<CrdSummary>,
     /// The versions that a CRD has and does not serve.
-    pub unserved: Vec<KindName>,
+    pub unserved: Vec<GroupVersionKind>,
     pub warnings: Vec<String>,
     /// Documents and types that could not be read, where the others can still be built.
     pub failures: Vec<Error>,

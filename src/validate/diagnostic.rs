@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::message::{Fix, Message};
 use crate::field_path::{FieldPath, Step};
-use crate::model::KindName;
+use crate::model::GroupVersionKind;
 
 /// Whether the API server would refuse the object.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -92,7 +92,7 @@ impl Diagnostic {
     }
 
     /// A slip in YAML easily makes a key of a password, as in `{token:abc}`. So keys are as secret as values.
-    pub(super) fn withhold_secrets(&mut self, kind: &KindName) {
+    pub(super) fn withhold_secrets(&mut self, kind: &GroupVersionKind) {
         let is_generator =
             |step: &Step| matches!(step, Step::Field(name) if name.eq_ignore_ascii_case("secretGenerator"));
         self.is_in_secret = kind.is_secret() || self.path.0.len() > 1 && is_generator(&self.path.0[0]);

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value as Json;
 
 use crate::cel::MAX_COST;
-use crate::model::KindName;
+use crate::model::GroupVersionKind;
 use crate::model::constraint::{Constraint, one_of};
 use crate::model::types::Types;
 
@@ -36,7 +36,7 @@ pub(crate) enum Message {
     },
     /// Of a kind, or else of the field.
     Deprecated {
-        kind: Option<KindName>,
+        kind: Option<GroupVersionKind>,
         advice: String,
     },
     /// A rule, or else all that are left, would take more than this many steps.

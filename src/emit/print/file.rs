@@ -8,13 +8,13 @@ use crate::emit::passes::{Definitions, Position, Sharing};
 use crate::emit::tree::Applicator::{AllOf, If, Properties, Then};
 use crate::emit::tree::{Assertion, Cycles, Described, Keywords, Subschema};
 use crate::model::types::Types;
-use crate::model::{Kind, KindName};
+use crate::model::{GroupVersionKind, Kind};
 
 /// What one file holds.
 pub(crate) enum FileBody<'a> {
     One(&'a Described),
     /// Picks among the API versions of one kind.
-    Versions(Vec<(&'a KindName, &'a Described)>),
+    Versions(Vec<(&'a GroupVersionKind, &'a Described)>),
     /// Nothing but the definitions.
     Empty,
     /// Picks a kind's schema among the definitions, by `apiVersion` and `kind`.
@@ -71,9 +71,9 @@ fn root_of(body: &FileBody, flavor: Flavor, address: &str) -> Described {
     Described { schema: keywords.into(), description: None }
 }
 
-fn by_api_version(versions: &[(&KindName, &Described)], flavor: Flavor) -> Keywords {
+fn by_api_version(versions: &[(&GroupVersionKind, &Described)], flavor: Flavor) -> Keywords {
     const FIELD: &str = "apiVersion";
-    let branch = |(name, root): &(&KindName, &Described)| {
+    let branch = |(name, root): &(&GroupVersionKind, &Described)| {
         let pinned = Assertion::constant(name.api_version());
         let mut branch =
             Keywords::applying(If, Keywords::from(Assertion::required(FIELD)).with_named(Properties, FIELD, pinned));

@@ -10,7 +10,7 @@ use crate::digest::Digest;
 use crate::emit::dispatch::{self, CustomFile};
 use crate::emit::{Flavor, names};
 use crate::error::Result;
-use crate::model::KindName;
+use crate::model::GroupVersionKind;
 use crate::pipeline::{Builder, Output, Settings};
 use crate::publish::config::profile::Profile;
 use crate::publish::job::{Failure, Job, Outcome, show_warnings};
@@ -132,7 +132,7 @@ impl<'o> Layout<'o> {
         };
         add_file(BUILT_IN.to_owned(), names::ALL);
         for report in output.reports() {
-            let in_group = |group: &str| KindName {
+            let in_group = |group: &str| GroupVersionKind {
                 group: group.to_owned(),
                 version: report.version.clone(),
                 kind: report.kind.clone(),

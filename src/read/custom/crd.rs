@@ -10,7 +10,7 @@ use super::custom_kind::{CustomKind, discard_status};
 use super::{composite, scale, stored_schema};
 use crate::error::{Error, Result};
 use crate::model::schema::Schema;
-use crate::model::{Kind, KindName, Origin, Role, Scope, Semantics, Type};
+use crate::model::{GroupVersionKind, Kind, Origin, Role, Scope, Semantics, Type};
 use crate::read::budget::Budget;
 use crate::read::manifests::{Object, Place};
 use crate::read::syntax::error::Problem;
@@ -22,7 +22,7 @@ pub(crate) const DEFINITION_KINDS: [&str; 2] = ["CustomResourceDefinition", comp
 pub(crate) struct Found {
     pub kinds: Vec<CustomKind>,
     pub crds: Vec<CrdSummary>,
-    pub unserved: Vec<KindName>,
+    pub unserved: Vec<GroupVersionKind>,
     pub warnings: Vec<String>,
     pub failures: Vec<Error>,
     /// The name of each CRD that is more than a fragment.
@@ -177,7 +177,7 @@ struct Definition<'a> {
     place: &'a Place,
     budget: &'a Budget,
     warnings: Vec<String>,
-    unserved: Vec<KindName>,
+    unserved: Vec<GroupVersionKind>,
     hasher: DefaultHasher,
 }
 
@@ -201,7 +201,7 @@ impl Definition<'_> {
         };
         let mut kinds = Vec::new();
         for (index, version) in versions.into_iter().enumerate() {
-            let name = KindName {
+            let name = GroupVersionKind {
                 group: text(&self.spec["group"], "spec.group")?,
                 version: text(&version["name"], &format!("spec.versions[{index}].name"))?,
                 kind: text(&self.spec["names"]["kind"], "spec.names.kind")?,
@@ -221,7 +221,7 @@ impl Definition<'_> {
         Ok(kinds)
     }
 
-    fn version(&mut self, name: KindName, mut version: Value, index: usize) -> Result<CustomKind> {
+    fn version(&mut self, name: GroupVersionKind, mut version: Value, index: usize) -> Result<CustomKind> {
         let own = version.pointer_mut("/schema/openAPIV3Schema").map(Value::take).filter(|body| !body.is_null());
         let own = own.map(|body| (body, format!("/spec/versions/{index}/schema")));
         let shared = || {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::crd::Found;
 use super::custom_kind::CustomKind;
 use crate::error::Result;
-use crate::model::{Kind, KindName, Model, Origin, Role, Semantics};
+use crate::model::{GroupVersionKind, Kind, Model, Origin, Role, Semantics};
 use crate::read::budget::Budget;
 use crate::read::openapi::{KIND_MARK, Merged, unmarked_kinds};
 
@@ -36,7 +36,7 @@ fn as_written(kind: Kind, spec: &Model) -> CustomKind {
 }
 
 /// A CRD says more than a spec, so it wins.
-fn defined_kinds(found: &Found) -> HashSet<KindName> {
+fn defined_kinds(found: &Found) -> HashSet<GroupVersionKind> {
     found.kinds.iter().map(|custom| custom.kind().name.clone()).collect()
 }
 

@@ -5,13 +5,13 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::model::{KindName, Scope};
+use crate::model::{GroupVersionKind, Scope};
 
 const KIND_EXTENSION: &str = "x-kubernetes-group-version-kind";
 
 /// A collection that takes a POST.
 pub(crate) struct Endpoint {
-    pub kind: Option<KindName>,
+    pub kind: Option<GroupVersionKind>,
     /// The group and version in the path.
     pub api: (String, String),
     /// The type of the request's body.

@@ -27,7 +27,8 @@ use super::yaml::Chunk;
 use crate::error::{Error, Result};
 use crate::model::schema::{Schema, Treatment};
 use crate::model::{
-    Kind, KindName, Model, OBJECT_META, Origin, Role, Scope, Semantics, Type, is_builtin_type, short_name, usual_name,
+    GroupVersionKind, Kind, Model, OBJECT_META, Origin, Role, Scope, Semantics, Type, is_builtin_type, short_name,
+    usual_name,
 };
 
 pub(crate) const KIND_MARK: &str = "x-kubernetes-group-version-kind";
@@ -230,7 +231,7 @@ fn check_references(model: &Model) -> TypeErrors<'_> {
 }
 
 struct Endpoints<'a> {
-    by_kind: HashMap<&'a KindName, Scope>,
+    by_kind: HashMap<&'a GroupVersionKind, Scope>,
     by_body: HashMap<&'a str, &'a Endpoint>,
 }
 
@@ -247,18 +248,24 @@ impl<'a> Endpoints<'a> {
     }
 
     /// The kind of a type that does not state one.
-    fn kind_of(&self, type_name: &str) -> Option<KindName> {
+    fn kind_of(&self, type_name: &str) -> Option<GroupVersionKind> {
         let endpoint = self.by_body.get(type_name)?;
         let (group, version) = endpoint.api.clone();
-        Some(endpoint.kind.clone().unwrap_or(KindName { group, version, kind: short_name(type_name).to_owned() }))
+        Some(endpoint.kind.clone().unwrap_or(GroupVersionKind {
+            group,
+            version,
+            kind: short_name(type_name).to_owned(),
+        }))
     }
 }
 
 fn add_kinds(model: &mut Model, type_name: &str, endpoints: &Endpoints, from_v3: bool) -> Result<()> {
     let schema = Arc::clone(&model.types[type_name].schema);
-    let mut names: Vec<KindName> = match schema.extensions.get(KIND_MARK) {
-        Some(Value::Array(names)) => names.iter().map(KindName::deserialize).collect::<std::result::Result<_, _>>(),
-        Some(name) => KindName::deserialize(name).map(|name| vec![name]),
+    let mut names: Vec<GroupVersionKind> = match schema.extensions.get(KIND_MARK) {
+        Some(Value::Array(names)) => {
+            names.iter().map(GroupVersionKind::deserialize).collect::<std::result::Result<_, _>>()
+        }
+        Some(name) => GroupVersionKind::deserialize(name).map(|name| vec![name]),
         None => Ok(endpoints.kind_of(type_name).into_iter().collect()),
     }
     .map_err(|error| Error::new(format!("x-kubernetes-group-version-kind is malformed: {error}")))?;
@@ -303,7 +310,7 @@ fn add_kinds(model: &mut Model, type_name: &str, endpoints: &Endpoints, from_v3:
 }
 
 /// A server names a CRD's type after its group, writes it out in one piece, and serves an endpoint and a list for it.
-fn origin(model: &Model, type_name: &str, name: &KindName, scope: Option<Scope>) -> Origin {
+fn origin(model: &Model, type_name: &str, name: &GroupVersionKind, scope: Option<Scope>) -> Origin {
     if is_builtin_type(type_name) {
         return Origin::BuiltIn;
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::model::constraint::Constraint;
 use crate::model::schema::Schema;
-use crate::model::{KindName, Model, is_builtin_type};
+use crate::model::{GroupVersionKind, Model, is_builtin_type};
 
 /// OpenShift's Go packages whose group is not the package's name, from each one's `register.go`.
 const OPENSHIFT_GROUPS: [(&str, &str); 12] = [
@@ -30,17 +30,17 @@ const OPENSHIFT_AGGREGATED: [&str; 11] =
 /// Types in those groups that stand for a query or an annotation.
 const OPENSHIFT_NON_RESOURCES: [&str; 2] = ["BinaryBuildRequestOptions", "OAuthRedirectReference"];
 
-pub(crate) fn is_of_openshift(name: &KindName) -> bool {
+pub(crate) fn is_of_openshift(name: &GroupVersionKind) -> bool {
     name.group.ends_with(".openshift.io")
 }
 
-pub(crate) fn may_be_served_without_crd(name: &KindName) -> bool {
+pub(crate) fn may_be_served_without_crd(name: &GroupVersionKind) -> bool {
     name.group.strip_suffix(".openshift.io").is_none_or(|group| {
         OPENSHIFT_AGGREGATED.contains(&group) && !OPENSHIFT_NON_RESOURCES.contains(&name.kind.as_str())
     })
 }
 
-pub(crate) fn kind_of(type_name: &str, schema: &Schema) -> Option<KindName> {
+pub(crate) fn kind_of(type_name: &str, schema: &Schema) -> Option<GroupVersionKind> {
     let has = |field: &str| schema.properties.contains_key(field);
     let is_list = type_name.ends_with("List") && has("items");
     let is_kind = has("apiVersion") && has("kind") && (has("metadata") || has("spec")) && !is_list;
@@ -48,11 +48,11 @@ pub(crate) fn kind_of(type_name: &str, schema: &Schema) -> Option<KindName> {
 }
 
 /// What the type would be called as a kind, if its name is a Go package's with a version.
-pub(crate) fn name_of(type_name: &str) -> Option<KindName> {
+pub(crate) fn name_of(type_name: &str) -> Option<GroupVersionKind> {
     let parts: Vec<&str> = type_name.split('.').collect();
     let [package @ .., version, kind] = &parts[..] else { return None };
     let is_version = version.strip_prefix('v')?.starts_with(|first: char| first.is_ascii_digit());
-    let name = KindName { group: group_of(package)?, version: (*version).to_owned(), kind: (*kind).to_owned() };
+    let name = GroupVersionKind { group: group_of(package)?, version: (*version).to_owned(), kind: (*kind).to_owned() };
     (is_version && !is_builtin_type(type_name) && name.check().is_ok()).then_some(name)
 }
 
