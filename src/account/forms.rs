@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::outline::{Author, Examples, Rule};
-use crate::lower::facts::Form;
+use crate::lower::restrictions::Form;
 
 pub(super) fn rule_of(form: Form) -> Rule {
     let (id, explanation, fails, passes) = match form {

@@ -6,8 +6,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::lower::facts::{Fate, Stated};
 use crate::lower::notes::Enforced;
+use crate::lower::restrictions::{Fate, Stated};
 use crate::model::types::Types;
 
 pub(crate) type NodeId = usize;

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use super::outline::{Author, Examples, Node, NodeId, Outline, Root, Rule, Slot};
 use super::{deprecation, forms, sentence};
 use crate::emit::templates::{Template, TemplateId};
-use crate::lower::facts::Stated;
 use crate::lower::notes::{Enforced, RuleNote};
+use crate::lower::restrictions::Stated;
 use crate::lower::shape::Edge;
 use crate::model::history;
 use crate::model::release::Minor;
@@ -141,7 +141,7 @@ impl<'a> Outliner<'a> {
             let (name, required) = (field.name.clone(), field.is_required);
             fields.push(Slot { name, required, since, ..self.slot(&field.name, &field.edge) });
         }
-        let mut rules: Vec<Rule> = notes.facts.form.map(forms::rule_of).into_iter().collect();
+        let mut rules: Vec<Rule> = notes.restrictions.form.map(forms::rule_of).into_iter().collect();
         rules.extend(notes.rules.iter().map(|note| self.rule(note)));
         let mut node = Node {
             label: notes.type_label.clone(),
@@ -155,13 +155,13 @@ impl<'a> Outliner<'a> {
         if self.illustrator.is_some() {
             node.values.clone_from(&notes.values);
             // A limit that is not enforced in full is among the rules too.
-            let demands = notes.facts.limits.iter().map(demand_in_words);
+            let demands = notes.restrictions.limits.iter().map(demand_in_words);
             node.demands = demands.filter(|words| notes.rules.iter().all(|rule| rule.message != *words)).collect();
         } else {
             node.type_name = type_name.filter(|_| !self.is_crd).map(str::to_owned);
             node.takes_unknown_fields = template.takes_unknown_fields;
-            (node.types, node.choices) = (notes.facts.types, notes.facts.choices.clone());
-            node.limits.clone_from(&notes.facts.limits);
+            (node.types, node.choices) = (notes.restrictions.types, notes.restrictions.choices.clone());
+            node.limits.clone_from(&notes.restrictions.limits);
         }
         node
     }

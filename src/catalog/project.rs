@@ -11,7 +11,7 @@ use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::model::GroupVersionKind;
 use crate::model::release::Release;
-use crate::overlay::target::{Step, parse_path};
+use crate::overlay::scope::target::{Step, parse_path};
 use crate::pipeline::{Builder, Output};
 use crate::read;
 use crate::read::embedded::builtin_type;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::change::{Aspect, Effect, Finding};
 use super::unset::Versions;
 use crate::account::outline::{Author, Node, Rule};
-use crate::lower::facts::Stated;
+use crate::lower::restrictions::Stated;
 use crate::model::types::Types;
 
 /// With the rule that states it, unless the source does.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::account::outline::{Node, Outline};
 use crate::cel::{Access, Comprehension, Expr, RULE_VARIABLES, Scope, Typed};
-use crate::lower::facts::Fate;
+use crate::lower::restrictions::Fate;
 use crate::model::types::Types;
 
 /// One value, before and after.

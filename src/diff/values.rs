@@ -8,7 +8,7 @@ use super::change::{Aspect, Effect, Finding};
 use super::unset::Versions;
 use super::{limits, rules};
 use crate::account::outline::{Author, Node, NodeId, Outline, Root, Rule, Slot};
-use crate::lower::facts::Fate;
+use crate::lower::restrictions::Fate;
 use crate::model::types::Types;
 
 /// A named type can be a list of itself.

@@ -13,9 +13,9 @@ use crate::model::schema::Schema;
 use crate::model::text::Text;
 use crate::model::types::Types;
 use crate::model::{Kind, Semantics};
+use crate::overlay::file::message::RuleMessage;
+use crate::overlay::file::syntax::Filled;
 use crate::overlay::item::{Route, RouteId, Rule};
-use crate::overlay::message::RuleMessage;
-use crate::overlay::syntax::Filled;
 
 pub(crate) type NodeId = usize;
 

@@ -3,7 +3,7 @@
 use crate::model::history::{self, FieldHistory};
 use crate::model::release::Minor;
 use crate::overlay::item::Route;
-use crate::overlay::ranges::Range;
+use crate::overlay::scope::ranges::Range;
 
 /// A release, and the known ones on either side of it. Both are the release itself where it is known.
 #[derive(Debug, Clone, Copy)]

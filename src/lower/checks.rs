@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::cond::{Cond, Limit, Selector};
-use super::piece::Piece;
 use super::report::Demand;
 
 #[derive(Default)]
@@ -11,6 +10,15 @@ pub(crate) struct Checks {
     /// Single keywords, whose own errors are clear.
     pub simple: Vec<Cond>,
     pub explained: Vec<Check>,
+}
+
+/// One thing that a value must satisfy, with its words.
+pub(super) struct Requirement {
+    pub valid: Cond,
+    /// Follows "value must be".
+    pub message: String,
+    /// Whether a validator's own words for it are as good.
+    pub is_plain: bool,
 }
 
 pub(crate) struct Check {
@@ -65,11 +73,11 @@ impl Checks {
         }
     }
 
-    pub(super) fn add_piece(&mut self, piece: Piece) {
-        if piece.is_plain {
-            self.plain(piece.valid, || piece.message)
+    pub(super) fn add_requirement(&mut self, requirement: Requirement) {
+        if requirement.is_plain {
+            self.plain(requirement.valid, || requirement.message)
         } else {
-            self.explained(piece.valid, &piece.message)
+            self.explained(requirement.valid, &requirement.message)
         }
     }
 

@@ -2,15 +2,15 @@
 
 use serde_json::Value;
 
+use super::cel::rule::compile_rule;
 use super::cond::Cond;
-use super::draft::{Draft, ZeroFault, waiver};
-use super::facts::Fate;
+use super::defaulting::settle;
 use super::findings::Findings;
 use super::notes::{self, Notes};
 use super::passes::PASSES;
-use super::rule::compile_rule;
+use super::passes::builder::{EmptyError, ShapeBuilder, waiver};
+use super::restrictions::Fate;
 use super::shape::{Allowed, Children, Edge, Field, Guard, Shape, ShapeId};
-use super::unset::settle;
 use crate::cel::Expression;
 use crate::graph::node::{self, Graph, Node, NodeId};
 
@@ -30,7 +30,7 @@ pub(crate) struct Lowering<'g, 'a> {
     graph: &'g Graph<'a>,
     overlays: &'a Overlays,
     states: Vec<State>,
-    zero_faults: Vec<Option<ZeroFault>>,
+    empty_errors: Vec<Option<EmptyError>>,
     /// The root's type and then the fields down to the current node.
     path: Vec<&'a str>,
     pub shapes: Vec<Shape<'a>>,
@@ -43,7 +43,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
             graph,
             overlays,
             states: vec![State::NotStarted; graph.nodes.len()],
-            zero_faults: vec![None; graph.nodes.len()],
+            empty_errors: vec![None; graph.nodes.len()],
             path: Vec::new(),
             shapes: Vec::with_capacity(graph.nodes.len()),
             findings: Findings::default(),
@@ -102,21 +102,21 @@ impl<'g, 'a> Lowering<'g, 'a> {
             is_builtin: node.is_go(),
             ..Shape::default()
         };
-        let mut draft = Draft {
+        let mut builder = ShapeBuilder {
             graph,
             overlays: self.overlays,
             id,
             node,
             path: &self.path,
-            zero_faults: &self.zero_faults,
+            empty_errors: &self.empty_errors,
             findings: &mut self.findings,
             waiver: waiver(graph, node),
-            zero_fault: None,
+            empty_error: None,
             shape,
         };
-        PASSES.iter().for_each(|pass| pass(&mut draft));
-        let Draft { zero_fault, shape, .. } = draft;
-        self.zero_faults[id] = zero_fault;
+        PASSES.iter().for_each(|pass| pass(&mut builder));
+        let ShapeBuilder { empty_error, shape, .. } = builder;
+        self.empty_errors[id] = empty_error;
         Shape { guard: node.guard.as_ref().map(|guard| self.guard(guard)), ..shape }
     }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::cond::Cond;
-use super::facts::Facts;
+use super::restrictions::Restrictions;
 use crate::graph::node::{Graph, Node};
 use crate::model::constraint::plain_text;
 use crate::model::schema::Encoding;
@@ -26,7 +26,7 @@ pub(crate) struct Notes {
     pub off_by_default: Option<String>,
     pub values: Vec<(String, Option<String>)>,
     pub rules: Vec<Arc<RuleNote>>,
-    pub facts: Facts,
+    pub restrictions: Restrictions,
 }
 
 pub(crate) struct RuleNote {
@@ -100,7 +100,7 @@ pub(super) fn notes(graph: &Graph, node: &Node, rules: Vec<Arc<RuleNote>>) -> No
         off_by_default: None,
         values: values.into_iter().map(with_meaning).collect(),
         rules,
-        facts: Facts::default(),
+        restrictions: Restrictions::default(),
     }
 }
 

@@ -1,8 +1,8 @@
 //! A check as a validator will report it: what it tests, and what it says, where.
 
+use super::cond::assumptions::Assumptions;
+use super::cond::simplify::simplify;
 use super::cond::{Cond, Selector};
-use super::known::Known;
-use super::shrink::shrink;
 
 #[derive(Clone)]
 pub(crate) struct Demand {
@@ -37,8 +37,8 @@ pub(crate) enum Report {
 }
 
 impl Report {
-    pub(super) fn test(valid: &Cond, known: &Known, complaint: Complaint) -> Self {
-        let forms = shrink(valid, known);
+    pub(super) fn test(valid: &Cond, assumed: &Assumptions, complaint: Complaint) -> Self {
+        let forms = simplify(valid, assumed);
         let complains_if = forms.is_smaller_when_it_fails();
         Self::Test { test: if complains_if { forms.fails } else { forms.holds }, complains_if, complaint }
     }

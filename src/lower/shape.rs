@@ -6,8 +6,8 @@ use serde_json::{Map, Value};
 
 use super::checks::Checks;
 use super::cond::Cond;
-use super::facts::Fate;
 use super::notes::Notes;
+use super::restrictions::Fate;
 use crate::model::text::Text;
 use crate::model::types::Types;
 

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::exemption::Exemption;
-use super::layer::Layer;
-use super::message::RuleMessage;
+use super::file::message::RuleMessage;
+use super::file::syntax::Keywords;
 use super::policy::rules::Admission;
-use super::ranges::Range;
-use super::syntax::Keywords;
-use super::target::{Step, Target, path_text};
+use super::scope::exemption::Exemption;
+use super::scope::layer::Layer;
+use super::scope::ranges::Range;
+use super::scope::target::{Step, Target, path_text};
 use crate::cel::Expression;
 use crate::error::Error;
 

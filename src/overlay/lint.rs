@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
+use super::file::syntax::Keywords;
 use super::item::{Effect, Location, Route, RouteId, in_order};
-use super::layer::Layer;
 use super::loaded::Overlays;
-use super::syntax::Keywords;
-use super::target::{Aim, Step, path_text};
+use super::scope::layer::Layer;
+use super::scope::target::{Aim, Step, path_text};
 use crate::cel::{Expression, RULE_VARIABLES, Scope, Typed};
 use crate::error::Error;
 use crate::model::constraint::Constraint;

@@ -19,7 +19,7 @@ use crate::model::{Model, OBJECT_META, Origin, history};
 use crate::overlay::item::Route;
 use crate::overlay::lint::{self, Lint};
 use crate::overlay::policy::Policy;
-use crate::overlay::target::Step;
+use crate::overlay::scope::target::Step;
 use crate::overlay::{Layer, Overlays, builtin};
 use crate::read::embedded::builtin_type;
 use crate::read::{self, CustomKind, snapshot};

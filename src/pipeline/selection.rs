@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::error::Error;
 use crate::model::{Kind, Model, Role, short_name};
 use crate::overlay::Layer;
-use crate::overlay::target::Target;
+use crate::overlay::scope::target::Target;
 
 pub(super) struct Selection {
     /// Each name, read as a type and as a kind.

@@ -16,8 +16,8 @@ use crate::graph::node::{Depth, Need, Node};
 use crate::model::constraint::Constraint;
 use crate::model::schema::Encoding;
 use crate::model::{Semantics, short_name};
+use crate::overlay::file::syntax::Keywords;
 use crate::overlay::item::Route;
-use crate::overlay::syntax::Keywords;
 
 pub(super) struct Checker<'v> {
     pub schema: KindSchema<'v>,

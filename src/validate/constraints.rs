@@ -20,7 +20,7 @@ use crate::model::constraint::{Branch, Constraint, Junctor, Limit};
 use crate::model::formats::crd_format;
 use crate::model::types::Types;
 use crate::overlay::Layer;
-use crate::overlay::syntax::Keywords;
+use crate::overlay::file::syntax::Keywords;
 
 /// Whether something holds. None where that cannot be told, which refuses nothing.
 type Truth = Option<bool>;

@@ -7,7 +7,7 @@ use crate::cel::{Dialect, Host};
 use crate::model::{Kind, Scope};
 use crate::overlay::policy::mutation::Mutation;
 use crate::overlay::policy::{NAME_LABEL, Params, Policies, request_fields};
-use crate::overlay::target::Step;
+use crate::overlay::scope::target::Step;
 
 /// Marks the maps of parameters whose CRD is not known.
 const MAY_HAVE_DEFAULTS: usize = 0;

@@ -10,8 +10,8 @@ use crate::cel::{Culprit, Dialect, Expression, MAX_COST};
 use crate::field_path::{FieldPath, Step};
 use crate::model::schema::Validation;
 use crate::overlay::Layer;
+use crate::overlay::file::message::RuleMessage;
 use crate::overlay::item::{Route, Rule};
-use crate::overlay::message::RuleMessage;
 
 /// For all the rules of one object, but the built-in ones.
 const MAX_TOTAL_COST: u64 = 10 * MAX_COST;

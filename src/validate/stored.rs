@@ -16,16 +16,16 @@ use crate::cel::{Dialect, Host, Origin};
 use crate::field_path::Step;
 use crate::go::quantity::Quantity;
 use crate::go::{bytes, regex};
-use crate::graph::context::Purpose;
 use crate::graph::defaults::{Null, Unset};
 use crate::graph::expansion::Expansion;
+use crate::graph::expansion::Purpose;
 use crate::graph::node::{Need, Node, NodeId};
 use crate::graph::proof::Proof;
 use crate::model::release::Minor;
 use crate::model::schema::Encoding;
 use crate::model::{Kind, Model};
+use crate::overlay::file::syntax::Filled;
 use crate::overlay::policy::{Account, Params};
-use crate::overlay::syntax::Filled;
 use crate::overlay::{Layer, Overlays};
 
 pub(super) struct Storer<'v> {

@@ -9,9 +9,9 @@ use crate::graph::defaults::Null;
 use crate::graph::node::{Need, Node, NodeId};
 use crate::model::schema::Encoding;
 use crate::model::{Kind, Scope};
+use crate::overlay::file::syntax::Filled;
 use crate::overlay::policy::request_fields;
 use crate::overlay::policy::rules::Admission;
-use crate::overlay::syntax::Filled;
 
 impl Rewriter<'_, '_> {
     pub(super) fn look_up(&mut self, owner: &Leaf, key: &Leaf) -> Cases {

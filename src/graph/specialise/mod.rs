@@ -2,6 +2,7 @@
 //! policy sees a built-in kind as it would be stored, and a rule on a built-in type sees Go's zero values even inside a
 //! custom resource. What comes out is an ordinary rule, so neither the compiler nor the evaluator knows these views.
 
+pub(crate) mod apply;
 mod cases;
 mod expressions;
 mod fields;
@@ -18,11 +19,11 @@ use self::state::{Reading, Rewriter};
 use super::node::{Graph, NodeId};
 use crate::cel::{Expr, Expression, Function, Macro};
 use crate::model::Kind;
+use crate::overlay::file::message::RuleMessage;
 use crate::overlay::item::Rule;
-use crate::overlay::message::RuleMessage;
 use crate::overlay::policy::Account;
 use crate::overlay::policy::rules::Admission;
-use crate::overlay::target::Step;
+use crate::overlay::scope::target::Step;
 
 const OPEN_QUESTION: &str =
     "a part of it cannot be put into a schema; `check` evaluates it as it is written, and warns where it is undecided";

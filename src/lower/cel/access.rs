@@ -5,12 +5,12 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::compiler::Compiler;
-use super::question::Test;
+use super::predicate::Test;
 use super::term::{Access, Derivation, Place, Term};
 use crate::cel::Name;
 use crate::graph::node::{Node, NodeId};
 use crate::lower::cond::Cond;
-use crate::lower::truth::{COUNTED_POSITIONS, Truth};
+use crate::lower::cond::truth::{COUNTED_POSITIONS, Truth};
 
 /// How a field or a map's key is written.
 #[derive(Clone, Copy)]

@@ -5,14 +5,15 @@ use std::cmp::Ordering;
 use serde_json::Value;
 
 use super::compiler::Compiler;
-use super::question::{Comparison, Test};
+use super::predicate::{Comparison, Test};
+use super::strings::{numerals, patterns};
 use super::term::{Derivation, Place, Term, literal_of, type_named};
-use super::{numerals, string_patterns};
 use crate::graph::defaults::Null;
 use crate::graph::node::Node;
+use crate::lower::cond::truth::Truth;
 use crate::lower::cond::{Cond, Limit};
-use crate::lower::truth::Truth;
-use crate::lower::{scalars, whole};
+use crate::lower::defaulting::equality;
+use crate::lower::pattern::quantity;
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
 
@@ -83,17 +84,17 @@ impl Compiler<'_, '_> {
             }
             Test::In(values)
                 if let Some(id) =
-                    place.node().filter(|id| whole::differs_from_written(self.view.graph, *id, values)) =>
+                    place.node().filter(|id| equality::differs_from_written(self.view.graph, *id, values)) =>
             {
-                match whole::is_one_of(self.view.graph, id, values) {
+                match equality::is_one_of(self.view.graph, id, values) {
                     Some(cond) => Truth::exactly(cond),
                     None => return self.give_up("compares a whole value whose defaults are not known", &[]),
                 }
             }
             Test::Order(comparison, bound) if node.schema.encoding == Some(Encoding::Quantity) => {
-                let truth = scalars::quantity_within(comparison.limit(), bound);
+                let truth = quantity::quantity_within(comparison.limit(), bound);
                 if !truth.is_two_valued() {
-                    self.fall_short(scalars::RARE_SPELLINGS);
+                    self.fall_short(quantity::RARE_SPELLINGS);
                 }
                 truth
             }
@@ -136,7 +137,7 @@ impl Compiler<'_, '_> {
             }
             Term::Derived(Derivation::ListOfSize, size) => self.test(size, test),
             Term::Derived(Derivation::LowerCase | Derivation::UpperCase, text) => self.test_size(text, test),
-            Term::Derived(derivation, text) => match string_patterns::size_test(derivation, &counts) {
+            Term::Derived(derivation, text) => match patterns::size_test(derivation, &counts) {
                 Some(test) => self.test(text, &test),
                 None => self.give_up("measures a value that it first transforms", &[operand]),
             },
@@ -236,7 +237,7 @@ fn derived_test(derivation: &Derivation, test: &Test) -> Option<Test> {
         (Derivation::Remainder(2), Test::In(remainders)) if remainders[..] == [1] => {
             Cond::all([Limit::Minimum.of(0), !Limit::MultipleOf.of(2)])
         }
-        _ => string_patterns::derived_pattern(derivation, test)?,
+        _ => patterns::derived_pattern(derivation, test)?,
     };
     Some(Test::Satisfies(Truth::exactly(cond)))
 }

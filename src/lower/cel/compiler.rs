@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::question::Test;
+use super::predicate::Test;
 use super::term::{Place, Term};
 use crate::cel::Expr;
 use crate::graph::node::NodeId;
+use crate::lower::cond::truth::Truth;
 use crate::lower::cond::{Cond, Variable};
-use crate::lower::truth::Truth;
-use crate::lower::unset::View;
+use crate::lower::defaulting::View;
 
 /// The most parts that a condition may have. Past it, an expression counts as one that cannot be expressed.
 pub(super) const MAX_SIZE: usize = 6_000;

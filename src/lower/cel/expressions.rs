@@ -6,12 +6,12 @@ use serde_json::Value;
 
 use super::access::Key;
 use super::compiler::{Compiler, MAX_SIZE};
-use super::question::{Comparison, Test};
+use super::predicate::{Comparison, Test};
 use super::term::{Access, Derivation, Place, Term, type_named};
 use crate::cel::{self, Comprehension, Expr, Function, Macro};
 use crate::graph::node::{Need, Node, NodeId, Position};
 use crate::lower::cond::Cond;
-use crate::lower::truth::Truth;
+use crate::lower::cond::truth::Truth;
 
 impl<'a> Compiler<'_, 'a> {
     pub(super) fn node(&self, place: &Place) -> Option<&Node<'a>> {

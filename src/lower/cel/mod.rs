@@ -3,29 +3,21 @@
 //! `expressions` works out the term that an expression denotes; the other modules ask questions of terms.
 
 mod access;
-mod collections;
 mod compare;
 mod compiler;
-mod counting;
-mod distinct;
 mod expressions;
-mod ladders;
-mod maps;
-mod numerals;
+mod loops;
 mod pairs;
-mod probes;
+mod predicate;
 mod quantities;
-mod question;
-mod readings;
-mod rounds;
+pub(crate) mod rule;
 mod spot_checks;
-mod string_patterns;
 mod strings;
 mod term;
 
 use self::compiler::{Compiler, NamedFormats};
 use super::cond::Cond;
-use super::unset::View;
+use super::defaulting::View;
 use crate::cel::Expr;
 use crate::graph::node::NodeId;
 

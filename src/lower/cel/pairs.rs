@@ -4,11 +4,11 @@
 use serde_json::Value;
 
 use super::compiler::Compiler;
-use super::question::{Comparison, Test};
+use super::predicate::{Comparison, Test};
 use super::term::Term;
 use crate::graph::node::Node;
+use crate::lower::cond::truth::Truth;
 use crate::lower::cond::{Cond, is_same};
-use crate::lower::truth::Truth;
 use crate::model::types::Types;
 
 const MOST_CASES: usize = 16;

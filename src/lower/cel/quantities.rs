@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use super::compiler::Compiler;
-use super::question::{Comparison, Test};
+use super::predicate::{Comparison, Test};
 use super::term::{Derivation, Term};
 use crate::cel::{Expr, Function};
 use crate::lower::cond::Cond;
-use crate::lower::truth::Truth;
-use crate::lower::{amounts, scalars};
+use crate::lower::cond::truth::Truth;
+use crate::lower::pattern::{amounts, quantity};
 
 impl Compiler<'_, '_> {
     /// `quantity(x)`. A CRD writes `quantity(string(x))` for an int-or-string, which is the same amount.
@@ -55,13 +55,13 @@ impl Compiler<'_, '_> {
 
     pub(super) fn test_quantity(&mut self, written: &Term, test: &Test) -> Truth {
         let truth = match test {
-            Test::Order(comparison, bound) => scalars::quantity_within(comparison.limit(), bound),
+            Test::Order(comparison, bound) => quantity::quantity_within(comparison.limit(), bound),
             Test::In(values) if let [Value::Number(amount)] = &values[..] => Truth::all(
-                [Comparison::AtLeast, Comparison::AtMost].map(|side| scalars::quantity_within(side.limit(), amount)),
+                [Comparison::AtLeast, Comparison::AtMost].map(|side| quantity::quantity_within(side.limit(), amount)),
             ),
             _ => return self.give_up("tests a value that it first transforms", &[written]),
         };
-        self.fall_short(scalars::RARE_SPELLINGS);
+        self.fall_short(quantity::RARE_SPELLINGS);
         match written {
             Term::Absent => test.on_literal(&0.into()),
             _ => self.test(written, &Test::Satisfies(truth)),

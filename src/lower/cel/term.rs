@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use crate::cel::Function;
 use crate::graph::node::NodeId;
+use crate::lower::cond::truth::Truth;
 use crate::lower::cond::{Cond, Variable};
-use crate::lower::truth::Truth;
 use crate::model::types::Types;
 
 #[derive(Debug, Clone)]

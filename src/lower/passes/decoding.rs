@@ -1,15 +1,15 @@
 //! What a decoder checks: integer ranges, quantities, times, base64, and keys in any letter case.
 
+use super::builder::ShapeBuilder;
 use crate::graph::node::Depth;
 use crate::lower::cond::{Cond, Limit};
-use crate::lower::draft::Draft;
-use crate::lower::facts::Form;
+use crate::lower::restrictions::Form;
 use crate::model::formats::{BASE64, MICRO_TIME, QUANTITY, TIME};
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
 
-pub(super) fn check_syntax(draft: &mut Draft) {
-    let (node, checks) = (draft.node, &mut draft.shape.checks);
+pub(super) fn check_syntax(builder: &mut ShapeBuilder) {
+    let (node, checks) = (builder.node, &mut builder.shape.checks);
     if node.depth < Depth::Decoding {
         return;
     }
@@ -37,7 +37,7 @@ pub(super) fn check_syntax(draft: &mut Draft) {
         }
         (None, Some("byte")) if node.holds_bytes() => {
             checks.explained(Cond::pattern(BASE64), Form::Base64.message());
-            draft.shape.takes_byte_list = true;
+            builder.shape.takes_byte_list = true;
         }
         _ => {}
     }

@@ -1,18 +1,20 @@
-//! The passes, each of which adds one sort of demand to a node's draft.
+//! The passes, each of which adds one sort of demand to a node's builder.
 
+pub(crate) mod builder;
 mod decoding;
+mod locate;
 mod overlays;
 mod presence;
 mod reports;
 mod source;
 
-use super::draft::Draft;
-use super::facts::Facts;
+use self::builder::ShapeBuilder;
 use super::notes;
+use super::restrictions::Restrictions;
 
 /// The order is that of the checks, and so decides which message a validator prints first. Those of `presence` ask
 /// what the earlier ones refuse.
-pub(super) const PASSES: [fn(&mut Draft); 8] = [
+pub(super) const PASSES: [fn(&mut ShapeBuilder); 8] = [
     decoding::check_syntax,
     source::apply_constraints,
     overlays::apply_items,
@@ -23,10 +25,10 @@ pub(super) const PASSES: [fn(&mut Draft); 8] = [
     describe,
 ];
 
-fn describe(draft: &mut Draft) {
-    let (node, shape) = (draft.node, &mut draft.shape);
-    shape.notes = notes::notes(draft.graph, node, std::mem::take(&mut shape.notes.rules));
-    shape.notes.facts = Facts::of(node);
+fn describe(builder: &mut ShapeBuilder) {
+    let (node, shape) = (builder.node, &mut builder.shape);
+    shape.notes = notes::notes(builder.graph, node, std::mem::take(&mut shape.notes.rules));
+    shape.notes.restrictions = Restrictions::of(node);
     let extensions = [&node.schema.extensions, &node.declared.extensions];
     shape.extensions = extensions.into_iter().filter(|keywords| !keywords.is_empty()).collect();
 }

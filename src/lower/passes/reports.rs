@@ -1,38 +1,38 @@
 //! How each check is reported: one message for one mistake, at its field, and "missing" only of what is missing.
 
+use super::builder::ShapeBuilder;
+use super::locate::{enters_a_list, located};
 use crate::lower::checks::{Check, Wording};
+use crate::lower::cond::assumptions::Assumptions;
+use crate::lower::cond::simplify::simplify;
 use crate::lower::cond::{Cond, Limit, Selector};
-use crate::lower::draft::Draft;
-use crate::lower::known::Known;
-use crate::lower::locate::{enters_a_list, located};
 use crate::lower::report::{Complaint, Demand, Group, Report};
 use crate::lower::shape::Allowed;
-use crate::lower::shrink::shrink;
 use crate::model::types::Types;
 
-pub(super) fn plan_reports(draft: &mut Draft) {
-    let mut checks = std::mem::take(&mut draft.shape.checks.explained);
+pub(super) fn plan_reports(builder: &mut ShapeBuilder) {
+    let mut checks = std::mem::take(&mut builder.shape.checks.explained);
     if !checks.is_empty() {
-        let has_type = !matches!(draft.shape.allowed, Allowed::Anything);
-        let known = Known::of(draft.graph, has_type.then_some(draft.id));
-        checks.iter_mut().for_each(|check| check.demands = demands(draft, check, &known));
+        let has_type = !matches!(builder.shape.allowed, Allowed::Anything);
+        let assumed = Assumptions::of(builder.graph, has_type.then_some(builder.id));
+        checks.iter_mut().for_each(|check| check.demands = demands(builder, check, &assumed));
     }
     // Where a check with words refuses the empty text, the keyword would only add a second error.
-    if checks.iter().any(|check| !check.valid.holds(&"".into())) && draft.node.types == Types::STRING {
-        draft.shape.checks.simple.retain(|cond| *cond != Limit::MinLength.of(1));
+    if checks.iter().any(|check| !check.valid.holds(&"".into())) && builder.node.types == Types::STRING {
+        builder.shape.checks.simple.retain(|cond| *cond != Limit::MinLength.of(1));
     }
-    draft.shape.checks.explained = checks;
+    builder.shape.checks.explained = checks;
 }
 
-fn demands(draft: &Draft, check: &Check, known: &Known) -> Vec<Demand> {
+fn demands(builder: &ShapeBuilder, check: &Check, assumed: &Assumptions) -> Vec<Demand> {
     let group = check.alone.clone().map_or(Group::Field(None), Group::Rule);
     let of_value = |report| Demand { report, needs: None, group: group.clone() };
     match &check.valid {
         Cond::Each(Selector::Keys, valid) if check.wording == Wording::Key => {
-            of_keys(valid, &check.message, known).into_iter().map(of_value).collect()
+            of_keys(valid, &check.message, assumed).into_iter().map(of_value).collect()
         }
-        valid if !draft.shape.is_struct => vec![of_value(Report::test(valid, known, wrong(&[], &check.message)))],
-        _ => of_object(draft, check, known),
+        valid if !builder.shape.is_struct => vec![of_value(Report::test(valid, assumed, wrong(&[], &check.message)))],
+        _ => of_object(builder, check, assumed),
     }
 }
 
@@ -50,12 +50,12 @@ fn as_change(message: &str) -> String {
 }
 
 /// kubeconform gives no place for an error in a key. So a key that misses the main pattern is reported at its value.
-fn of_keys(valid: &Cond, message: &str, known: &Known) -> Vec<Report> {
+fn of_keys(valid: &Cond, message: &str, assumed: &Assumptions) -> Vec<Report> {
     let mut parts = valid.clone().conjuncts();
     let main = parts.iter().position(|part| matches!(part, Cond::Pattern(_))).map(|position| parts.remove(position));
     let rest = Cond::each(Selector::Keys, Cond::all(parts));
     let at_map = (rest != Cond::TRUE)
-        .then(|| Report::test(&rest, known, wrong(&[], &format!("a map whose keys are each {message}"))));
+        .then(|| Report::test(&rest, assumed, wrong(&[], &format!("a map whose keys are each {message}"))));
     let at_value = main.and_then(|main| {
         let Cond::Pattern(pattern) = main else { return None };
         let complaint = wrong(&[], &format!("renamed: its key must be {message}"));
@@ -64,9 +64,9 @@ fn of_keys(valid: &Cond, message: &str, known: &Known) -> Vec<Report> {
     at_map.into_iter().chain(at_value).collect()
 }
 
-fn of_object(draft: &Draft, check: &Check, known: &Known) -> Vec<Demand> {
+fn of_object(builder: &ShapeBuilder, check: &Check, assumed: &Assumptions) -> Vec<Demand> {
     let needs = needed_field(check);
-    let object = needs.iter().fold(known.as_object(), |known, name| known.with_field(name));
+    let object = needs.iter().fold(assumed.as_object(), |assumed, name| assumed.with_field(name));
     let demand = |report, field: Option<String>| Demand {
         report,
         needs: needs.clone(),
@@ -77,11 +77,11 @@ fn of_object(draft: &Draft, check: &Check, known: &Known) -> Vec<Demand> {
             .then(|| located(&check.valid, &object, &as_change(&check.message)));
         return vec![match inside {
             Some(report) => Demand { group: Group::Rule(check.message.clone()), ..demand(report, None) },
-            None => demand(at_object(check, known, &object), None),
+            None => demand(at_object(check, assumed, &object), None),
         }];
     };
-    let path: Vec<&str> = if draft.node.field(field).is_some() { vec![field] } else { field.split('.').collect() };
-    let is_map = draft.node.field(field).is_some_and(|id| draft.graph[id].is_map());
+    let path: Vec<&str> = if builder.node.field(field).is_some() { vec![field] } else { field.split('.').collect() };
+    let is_map = builder.node.field(field).is_some_and(|id| builder.graph[id].is_map());
     match is_map.then(|| by_key(&check.valid, field)).flatten() {
         Some(parts) => {
             let at_key = |(key, valid): (String, Cond)| {
@@ -93,34 +93,34 @@ fn of_object(draft: &Draft, check: &Check, known: &Known) -> Vec<Demand> {
             parts.into_iter().map(at_key).collect()
         }
         None => vec![demand(
-            Report::test(&check.valid, &object, at_field(draft, check, &path, &object)),
+            Report::test(&check.valid, &object, at_field(builder, check, &path, &object)),
             Some(field.clone()),
         )],
     }
 }
 
-/// `object` is what is `known` once the value is taken to be an object.
-fn at_object(check: &Check, known: &Known, object: &Known) -> Report {
+/// `object` is what is `assumed` once the value is taken to be an object.
+fn at_object(check: &Check, assumed: &Assumptions, object: &Assumptions) -> Report {
     if only_asks_for_fields(&check.valid) {
         return Report::test(&check.valid, object, Complaint::Missing(check.message.clone()));
     }
     let text = if check.wording == Wording::Noun { check.message.clone() } else { as_change(&check.message) };
     // This complaint, unlike the others, would also refuse null.
     let valid = Cond::any([!Cond::Type(Types::OBJECT), check.valid.clone()]);
-    Report::test(&valid, known, wrong(&[], &text))
+    Report::test(&valid, assumed, wrong(&[], &text))
 }
 
-fn at_field(draft: &Draft, check: &Check, path: &[&str], object: &Known) -> Complaint {
+fn at_field(builder: &ShapeBuilder, check: &Check, path: &[&str], object: &Assumptions) -> Complaint {
     if check.valid.holds_without(path) {
         return wrong(path, &check.message);
     }
     let missing = format!("{} ({})", path.join("."), check.message);
-    let is_set = |id| draft.view().is_set(path[0], id);
+    let is_set = |id| builder.view().is_set(path[0], id);
     let holds_once_set = |id| {
         let is_written = Cond::all([Cond::Required(path[0].into()), is_set(id)]);
-        shrink(&Cond::any([!is_written, check.valid.clone()]), object).holds == Cond::TRUE
+        simplify(&Cond::any([!is_written, check.valid.clone()]), object).holds == Cond::TRUE
     };
-    match draft.node.field(path[0]) {
+    match builder.node.field(path[0]) {
         Some(id) if path.len() > 1 || !holds_once_set(id) => {
             Complaint::WrongOrMissing { path: owned(path), wrong: as_change(&check.message), missing }
         }

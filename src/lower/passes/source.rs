@@ -7,33 +7,33 @@ use crate::cel::Expr;
 use crate::lower::cel;
 use crate::lower::checks::{Check, Wording};
 
-use crate::lower::draft::Draft;
-use crate::lower::limits::Limits;
+use super::builder::ShapeBuilder;
+use crate::lower::constraints::source::Limits;
+use crate::lower::defaulting::View;
 use crate::lower::notes::{Basis, Enforced, RuleNote};
-use crate::lower::unset::View;
 use crate::model::schema::Validation;
 
-pub(super) fn apply_constraints(draft: &mut Draft) {
-    add_constraints(draft);
-    for schema in draft.node.checked_schemas() {
+pub(super) fn apply_constraints(builder: &mut ShapeBuilder) {
+    add_constraints(builder);
+    for schema in builder.node.checked_schemas() {
         for (index, validation) in schema.validations.iter().enumerate() {
-            add_rule(draft, index, validation);
+            add_rule(builder, index, validation);
         }
     }
 }
 
-fn add_constraints(draft: &mut Draft) {
-    let mut limits = Limits { view: draft.view(), left_out: Vec::new() };
-    for constraint in draft.node.constraints() {
-        draft.add(limits.piece(draft.id, constraint));
+fn add_constraints(builder: &mut ShapeBuilder) {
+    let mut limits = Limits { view: builder.view(), left_out: Vec::new() };
+    for constraint in builder.node.constraints() {
+        builder.add(limits.requirement(builder.id, constraint));
     }
     for left_out in limits.left_out {
-        let id = draft.source_id(left_out.constraint.id());
+        let id = builder.source_id(left_out.constraint.id());
         if !left_out.is_partly_enforced {
-            draft.warn_not_enforced(&id, &left_out.reason);
+            builder.warn_not_enforced(&id, &left_out.reason);
         }
         let enforced = if left_out.is_partly_enforced { Enforced::Partial } else { Enforced::No };
-        draft.shape.notes.rules.push(Arc::new(RuleNote {
+        builder.shape.notes.rules.push(Arc::new(RuleNote {
             id,
             part_of: None,
             basis: Basis::default(),
@@ -46,22 +46,22 @@ fn add_constraints(draft: &mut Draft) {
     }
 }
 
-fn add_rule(draft: &mut Draft, index: usize, validation: &Validation) {
-    let id = draft.source_id(&format!("rule-{index}"));
-    if draft.overlays.skips(&id) {
-        draft.findings.has_skipped = true;
+fn add_rule(builder: &mut ShapeBuilder, index: usize, validation: &Validation) {
+    let id = builder.source_id(&format!("rule-{index}"));
+    if builder.overlays.skips(&id) {
+        builder.findings.has_skipped = true;
         return;
     }
-    let (view, tree) = (View { graph: draft.graph, is_custom: true }, tree_for_create(validation));
+    let (view, tree) = (View { graph: builder.graph, is_custom: true }, tree_for_create(validation));
     let compiled = match tree {
-        Ok(tree) => cel::compile(view, None, Some(draft.id), tree, None),
+        Ok(tree) => cel::compile(view, None, Some(builder.id), tree, None),
         Err(reason) => cel::Compiled::unchecked(Some(reason)),
     };
     let shortfall = compiled.shortfall.clone().map(|reason| compiled.explain(reason));
     let enforced = Enforced::of(&compiled.valid, shortfall.as_ref());
-    draft.findings.source_rules[enforced as usize] += 1;
+    builder.findings.source_rules[enforced as usize] += 1;
     let (message, field) = (message_of(validation), field_of(validation));
-    draft.shape.notes.rules.push(Arc::new(RuleNote {
+    builder.shape.notes.rules.push(Arc::new(RuleNote {
         id: id.clone(),
         part_of: None,
         basis: Basis::default(),
@@ -71,10 +71,10 @@ fn add_rule(draft: &mut Draft, index: usize, validation: &Validation) {
         enforced,
         reason: shortfall,
     }));
-    let valid = draft.when_set(compiled.valid);
+    let valid = builder.when_set(compiled.valid);
     // A value that is no object has only one field for a message to be about.
     let check = Check::new(valid, &message, field.as_deref(), Wording::Source);
-    draft.shape.checks.add(Check { alone: draft.shape.is_struct.then_some(id), ..check });
+    builder.shape.checks.add(Check { alone: builder.shape.is_struct.then_some(id), ..check });
 }
 
 fn message_of(validation: &Validation) -> String {

@@ -2,7 +2,10 @@
 //! literals, explicit classes, groups, `|`, `^`, `$` and repeats. One pattern that a validator cannot compile
 //! makes it refuse the whole file, so a pattern in doubt is refused here, with the reason.
 
+pub(crate) mod amounts;
+pub(crate) mod digits;
 mod print;
+pub(crate) mod quantity;
 #[cfg(test)]
 mod tests;
 

@@ -10,7 +10,7 @@ use super::files::{is_admission_kind, parse};
 use super::{Matching, metadata};
 use crate::cel::{Expr, Expression, Function};
 use crate::model::Kind;
-use crate::overlay::target::Step;
+use crate::overlay::scope::target::Step;
 
 const POLICY: &str = "MutatingAdmissionPolicy";
 const BINDING: &str = "MutatingAdmissionPolicyBinding";
@@ -169,7 +169,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::overlay::target::path_text;
+    use crate::overlay::scope::target::path_text;
 
     #[test]
     fn a_mutation_touches_the_fields_that_it_names() {

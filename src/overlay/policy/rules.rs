@@ -6,8 +6,8 @@ use super::mutation::Mutation;
 use super::{Binding, Matching, Params, Policies, Policy};
 use crate::cel::{Expr, Expression};
 use crate::model::Kind;
+use crate::overlay::file::message::RuleMessage;
 use crate::overlay::item::{Location, Rule};
-use crate::overlay::message::RuleMessage;
 
 pub(crate) struct PolicyRule {
     pub id: String,

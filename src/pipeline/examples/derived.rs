@@ -5,7 +5,7 @@ use serde_json::{Number, Value, json};
 use crate::graph::node::{Need, Node, Position};
 use crate::model::constraint::{Constraint, Limit};
 use crate::model::types::Types;
-use crate::overlay::syntax::Keywords;
+use crate::overlay::file::syntax::Keywords;
 use crate::overlay::{Layer, Overlays};
 
 /// Lists and strings are not built past this length.

@@ -20,8 +20,8 @@ use super::stacks::on_large_stacks;
 use super::unit::{Request, Unit};
 use crate::emit::check::Validator;
 use crate::error::{Error, Result};
-use crate::graph::context::Purpose;
 use crate::graph::expansion::Expansion;
+use crate::graph::expansion::Purpose;
 use crate::graph::proof::Proof;
 
 use crate::lower::unusable_parts;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::graph::node::{Graph, Node, NodeId};
 use crate::merge::merge;
 use crate::overlay::item::Route;
-use crate::overlay::target::Step;
+use crate::overlay::scope::target::Step;
 
 #[derive(Debug, Clone)]
 pub(super) enum Key {
