@@ -106,7 +106,8 @@ pub(crate) fn gather(
     for output in &mut own {
         gathering.gathered.precedence.add(output, order.has_cluster());
         let precedence = &gathering.gathered.precedence;
-        let named: HashSet<KindName> = output.kind_names().filter(|name| precedence.overrules(name)).cloned().collect();
+        let named: HashSet<GroupVersionKind> =
+            output.kind_names().filter(|name| precedence.overrules(name)).cloned().collect();
         gathering.record(output, |name| if named.contains(name) { Claim::Own } else { Claim::Cluster });
     }
     for (project, choice) in chosen {
