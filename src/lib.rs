@@ -12,6 +12,27 @@
 //! assert!(out.path().join(deployment.unwrap()).is_file());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`Validator`] does what `kubeschema check` does, for one object at a time:
+//!
+//! ```
+//! use kubeschema::{Cluster, Validator};
+//! use serde_json::json;
+//!
+//! let validator = Validator::new(&Cluster::new().kubernetes_version("1.34"))?;
+//! let service = json!({
+//!     "apiVersion": "v1", "kind": "Service", "metadata": {"name": "web"},
+//!     "spec": {"ports": [{"port": 80, "protocol": "tcp"}]},
+//! });
+//!
+//! let diagnostics = validator.validate(&service);
+//! assert!(diagnostics[0].is_error());
+//! assert_eq!(diagnostics[0].path(), "spec.ports[0].protocol");
+//! assert!(diagnostics[0].message().ends_with("did you mean `TCP`?"));
+//! # Ok::<(), kubeschema::Error>(())
+//! ```
+//!
+//! Both take a [`Cluster`], which names a release, CRDs, feature gates, overlays and admission policies.
 
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
@@ -23,6 +44,7 @@ mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod cluster;
 mod convert;
 mod credentials;
 mod diff;
@@ -51,6 +73,8 @@ mod validate;
 mod wildcard;
 mod words;
 
+pub use check::Validator;
+pub use cluster::{Build, Cluster, Summary};
 pub use emit::Flavor;
 pub use error::Error;
-pub use pipeline::{Build, Summary};
+pub use validate::{Diagnostic, Severity};

@@ -1,11 +1,8 @@
-//! Projects whose CRDs come in versions: the built-in catalog of them, and builds that take what manifests need.
+//! Projects whose CRDs come in versions: the built-in catalog of them, and how one of their versions is found and read.
 
 pub(crate) mod builtin;
 pub(crate) mod entry;
-pub(crate) mod gather;
 mod listing;
-pub(crate) mod needs;
-mod precedence;
 pub(crate) mod project;
 pub(crate) mod resolve;
 mod varying;

@@ -9,11 +9,11 @@ use super::varying;
 use super::version::{Version, VersionChoice};
 use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::model::GroupVersionKind;
-use crate::model::release::Release;
+
 use crate::overlay::scope::target::{Step, parse_path};
-use crate::pipeline::{Builder, Output};
+use crate::pipeline::{Builder, Output, Rules, on_large_stacks};
 use crate::read;
+use crate::read::Input;
 use crate::read::embedded::builtin_type;
 use crate::read::manifests::{self, Object};
 use crate::source::chart::Chart;
@@ -130,22 +130,23 @@ impl Project {
         }
     }
 
-    /// The wanted kinds that the documents of one version define.
-    pub(crate) fn build(
-        &self,
-        builder: &Builder,
-        documents: &[Document],
-        release: Option<Release>,
-        is_wanted: impl Fn(&GroupVersionKind) -> bool + Sync,
-    ) -> Output {
-        builder.run_definitions(documents, release, |custom| {
-            varying::loosen(custom, &self.varying);
-            let kind = custom.kind().name.kind.clone();
-            for embedded in self.embedded.iter().filter(|embedded| embedded.kind == kind) {
-                builder.embed(custom, embedded.type_name, &embedded.path);
+    /// The kinds that the documents of one version define.
+    pub(crate) fn read(&self, documents: &[Document], rules: &Rules) -> Input {
+        on_large_stacks(|| {
+            let mut input = read::definitions(documents);
+            for custom in &mut input.custom_kinds {
+                varying::loosen(custom, &self.varying);
+                let kind = custom.kind().name.kind.clone();
+                for embedded in self.embedded.iter().filter(|embedded| embedded.kind == kind) {
+                    rules.embed(custom, embedded.type_name, &embedded.path);
+                }
             }
-            is_wanted(&custom.kind().name)
+            input
         })
+    }
+
+    pub(crate) fn build(&self, documents: &[Document], builder: &Builder) -> Result<Output> {
+        builder.build(self.read(documents, &builder.rules))
     }
 
     /// Such as `cert-manager v1.18.2`.

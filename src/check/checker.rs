@@ -7,16 +7,40 @@ use rayon::prelude::*;
 use super::finding::{Finding, NotChecked, Reason, Report};
 use super::kinds::Kinds;
 use super::locate::Locator;
-use super::type_meta;
-use crate::error::Position;
+use super::validator::{Loaded, Validator};
+use super::{rule_ids, type_meta};
+use crate::error::{Position, Warn};
 use crate::overlay::Overlays;
 use crate::read::manifests::{self, ParsedDocument, kustomization};
 use crate::read::{Problem, yaml};
-use crate::source::stream::{Origin, Piece, Stream};
+use crate::source::stream::{Opened, Origin, Piece, Stream};
 use crate::validate::Diagnostic;
 
-pub(super) fn check(kinds: &Kinds, streams: &[Stream]) -> Report {
-    streams.par_iter().map(|stream| check_stream(kinds, stream)).reduce(Report::default, Report::followed_by)
+impl Validator {
+    pub(crate) fn check(&self, manifests: Opened, warn: Warn) -> Report {
+        let Loaded { overlays, models, .. } = self.loaded();
+        let mut report = self.with_kinds(|kinds| {
+            manifests
+                .streams
+                .par_iter()
+                .map(|stream| check_stream(kinds, stream))
+                .reduce(Report::default, Report::followed_by)
+        });
+        report.fold_shared_causes();
+        report.summary.release = models.release.to_string();
+        report.summary.excluded_files = manifests.excluded.len();
+        report
+            .not_checked
+            .extend(manifests.excluded.into_iter().map(|file| NotChecked { file, reason: Reason::Excluded }));
+        report.rule_descriptions = rule_ids::describe(&report.findings, overlays);
+        if report.summary.unknown_objects > 0 {
+            models.unreadable_crds.iter().for_each(|error| warn(&error.to_string()));
+        }
+        if report.summary.objects == 0 && report.findings.is_empty() {
+            warn("no object was found, so nothing was checked");
+        }
+        report
+    }
 }
 
 const CR_SEPARATOR: &str = "lines end in CR alone, so kubectl does not see the `---` lines; save it with LF line ends";

@@ -7,6 +7,8 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::catalog::builtin;
+use crate::catalog::project::Project;
+use crate::catalog::version::VersionChoice;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::read::manifests::{self, Object, kustomization};
@@ -21,7 +23,7 @@ pub(crate) struct Definitions {
     /// The CRDs that could not be read.
     pub failures: Vec<Error>,
     /// The catalog's projects that the manifests mention and that need no download.
-    pub bundled_projects: Vec<String>,
+    pub bundled_projects: Vec<(Project, VersionChoice)>,
     /// The Namespaces, LimitRanges and other objects that the policies have a use for.
     pub surroundings: Vec<Value>,
 }
@@ -36,8 +38,10 @@ impl Definitions {
                     || (group == kustomization::GROUP && kustomization::may_be_in(document))
             };
             let projects = bundled.iter().filter(|project| project.groups.iter().any(is_mentioned));
-            let own =
-                Self { bundled_projects: projects.map(|project| project.name.clone()).collect(), ..Self::default() };
+            let own = Self {
+                bundled_projects: projects.map(|project| (project.clone(), VersionChoice::NEWEST)).collect(),
+                ..Self::default()
+            };
             let is_new = |object: &Object| {
                 let digest = Digest::of(object.value["spec"].to_string());
                 seen.lock().unwrap_or_else(PoisonError::into_inner).insert(digest)
@@ -74,7 +78,7 @@ impl Definitions {
         self.failures.extend(other.failures);
         self.surroundings.extend(other.surroundings);
         self.bundled_projects.extend(other.bundled_projects);
-        self.bundled_projects.dedup();
+        self.bundled_projects.dedup_by(|(one, _), (other, _)| one.name == other.name);
         self
     }
 }

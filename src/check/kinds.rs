@@ -10,8 +10,9 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::type_meta;
-use super::unknown::{Tried, UnknownKinds};
-use crate::error::Result;
+use super::unknown::UnknownKinds;
+use super::validator::Loaded;
+use crate::error::{Error, Result};
 use crate::graph::expansion::Expansion;
 use crate::graph::expansion::Purpose;
 use crate::graph::node::{Graph, NodeId};
@@ -19,8 +20,7 @@ use crate::graph::proof::Proof;
 use crate::model::release::Minor;
 use crate::model::{GroupVersionKind, Kind, Model, Role, Scope, history};
 use crate::overlay::Overlays;
-use crate::pipeline::Output;
-use crate::read::{CrdSummary, CustomKind};
+use crate::read::{CrdSummary, CustomKind, Input};
 use crate::validate::{Diagnostic, KindSchema, without_echoes};
 
 /// What the sources and the manifests define.
@@ -30,28 +30,37 @@ pub(crate) struct Models {
     /// A cluster's spec lists only what it serves. Any other also has the APIs that are off by default.
     is_from_cluster: bool,
     /// A repository may hold several versions of one CRD, for different clusters.
-    custom: IndexMap<GroupVersionKind, Vec<Model>>,
+    custom: IndexMap<GroupVersionKind, Vec<CustomKind>>,
     /// Every CRD that was read, even if its kinds are not here.
     pub crds: Vec<CrdSummary>,
+    /// Of those among the manifests.
+    pub unreadable_crds: Vec<Error>,
 }
 
 impl Models {
-    /// A kind that comes again has the better definition. One of the outputs must have a release.
-    pub(super) fn new(outputs: Vec<Output>, is_from_cluster: bool) -> Option<Self> {
+    /// A kind that comes again has the better definition. One of the inputs must have a spec.
+    pub(super) fn new(inputs: Vec<Input>, is_from_cluster: bool) -> Option<Self> {
         let (mut builtin, mut custom) = (None, IndexMap::new());
-        for output in outputs {
-            builtin = output.release.zip(output.spec).or(builtin);
-            custom.extend(output.custom_kinds.into_iter().map(|one| (one.kind().name.clone(), vec![one.model])));
+        for input in inputs {
+            builtin = input.release.ok().zip(input.spec).or(builtin);
+            custom.extend(input.custom_kinds.into_iter().map(|one| (one.kind().name.clone(), vec![one])));
         }
         let (release, spec) = builtin?;
-        Some(Self { release: release.minor, spec, is_from_cluster, custom, crds: Vec::new() })
+        Some(Self {
+            release: release.minor,
+            spec,
+            is_from_cluster,
+            custom,
+            crds: Vec::new(),
+            unreadable_crds: Vec::new(),
+        })
     }
 
     /// Each of these kinds loses all the versions that it had.
     pub(super) fn replace_custom_kinds(&mut self, kinds: Vec<CustomKind>) {
         let replaced: HashSet<_> = kinds.iter().map(|one| (&one.kind().name.group, &one.kind().name.kind)).collect();
         self.custom.retain(|name, _| !replaced.contains(&(&name.group, &name.kind)));
-        kinds.into_iter().for_each(|one| self.custom.entry(one.kind().name.clone()).or_default().push(one.model));
+        kinds.into_iter().for_each(|one| self.custom.entry(one.kind().name.clone()).or_default().push(one));
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Model> {
@@ -59,7 +68,11 @@ impl Models {
     }
 
     pub(super) fn custom_kinds(&self) -> impl Iterator<Item = &Model> {
-        self.custom.values().flatten()
+        self.custom.values().flatten().map(|custom| &custom.model)
+    }
+
+    pub(super) fn custom_kinds_mut(&mut self) -> impl Iterator<Item = &mut CustomKind> {
+        self.custom.values_mut().flatten()
     }
 }
 
@@ -92,14 +105,9 @@ pub(crate) struct Verdict {
 }
 
 impl<'m> Kinds<'m> {
-    pub(super) fn new(
-        models: &'m Models,
-        overlays: &'m Overlays,
-        tried: &'m Tried,
-        namespace: Option<&'m str>,
-    ) -> Self {
-        let custom = models.custom.iter().map(|(name, models)| {
-            let definitions = models.iter().map(|model| Definition { model, graph: OnceLock::new() });
+    pub(super) fn new(Loaded { models, overlays, tried, namespace, .. }: &'m Loaded) -> Self {
+        let custom = models.custom.iter().map(|(name, kinds)| {
+            let definitions = kinds.iter().map(|custom| Definition { model: &custom.model, graph: OnceLock::new() });
             (name, Known::Custom(definitions.collect()))
         });
         let of_release = models.spec.kinds.iter().map(|kind| (&kind.name, Known::OfRelease(kind, OnceLock::new())));
@@ -108,7 +116,7 @@ impl<'m> Kinds<'m> {
         Self {
             models,
             overlays,
-            namespace,
+            namespace: namespace.as_deref(),
 
             unknown: UnknownKinds::new(names, &models.crds, models.release, overlays, tried),
             known,

@@ -1,6 +1,6 @@
 //! `kubeschema check`: gives the API server's verdict on manifests, as findings with their files and lines.
 //!
-//! [`Setup::load`] fetches the specs and CRDs, and [`Setup::check`] then runs the manifests past them.
+//! [`Validator::load`] reads the specs and CRDs, and [`Validator::check`] then runs the manifests past them.
 
 mod checker;
 mod finding;
@@ -9,8 +9,10 @@ mod kinds;
 mod locate;
 pub(crate) mod output;
 mod rule_ids;
-mod setup;
+
 mod type_meta;
 mod unknown;
+mod validator;
 
-pub(crate) use self::setup::{Manifests, Setup};
+pub(crate) use self::validator::Context;
+pub use self::validator::Validator;

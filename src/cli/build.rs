@@ -10,7 +10,7 @@ use super::conclude;
 use super::hints;
 use super::options::{OverlayArgs, SourceArgs};
 use crate::catalog::builtin;
-use crate::catalog::needs::Needs;
+use crate::cluster::needs::Needs;
 use crate::emit::Flavor;
 use crate::error::Result;
 use crate::lower::notes::Enforced;
@@ -79,12 +79,13 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         descriptions: !args.no_descriptions,
         pretty: args.pretty,
         base_url: args.base_url,
-        ..args.overlays.settings()?
+        ..Settings::default()
     };
     let is_whole = settings.only.is_empty();
     let mut policies: BTreeMap<String, BTreeSet<Enforced>> = BTreeMap::new();
     let (mut tree, mut source_rules) = (BuiltTree::new(&args.out), [0; 3]);
-    let gathered = args.from.build(settings, &args.sources, &mut |output| {
+    let cluster = args.from.cluster(args.overlays, &args.sources)?;
+    let gathered = args.from.build(&cluster, settings, &mut |output| {
         output.warnings.iter().for_each(warn);
         source_rules.iter_mut().zip(output.source_rules).for_each(|(all, more)| *all += more);
         output.policy_rules().for_each(|(name, level)| _ = policies.entry(name.to_owned()).or_default().insert(level));

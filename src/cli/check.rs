@@ -10,10 +10,9 @@ use serde_json::{Value, json};
 use super::conclude;
 use super::options::{OverlayArgs, SourceArgs};
 use crate::check::output::Format;
-use crate::check::{Manifests, Setup};
+use crate::check::{Context, Validator};
 use crate::error::{Error, Result};
 
-use crate::pipeline::{Settings, on_large_stacks};
 use crate::terminal::{say, warn};
 
 const EXAMPLES: &str = "\
@@ -64,21 +63,26 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let mut opener = args.from.opener()?;
     let checked = opener.open(&manifest_paths(&args))?;
     let nearby = args.find_crds.as_ref().map(|folder| opener.open_repository(folder)).transpose()?.unwrap_or_default();
-    let order = args.from.order(&args.spec, &mut opener)?;
+    let cluster = args.from.cluster(args.overlays, &args.spec)?;
+    let needing_projects = opener.open(&args.from.manifests)?.streams;
     opener.warnings().for_each(warn);
 
-    let manifests = Manifests { checked, nearby };
-    let builder = args.from.builder(Settings { models_only: true, ..args.overlays.settings()? })?;
-    let mut setup = Setup::load(builder, order, &manifests, args.allow_unknown_kinds, &|warning| warn(warning))?;
-    setup.namespace = args.namespace;
+    let context = Context {
+        manifests: checked.streams.iter().chain(&nearby).collect(),
+        needing_projects: &needing_projects,
+        namespace: args.namespace,
+        allows_unknown_kinds: args.allow_unknown_kinds,
+    };
+    let validator = Validator::load(cluster, context)?;
+    validator.warnings().iter().for_each(warn);
     if args.each_line {
-        return on_large_stacks(|| answer_lines(&setup));
+        return answer_lines(&validator);
     }
-    let report = setup.check(manifests.checked, &|warning| warn(warning));
+    let report = validator.check(checked, &|warning| warn(warning));
     report.print(args.output, args.verbose)?;
-    let status = conclude(&setup.failures);
+    let status = conclude(&validator.loaded().failures);
     // The process is about to end, which frees memory faster.
-    std::mem::forget(setup);
+    std::mem::forget(validator);
     Ok(if report.summary.errors > 0 { ExitCode::FAILURE } else { status })
 }
 
@@ -102,11 +106,10 @@ fn manifest_paths(args: &Args) -> Vec<String> {
     }
 }
 
-fn answer_lines(setup: &Setup) -> Result<ExitCode> {
-    let kinds = setup.kinds();
+fn answer_lines(validator: &Validator) -> Result<ExitCode> {
     for line in io::stdin().lines() {
         let object: Value = serde_json::from_str(&line.map_err(Error::new)?).map_err(Error::new)?;
-        let errors = kinds.validate(&object).diagnostics.into_iter().filter(|fault| fault.is_error());
+        let errors = validator.validate(&object).into_iter().filter(|fault| fault.is_error());
         let answer = errors.map(|fault| json!({"path": fault.path(), "rule": fault.rule, "message": fault.message()}));
         say!("{}", answer.collect::<Value>());
     }

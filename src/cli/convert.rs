@@ -8,6 +8,7 @@ use crate::convert::Conversion;
 use crate::emit::{Flavor, names};
 use crate::error::{Error, Result};
 use crate::model::release::Release;
+use crate::overlay::Layers;
 use crate::pipeline::{Builder, Flat, Settings, on_large_stacks};
 use crate::source::Source;
 use crate::store::batch::write_files;
@@ -61,8 +62,12 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
 
 fn convert_kubernetes(args: &Args, flat: Flat) -> Result<(usize, Vec<Error>)> {
     let flavors = vec![if args.stand_alone { Flavor::Standalone } else { Flavor::Local }];
-    let builder = Builder::new(Settings { flavors, all_types: true, flat: Some(flat), ..Settings::default() })?;
-    let output = builder.run_sources(&[args.spec.parse()?], args.kubernetes_version)?;
+    let builder = Builder::new(
+        &Layers::builtin(),
+        Settings { flavors, all_types: true, flat: Some(flat), ..Settings::default() },
+    )?;
+    let mut output = builder.load_and_run(&[args.spec.parse()?], args.kubernetes_version)?;
+    output.warnings.extend(builder.rules.warnings());
     output.warnings.iter().for_each(warn);
     output.write(&args.output)?;
     Ok((output.files.len(), output.failures))

@@ -45,7 +45,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     if args.old == "-" && args.new == "-" {
         clap::Error::raw(ErrorKind::ArgumentConflict, "only one of OLD and NEW can be standard input\n").exit();
     }
-    let builder = Builder::new(args.overlays.settings()?)?;
+    let builder = Builder::new(&args.overlays.added_to(Default::default()), Default::default())?;
     let releases = if args.download { Releases::Upstream } else { Releases::BundledOrUpstream };
     let (old, new) = (Operand::load(&builder, &args.old, releases)?, Operand::load(&builder, &args.new, releases)?);
     for operand in [&old, &new] {

@@ -3,15 +3,17 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::catalog::gather::{Gathered, Order, chosen_projects, gather};
+use crate::cluster::Cluster;
+use crate::cluster::gather::{self, Gathered};
 use crate::error::Result;
 use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
+use crate::overlay::Layers;
 use crate::overlay::pod_security::Level;
-use crate::pipeline::{Builder, Output, Settings, load_overlays};
-use crate::publish::{Config, Profile};
+use crate::pipeline::{Builder, Output, Settings};
+use crate::publish::Config;
 use crate::source::stream::Opener;
-use crate::source::{self, Source, cluster};
+use crate::source::{self, Source};
 use crate::terminal::warn;
 
 #[derive(clap::Args)]
@@ -83,81 +85,64 @@ impl GateArgs {
 }
 
 impl OverlayArgs {
-    pub(super) fn settings(self) -> Result<Settings> {
-        let overlays = load_overlays(&self.overlay)?;
-        Ok(Settings {
-            overlays,
-            pod_security: self.pod_security,
-            policies: load_overlays(&self.policy)?,
-            skip_rules: self.skip_rule,
-            feature_gates: self.gates.chosen(),
-            builtin_overlays: !self.no_builtin_overlays,
-            ..Settings::default()
-        })
+    /// What a profile or a cluster has said, with these options on top.
+    pub(super) fn added_to(self, mut layers: Layers) -> Layers {
+        layers.has_builtin = !self.no_builtin_overlays;
+        layers.feature_gates = layers.feature_gates.overridden_by(self.gates.chosen());
+        layers.pod_security = self.pod_security.or(layers.pod_security);
+        layers.policies.extend(self.policy.into_iter().map(Source::Path));
+        layers.users.extend(self.overlay.into_iter().map(Source::Path));
+        layers.skip_rules.extend(self.skip_rule);
+        layers
     }
 }
 
 impl SourceArgs {
-    /// Builds what the options name, with these further sources, and hands on each output.
-    pub(super) fn build(
-        &self,
-        settings: Settings,
-        written: &[String],
-        receive: &mut dyn FnMut(Output) -> Result<()>,
-    ) -> Result<Gathered> {
-        let builder = self.builder(settings)?;
-        let mut opener = self.opener()?;
-        let order = self.order(written, &mut opener)?;
-        opener.warnings().for_each(warn);
-        let gathered = gather(&builder, &order, receive);
-        // The process is about to end, which frees memory faster.
-        std::mem::forget(builder);
-        gathered
-    }
-
-    /// With what the cluster says of itself, if one is read.
-    pub(super) fn builder(&self, mut settings: Settings) -> Result<Builder> {
+    /// The cluster that the options describe, with these further sources.
+    pub(super) fn cluster(&self, overlays: OverlayArgs, sources: &[String]) -> Result<Cluster> {
+        let mut cluster = match &self.profile {
+            Some(name) => Config::read(&self.config)?.into_profile(name)?.cluster(std::iter::empty()),
+            None => Cluster::new(),
+        };
+        cluster.release = cluster.release.or(self.kubernetes_version);
+        if let Some(release) = &self.release {
+            cluster.sources.push(Source::Upstream(release.parse()?));
+        }
         if self.cluster {
-            settings.feature_gates =
-                cluster::feature_gates(self.context.as_deref())?.overridden_by(settings.feature_gates);
+            cluster.sources.push(Source::Cluster { context: self.context.clone() });
+            cluster.layers.feature_gates = source::cluster::feature_gates(self.context.as_deref())?;
         }
         if self.cluster_policies {
-            settings.policies.extend(cluster::policies::load(self.context.as_deref())?);
+            cluster
+                .layers
+                .policies
+                .extend(source::cluster::policies::load(self.context.as_deref())?.into_iter().map(Source::Given));
         }
-        if let Some(own) = self.profile()?.map(|profile| profile.settings()).transpose()? {
-            settings.feature_gates = own.feature_gates.overridden_by(settings.feature_gates);
-            settings.pod_security = settings.pod_security.or(own.pod_security);
-            settings.overlays.splice(..0, own.overlays);
-            settings.policies.extend(own.policies);
-            settings.skip_rules.extend(own.skip_rules);
-        }
-        Builder::new(settings)
-    }
-
-    fn profile(&self) -> Result<Option<Profile>> {
-        self.profile.as_ref().map(|name| Config::read(&self.config)?.into_profile(name)).transpose()
+        cluster.sources.extend(source::parse_all(sources)?);
+        let projects = self.crds.iter().map(|choice| choice.parse()).collect::<Result<Vec<_>>>()?;
+        cluster.projects.extend(gather::chosen_projects(&projects)?);
+        cluster.layers = overlays.added_to(cluster.layers);
+        Ok(cluster)
     }
 
     pub(super) fn opener(&self) -> Result<Opener> {
         Opener::new(&self.exclude)
     }
 
-    pub(super) fn order(&self, written: &[String], opener: &mut Opener) -> Result<Order> {
-        let mut order = match self.profile()? {
-            Some(profile) => profile.order(std::iter::empty()),
-            None => Order { release: self.kubernetes_version, ..Order::default() },
-        };
-        if let Some(release) = &self.release {
-            order.sources.push(Source::Upstream(release.parse()?));
-        }
-        if self.cluster {
-            order.sources.push(Source::Cluster { context: self.context.clone() });
-        }
-        order.sources.extend(source::parse_all(written)?);
-        order
-            .projects
-            .extend(chosen_projects(&self.crds.iter().map(|choice| choice.parse()).collect::<Result<Vec<_>>>()?)?);
-        order.manifests = opener.open(&self.manifests)?.streams;
-        Ok(order)
+    /// Builds the cluster's schemas, and hands on each output.
+    pub(super) fn build(
+        &self,
+        cluster: &Cluster,
+        settings: Settings,
+        receive: &mut dyn FnMut(Output) -> Result<()>,
+    ) -> Result<Gathered> {
+        let builder = Builder::new(&cluster.layers, settings)?;
+        let mut opener = self.opener()?;
+        let manifests = opener.open(&self.manifests)?.streams;
+        opener.warnings().for_each(warn);
+        let gathered = gather::build(cluster, &manifests, &builder, receive);
+        // The process is about to end, which frees memory faster.
+        std::mem::forget(builder);
+        gathered
     }
 }

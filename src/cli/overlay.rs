@@ -13,9 +13,9 @@ use crate::model::release::Release;
 use crate::overlay::pod_security::Level;
 use crate::overlay::{Layers, builtin};
 use crate::pipeline::examples::Review;
-use crate::pipeline::{Builder, Settings, load_overlays, on_large_stacks};
+use crate::pipeline::{Builder, Settings, on_large_stacks};
 use crate::read::{self, Input};
-use crate::source::Source;
+use crate::source::{self, Source};
 use crate::terminal::{print_lines, say, warn};
 
 #[derive(clap::Args)]
@@ -66,7 +66,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
             check(&paths, &spec, kubernetes_version, gates.chosen())
         }
         Command::Examples { spec, kubernetes_version, all_ranges, file, gates } => {
-            let builder = Builder::new(Settings { feature_gates: gates.chosen(), ..Settings::default() })?;
+            let builder =
+                Builder::new(&Layers { feature_gates: gates.chosen(), ..Layers::builtin() }, Settings::default())?;
             print_examples(&builder, spec, kubernetes_version, all_ranges, &file)
         }
     }
@@ -91,24 +92,25 @@ fn check(
     let builtin = builtin::files()?;
     builtin::replacement_notice().into_iter().for_each(warn);
     let (mut users, mut wanted) = (Vec::new(), Vec::new());
-    for document in load_overlays(paths)? {
+    for document in source::load_whole(&paths.iter().cloned().map(Source::Path).collect::<Vec<_>>())? {
         match builtin.iter().find(|(name, text)| {
             *text == document.text && Path::new(&document.name).file_name() == Path::new(name).file_name()
         }) {
             Some((name, _)) => wanted.push(name.clone()),
             None => {
                 wanted.push(document.name.clone());
-                users.push(document);
+                users.push(Source::Given(document));
             }
         }
     }
     let pod_security = wanted.iter().filter_map(|name| Level::of_file(name)).max();
-    let builder = Builder::new(Settings { overlays: users, feature_gates, pod_security, ..Settings::default() })?;
+    let builder =
+        Builder::new(&Layers { users, feature_gates, pod_security, ..Layers::builtin() }, Settings::default())?;
     let mut input = (!sources.is_empty()).then(|| read_sources(sources)).transpose()?;
     input
         .iter_mut()
         .flat_map(|input| &mut input.custom_kinds)
-        .for_each(|custom| builder.prepare(custom, release.map(|release| release.minor)));
+        .for_each(|custom| builder.rules.prepare(custom, release.map(|release| release.minor)));
     let Review { faults, warnings, examples } =
         builder.check(input, release, |file| paths.is_empty() || wanted.iter().any(|name| name == file))?;
     warnings.into_iter().for_each(warn);

@@ -57,7 +57,8 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
     args.spec.extend(args.words.into_iter().skip(usize::from(wanted.is_some())));
     let (mut release, mut reports) = (None, IndexMap::new());
     let mut gates = FeatureGates::default();
-    let gathered = args.from.build(args.overlays.settings()?, &args.spec, &mut |output| {
+    let cluster = args.from.cluster(args.overlays, &args.spec)?;
+    let gathered = args.from.build(&cluster, Default::default(), &mut |output| {
         gates.clone_from(&output.feature_gates);
         release = release.or(output.release);
         reports.extend(output.reports().into_iter().map(|report| (report.file.clone(), report)));

@@ -68,7 +68,7 @@ fn build_project(builder: &Builder, written: &str) -> Result<(String, Output)> {
         return Err(Error::new("is more than one project; name one").in_file(written));
     };
     let resolved = &project.resolve(&version.unwrap_or(VersionChoice::NEWEST), Listing::FreshOrCached)?;
-    let output = project.build(builder, &project.load(resolved)?.whole()?, None, |_| true);
+    let output = project.build(&project.load(resolved)?.whole()?, builder)?;
     if output.defining_files.is_empty() && output.failures.is_empty() {
         return Err(Error::new("has no CRD where the catalog looks for them").in_file(project.title(resolved)));
     }

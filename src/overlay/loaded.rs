@@ -16,10 +16,11 @@ use super::policy::Policies;
 use super::scope::exemption::Exemption;
 use super::scope::layer::Layer;
 use super::{builtin, link};
+use crate::digest::Digest;
 use crate::error::Result;
 use crate::model::gates::FeatureGates;
 use crate::model::{Kind, short_name};
-use crate::source::Document;
+use crate::source::{self, Document, Source};
 
 pub(crate) struct OverlayFile<'a> {
     pub name: &'a str,
@@ -27,17 +28,31 @@ pub(crate) struct OverlayFile<'a> {
     pub layer: Layer,
 }
 
-/// What a run's overlays are made from.
-#[derive(Default)]
-pub(crate) struct Layers<'a> {
+/// What a cluster holds objects to, besides the schemas of their kinds.
+#[derive(Clone, Default)]
+pub(crate) struct Layers {
     pub has_builtin: bool,
+    pub feature_gates: FeatureGates,
     pub pod_security: Option<Level>,
-    pub policies: &'a [Document],
-    pub users: &'a [Document],
-    pub skip_rules: &'a [String],
+    pub policies: Vec<Source>,
+    pub users: Vec<Source>,
+    pub skip_rules: Vec<String>,
 }
 
-impl Layers<'_> {
+impl Layers {
+    pub(crate) fn builtin() -> Self {
+        Self { has_builtin: true, ..Self::default() }
+    }
+
+    /// It changes with each setting, and with the content of each file.
+    pub(crate) fn digest(&self) -> Result<Digest> {
+        let settings = serde_json::json!([self.has_builtin, self.feature_gates, self.pod_security, self.skip_rules]);
+        let builtin = builtin::files()?.into_iter().map(|(_, text)| Digest::of(&*text));
+        let [policies, users] = [source::load_whole(&self.policies)?, source::load_whole(&self.users)?]
+            .map(|files| Document::digest_of(&files));
+        Ok(Digest::combine(builtin.chain([Digest::of(settings.to_string()), policies, users])))
+    }
+
     /// The layer of a built-in file, unless this run does without it.
     pub(crate) fn of_builtin(&self, name: &str) -> Option<Layer> {
         match Level::of_file(name) {
@@ -66,8 +81,8 @@ impl Overlays {
         let builtin = if is_needed { builtin::files()? } else { Vec::new() };
         let builtin =
             builtin.iter().filter_map(|(name, text)| Some(OverlayFile { name, text, layer: layers.of_builtin(name)? }));
-        let users =
-            layers.users.iter().map(|file| OverlayFile { name: &file.name, text: &file.text, layer: Layer::User });
+        let users = source::load_whole(&layers.users)?;
+        let users = users.iter().map(|file| OverlayFile { name: &file.name, text: &file.text, layer: Layer::User });
         Self::from_files(&builtin.chain(users).collect::<Vec<_>>(), layers)
     }
 
@@ -77,7 +92,8 @@ impl Overlays {
         let builtin = prepared
             .par_iter()
             .filter_map(|(name, json)| Some(parse::parse_prepared(name, json, layers.of_builtin(name)?)));
-        let users = layers.users.par_iter().map(|file| parse::parse_file(&file.name, &file.text, Layer::User));
+        let users = source::load_whole(&layers.users)?;
+        let users = users.par_iter().map(|file| parse::parse_file(&file.name, &file.text, Layer::User));
         Self::from_parsed(builtin.chain(users).collect(), layers)
     }
 
@@ -87,7 +103,7 @@ impl Overlays {
     }
 
     fn from_parsed(parsed: Vec<Result<Vec<parse::Entry>>>, layers: &Layers) -> Result<Self> {
-        let Layers { has_builtin, policies, skip_rules, .. } = *layers;
+        let has_builtin = layers.has_builtin;
         let mut entries: Vec<parse::Entry> =
             parsed.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         entries.retain(|entry| has_builtin || !entry.layer.is_builtin() || entry.targets.is_empty());
@@ -116,12 +132,12 @@ impl Overlays {
             routes: Vec::new(),
             formats,
             has_builtin,
-            skips: skip_rules.iter().map(|glob| Skip::new(glob)).collect(),
-            policies: Policies::read(policies)?,
+            skips: layers.skip_rules.iter().map(|glob| Skip::new(glob)).collect(),
+            policies: Policies::read(&source::load_whole(&layers.policies)?)?,
             rewritten: FrozenVec::new(),
         };
         overlays.add_routes(link::link(&entries)?);
-        Ok(overlays)
+        Ok(overlays.with_gates(&layers.feature_gates))
     }
 
     fn add_routes(&mut self, routes: Vec<Route>) {
@@ -145,8 +161,7 @@ impl Overlays {
         Ok(())
     }
 
-    /// Without this, each release has its default gates.
-    pub(crate) fn with_gates(mut self, gates: &FeatureGates) -> Self {
+    fn with_gates(mut self, gates: &FeatureGates) -> Self {
         let gated =
             self.routes.iter_mut().filter(|route| !gates.is_empty() && !route.reach.range.conditions.is_empty());
         for condition in gated.flat_map(|route| &mut Arc::make_mut(&mut route.reach).range.conditions) {
@@ -177,9 +192,13 @@ impl Overlays {
         self.skips.iter().any(|skip| skip.matches_id(id))
     }
 
-    pub(crate) fn has_item_for_skip(&self, glob: &str) -> bool {
-        let skip = Skip::new(glob);
-        skip.routes(&self.routes).next().is_some() || self.policies.rules().iter().any(|rule| skip.matches_id(&rule.id))
+    /// The globs of `--skip-rule` that match no rule of an overlay or a policy.
+    pub(crate) fn unmatched_skips(&self) -> impl Iterator<Item = &str> {
+        let has_match = |skip: &Skip| {
+            skip.routes(&self.routes).next().is_some()
+                || self.policies.rules().iter().any(|rule| skip.matches_id(&rule.id))
+        };
+        self.skips.iter().filter(move |skip| !has_match(skip)).map(|skip| skip.written.as_str())
     }
 
     pub(crate) fn routes_from_type(&self, name: &str) -> Vec<RouteId> {
@@ -218,7 +237,7 @@ mod tests {
     /// Users keep ids in `skipRules`.
     #[test]
     fn every_released_id_still_names_an_item() {
-        let routes = Overlays::load(&Layers { has_builtin: true, ..Layers::default() }).unwrap().routes;
+        let routes = Overlays::load(&Layers::builtin()).unwrap().routes;
         let former = routes.iter().flat_map(Route::former_ids).cloned();
         let ids: HashSet<String> = routes.iter().map(Route::id).chain(former).collect();
         let released = include_str!("../../tests/fixtures/overlays/released-ids.txt").lines();
@@ -229,7 +248,7 @@ mod tests {
     fn the_prepared_overlays_are_the_written_ones() {
         let line = regex::Regex::new(r"line: \d+ ").unwrap();
         let [written, prepared] = [Overlays::load, Overlays::load_without_lines].map(|load| {
-            let overlays = load(&Layers { has_builtin: true, ..Layers::default() }).unwrap();
+            let overlays = load(&Layers::builtin()).unwrap();
             let routes = overlays.routes.iter().map(|route| format!("{route:?}"));
             let formats = overlays.formats().into_iter().map(|format| format!("{format:?}"));
             routes.chain(formats).map(|text| line.replace_all(&text, "").into_owned()).collect::<Vec<_>>()

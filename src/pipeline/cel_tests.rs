@@ -15,13 +15,14 @@ use crate::graph::expansion::Purpose;
 use crate::graph::proof::Proof;
 use crate::lower::notes::Enforced;
 use crate::model::history;
+use crate::overlay::{Layers, Overlays};
 use crate::read::yaml::{self, Dialect};
 use crate::source::Document;
 use crate::validate::{Diagnostic, KindSchema};
 
 /// A kind whose field `value` has this schema and rule, and whether the rule is said to be enforced in full.
 pub(super) fn built(schema: Value, rule: Option<&str>) -> (impl Fn(&Value) -> bool + use<>, bool) {
-    let builder = Builder::new(Settings { builtin_overlays: false, ..Settings::default() }).unwrap();
+    let builder = Builder::new(&Layers::default(), Settings::default()).unwrap();
     let output = builder.run(&[definition(schema, rule)], None).unwrap();
     let mut bytes = Vec::new();
     output.render(&output.files[0], &mut bytes);
@@ -45,12 +46,12 @@ fn case(value: &Value) -> Value {
 
 /// The verdicts of `check`.
 fn evaluated(schema: Value, rule: Option<&str>, values: &[Value]) -> Vec<bool> {
-    let builder = Builder::new(Settings { builtin_overlays: false, models_only: true, ..Settings::default() }).unwrap();
-    let custom = builder.run(&[definition(schema, rule)], None).unwrap().custom_kinds.remove(0);
+    let overlays = &Overlays::load(&Layers::default()).unwrap();
     on_large_stacks(|| {
-        let mut expansion = Expansion::new(&custom.model, builder.overlays(), Proof::of(history::newest_release()));
+        let custom = crate::read::definitions(&[definition(schema, rule)]).custom_kinds.remove(0);
+        let mut expansion = Expansion::new(&custom.model, overlays, Proof::of(history::newest_release()));
         let root = expansion.kind(custom.kind(), Purpose::Verdict).unwrap();
-        let schema = KindSchema { graph: &expansion.graph, root, overlays: builder.overlays() };
+        let schema = KindSchema { graph: &expansion.graph, root, overlays };
         values.iter().map(|value| !schema.validate(&case(value)).iter().any(Diagnostic::is_error)).collect()
     })
 }

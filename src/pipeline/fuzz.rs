@@ -8,6 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::builder::Builder;
+use super::rules::Rules;
 use super::settings::Settings;
 use super::stacks::on_large_stacks;
 use crate::emit::{Flavor, check};
@@ -38,8 +39,9 @@ fn build(source: &str, overlay: Option<&str>) -> Result<usize> {
         crate::lower::unusable_parts(&overlays, |_| true).into_iter().next().map_or(Ok(overlays), Err)
     })?;
     // `Builder::new` would also read the built-in overlays and releases, which is too slow to do for each case.
-    let builder =
-        Builder { settings: Settings { flavors, ..Settings::default() }, overlays, tally: Default::default() };
+    let (rules, settings) =
+        (Rules { overlays, matched: Default::default() }, Settings { flavors, ..Settings::default() });
+    let builder = Builder { rules, settings, feature_gates: Default::default(), tally: Default::default() };
     let mut output = builder.run(&[document(source)], Release::parse("1.34"))?;
     for file in &output.files {
         let mut bytes = Vec::new();

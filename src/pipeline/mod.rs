@@ -1,6 +1,5 @@
 //! Runs the stages: documents in, the files of a tree out.
 
-mod api;
 mod builder;
 mod built_tree;
 #[cfg(test)]
@@ -12,6 +11,7 @@ pub(crate) mod examples;
 mod fuzz;
 mod layout;
 mod output;
+mod rules;
 mod selection;
 mod settings;
 #[cfg(test)]
@@ -19,9 +19,9 @@ mod spot_check_tests;
 mod stacks;
 mod unit;
 
-pub use self::api::{Build, Summary};
 pub(crate) use self::builder::Builder;
 pub(crate) use self::built_tree::BuiltTree;
 pub(crate) use self::output::Output;
-pub(crate) use self::settings::{Flat, Settings, load_overlays};
+pub(crate) use self::rules::Rules;
+pub(crate) use self::settings::{Flat, Settings};
 pub(crate) use self::stacks::on_large_stacks;

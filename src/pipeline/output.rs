@@ -1,6 +1,7 @@
 //! The files of a build. They are named here, and printed only when asked for, so that a build needs little memory.
 
 use std::collections::HashSet;
+use std::mem::take;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,9 +15,9 @@ use crate::error::{Error, Result};
 use crate::lower::notes::Enforced;
 use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
-use crate::model::{GroupVersionKind, Model, Origin};
+use crate::model::{GroupVersionKind, Origin};
 use crate::overlay::Layer;
-use crate::read::{CrdSummary, CustomKind, Input};
+use crate::read::Input;
 use crate::store::batch::write_files;
 
 pub(crate) struct Output {
@@ -30,16 +31,12 @@ pub(crate) struct Output {
     pub source_rules: [usize; 3],
     /// The names of the documents that define a custom kind.
     pub defining_files: HashSet<Arc<str>>,
-    /// Every CRD that was read, whether or not its kinds were wanted.
-    pub crds: Vec<CrdSummary>,
     /// The versions that a CRD has and does not serve.
     pub(super) unserved: Vec<GroupVersionKind>,
     pub units: Vec<Unit>,
     /// For each kind: its unit, its root, and its file's name within a flavour's folder.
     pub kinds: Vec<(usize, usize, String)>,
-    /// These two stand in for the units where only the models are wanted.
-    pub spec: Option<Model>,
-    pub custom_kinds: Vec<CustomKind>,
+
     has_descriptions: bool,
     is_pretty: bool,
     base_url: Option<String>,
@@ -55,42 +52,25 @@ pub(crate) struct File {
 }
 
 impl Output {
-    pub(super) fn new(settings: &Settings) -> Self {
+    /// It starts with what reading has to tell, besides the models.
+    pub(super) fn new(settings: &Settings, feature_gates: FeatureGates, input: &mut Input) -> Self {
         Self {
             release: None,
-            feature_gates: settings.feature_gates.clone(),
+            feature_gates,
             files: Vec::new(),
-            warnings: Vec::new(),
-            failures: Vec::new(),
+            warnings: take(&mut input.warnings),
+            failures: take(&mut input.failures),
             source_rules: [0; 3],
-            defining_files: HashSet::new(),
-            crds: Vec::new(),
-            unserved: Vec::new(),
+            defining_files: take(&mut input.defining_files),
+            unserved: take(&mut input.unserved),
             units: Vec::new(),
             kinds: Vec::new(),
-            spec: None,
-            custom_kinds: Vec::new(),
+
             has_descriptions: settings.descriptions,
             is_pretty: settings.pretty,
             flat: settings.flat.clone(),
             base_url: settings.base_url.as_ref().map(|url| url.trim_end_matches('/').to_owned()),
         }
-    }
-
-    /// Takes what reading has to tell, besides the models.
-    pub(super) fn take_notes(&mut self, input: &mut Input) {
-        self.warnings.append(&mut input.warnings);
-        self.failures.append(&mut input.failures);
-        self.crds.append(&mut input.crds);
-        self.unserved.append(&mut input.unserved);
-        let file_of = |custom: &CustomKind| Arc::clone(&custom.model.types[&custom.kind().type_name].file);
-        self.defining_files.extend(input.custom_kinds.iter().map(file_of));
-    }
-
-    pub(crate) fn kind_names(&self) -> impl Iterator<Item = &GroupVersionKind> {
-        let built = self.kinds.iter().filter_map(|(unit, root, _)| self.units[*unit].roots[*root].kind.as_ref());
-        let models = self.spec.iter().chain(self.custom_kinds.iter().map(|custom| &custom.model));
-        built.chain(models.flat_map(|model| &model.kinds)).map(|kind| &kind.name)
     }
 
     /// The policy of each rule that one has made, and how far the rule is enforced.

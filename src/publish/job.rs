@@ -10,7 +10,8 @@ use crate::catalog::resolve::Drift;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::model::release::Release;
-use crate::pipeline::{Builder, Output, Settings, load_overlays};
+use crate::overlay::Layers;
+use crate::pipeline::{Builder, Output, Settings};
 use crate::source::Document;
 use crate::store::index::{Index, Part};
 use crate::store::tree::Tree;
@@ -56,6 +57,7 @@ pub(super) struct Job<'a> {
 
 /// The schema builder, which a run with nothing new never starts.
 pub(super) struct Engine {
+    layers: Layers,
     settings: Settings,
     /// The digest of everything besides a source that decides the output.
     pub digest: Digest,
@@ -64,12 +66,12 @@ pub(super) struct Engine {
 
 impl Engine {
     fn new(config: &Config) -> Result<Self> {
-        let settings = Settings { overlays: load_overlays(&config.overlays)?, ..config.settings.clone() };
-        Ok(Self { digest: settings.digest()?, settings, builder: OnceCell::new() })
+        let (layers, settings) = (config.layers.clone(), config.settings.clone());
+        Ok(Self { digest: settings.digest(&layers)?, layers, settings, builder: OnceCell::new() })
     }
 
     pub(super) fn builder(&self) -> Outcome<&Builder> {
-        let builder = self.builder.get_or_init(|| Builder::new(self.settings.clone()));
+        let builder = self.builder.get_or_init(|| Builder::new(&self.layers, self.settings.clone()));
         builder.as_ref().map_err(|error| Failure::Fatal(error.clone()))
     }
 }
@@ -130,12 +132,12 @@ impl<'a> Job<'a> {
     /// Only a run that built every source can tell that an entry matches nothing. A change to an overlay makes one.
     pub(super) fn report_unmatched_overlays(&mut self, is_wanted: impl Fn(&Release) -> bool) {
         let Some(Ok(builder)) = self.engine.builder.get() else { return };
-        builder.warnings().iter().for_each(warn);
+        builder.rules.warnings().iter().for_each(warn);
         if !self.built_all || !self.summary.errors.is_empty() {
             return;
         }
         builder.unused_skips().iter().for_each(|glob| warn(format_args!("skipRules: `{glob}` matches no rule")));
-        let unmatched = builder.unmatched_overlays();
+        let unmatched = builder.rules.unmatched_overlays();
         if !unmatched.is_empty() {
             self.summary.fail("overlays", unmatched);
             // So that every run fails until the overlay is mended, and not just this one.

@@ -11,6 +11,5 @@ mod summary;
 mod verify;
 
 pub(crate) use self::config::Config;
-pub(crate) use self::config::profile::Profile;
 pub(crate) use self::run::{Options, run};
 pub(crate) use self::verify::verify;

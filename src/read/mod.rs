@@ -11,7 +11,8 @@ mod schema;
 pub(crate) mod snapshot;
 mod syntax;
 
-use std::sync::OnceLock;
+use std::collections::HashSet;
+use std::sync::{Arc, OnceLock};
 
 use self::budget::Budget;
 use self::contents::Contents;
@@ -22,8 +23,8 @@ use self::openapi::{Merged, Spec};
 use self::syntax::limits::map_by_size;
 use crate::error::{Error, Result};
 use crate::model::release::Release;
-use crate::model::{GroupVersionKind, Model};
-use crate::source::Document;
+use crate::model::{GroupVersionKind, Model, Origin};
+use crate::source::{self, Document, Source};
 
 pub(crate) use self::custom::crd::{CrdSummary, defined_by, is_definition, lone_schema, may_hold_definition};
 pub(crate) use self::custom::custom_kind::CustomKind;
@@ -38,14 +39,75 @@ pub(crate) struct Input {
     pub spec: Option<Model>,
     /// Stands in for `spec` where that has no kind left, for a caller who wants a file for each type.
     pub bare_types: Option<Model>,
+    /// The name of the first document.
+    name: String,
     pub release: Result<Release>,
     pub custom_kinds: Vec<CustomKind>,
     pub crds: Vec<CrdSummary>,
     /// The versions that a CRD has and does not serve.
     pub unserved: Vec<GroupVersionKind>,
+    /// The names of the documents that define a custom kind, even if another has defined it first.
+    pub defining_files: HashSet<Arc<str>>,
     pub warnings: Vec<String>,
     /// Documents and types that could not be read, where the others can still be built.
     pub failures: Vec<Error>,
+}
+
+impl Input {
+    fn new(found: Found, release: Result<Release>) -> Self {
+        let Found { kinds: custom_kinds, crds, unserved, warnings, failures, .. } = found;
+        let file_of = |custom: &CustomKind| Arc::clone(&custom.model.types[&custom.kind().type_name].file);
+        let defining_files = custom_kinds.iter().map(file_of).collect();
+        Self {
+            name: String::new(),
+            spec: None,
+            bare_types: None,
+            release,
+            custom_kinds,
+            crds,
+            unserved,
+            defining_files,
+            warnings,
+            failures,
+        }
+    }
+
+    pub(crate) fn models(&self) -> impl Iterator<Item = &Model> + Clone {
+        self.spec.iter().chain(self.custom_kinds.iter().map(|custom| &custom.model))
+    }
+
+    pub(crate) fn kind_names(&self) -> impl Iterator<Item = &GroupVersionKind> {
+        self.models().flat_map(|model| &model.kinds).map(|kind| &kind.name)
+    }
+
+    /// A spec without kinds is of use only to those who want its types.
+    pub(crate) fn require_kinds(&self, wants_types: bool) -> Result<()> {
+        let Some(spec) =
+            self.spec.as_ref().filter(|spec| spec.kinds.is_empty() && (!wants_types || spec.types.is_empty()))
+        else {
+            return Ok(());
+        };
+        let cause = "no kind was found: no type has x-kubernetes-group-version-kind, and no path creates one; \
+                     --all-types writes a file for each type";
+        Err(Error::new(cause).in_file(spec.types.values().next().map_or(self.name.as_str(), |found| &found.file)))
+    }
+
+    /// A release that the user has named counts for more than the one in the spec.
+    pub(crate) fn for_release(self, release: Option<Release>) -> Self {
+        Self { release: release.map_or(self.release, Ok), ..self }
+    }
+}
+
+/// Loads and reads the sources, or else the bundled snapshot.
+pub(crate) fn sources(sources: &[Source], release: Option<Release>) -> Result<Input> {
+    let loaded = if sources.is_empty() { snapshot::document(release)?.into() } else { source::load_all(sources)? };
+    let mut input = match (read(&loaded.documents), loaded.failures.first()) {
+        // What could not be loaded may have been a part of the spec.
+        (Ok(Input { spec: Some(_), .. }) | Err(_), Some(failure)) => return Err(failure.clone()),
+        (outcome, _) => outcome?,
+    };
+    input.failures.splice(..0, loaded.failures);
+    Ok(input.for_release(release.or(loaded.release)))
 }
 
 pub(crate) fn read(documents: &[Document]) -> Result<Input> {
@@ -55,8 +117,23 @@ pub(crate) fn read(documents: &[Document]) -> Result<Input> {
     input
 }
 
-/// The custom kinds among a project's files, with those of its CRDs first. It is no error if there are none.
+/// The custom kinds among a project's files, whatever else those hold. A kind's first definition counts.
 pub(crate) fn definitions(documents: &[Document]) -> Input {
+    // Parsed text takes many times its own size, so only this much is parsed at once.
+    const BATCH_BYTES: usize = 8 << 20;
+    let (mut found, mut bytes) = (Found::default(), 0);
+    let batches = documents.chunk_by(|document, _| {
+        bytes = if bytes < BATCH_BYTES { bytes } else { 0 } + document.text.len();
+        bytes < BATCH_BYTES
+    });
+    batches.for_each(|batch| found.append(definitions_in(batch)));
+    let (mut input, mut seen) = (Input::new(found, release_of(&[])), HashSet::new());
+    input.custom_kinds.retain(|custom| seen.insert(custom.kind().name.clone()));
+    input
+}
+
+/// With those of CRDs before those of specs.
+fn definitions_in(documents: &[Document]) -> Found {
     let (budget, mut found, mut specs) = (Budget::default(), Found::default(), Vec::new());
     let files: Vec<_> = documents.iter().map(|document| (document, OnceLock::new())).collect();
     for contents in contents_of(&files, &budget) {
@@ -68,8 +145,7 @@ pub(crate) fn definitions(documents: &[Document]) -> Input {
         let added = openapi::merge(&[spec], &budget).and_then(|merged| add_of_project(merged, &mut found, &budget));
         found.failures.extend(added.err().filter(|_| is_about_kubernetes));
     }
-    let (Found { kinds: custom_kinds, crds, unserved, warnings, failures, .. }, release) = (found, release_of(&[]));
-    Input { spec: None, bare_types: None, release, custom_kinds, crds, unserved, warnings, failures }
+    found
 }
 
 fn contents_of<'a>(files: &'a [(&Document, OnceLock<String>)], budget: &Budget) -> Vec<Contents<'a>> {
@@ -90,20 +166,22 @@ fn read_within(documents: &[Document], budget: &Budget) -> Result<Input> {
         if has_lost_its_kinds {
             bare_types = Some(model).filter(|model| !model.types.is_empty());
         } else {
-            spec = separate_custom_kinds(model, &mut found);
+            spec = separate_custom_kinds(model, &mut found).map(with_scopes);
         }
     }
-    let release = release_of(&specs);
-    Ok(Input {
-        spec,
-        bare_types,
-        release,
-        custom_kinds: found.kinds,
-        crds: found.crds,
-        unserved: found.unserved,
-        warnings: found.warnings,
-        failures: found.failures,
-    })
+    let name = documents.first().map(|first| first.name.clone()).unwrap_or_default();
+    Ok(Input { name, spec, bare_types, ..Input::new(found, release_of(&specs)) })
+}
+
+/// A spec that was stripped of its paths does not say which kinds have a namespace.
+fn with_scopes(mut spec: Model) -> Model {
+    if spec.kinds.iter().all(|kind| kind.scope.is_none()) {
+        for kind in spec.kinds.iter_mut().filter(|kind| kind.origin == Origin::BuiltIn) {
+            kind.scope =
+                snapshot::newest().kinds.iter().find(|known| known.name == kind.name).and_then(|known| known.scope);
+        }
+    }
+    spec
 }
 
 /// The specs and the CRDs of all the files, without what only happens to lie beside them in a folder.

@@ -43,6 +43,8 @@ pub(crate) enum Source {
     Cluster {
         context: Option<String>,
     },
+    /// A document that is at hand.
+    Given(Document),
 }
 
 impl Source {
@@ -50,6 +52,7 @@ impl Source {
         match self {
             Self::StandardInput => read_standard_input(),
             Self::Path(path) => load_path(path),
+            Self::Given(document) => Ok(document.clone().into()),
             Self::Url(address) => Ok(http::Client::from_env()?.get(address, None)?.document.into()),
             Self::Upstream(choice) => {
                 let upstream = Upstream::from_env();
@@ -123,6 +126,11 @@ pub(crate) fn load_all(sources: &[Source]) -> Result<Loaded> {
         }
     }
     Ok(all)
+}
+
+/// The same, for where going on without one of them would do harm, as with overlays.
+pub(crate) fn load_whole(sources: &[Source]) -> Result<Vec<Document>> {
+    load_all(sources)?.whole()
 }
 
 fn read_standard_input() -> Result<Loaded> {

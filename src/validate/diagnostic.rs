@@ -63,6 +63,17 @@ impl Diagnostic {
         Self { is_about_key: true, ..self }
     }
 
+    /// Whether it is an error or a warning.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// The id of the rule, such as `service/ports-required`.
+    pub fn rule(&self) -> &str {
+        &self.rule
+    }
+
+    /// Whether the API server would refuse the object for it.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -20,6 +20,7 @@ mod house_rules;
 mod kustomize;
 mod layout;
 mod leaks;
+mod library;
 mod messages;
 mod mixed_input;
 mod network;

@@ -169,7 +169,7 @@ mod tests {
     /// Without a message, people would be shown the regular expression. A format always has one.
     #[test]
     fn every_built_in_pattern_has_a_message() {
-        let overlays = Overlays::load(&Layers { has_builtin: true, ..Layers::default() }).unwrap();
+        let overlays = Overlays::load(&Layers::builtin()).unwrap();
         for (route, keywords) in overlays.routes.iter().filter_map(|route| Some((route, route.keywords()?))) {
             for keywords in [Some(keywords), keywords.keys.as_deref()].into_iter().flatten() {
                 let has_pattern = keywords

@@ -6,6 +6,7 @@ use crate::overlay::item::{Route, RouteId};
 use crate::wildcard::Wildcard;
 
 pub(crate) struct Skip {
+    pub written: String,
     glob: Wildcard,
     /// `service`, for `service/*`.
     topic: Option<String>,
@@ -14,6 +15,7 @@ pub(crate) struct Skip {
 impl Skip {
     pub(crate) fn new(glob: &str) -> Self {
         Self {
+            written: glob.to_owned(),
             glob: Wildcard::ignoring_case(glob),
             topic: glob.strip_suffix("/*").filter(|topic| !topic.is_empty()).map(str::to_owned),
         }

@@ -21,6 +21,7 @@ use self::written::{ParamKind, ParamRef};
 use super::item::Location;
 use crate::cel::{Expr, Expression};
 use crate::model::{Kind, Role};
+use crate::read::CustomKind;
 
 #[derive(Default)]
 pub(crate) struct Policies {
@@ -31,6 +32,8 @@ pub(crate) struct Policies {
     pub namespaces: HashMap<String, Option<Value>>,
     /// The mutating policies, their bindings and the LimitRanges, from which `mutations` follow.
     mutators: Vec<Value>,
+    /// The CRDs in the policies' files, which may be those of their parameters.
+    pub definitions: Vec<CustomKind>,
     pub warnings: Vec<String>,
 }
 
@@ -136,6 +139,10 @@ impl Policies {
 
     pub(crate) fn params(&self) -> impl Iterator<Item = &Params> {
         self.validating.iter().flat_map(|policy| &policy.bindings).flat_map(|binding| &binding.params)
+    }
+
+    pub(crate) fn has_params(&self) -> bool {
+        self.params().any(|params| !params.object.is_null())
     }
 
     /// Takes the stored form of each of [`Self::params`], where that is known.

@@ -9,6 +9,7 @@ use super::{Binding, Params, Policies, Policy, Validation, is_stored, metadata};
 use crate::cel::Expr;
 use crate::error::{Error, Result};
 use crate::overlay::item::Location;
+use crate::read;
 use crate::source::Document;
 use crate::suggest::hint;
 
@@ -42,6 +43,9 @@ impl Policies {
             policies.validating.extend(reader.unless_odd(found, policy)?.filter(|policy| !policy.bindings.is_empty()));
         }
         policies.warnings = reader.warnings;
+        if policies.has_params() {
+            policies.definitions = read::definitions(documents).custom_kinds;
+        }
         policies.add_surroundings(&objects);
         Ok(policies)
     }

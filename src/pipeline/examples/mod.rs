@@ -50,7 +50,7 @@ impl Builder {
         is_wanted: impl Fn(&Route) -> bool + Sync,
     ) -> Result<(Vec<Trial>, Vec<Error>)> {
         on_large_stacks(|| {
-            let (overlays, proof) = (&self.overlays, Proof::of(release));
+            let (overlays, proof) = (self.overlays(), Proof::of(release));
             let items = items_with_examples(overlays, &is_wanted);
             let settings = items.iter().flat_map(|(item, ids)| ids.iter().map(|id| setting(overlays, item, *id)));
             let sampled: HashSet<_> = settings.filter_map(|setting| kind_of(setting.sample.as_ref()?)).collect();
@@ -111,23 +111,23 @@ impl Builder {
     fn pitfalls(&self) -> Result<Vec<Error>> {
         on_large_stacks(|| {
             let model = snapshot::newest();
-            let mut expansion = Expansion::new(model, &self.overlays, Proof::of(history::newest_release()));
-            for kind in model.kinds.iter().filter(|_| self.overlays.has_layer(Layer::User)) {
+            let mut expansion = Expansion::new(model, self.overlays(), Proof::of(history::newest_release()));
+            for kind in model.kinds.iter().filter(|_| self.overlays().has_layer(Layer::User)) {
                 expansion.kind(kind, Purpose::Verdict)?;
             }
-            Ok([pitfalls::without_examples(&self.overlays), pitfalls::passed_by_zero(&expansion.graph)].concat())
+            Ok([pitfalls::without_examples(self.overlays()), pitfalls::passed_by_zero(&expansion.graph)].concat())
         })
     }
 
     fn lint_all(&self, models: &[(&Model, Minor)]) -> Vec<Error> {
         let (mut lint, all_releases) = (Lint::default(), snapshot::all_releases());
         for model in models.iter().map(|(model, _)| *model).chain([&all_releases]) {
-            lint.visit(&self.overlays, model, |_| true);
+            lint.visit(self.overlays(), model, |_| true);
         }
         [
-            unusable_parts(&self.overlays, |_| true),
-            lint::unknown_names(&self.overlays, |_| true),
-            lint.findings(&self.overlays, |_| true),
+            unusable_parts(self.overlays(), |_| true),
+            lint::unknown_names(self.overlays(), |_| true),
+            lint.findings(self.overlays(), |_| true),
         ]
         .concat()
     }

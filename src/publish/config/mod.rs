@@ -12,17 +12,18 @@ use std::str::FromStr;
 use globset::GlobSet;
 use serde::Deserialize;
 
-use self::profile::{Common, Profile, WrittenProfile};
+use self::profile::{Profile, WrittenProfile};
 use self::release_range::ReleaseRange;
 use self::sources::{CrdSource, KnownProject, LocalName, NamedSource, WrittenCrds, crd_sources};
 use crate::catalog::wildcards;
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
 use crate::model::gates::FeatureGates;
+use crate::overlay::Layers;
 use crate::pipeline::Settings;
 use crate::read::config_values::{Many, Name, Scalar};
 use crate::read::yaml::{self, Dialect};
-use crate::source;
+use crate::source::{self, Source};
 use crate::store::index::Index;
 use crate::suggest::hint;
 
@@ -33,8 +34,7 @@ pub(crate) struct Config {
     pub(super) specs: Vec<NamedSource>,
     /// With the catalog's projects.
     pub(super) crds: BTreeMap<String, CrdSource>,
-    pub(super) overlays: Vec<PathBuf>,
-    /// Without the overlays, which are not read yet.
+    pub(super) layers: Layers,
     pub(super) settings: Settings,
     pub(super) groups_without_pages: GlobSet,
     pub(super) profiles: BTreeMap<String, Profile>,
@@ -98,13 +98,16 @@ impl Config {
             releases: values(written.releases).collect(),
             specs: values(written.specs).map(|spec| spec.relative_to(folder)).collect(),
             crds,
-            overlays: values(written.overlays).map(|Name(path)| folder.join(path)).collect(),
+            layers: Layers {
+                users: values(written.overlays).map(|Name(path)| Source::Path(folder.join(path))).collect(),
+                skip_rules: values(written.skip_rules).map(|Name(glob)| glob).collect(),
+                feature_gates: written.feature_gates.unwrap_or_default(),
+                ..Layers::builtin()
+            },
             settings: Settings {
                 flavors,
                 base_url,
-                skip_rules: values(written.skip_rules).map(|Name(glob)| glob).collect(),
                 groups_without_pages,
-                feature_gates: written.feature_gates.unwrap_or_default(),
                 all_types: written.all_types.unwrap_or(defaults.all_types),
                 descriptions: written.descriptions.unwrap_or(defaults.descriptions),
                 pretty: written.pretty.unwrap_or(defaults.pretty),
@@ -112,9 +115,8 @@ impl Config {
             },
         };
         for (Scalar(Name(name)), profile) in written.profiles.unwrap_or_default() {
-            let common = Common { folder, settings: &config.settings, overlays: &config.overlays, crds: &config.crds };
             let profile =
-                profile.into_profile(&name, &common).map_err(|error| error.at(format!("profiles: {name}")))?;
+                profile.into_profile(&name, &config, folder).map_err(|error| error.at(format!("profiles: {name}")))?;
             config.profiles.insert(name, profile);
         }
         Ok(config)
@@ -126,10 +128,10 @@ impl Config {
             let hint = hint(name, self.profiles.keys().map(String::as_str));
             return Err(Error::new(format!("has no profile `{name}`{hint}")).in_file(self.file.display()));
         };
-        if !profile.projects.is_empty()
+        if !profile.cluster.projects.is_empty()
             && let Some(index) = Index::read(&self.out)?
         {
-            for (project, _) in &mut profile.projects {
+            for (project, _) in &mut profile.cluster.projects {
                 project.pins = index.pins_of(&project.name);
             }
         }

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::releases::Wanted;
-use crate::catalog::gather::{Order, gather};
 use crate::catalog::project::{Listing, Project};
 use crate::catalog::resolve::ResolvedVersion;
+use crate::cluster::Cluster;
+use crate::cluster::gather;
 use crate::digest::Digest;
 use crate::emit::dispatch::{self, CustomFile};
 use crate::emit::{Flavor, names};
@@ -34,24 +35,25 @@ pub(in crate::publish) fn publish(job: &mut Job<'_>, wanted: &Wanted) -> Result<
 
 /// All of it or none, since a gate that lacks one operator's kinds fails on them.
 fn publish_one(job: &mut Job<'_>, name: &str, profile: &Profile, wanted: &Wanted) -> Outcome<()> {
-    let settings = Settings { flavors: vec![Flavor::StandaloneStrict], all_types: false, ..profile.settings()? };
-    let mut order = profile.order(wanted.iter().map(|(release, spec)| (*release, &spec.source)));
-    for (project, _) in &mut order.projects {
+    let settings =
+        Settings { flavors: vec![Flavor::StandaloneStrict], all_types: false, ..job.config.settings.clone() };
+    let mut cluster = profile.cluster(wanted.iter().map(|(release, spec)| (*release, &spec.source)));
+    for (project, _) in &mut cluster.projects {
         project.pins = job.index.pins_of(&project.name);
     }
-    let projects = resolve_projects(job, &order)?;
-    let inputs = inputs(&settings, &order, &projects)?;
+    let projects = resolve_projects(job, &cluster)?;
+    let inputs = inputs(&settings, &cluster, &projects)?;
     let published = job.index.profiles.get(name).map(|entry| &entry.output);
     if published.is_some_and(|part| job.tree.is_current(part, inputs)) {
         return Ok(());
     }
 
     let pins = pins(&projects)?;
-    let feature_gates = settings.feature_gates.by_name();
-    let pod_security = settings.pod_security.map(|level| level.name().to_owned());
-    let builder = Builder::new(settings)?;
+    let feature_gates = cluster.layers.feature_gates.by_name();
+    let pod_security = cluster.layers.pod_security.map(|level| level.name().to_owned());
+    let builder = Builder::new(&cluster.layers, settings)?;
     let mut outputs = Vec::new();
-    let gathered = gather(&builder, &order, &mut |output| {
+    let gathered = gather::build(&cluster, &[], &builder, &mut |output| {
         show_warnings(profile_name(name), &output);
         outputs.push(output);
         Ok(())
@@ -70,17 +72,17 @@ fn publish_one(job: &mut Job<'_>, name: &str, profile: &Profile, wanted: &Wanted
 
     let kinds = layout.kinds.len();
     job.summary.add(change, profile_name(name), Some(format!("{release}, {}", count(kinds, "kind"))));
-    let crds = gathered.projects.into_iter().chain(profile.listed.iter().map(|(name, _)| name.clone())).collect();
+    let crds = gathered.projects.into_iter().chain(profile.listed.clone()).collect();
     let (policies, rules) = (builder.overlays().policy_names(), layout.rules.into_values().collect());
     let entry = ProfileEntry { release, feature_gates, pod_security, policies, crds, pins, kinds, rules, output };
     job.index.profiles.insert(name.to_owned(), entry);
     Ok(())
 }
 
-/// The exact version of each of the order's projects.
-fn resolve_projects<'o>(job: &mut Job<'_>, order: &'o Order) -> Result<Vec<(&'o Project, ResolvedVersion)>> {
+/// The exact version of each of the cluster's projects.
+fn resolve_projects<'o>(job: &mut Job<'_>, cluster: &'o Cluster) -> Result<Vec<(&'o Project, ResolvedVersion)>> {
     let mut versions = Vec::new();
-    for (project, choice) in &order.projects {
+    for (project, choice) in &cluster.projects {
         let resolved = project.resolve(choice, Listing::Fresh)?;
         job.report_drift(&project.title(&resolved), &resolved.label, resolved.drift);
         versions.push((project, resolved));
@@ -88,9 +90,13 @@ fn resolve_projects<'o>(job: &mut Job<'_>, order: &'o Order) -> Result<Vec<(&'o 
     Ok(versions)
 }
 
-fn inputs(settings: &Settings, order: &Order, projects: &[(&Project, ResolvedVersion)]) -> Result<Digest> {
-    let documents = source::load_all(&order.sources)?.whole()?;
-    let own = [settings.digest()?, Digest::of(format!("{:?}", order.release)), Document::digest_of(&documents)];
+fn inputs(settings: &Settings, cluster: &Cluster, projects: &[(&Project, ResolvedVersion)]) -> Result<Digest> {
+    let documents = source::load_all(&cluster.sources)?.whole()?;
+    let own = [
+        settings.digest(&cluster.layers)?,
+        Digest::of(format!("{:?}", cluster.release)),
+        Document::digest_of(&documents),
+    ];
     let of_projects = projects.iter().map(|(project, resolved)| project.digest_of(resolved));
     Ok(Digest::combine(own.into_iter().chain(of_projects)))
 }

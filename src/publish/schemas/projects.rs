@@ -73,7 +73,7 @@ impl Task<'_> {
         }
         let pin = project.pin(resolved, &documents);
         let source = SourceEntry { location: Some(project.location.clone()), sha256: Document::digest_of(&documents) };
-        let mut output = project.build(job.engine.builder()?, &documents, None, |_| true);
+        let mut output = project.build(&documents, job.engine.builder()?)?;
         drop(documents);
         show_warnings(title, &output);
 

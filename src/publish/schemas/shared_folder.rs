@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use crate::account::KindReport;
-use crate::catalog::gather::Claim;
+use crate::cluster::gather::Claim;
 use crate::digest::Digest;
 use crate::error::Error;
 use crate::pipeline::Output;

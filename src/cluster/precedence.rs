@@ -6,8 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::model::GroupVersionKind;
-use crate::pipeline::Output;
-use crate::read::CrdSummary;
+use crate::read::{CrdSummary, Input};
 use crate::source::cluster;
 
 type GroupKind = (String, String);
@@ -19,13 +18,31 @@ pub(crate) struct Precedence {
     crds: HashMap<GroupKind, CrdSummary>,
 }
 
+/// Where both a cluster and a named file have a CRD, drops the cluster's, which the user may be about to upgrade.
+pub(super) fn prefer_files(input: &mut Input) {
+    let is_clusters = |location: &str| location.starts_with(cluster::FILE_PREFIX);
+    let (of_cluster, of_files): (Vec<_>, Vec<_>) = input.crds.drain(..).partition(|crd| is_clusters(&crd.location));
+    let of_cluster: HashMap<GroupKind, CrdSummary> =
+        of_cluster.into_iter().map(|crd| (crd.group_kind(), crd)).collect();
+    let mut precedence = Precedence { crds: of_cluster, ..Precedence::default() };
+    input.warnings.extend(of_files.iter().filter_map(|crd| precedence.conflict(crd)));
+    precedence.named = of_files.iter().map(CrdSummary::group_kind).collect();
+    input.custom_kinds.retain(|custom| !is_clusters(&custom.location) || !precedence.overrules(&custom.kind().name));
+    input.crds = precedence
+        .crds
+        .into_values()
+        .filter(|crd| !precedence.named.contains(&crd.group_kind()))
+        .chain(of_files)
+        .collect();
+}
+
 impl Precedence {
-    /// `has_cluster` says that some of the output may be a cluster's.
-    pub(super) fn add(&mut self, output: &Output, has_cluster: bool) {
+    /// `has_cluster` says that some of the input may be a cluster's.
+    pub(super) fn add(&mut self, input: &Input, has_cluster: bool) {
         if !has_cluster {
-            self.named.extend(output.kind_names().map(|name| (name.group.clone(), name.kind.clone())));
+            self.named.extend(input.kind_names().map(|name| (name.group.clone(), name.kind.clone())));
         }
-        for crd in &output.crds {
+        for crd in &input.crds {
             if !crd.location.starts_with(cluster::FILE_PREFIX) {
                 self.named.insert(crd.group_kind());
             }

@@ -1,43 +1,28 @@
-//! Collects the kinds of one run from its sources, from catalog projects and from the CRDs among its manifests.
+//! Reads the kinds that a cluster serves from its sources, from catalog projects and from the CRDs among its manifests.
 //!
-//! Each project is built and handed on by itself, so memory follows the largest, and one that fails holds back no other.
+//! Each project is read and handed on by itself, so memory follows the largest, and one that fails holds back no other.
 
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::builtin;
+use super::Cluster;
 use super::needs::Needs;
-use super::precedence::Precedence;
-use super::project::{Listing, Project};
-use super::version::{ProjectChoice, VersionChoice};
+use super::precedence::{Precedence, prefer_files};
+use crate::catalog::builtin;
+use crate::catalog::project::{Listing, Project};
+use crate::catalog::version::{ProjectChoice, VersionChoice};
 use crate::error::{Error, Result};
 use crate::model::GroupVersionKind;
 use crate::model::release::Release;
-use crate::pipeline::{Builder, Output};
-use crate::read::CrdSummary;
-use crate::source::Source;
+use crate::pipeline::{Builder, Output, Rules, on_large_stacks};
+use crate::read::{self, CrdSummary, Input};
 use crate::source::stream::Stream;
 
 #[derive(Default)]
-pub(crate) struct Order {
-    pub sources: Vec<Source>,
-    pub release: Option<Release>,
-    /// Whether the snapshot is taken if the sources have no spec.
-    pub needs_release: bool,
-    pub projects: Vec<(Project, VersionChoice)>,
-    /// Manifests, for whose kinds projects are taken.
-    pub manifests: Vec<Stream>,
-}
-
-impl Order {
-    pub(crate) fn has_cluster(&self) -> bool {
-        self.sources.iter().any(|source| matches!(source, Source::Cluster { .. }))
-    }
-}
-
-#[derive(Default)]
 pub(crate) struct Gathered {
+    /// What was not handed on yet. It comes after all that was.
+    pub last: Vec<Input>,
     /// Each with its version.
     pub projects: Vec<String>,
     pub failures: Vec<Error>,
@@ -46,7 +31,7 @@ pub(crate) struct Gathered {
     /// Every CRD that was read, whether or not it was taken.
     pub crds: Vec<CrdSummary>,
     pub precedence: Precedence,
-    /// For `Order::manifests`: how many objects they hold, and what is still without a schema.
+    /// For the manifests: how many objects they hold, and what is still without a schema.
     pub needs: Option<(usize, Needs)>,
 }
 
@@ -70,9 +55,9 @@ impl Project {
 }
 
 struct Gathering<'g> {
-    builder: &'g Builder,
+    rules: &'g Rules,
     release: Option<Release>,
-    receive: &'g mut dyn FnMut(Output) -> Result<()>,
+    receive: &'g mut dyn FnMut(Input) -> Result<()>,
     claims: HashMap<GroupVersionKind, Claim>,
     /// The groups and kinds whose CRDs the user has chosen or brought. No project may add a version to them.
     settled: HashSet<(String, String)>,
@@ -80,22 +65,49 @@ struct Gathering<'g> {
     gathered: Gathered,
 }
 
-/// A kind that `receive` gets twice has the better definition the second time.
-pub(crate) fn gather(
+/// Builds the cluster's schemas, and hands on each output. A kind that comes twice has the better definition the second
+/// time.
+pub(crate) fn build(
+    cluster: &Cluster,
+    manifests: &[Stream],
     builder: &Builder,
-    order: &Order,
     receive: &mut dyn FnMut(Output) -> Result<()>,
 ) -> Result<Gathered> {
-    let chosen = &order.projects;
-    let needs = Needs::of(&order.manifests)?;
+    let mut failures = Vec::new();
+    let mut build = |input: Input| {
+        builder.build(input).map(|mut output| {
+            failures.append(&mut output.failures);
+            output
+        })
+    };
+    let mut gathered = gather(cluster, manifests, &builder.rules, &mut |input| receive(build(input)?))?;
+    let mut last = gathered.last.drain(..).map(build).collect::<Result<Vec<_>>>()?;
+    gathered.failures.extend(failures);
+    // An overlay that matches nothing must stop the sources' schemas from being written.
+    last[0].warnings.extend(builder.conclude(gathered.failures.is_empty())?);
+    last.into_iter().try_for_each(receive)?;
+    Ok(gathered)
+}
+
+/// Projects are also taken for the kinds in `manifests`.
+pub(crate) fn gather(
+    cluster: &Cluster,
+    manifests: &[Stream],
+    rules: &Rules,
+    receive: &mut dyn FnMut(Input) -> Result<()>,
+) -> Result<Gathered> {
+    let chosen = &cluster.projects;
+    let needs = Needs::of(manifests)?;
     let objects = needs.objects();
-    let mut own = vec![builder.load_and_run(&order.sources, order.release)?];
-    if (order.needs_release || !order.manifests.is_empty()) && own[0].release.is_none() {
-        own.push(builder.load_and_run(&[], order.release)?);
+    let read = |sources| on_large_stacks(|| read::sources(sources, cluster.release));
+    let mut own = vec![read(&cluster.sources)?];
+    prefer_files(&mut own[0]);
+    if (cluster.needs_release || !manifests.is_empty()) && own[0].spec.is_none() {
+        own.push(read(&[])?);
     }
-    let release = own[0].release.or(order.release);
+    let release = if own[0].spec.is_some() { Some(own[0].release.clone()?) } else { cluster.release };
     let mut gathering = Gathering {
-        builder,
+        rules,
         release,
         receive,
         claims: HashMap::new(),
@@ -103,32 +115,28 @@ pub(crate) fn gather(
         needs,
         gathered: Gathered::default(),
     };
-    for output in &mut own {
-        gathering.gathered.precedence.add(output, order.has_cluster());
+    for input in &mut own {
+        gathering.gathered.precedence.add(input, cluster.is_live());
         let precedence = &gathering.gathered.precedence;
         let named: HashSet<GroupVersionKind> =
-            output.kind_names().filter(|name| precedence.overrules(name)).cloned().collect();
-        gathering.record(output, |name| if named.contains(name) { Claim::Own } else { Claim::Cluster });
+            input.kind_names().filter(|name| precedence.overrules(name)).cloned().collect();
+        gathering.record(input, |name| if named.contains(name) { Claim::Own } else { Claim::Cluster });
     }
     for (project, choice) in chosen {
-        match gathering.build_chosen(project, choice) {
+        match gathering.read_chosen(project, choice) {
             // It must come after the cluster, whose CRDs it replaces.
-            Some(output) if order.has_cluster() => own.push(output),
-            output => output.into_iter().try_for_each(&mut *gathering.receive)?,
+            Some(input) if cluster.is_live() => own.push(input),
+            input => input.into_iter().try_for_each(&mut *gathering.receive)?,
         }
     }
-    own.push(gathering.build_definitions());
+    own.push(gathering.read_definitions());
     if !gathering.needs.kinds.is_empty() {
         gathering.settled = gathering.gathered.crds.iter().map(CrdSummary::group_kind).collect();
         let is_chosen = |project: &Project| chosen.iter().any(|(known, _)| known.name == project.name);
         gathering.take_needed(builtin::all()?.iter().filter(|project| !is_chosen(project)))?;
     }
-    // The sources come last, so that an overlay which matches nothing stops them from being written.
-    let warnings = builder.conclude(gathering.gathered.failures.is_empty())?;
-    own[0].warnings.extend(warnings);
-    let Gathering { receive, needs, gathered, .. } = gathering;
-    own.into_iter().try_for_each(receive)?;
-    Ok(Gathered { needs: (!order.manifests.is_empty()).then_some((objects, needs)), ..gathered })
+    let Gathering { needs, gathered, .. } = gathering;
+    Ok(Gathered { last: own, needs: (!manifests.is_empty()).then_some((objects, needs)), ..gathered })
 }
 
 pub(crate) fn chosen_projects(choices: &[ProjectChoice]) -> Result<Vec<(Project, VersionChoice)>> {
@@ -147,27 +155,26 @@ pub(crate) fn chosen_projects(choices: &[ProjectChoice]) -> Result<Vec<(Project,
 }
 
 impl Gathering<'_> {
-    fn record(&mut self, output: &mut Output, claim: impl Fn(&GroupVersionKind) -> Claim) {
-        self.gathered.failures.append(&mut output.failures);
-        self.gathered.crds.append(&mut output.crds);
-        for name in output.kind_names() {
+    fn record(&mut self, input: &mut Input, claim: impl Fn(&GroupVersionKind) -> Claim) {
+        self.gathered.failures.append(&mut input.failures);
+        self.gathered.crds.append(&mut input.crds);
+        for name in input.kind_names() {
             self.needs.satisfy(name);
             self.claims.insert(name.clone(), claim(name));
         }
     }
 
     /// The CRDs among the manifests.
-    fn build_definitions(&mut self) -> Output {
+    fn read_definitions(&mut self) -> Input {
         let (definitions, precedence) = (std::mem::take(&mut self.needs.definitions), &self.gathered.precedence);
-        let mut output = self
-            .builder
-            .run_definitions(&definitions, self.release, |custom| !precedence.overrules(&custom.kind().name));
-        output.warnings.extend(output.crds.iter().filter_map(|crd| precedence.conflict(crd)));
-        self.record(&mut output, |_| Claim::Own);
-        output
+        let mut input = on_large_stacks(|| read::definitions(&definitions)).for_release(self.release);
+        input.custom_kinds.retain(|custom| !precedence.overrules(&custom.kind().name));
+        input.warnings.extend(input.crds.iter().filter_map(|crd| precedence.conflict(crd)));
+        self.record(&mut input, |_| Claim::Own);
+        input
     }
 
-    fn build(&mut self, project: &Project, choice: &VersionChoice) -> Result<(String, Output)> {
+    fn read(&mut self, project: &Project, choice: &VersionChoice) -> Result<(String, Input)> {
         self.gathered.tried.insert(project.name.clone(), None);
         let version = project.resolve(choice, Listing::FreshOrCached)?;
         let (title, loaded) = (project.title(&version), project.load(&version)?);
@@ -176,13 +183,14 @@ impl Gathering<'_> {
             let outranks = claims.get(name).is_none_or(|known| project.claim(&name.group) > *known);
             outranks && !settled.contains(&(name.group.clone(), name.kind.clone()))
         };
-        let mut output = project.build(self.builder, &loaded.documents, self.release, is_better);
-        output.failures.extend(loaded.failures);
-        if output.defining_files.is_empty() && output.failures.is_empty() {
+        let mut input = project.read(&loaded.documents, self.rules).for_release(self.release);
+        input.custom_kinds.retain(|custom| is_better(&custom.kind().name));
+        input.failures.extend(loaded.failures);
+        if input.defining_files.is_empty() && input.failures.is_empty() {
             return Err(Error::new("has no CRD where the catalog looks for them").in_file(title));
         }
         self.gathered.tried.insert(project.name.clone(), Some(title.clone()));
-        Ok((title, output))
+        Ok((title, input))
     }
 
     fn is_needed(&self, project: &Project) -> bool {
@@ -191,17 +199,16 @@ impl Gathering<'_> {
             .any(|(group, kind)| project.owns(group) && !self.settled.contains(&(group.into(), kind.into())))
     }
 
-    fn take(&mut self, project: &Project, title: String, mut output: Output) -> Output {
-        self.record(&mut output, |name| project.claim(&name.group));
+    fn take(&mut self, project: &Project, title: String, mut input: Input) -> Input {
+        self.record(&mut input, |name| project.claim(&name.group));
         self.gathered.projects.push(title);
-        output
+        input
     }
 
-    fn build_chosen(&mut self, project: &Project, choice: &VersionChoice) -> Option<Output> {
-        let (title, output) =
-            self.build(project, choice).map_err(|failure| self.gathered.failures.push(failure)).ok()?;
-        self.gathered.precedence.add(&output, false);
-        Some(self.take(project, title, output))
+    fn read_chosen(&mut self, project: &Project, choice: &VersionChoice) -> Option<Input> {
+        let (title, input) = self.read(project, choice).map_err(|failure| self.gathered.failures.push(failure)).ok()?;
+        self.gathered.precedence.add(&input, false);
+        Some(self.take(project, title, input))
     }
 
     /// Several projects may share a group, so one is taken only if it has a needed kind, and its failure counts only
@@ -212,14 +219,14 @@ impl Gathering<'_> {
             if !self.is_needed(project) {
                 continue;
             }
-            match self.build(project, &VersionChoice::NEWEST) {
+            match self.read(project, &VersionChoice::NEWEST) {
                 Err(failure) => failed.push((project, failure)),
-                Ok((title, output)) => {
-                    if output.kind_names().filter(|name| self.needs.satisfy(name)).count() > 0 {
-                        let output = self.take(project, title, output);
-                        (self.receive)(output)?;
+                Ok((title, input)) => {
+                    if input.kind_names().filter(|name| self.needs.satisfy(name)).count() > 0 {
+                        let input = self.take(project, title, input);
+                        (self.receive)(input)?;
                     } else {
-                        self.gathered.crds.extend(output.crds);
+                        self.gathered.crds.extend(input.crds);
                     }
                 }
             }

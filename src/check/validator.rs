@@ -1,0 +1,149 @@
+//! The library's validator. It reads a cluster's specs, CRDs, overlays and policies once, and then needs no more I/O.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::first_pass::Definitions;
+use super::kinds::{Kinds, Models};
+use super::rule_ids;
+use super::unknown::Tried;
+use crate::cluster::Cluster;
+use crate::cluster::gather::gather;
+use crate::error::{Error, Result};
+use crate::field_path::Step;
+use crate::model::history;
+use crate::overlay::Overlays;
+use crate::pipeline::{Rules, on_large_stacks};
+use crate::source::stream::Stream;
+use crate::validate::{Diagnostic, store_params};
+
+/// Gives the API server's verdict on objects, as `kubeschema check` does. See the [crate's example](crate).
+///
+/// It may be shared between threads.
+pub struct Validator(Owned);
+
+self_cell::self_cell!(
+    struct Owned {
+        owner: Loaded,
+        #[not_covariant]
+        dependent: Kinds,
+    }
+);
+
+pub(crate) struct Loaded {
+    pub overlays: Overlays,
+    pub models: Models,
+    pub tried: Tried,
+    /// Of the objects that name none.
+    pub namespace: Option<String>,
+    pub warnings: Vec<String>,
+    /// The sources and projects that could not be loaded.
+    pub failures: Vec<Error>,
+}
+
+/// What `check` knows besides the cluster.
+#[derive(Default)]
+pub(crate) struct Context<'c> {
+    /// The CRDs among these files count too, and so do the Namespaces and the like.
+    pub manifests: Vec<&'c Stream>,
+    /// The catalog's projects are taken for the kinds in these.
+    pub needing_projects: &'c [Stream],
+    pub namespace: Option<String>,
+    pub allows_unknown_kinds: bool,
+}
+
+impl Validator {
+    /// Reads all that the cluster names. The bundled snapshot gives the built-in kinds, unless a source does.
+    ///
+    /// # Errors
+    ///
+    /// If the description has a mistake, or a source, an overlay or a policy cannot be read.
+    pub fn new(cluster: &Cluster) -> Result<Self> {
+        let validator = Self::load(cluster.unless_mistaken()?.clone(), Context::default())?;
+        validator.loaded().failures.first().cloned().map_or(Ok(validator), Err)
+    }
+
+    /// What is wrong with an object, if it were created. It is valid if no diagnostic is an error.
+    ///
+    /// The items of a List are validated one by one.
+    pub fn validate(&self, object: &Value) -> Vec<Diagnostic> {
+        let is_list = object["kind"].as_str().is_some_and(|kind| kind.ends_with("List"));
+        let Some(items) = object["items"].as_array().filter(|_| is_list) else {
+            return self.with_kinds(|kinds| kinds.validate(object).diagnostics);
+        };
+        let of_item = |(index, item)| {
+            let mut diagnostics = self.validate(item);
+            diagnostics
+                .iter_mut()
+                .for_each(|one| _ = one.path.0.splice(..0, [Step::Field("items".into()), Step::Item(index)]));
+            diagnostics
+        };
+        items.iter().enumerate().flat_map(of_item).collect()
+    }
+
+    /// What was left out or guessed while the cluster was read.
+    pub fn warnings(&self) -> &[String] {
+        &self.loaded().warnings
+    }
+
+    pub(crate) fn loaded(&self) -> &Loaded {
+        self.0.borrow_owner()
+    }
+
+    pub(super) fn with_kinds<T: Send>(&self, job: impl FnOnce(&Kinds) -> T + Send) -> T {
+        on_large_stacks(|| self.0.with_dependent(|_, kinds| job(kinds)))
+    }
+
+    pub(crate) fn load(cluster: Cluster, context: Context) -> Result<Self> {
+        on_large_stacks(|| Ok(Self(Owned::new(Loaded::read(cluster, context)?, |loaded| Kinds::new(loaded)))))
+    }
+}
+
+impl Loaded {
+    fn read(mut cluster: Cluster, context: Context) -> Result<Self> {
+        let rules = Rules::new(Overlays::load_without_lines(&cluster.layers)?)?;
+        let mut found = Definitions::among(&context.manifests, &rules.overlays.policies.wanted_kinds())?;
+        cluster.projects.append(&mut found.bundled_projects);
+        cluster.needs_release = true;
+
+        let mut inputs = Vec::new();
+        let mut gathered = gather(&cluster, context.needing_projects, &rules, &mut |input| {
+            inputs.push(input);
+            Ok(())
+        })?;
+        inputs.append(&mut gathered.last);
+        inputs.iter().try_for_each(|input| input.require_kinds(false))?;
+        let mut warnings: Vec<String> = inputs.iter_mut().flat_map(|input| input.warnings.drain(..)).collect();
+        let mut models =
+            Models::new(inputs, cluster.is_live()).ok_or_else(|| Error::new("no source has the built-in kinds"))?;
+        let release = models.release;
+        if rules.overlays.has_builtin && !history::known_releases().any(|known| known == release) {
+            warnings.push(format!("no API server has proven the rules on {release}, so doubtful ones are left out"));
+        }
+
+        rules.note_matches(models.all().chain(found.kinds.iter().map(|custom| &custom.model)));
+        warnings.extend(found.crds.iter().filter_map(|crd| gathered.precedence.conflict(crd)));
+        found.kinds.retain(|custom| !gathered.precedence.overrules(&custom.kind().name));
+        models.replace_custom_kinds(found.kinds);
+        models.custom_kinds_mut().for_each(|custom| rules.prepare(custom, Some(release)));
+        models.crds = [gathered.crds, found.crds].concat();
+        models.unreadable_crds = found.failures;
+        warnings.extend(rules.conclude(gathered.failures.is_empty())?);
+
+        let mut overlays = rules.overlays;
+        overlays.policies.add_surroundings(&found.surroundings);
+        store_params(&mut overlays, &models.all().collect::<Vec<_>>(), release);
+
+        let unmatched = overlays.unmatched_skips().filter(|glob| !rule_ids::matches_any(glob, models.custom_kinds()));
+        warnings.extend(unmatched.map(|glob| format!("no rule's id matches `{glob}`")));
+        let mut seen = HashSet::new();
+        warnings.retain(|warning| seen.insert(warning.clone()));
+        let tried = Tried {
+            allows_unknown_kinds: context.allows_unknown_kinds,
+            has_sources: !cluster.sources.is_empty(),
+            projects: gathered.tried,
+        };
+        Ok(Self { overlays, models, tried, namespace: context.namespace, warnings, failures: gathered.failures })
+    }
+}
