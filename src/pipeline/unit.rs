@@ -13,7 +13,7 @@ use crate::graph::proof::Proof;
 use crate::lower::findings::Findings;
 use crate::lower::lowering::Lowering;
 use crate::lower::shape::Edge;
-use crate::model::{Kind, Model, Role};
+use crate::model::{Kind, Model, Origin, Role};
 use crate::overlay::Overlays;
 
 /// The largest real kind, a CRD with several pod templates, takes about 2 MB.
@@ -82,7 +82,9 @@ impl Unit {
         if let Some(fault) = lowering.findings.faults.first() {
             return Err(fault.clone());
         }
-        let (mut builder, mut maker) = (SchemaBuilder::new(&lowering.shapes), TemplateMaker::new(&lowering.shapes));
+        let is_for_custom_kind = matches!(request.kinds[..], [kind] if kind.origin != Origin::BuiltIn);
+        let mut builder = SchemaBuilder::new(&lowering.shapes, is_for_custom_kind);
+        let mut maker = TemplateMaker::new(&lowering.shapes);
         let mut roots = Vec::new();
         for ((type_name, kind, ..), (mut with_rules, structure)) in nodes.into_iter().zip(edges) {
             let schemas = builder.roots(&with_rules, structure.as_ref(), request.flavors);

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use serde_json::Value;
 
 use crate::emit::tree::Applicator::*;
-use crate::emit::tree::{Assertion, Keywords, Schema, Subschema};
+use crate::emit::tree::{Assertion, Keywords, Schema};
 use crate::lower::cond::{Cond, Selector};
 use crate::lower::pattern;
 use crate::model::types::Types;
@@ -64,16 +63,14 @@ fn one_of_values(values: &[Value]) -> Keywords {
     let texts: Option<Vec<&str>> = values.iter().map(Value::as_str).collect();
     match (values, texts) {
         ([only], _) => Assertion::constant(only.clone()).into(),
+        // Python's `$` also matches before a final newline; no real value has one.
         ([_, _, _, _, ..], Some(texts)) => {
-            Keywords::from(Assertion::Type(Types::STRING)).asserting(Assertion::Pattern(any_of_texts(texts).into()))
+            let choices: Vec<String> = texts.into_iter().map(pattern::literal).collect();
+            let pattern = format!("^({})$", choices.join("|"));
+            Keywords::from(Assertion::Type(Types::STRING)).asserting(Assertion::Pattern(pattern.into()))
         }
         _ => any(&values.iter().cloned().map(Cond::equal_to).collect::<Vec<_>>()),
     }
-}
-
-/// Python's `$` also matches before a final newline; no real value has one.
-fn any_of_texts<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    format!("^({})$", texts.into_iter().map(pattern::literal).collect::<Vec<_>>().join("|"))
 }
 
 fn all(parts: &[Cond]) -> Keywords {
@@ -82,30 +79,7 @@ fn all(parts: &[Cond]) -> Keywords {
     let names: Vec<Arc<str>> = parts.iter().filter_map(name_of).collect();
     let required = (!names.is_empty()).then(|| Assertion::Required(names).into());
     let others = parts.iter().filter(|part| !matches!(part, Cond::Required(_))).map(keywords);
-    join_like_fields(Keywords::all(required.into_iter().chain(others)))
-}
-
-/// Fields with the same schema share one copy of it, under a pattern for their names.
-pub(super) fn join_like_fields(mut keywords: Keywords) -> Keywords {
-    const MOST_NAMES: usize = 64;
-    if keywords.has_any(&[PatternProperties]) || !(2..=MOST_NAMES).contains(&keywords.under(Properties).len()) {
-        return keywords;
-    }
-    let mut alike = IndexMap::<Schema, Vec<Subschema>>::new();
-    for field in keywords.remove(Properties) {
-        alike.entry(field.schema.clone()).or_default().push(field);
-    }
-    for (schema, fields) in alike {
-        // A pattern takes as long to compile as two plain schemas.
-        let is_plain = schema.subschemas().is_empty();
-        if fields.len() > if is_plain { 3 } else { 1 } {
-            let names = any_of_texts(fields.iter().filter_map(|field| field.name.as_deref()));
-            keywords = keywords.with_named(PatternProperties, &names, schema);
-        } else {
-            fields.into_iter().for_each(|field| keywords.push(field));
-        }
-    }
-    keywords
+    Keywords::all(required.into_iter().chain(others))
 }
 
 /// Without `anyOf`, which an editor's hover would print.

@@ -39,8 +39,7 @@ fn with_checks_of_children(mut checks: Keywords, shapes: &[Shape], checked: &Sha
     }
     let elements = checked.element().zip(unchecked.element());
     let more = elements.and_then(|(element, unchecked_element)| difference(shapes, element, unchecked_element));
-    conditions::join_like_fields(checks)
-        .with_each(if checked.items.is_some() { Items } else { AdditionalProperties }, more)
+    checks.with_each(if checked.items.is_some() { Items } else { AdditionalProperties }, more)
 }
 
 fn difference(shapes: &[Shape], checked: &Edge, unchecked: &Edge) -> Option<Keywords> {

@@ -83,7 +83,7 @@ fn link(report: &Report, next: Option<Keywords>) -> Keywords {
         (Report::Beneath(children), next) => {
             let children =
                 children.iter().map(|(selector, child)| conditions::each(selector, link(child, None).into()));
-            conditions::join_like_fields(Keywords::all(children.chain(next.map(apart_from_children))))
+            Keywords::all(children.chain(next.map(apart_from_children)))
         }
         (Report::Given(premise, inner), None) => {
             Keywords::applying(If, conditions::schema(premise)).with(Then, link(inner, None))

@@ -9,7 +9,8 @@ mod messages;
 use std::collections::{BTreeMap, HashMap};
 
 use super::flavor::Flavor;
-use super::tree::{Applicator, Cycles, Described, FastHash, Form, Interner, Keywords, Schema, Subschema};
+use super::passes::Simplifier;
+use super::tree::{Applicator, Cycles, Described, FastHash, Form, Keywords, Schema, Subschema};
 use crate::lower::shape::{Edge, Shape, ShapeId};
 
 /// What kustomize and `kubectl patch` take besides a type's fields.
@@ -20,19 +21,19 @@ pub(crate) struct SchemaBuilder<'s, 'a> {
     /// By shape: its keywords without its children, which are the same in every flavour.
     own_keywords: Vec<Option<Schema>>,
     built: HashMap<(ShapeId, Flavor), Schema, FastHash>,
-    interner: Interner,
+    simplifier: Simplifier,
     seldom_written: Vec<&'static str>,
     pub cycles: Cycles,
 }
 
 impl<'s, 'a> SchemaBuilder<'s, 'a> {
-    pub(crate) fn new(shapes: &'s [Shape<'a>]) -> Self {
+    pub(crate) fn new(shapes: &'s [Shape<'a>], is_for_custom_kind: bool) -> Self {
         let lines = include_str!("../../../overlays/seldom-written.txt").lines();
         Self {
             shapes,
             own_keywords: vec![None; shapes.len()],
             built: HashMap::default(),
-            interner: Interner::default(),
+            simplifier: Simplifier::new(is_for_custom_kind),
             seldom_written: lines.filter(|line| !line.starts_with('#')).collect(),
             cycles: Cycles::default(),
         }
@@ -66,7 +67,7 @@ impl<'s, 'a> SchemaBuilder<'s, 'a> {
             return schema;
         }
         let keywords = self.all_keywords(id, flavor);
-        let schema = self.interner.intern(keywords.into());
+        let schema = self.simplifier.interner.intern(keywords.into());
         self.built.insert((id, flavor), schema.clone());
         schema
     }
@@ -74,7 +75,7 @@ impl<'s, 'a> SchemaBuilder<'s, 'a> {
     fn all_keywords(&mut self, id: ShapeId, flavor: Flavor) -> Keywords {
         let shape = &self.shapes[id];
         let own = self.own_keywords[id]
-            .get_or_insert_with(|| self.interner.intern(guards::keywords_of(self.shapes, shape).into()));
+            .get_or_insert_with(|| self.simplifier.simplify(guards::keywords_of(self.shapes, shape)));
         let mut keywords = own.keywords().cloned().unwrap_or_default();
         if flavor == Flavor::Editor {
             keywords = editor::annotate(keywords, shape);

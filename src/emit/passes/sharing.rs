@@ -1,37 +1,39 @@
 //! Decides which parts of a self-contained file are written once and referred to with `$ref`.
 //!
-//! A validator's time to compile a file grows with the number of its subschemas and with their depth. But kubeconform's
-//! JSON output says only "validation failed" for an error that is reached through a `$ref`. So conditions, which report
-//! no error, are shared freely, and other parts only beneath fields that people seldom write.
+//! kubeconform's JSON output says only "validation failed" for an error that is reached through a `$ref`. So a schema
+//! that reports errors is shared only where that costs people little. Conditions are left to `hoisting`.
 
 use std::collections::HashSet;
 
 use super::definitions::Definitions;
-use crate::emit::tree::{Applicator, Assertion, Cycles, Described, FastHash, Form, Schema, Subschema};
+use super::hoisting::Conditions;
+use crate::emit::tree::{Applicator, Cycles, Described, FastHash, Form, Schema, Subschema};
 
-/// Files smaller than this, in bytes, share only conditions.
+/// A file of fewer bytes shares only conditions.
 const LARGE_FILE: usize = 100_000;
-/// A reference to a place in the file is about this long, in bytes.
-const WORTH_A_POINTER: usize = 120;
-/// A condition of more bytes goes under `definitions` even if it is used once.
-const LONG_CONDITION: usize = 700;
+/// A part of fewer bytes, such as one check with a short message, is not worth a vaguer error.
+const WORTH_A_VAGUER_ERROR: usize = 175;
 
 /// Where in a file a schema stands.
 #[derive(Clone, Copy, Default)]
 pub(in crate::emit) struct Position {
     /// Inside an `if`.
     pub is_condition: bool,
-    /// Beneath a field that people seldom write.
-    pub is_seldom_written: bool,
+    /// Beneath a field that people seldom write, or under `allOf`, whose errors kubeconform's JSON leaves out anyway.
+    pub may_refer_back: bool,
+    /// The number of steps in the pointer to it.
+    depth: usize,
 }
 
 impl Position {
-    pub const CONDITION: Self = Self { is_condition: true, is_seldom_written: false };
+    pub const CONDITION: Self = Self { is_condition: true, may_refer_back: false, depth: 0 };
 
     pub fn of(self, subschema: &Subschema) -> Self {
+        let keyword = subschema.keyword;
         Self {
-            is_condition: self.is_condition || subschema.keyword == Applicator::If,
-            is_seldom_written: self.is_seldom_written || subschema.is_seldom_written,
+            is_condition: self.is_condition || keyword == Applicator::If,
+            may_refer_back: self.may_refer_back || subschema.is_seldom_written || keyword == Applicator::AllOf,
+            depth: self.depth + if keyword.holds_a_map() || keyword.holds_a_list() { 2 } else { 1 },
         }
     }
 }
@@ -40,13 +42,14 @@ impl Position {
 pub(in crate::emit) struct Sharing<'a> {
     /// The conditions that go under `definitions`.
     pub conditions: Definitions,
-    /// The schemas whose first copy is referred to from beneath a field that people seldom write.
+    /// The schemas whose first copy is referred to from each later position that may refer back.
     pub repeated: HashSet<&'a Schema, FastHash>,
 }
 
 impl<'a> Sharing<'a> {
     pub fn of(cycles: &'a Cycles, root: &'a Described) -> Self {
-        Walk::of(cycles, root, usize::MAX).sharing
+        let Walk { conditions, repeated, .. } = Walk::of(cycles, root, usize::MAX);
+        Self { conditions: conditions.hoist(), repeated }
     }
 }
 
@@ -59,10 +62,11 @@ pub(crate) fn size_exceeds(cycles: &Cycles, root: &Described, limit: usize) -> b
 struct Walk<'a> {
     cycles: &'a Cycles,
     is_large: bool,
-    /// Each with whether it was in a condition.
-    seen: HashSet<(&'a Schema, bool), FastHash>,
-    sharing: Sharing<'a>,
-    /// The bytes so far. The walk stops once they pass the limit.
+    conditions: Conditions<'a>,
+    /// The schemas that a later copy could refer to.
+    written: HashSet<&'a Schema, FastHash>,
+    repeated: HashSet<&'a Schema, FastHash>,
+    /// The bytes so far, as if no condition were shared. The walk stops once they pass the limit.
     size: usize,
     limit: usize,
 }
@@ -70,69 +74,33 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     fn of(cycles: &'a Cycles, root: &'a Described, limit: usize) -> Self {
         let is_large = cycles.resolve(&root.schema).inlined_size() > LARGE_FILE;
-        let mut walk = Self { cycles, is_large, seen: HashSet::default(), sharing: Sharing::default(), size: 0, limit };
-        walk.visit(&root.schema, Position::default(), false);
+        let (conditions, written, repeated) = Default::default();
+        let mut walk = Self { cycles, is_large, conditions, written, repeated, size: 0, limit };
+        walk.visit(&root.schema, Position::default());
         walk
     }
 
-    fn visit(&mut self, schema: &'a Schema, position: Position, is_whole_condition: bool) {
-        let is_referred_to = if position.is_condition {
-            self.hoist_condition(schema, is_whole_condition)
-        } else {
-            self.refer_to_first_copy(schema, position)
-        };
-        if is_referred_to || self.size > self.limit {
-            return;
-        }
-        let schema = self.cycles.resolve(schema);
-        self.size += schema.text().len();
-        for part in schema.subschemas() {
-            self.size += part.own_size();
-            self.visit(&part.schema, position.of(part), !position.is_condition);
+    fn visit(&mut self, schema: &'a Schema, position: Position) {
+        if position.is_condition {
+            self.conditions.add(schema, position.depth);
+            self.size = self.size.saturating_add(schema.inlined_size());
+        } else if self.is_later_copy(schema, position) {
+            self.repeated.insert(schema);
+        } else if self.size <= self.limit {
+            let schema = self.cycles.resolve(schema);
+            self.size = self.size.saturating_add(schema.text().len());
+            for part in schema.subschemas() {
+                self.size = self.size.saturating_add(part.own_size());
+                self.visit(&part.schema, position.of(part));
+            }
         }
     }
 
-    /// Moves a repeated or long condition to `definitions`. Returns whether it has been visited before.
-    fn hoist_condition(&mut self, condition: &'a Schema, is_whole: bool) -> bool {
-        if !is_slow_to_compile(condition) {
-            return false;
-        }
-        let is_repeated = !self.seen.insert((condition, true));
-        let conditions = &mut self.sharing.conditions;
-        let is_long = is_whole && condition.inlined_size() > LONG_CONDITION;
-        if (is_repeated || is_long) && conditions.fragment_of(condition).is_none() {
-            let name = format!("if{}", conditions.entries.len());
-            conditions.add(name, Described { schema: condition.clone(), description: None });
-        }
-        is_repeated
-    }
-
-    /// Returns whether a reference takes the place of this copy.
-    fn refer_to_first_copy(&mut self, schema: &'a Schema, position: Position) -> bool {
-        if matches!(schema.form(), Form::Recursive(_)) {
-            return !self.seen.insert((schema, false));
-        }
-        let is_worth_it = self.is_large && schema.keywords().is_some() && schema.inlined_size() > WORTH_A_POINTER;
-        let is_referred_to = is_worth_it && !self.seen.insert((schema, false)) && position.is_seldom_written;
-        if is_referred_to {
-            self.sharing.repeated.insert(schema);
-        }
-        is_referred_to
-    }
-}
-
-/// Whether a reference to it is quicker than a copy: it holds a long pattern, or at least two further schemas.
-fn is_slow_to_compile(condition: &Schema) -> bool {
-    let Some(keywords) = condition.keywords() else { return false };
-    let has_pattern = keywords.assertions.iter().any(|assertion| matches!(assertion, Assertion::Pattern(_)));
-    match keywords.subschemas() {
-        [] => has_pattern && condition.text().len() > 28,
-        [only] => {
-            has_pattern
-                || only.keyword == Applicator::PatternProperties
-                || is_slow_to_compile(&only.schema)
-                || !only.schema.subschemas().is_empty()
-        }
-        _ => true,
+    /// Whether a reference to the first copy takes the place of this one.
+    fn is_later_copy(&mut self, schema: &'a Schema, position: Position) -> bool {
+        let is_recursive = matches!(schema.form(), Form::Recursive(_));
+        let saves_much = !schema.subschemas().is_empty() && schema.inlined_size() >= WORTH_A_VAGUER_ERROR;
+        let is_worth_it = is_recursive || (self.is_large && saves_much);
+        is_worth_it && !self.written.insert(schema) && (is_recursive || position.may_refer_back)
     }
 }

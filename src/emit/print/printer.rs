@@ -133,7 +133,7 @@ impl<'a> Printer<'a> {
     /// Prints a `$ref` if the schema is written elsewhere, and returns whether it is.
     fn reference(&mut self, schema: &Schema, position: Position) -> bool {
         let may_be_defined = position.is_condition || schema.is_named_type();
-        let may_be_a_copy = !position.is_condition && (position.is_seldom_written || is_recursive(schema));
+        let may_be_a_copy = !position.is_condition && (position.may_refer_back || is_recursive(schema));
         let else_branch;
         let (address, pointer) = if let Form::SameAsElse = schema.form() {
             else_branch = pointer_to(&self.path[..self.path.len() - 1]) + "/else";

@@ -15,12 +15,16 @@ use serde_json::Value;
 pub(super) use self::keywords::{Applicator, Assertion, Keywords, Subschema};
 use crate::model::text::{Text, quoted};
 
+/// About how many microseconds kubeconform takes to compile one subschema. Only the ratios between costs matter.
+pub(super) const SUBSCHEMA_COST: usize = 12;
+
 #[derive(Clone)]
 pub(crate) struct Schema(Arc<Node>);
 
 struct Node {
     form: Form,
     hash: u64,
+    cost: usize,
     /// Filled in on first use, which never comes for the many copies that interning drops.
     printed: OnceLock<Printed>,
 }
@@ -54,7 +58,25 @@ pub(crate) struct Cycles(pub(super) Vec<Schema>);
 
 impl Schema {
     pub(super) fn new(form: Form) -> Self {
-        Self(Arc::new(Node { hash: FastHash::default().hash_one(&form), form, printed: OnceLock::new() }))
+        let cost = match &form {
+            Form::Keywords(keywords) => keywords
+                .subschemas()
+                .iter()
+                .map(|part| part.schema.cost())
+                .fold(own_cost(keywords), usize::saturating_add),
+            _ => SUBSCHEMA_COST,
+        };
+        Self(Arc::new(Node { hash: FastHash::default().hash_one(&form), cost, form, printed: OnceLock::new() }))
+    }
+
+    /// What a validator spends to compile it with nothing shared. See `SUBSCHEMA_COST`.
+    pub(super) fn cost(&self) -> usize {
+        self.0.cost
+    }
+
+    /// The same without its subschemas.
+    pub(super) fn own_cost(&self) -> usize {
+        self.keywords().map_or(SUBSCHEMA_COST, own_cost)
     }
 
     pub(super) fn form(&self) -> &Form {
@@ -67,6 +89,12 @@ impl Schema {
 
     pub(super) fn subschemas(&self) -> &[Subschema] {
         self.keywords().map_or(&[], Keywords::subschemas)
+    }
+
+    /// The subschemas of this keyword, if the schema has no other.
+    pub(super) fn only(&self, keyword: Applicator) -> Option<&[Subschema]> {
+        let keywords = self.keywords().filter(|keywords| keywords.assertions.is_empty())?;
+        Some(keywords.under(keyword)).filter(|parts| !parts.is_empty() && parts.len() == keywords.subschemas().len())
     }
 
     /// Whether `_definitions.json` gives it an entry of its own.
@@ -96,6 +124,15 @@ impl Schema {
             Printed { inlined_size: sizes.fold(text.len(), usize::saturating_add), text: text.into() }
         })
     }
+}
+
+fn own_cost(keywords: &Keywords) -> usize {
+    let patterns = keywords.assertions.iter().filter_map(|assertion| match assertion {
+        Assertion::Pattern(pattern) => Some(&**pattern),
+        _ => None,
+    });
+    let key_patterns = keywords.under(Applicator::PatternProperties).iter().filter_map(|part| part.name.as_deref());
+    SUBSCHEMA_COST + patterns.chain(key_patterns).map(|pattern| 5 + pattern.len() / 2).sum::<usize>()
 }
 
 impl Described {
