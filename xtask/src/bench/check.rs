@@ -37,7 +37,7 @@ impl Bench<'_> {
             once(command.arg(peer_tree).arg(target), &[0, 1])
         };
         for (what, target, goal) in
-            [("the manifests", &folder, "at least 3"), ("one Deployment", &deployment, "at least 1")]
+            [("the manifests", &folder, "at least 5"), ("one Deployment", &deployment, "at least 1")]
         {
             let [ours, theirs] = side_by_side(runs, || self.check(target), || theirs(target))?;
             let other = format!("{} for kubeconform with openapi2jsonschema's schemas", time(theirs));

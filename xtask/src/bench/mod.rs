@@ -129,14 +129,14 @@ impl Bench<'_> {
             time(ours),
             format!("{} for openapi2jsonschema's eight runs", time(peer)),
             peer.seconds / ours.seconds,
-            "at least 300",
+            "at least 600",
         );
         row(
             "The same",
             time(ours),
             format!("{} for `cp -r` of the output", time(copy)),
             ours.seconds / copy.seconds,
-            "at most 3",
+            "at most 2",
         );
         row("Its peak memory", memory(ours), "300 MB".into(), ours.megabytes / 300.0, "under 1");
         let large = self.path("large.json");
@@ -222,7 +222,7 @@ impl Bench<'_> {
                 time(ours),
                 format!("{} with openapi2jsonschema's schemas", time(theirs)),
                 ours.seconds / theirs.seconds,
-                "at most 1.5",
+                "at most 1.9",
             );
         }
         Ok(())

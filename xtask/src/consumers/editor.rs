@@ -12,6 +12,19 @@ const SERVICE: &str = "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nsp
 const POD: &str = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nspec:\n  containers:\n  - {name: a, image: a}\n";
 const KITE: &str = "apiVersion: toys.example.com/v1\nkind: Kite\nmetadata:\n  name: red\nspec:\n  size: 3\n";
 
+/// Fields of a container that conditions with many alternatives test.
+const FIELDS_IN_RULES: &str = "resources:
+      limits:
+        cpu: 1
+      requests:
+        cpu: 500m
+    env:
+    - name: A
+      valueFrom:
+        resourceFieldRef:
+          resource: limits.cpu
+          divisor: 1";
+
 pub(super) fn judge(job: &Job) -> Result<Outcome> {
     // The server waits a moment before it checks a document, so many are opened at once.
     const AT_ONCE: usize = 100;
@@ -108,6 +121,17 @@ impl Editor {
         Ok(())
     }
 
+    /// A rule's `anyOf` or `enum` would show on the fields that it tests, none of which has an enum of its own.
+    fn hovers_over_no_rule(&mut self, schema: &Path, text: &str) -> Result<()> {
+        let document = self.0.open(schema, text)?;
+        for (index, line) in text.lines().enumerate().skip(2) {
+            let column = line.find(char::is_alphabetic).unwrap_or_default() + 1;
+            let shown = self.0.ask("hover", &document, index + 1, column)?["contents"]["value"].to_string();
+            ensure!(!shown.contains("||") && !shown.contains("Allowed Values"), "hover on {line:?} shows {shown}");
+        }
+        Ok(())
+    }
+
     /// The complaints are exactly these: a line, and some of its words.
     fn complains(&mut self, schema: &Path, text: &str, wanted: &[(u64, &str)]) -> Result<()> {
         let document = self.0.open(schema, text)?;
@@ -171,6 +195,7 @@ pub(super) fn what_people_see(job: &Job) -> Result<Vec<Result<()>>> {
                 &init("volumeMounts:\n    - {name: log, mountPath: /a}\n  volumes: [{name: logs}]"),
                 &[(12, "one of the volumes")],
             ),
+            editor.hovers_over_no_rule(&pod, &init(FIELDS_IN_RULES)),
             editor.completes(&kite, &format!("{KITE}  shape: "), &["box", "delta", "diamond"]),
             editor.hovers(&kite, KITE, 6, "The wingspan, in metres."),
             editor.hovers(&kite, &format!("{KITE}  shape: box"), 7, "How it is built."),
