@@ -36,7 +36,6 @@
 
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod account;
 mod catalog;
 mod cel;
 mod check;
@@ -57,6 +56,7 @@ mod graph;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+mod inventory;
 mod lower;
 mod merge;
 mod model;

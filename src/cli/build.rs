@@ -13,7 +13,7 @@ use crate::catalog::builtin;
 use crate::cluster::needs::Needs;
 use crate::emit::Flavor;
 use crate::error::Result;
-use crate::lower::notes::Enforced;
+use crate::inventory::Enforced;
 use crate::pipeline::{BuiltTree, Settings};
 use crate::terminal::{say, warn};
 use crate::words::count;

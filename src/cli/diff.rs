@@ -7,7 +7,7 @@ use serde_json::{Map, json};
 
 use super::conclude;
 use super::options::OverlayArgs;
-use crate::diff::operand::{Operand, Releases};
+use crate::diff::input::Input;
 use crate::diff::{self, Section};
 use crate::error::{Error, Result};
 use crate::pipeline::Builder;
@@ -46,10 +46,10 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         clap::Error::raw(ErrorKind::ArgumentConflict, "only one of OLD and NEW can be standard input\n").exit();
     }
     let builder = Builder::new(&args.overlays.added_to(Default::default()), Default::default())?;
-    let releases = if args.download { Releases::Upstream } else { Releases::BundledOrUpstream };
-    let (old, new) = (Operand::load(&builder, &args.old, releases)?, Operand::load(&builder, &args.new, releases)?);
-    for operand in [&old, &new] {
-        operand.warnings.iter().for_each(|warning| warn(format!("{}: {warning}", operand.name)));
+    let load = |written| Input::load(&builder, written, args.download);
+    let (old, new) = (load(&args.old)?, load(&args.new)?);
+    for input in [&old, &new] {
+        input.warnings.iter().for_each(|warning| warn(format!("{}: {warning}", input.name)));
     }
     let mut failures = [old.failures, new.failures].concat();
     if !failures.is_empty() {

@@ -4,18 +4,17 @@ use std::collections::HashSet;
 use std::process::ExitCode;
 
 use indexmap::IndexMap;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::conclude;
 use super::options::{OverlayArgs, SourceArgs};
-use crate::account::{KindReport, RuleReport};
 use crate::error::{Error, Result};
-use crate::lower::notes::Enforced;
+use crate::inventory::{Enforced, KindReport, ListedRule, Root, RuleCounts};
+use crate::model::GroupVersionKind;
 use crate::model::gates::FeatureGates;
 use crate::model::history;
 use crate::model::release::Release;
 use crate::source::Source;
-use crate::store::index::RuleCounts;
 use crate::terminal::{print_json, say};
 use crate::words::count;
 
@@ -61,26 +60,27 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
     let gathered = args.from.build(&cluster, Default::default(), &mut |output| {
         gates.clone_from(&output.feature_gates);
         release = release.or(output.release);
-        reports.extend(output.reports().into_iter().map(|report| (report.file.clone(), report)));
+        reports.extend(output.inventory.reports().into_iter().map(|report| (report.root.file.clone(), report)));
         Ok(())
     })?;
     let mut reports: Vec<KindReport> = reports.into_values().collect();
     match &wanted {
         Some(wanted) => reports = choose(reports, wanted)?,
-        None => reports.retain(|report| !report.list),
+        None => reports.retain(|report| !report.is_list()),
     }
-    reports.sort_by(|a, b| (&a.group, &a.kind, &a.version).cmp(&(&b.group, &b.kind, &b.version)));
+    reports.sort_by_cached_key(|KindReport { kind, .. }| {
+        [&kind.name.group, &kind.name.kind, &kind.name.version].map(String::clone)
+    });
     if args.json {
         let proven: Vec<String> = history::proven_releases().iter().map(ToString::to_string).collect();
-        let account = json!({
+        print_json(&json!({
             "release": release,
             "proven": release.map(|release| history::is_proven(release.minor)),
             "provenReleases": proven,
             "read": release.map(|release| history::is_read(release.minor)),
             "featureGates": gates,
-            "kinds": reports,
-        });
-        print_json(&account)?;
+            "kinds": Value::from_iter(reports.iter().map(kind_as_json)),
+        }))?;
     } else {
         release.into_iter().for_each(|release| print_proof(release, &gates));
         let mut listed = wanted.is_none().then(HashSet::new);
@@ -91,13 +91,13 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
 
 fn choose(mut reports: Vec<KindReport>, wanted: &str) -> Result<Vec<KindReport>> {
     let names = |report: &KindReport| {
-        let KindReport { group, version, kind, .. } = report;
+        let GroupVersionKind { group, version, kind } = &report.kind.name;
         let group = if group.is_empty() { "core" } else { group };
         [kind.clone(), format!("{group}/{kind}"), format!("{version}/{kind}"), format!("{group}/{version}/{kind}")]
     };
     let hint = crate::suggest::hint(
         wanted.rsplit('/').next().unwrap_or_default(),
-        reports.iter().map(|report| report.kind.as_str()),
+        reports.iter().map(|report| report.root.kind.as_str()),
     );
     reports.retain(|report| names(report).iter().any(|name| name.eq_ignore_ascii_case(wanted)));
     if reports.is_empty() {
@@ -107,6 +107,36 @@ fn choose(mut reports: Vec<KindReport>, wanted: &str) -> Result<Vec<KindReport>>
         )));
     }
     Ok(reports)
+}
+
+fn kind_as_json(report @ KindReport { kind, root, .. }: &KindReport) -> Value {
+    json!({
+        "group": kind.name.group,
+        "version": kind.name.version,
+        "kind": root.kind,
+        "custom": root.is_custom,
+        "list": report.is_list(),
+        "file": root.file,
+        "description": root.slot.description.as_ref().map(|text| text.plain()),
+        "deprecated": report.deprecated,
+        "offByDefault": root.off_by_default,
+        "rules": Value::from_iter(report.rules.iter().map(rule_as_json)),
+        "unknown": report.unknown,
+    })
+}
+
+fn rule_as_json(ListedRule { place, rule, parts }: &ListedRule) -> Value {
+    json!({
+        "id": rule.id,
+        "place": place,
+        "message": rule.message.to_string(),
+        "expression": rule.cel(),
+        "enforced": rule.enforced,
+        "reason": rule.reason,
+        "gates": rule.gates,
+        "read": rule.is_unproven,
+        "parts": Value::from_iter(parts.iter().map(|part| json!({"id": part.id, "message": part.message.to_string()}))),
+    })
 }
 
 fn print_proof(release: Release, gates: &FeatureGates) {
@@ -126,15 +156,14 @@ fn print_proof(release: Release, gates: &FeatureGates) {
 
 /// In an overview of all kinds, a rule is listed once, under the first kind that has it.
 fn print_kind(report: &KindReport, mut listed: Option<&mut HashSet<String>>) {
-    let api_version =
-        if report.group.is_empty() { report.version.clone() } else { format!("{}/{}", report.group, report.version) };
+    let Root { kind, api_version, off_by_default, .. } = &report.root;
     let RuleCounts { enforced, partial, unchecked, unknown } = report.rule_counts();
     let unknown = if unknown == 0 { String::new() } else { format!(", unknown at {}", count(unknown, "place")) };
-    say!("{} ({api_version}): {enforced} enforced, {partial} in part, {unchecked} not enforced{unknown}", report.kind);
+    say!("{kind} ({api_version}): {enforced} enforced, {partial} in part, {unchecked} not enforced{unknown}");
     if let Some(deprecated) = &report.deprecated {
         say!("  Deprecated: {deprecated}");
     }
-    if let Some(advice) = &report.off_by_default {
+    if let Some(advice) = off_by_default {
         say!("  Off by default: {advice}");
     }
     if !report.unknown.is_empty() {
@@ -148,11 +177,11 @@ fn print_kind(report: &KindReport, mut listed: Option<&mut HashSet<String>>) {
     for (level, heading) in
         [(Enforced::No, "Not enforced"), (Enforced::Partial, "Enforced in part"), (Enforced::Full, "Enforced")]
     {
-        let is_new = |rule: &&RuleReport| {
+        let is_new = |ListedRule { rule, .. }: &&ListedRule| {
             listed.as_mut().is_none_or(|listed| listed.insert(format!("{}\n{}", rule.id, rule.message)))
         };
-        let rules: Vec<&RuleReport> =
-            report.rules.iter().filter(|rule| rule.enforced == level).filter(is_new).collect();
+        let rules: Vec<&ListedRule> =
+            report.rules.iter().filter(|listed| listed.rule.enforced == level).filter(is_new).collect();
         if !rules.is_empty() {
             say!("");
             say!("  {heading}");
@@ -162,20 +191,20 @@ fn print_kind(report: &KindReport, mut listed: Option<&mut HashSet<String>>) {
     say!("");
 }
 
-fn print_rule(rule: &RuleReport) {
-    say!("    {}  at {}", rule.id, place_in_words(&rule.place));
+fn print_rule(ListedRule { place, rule, parts }: &ListedRule) {
+    say!("    {}  at {}", rule.id, place_in_words(place));
     // A rule without a message shows its expression, which is often laid out over several lines.
-    say!("        {}", rule.message.lines().map(str::trim).collect::<Vec<_>>().join(" "));
-    if !rule.basis.gates.is_empty() {
-        say!("        with the feature gate {}", rule.basis.gates.join(" and "));
+    say!("        {}", rule.message.to_string().lines().map(str::trim).collect::<Vec<_>>().join(" "));
+    if !rule.gates.is_empty() {
+        say!("        with the feature gate {}", rule.gates.join(" and "));
     }
-    if rule.basis.read {
+    if rule.is_unproven {
         say!("        read from upstream's source, and not proven");
     }
     if let Some(reason) = &rule.reason {
         say!("        why not: {reason}");
     }
-    for part in &rule.parts {
+    for part in parts {
         say!("        approximated by {}: {}", part.id, part.message);
     }
 }

@@ -1,4 +1,4 @@
-//! One change, and how a list of them is told.
+//! The result of `diff`: a list of changes, each with the places where it happens, and the text that is printed for it.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::account::outline::{Root, beneath};
+use crate::inventory::{Root, join_path};
 use crate::model::short_name;
 use crate::words::count;
 
@@ -42,9 +42,9 @@ pub(crate) enum Effect {
     Changed,
 }
 
-/// What is told of a change, wherever it happens.
+/// What has changed, apart from where.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-pub(crate) struct Finding {
+pub(crate) struct Difference {
     pub aspect: Aspect,
     pub effect: Effect,
     /// Whether it can break a manifest that was valid.
@@ -66,7 +66,7 @@ pub(crate) struct Finding {
 pub(crate) struct Change {
     pub subject: String,
     #[serde(flatten)]
-    pub finding: Finding,
+    pub difference: Difference,
     /// The named type that has changed, if there is one.
     #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
     pub type_name: Option<String>,
@@ -99,7 +99,7 @@ pub(crate) struct Diff {
     pub changes: Vec<Change>,
 }
 
-impl Finding {
+impl Difference {
     /// What is gone, tighter or changed can break a manifest, unless the caller knows better.
     pub(super) fn new(aspect: Aspect, effect: Effect, message: impl Into<String>) -> Self {
         let breaking = matches!(effect, Effect::Removed | Effect::Tightened | Effect::Changed);
@@ -126,20 +126,31 @@ impl fmt::Display for Place {
 }
 
 impl Change {
+    /// A change to these kinds as a whole.
+    pub(super) fn of_kinds(difference: Difference, roots: &[&Root]) -> Self {
+        let places = roots.iter().map(|root| Place::in_kind(root, String::new())).collect();
+        Self::new(difference, None, String::new(), places)
+    }
+
     /// There is at least one place.
-    pub(super) fn new(finding: Finding, type_name: Option<String>, field: String, mut places: Vec<Place>) -> Self {
+    pub(super) fn new(
+        difference: Difference,
+        type_name: Option<String>,
+        field: String,
+        mut places: Vec<Place>,
+    ) -> Self {
         places.sort_by_key(|place| place.path.len());
         let subject = match (&type_name, &places[..]) {
-            _ if finding.aspect == Aspect::ApiVersion => places[0].api_version.clone(),
-            (Some(type_name), [_, _, ..]) => beneath(short_name(type_name), &field),
+            _ if difference.aspect == Aspect::ApiVersion => places[0].api_version.clone(),
+            (Some(type_name), [_, _, ..]) => join_path(short_name(type_name), &field),
             _ => places[0].to_string(),
         };
-        Self { subject, finding, type_name, field, places }
+        Self { subject, difference, type_name, field, places }
     }
 
     pub(crate) fn section(&self) -> Section {
-        match self.finding.effect {
-            _ if self.finding.breaking => Section::Breaking,
+        match self.difference.effect {
+            _ if self.difference.breaking => Section::Breaking,
             Effect::Deprecated => Section::Deprecated,
             Effect::Added => Section::New,
             _ => Section::Loosened,
@@ -148,7 +159,7 @@ impl Change {
 
     /// On one line.
     pub(crate) fn sentence(&self) -> String {
-        let message = self.finding.message.split_whitespace().collect::<Vec<_>>().join(" ");
+        let message = self.difference.message.split_whitespace().collect::<Vec<_>>().join(" ");
         format!("{} {message}", self.subject)
     }
 
@@ -161,8 +172,8 @@ impl Change {
 
     /// The rule's id and its gates.
     pub(crate) fn basis(&self) -> Option<String> {
-        let rule = self.finding.rule.iter().map(|id| format!("rule {id}"));
-        let parts: Vec<String> = rule.chain(self.finding.gates.iter().map(|gate| format!("gate {gate}"))).collect();
+        let rule = self.difference.rule.iter().map(|id| format!("rule {id}"));
+        let parts: Vec<String> = rule.chain(self.difference.gates.iter().map(|gate| format!("gate {gate}"))).collect();
         (!parts.is_empty()).then(|| parts.join(", "))
     }
 }
@@ -200,7 +211,7 @@ impl Diff {
             for change in changes {
                 lines.push(format!("  {}", change.sentence()));
                 let mut notes = Vec::from_iter(change.basis());
-                if change.finding.aspect != Aspect::ApiVersion {
+                if change.difference.aspect != Aspect::ApiVersion {
                     let others = change.places.iter().take(PLACES_SHOWN).map(Place::to_string);
                     notes.extend(others.filter(|place| *place != change.subject).map(|place| format!("at {place}")));
                     notes.extend(change.places_beyond(PLACES_SHOWN));

@@ -1,47 +1,40 @@
-//! The API versions and the kinds of two outlines.
+//! Compares the API versions and the kinds of two outlines, and then walks the kinds that both have.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::change::{Aspect, Change, Diff, Effect, Finding, Place};
-use super::values::Sides;
-use super::walk::Walk;
-use crate::account::outline::{Outline, Root};
+use super::change::{Aspect, Change, Diff, Difference, Effect};
+use super::object::deprecation;
+use super::versions::Outlines;
+use super::walk;
+use crate::inventory::{Inventory, Root};
 use crate::pipeline::on_large_stacks;
 
+/// By API version and kind.
 type Roots<'o> = BTreeMap<(&'o str, &'o str), &'o Root>;
 
-pub(crate) fn compare(old: &Outline, new: &Outline) -> Diff {
-    on_large_stacks(|| {
-        let (old_roots, new_roots, sides) = (roots(old), roots(new), Sides { old, new });
-        let mut changes = api_versions(&old_roots, &new_roots, Effect::Removed, "is gone");
-        changes.extend(api_versions(&new_roots, &old_roots, Effect::Added, "is new"));
-        let mut add = |root: &Root, finding: Finding| {
-            changes.push(Change::new(finding, None, String::new(), vec![Place::in_kind(root, String::new())]));
+pub(crate) fn compare(old: &Inventory, new: &Inventory) -> Diff {
+    let (old_roots, new_roots, outlines) = (roots(old), roots(new), Outlines { old, new });
+    let mut changes = api_versions(&old_roots, &new_roots, Effect::Removed, "is gone");
+    changes.extend(api_versions(&new_roots, &old_roots, Effect::Added, "is new"));
+    changes.extend(removed_kinds(&old_roots, &new_roots, new));
+    let mut in_both = Vec::new();
+    for (name, &root) in &new_roots {
+        let Some(&before) = old_roots.get(name) else {
+            let message = if root.off_by_default.is_some() { "is new, and off by default" } else { "is new" };
+            changes.push(Change::of_kinds(Difference::new(Aspect::Kind, Effect::Added, message), &[root]));
+            continue;
         };
-        for (_, gone) in old_roots.iter().filter(|(name, _)| !new_roots.contains_key(*name)) {
-            add(gone, Finding::new(Aspect::Kind, Effect::Removed, format!("is gone{}", successors(gone, new))));
-        }
-        let mut walk = Walk::new(sides);
-        for (name, root) in &new_roots {
-            let Some(before) = old_roots.get(name) else {
-                let advice = root.off_by_default.as_ref().map_or("", |_| ", and off by default");
-                add(root, Finding::new(Aspect::Kind, Effect::Added, format!("is new{advice}")));
-                continue;
-            };
-            let deprecation = sides.deprecation(Aspect::Kind, &before.slot, &root.slot);
-            [scope(before, root), serving(before, root), deprecation]
-                .into_iter()
-                .flatten()
-                .for_each(|one| add(root, one));
-            walk.add_kind(before, root);
-        }
-        changes.extend(walk.into_changes());
-        changes.sort_by_key(|change| (change.section(), change.finding.aspect));
-        Diff { changes }
-    })
+        let deprecation = deprecation(outlines, Aspect::Kind, &before.slot, &root.slot);
+        let differences = [scope(before, root), serving(before, root), deprecation].into_iter().flatten();
+        changes.extend(differences.map(|difference| Change::of_kinds(difference, &[root])));
+        in_both.push((before, root));
+    }
+    changes.extend(on_large_stacks(|| walk::changes(outlines, &in_both)));
+    changes.sort_by_key(|change| (change.section(), change.difference.aspect));
+    Diff { changes }
 }
 
-fn roots(outline: &Outline) -> Roots<'_> {
+fn roots(outline: &Inventory) -> Roots<'_> {
     outline.kinds.iter().map(|root| ((&*root.api_version, &*root.kind), root)).collect()
 }
 
@@ -49,35 +42,47 @@ fn roots(outline: &Outline) -> Roots<'_> {
 fn api_versions(these: &Roots, others: &Roots, effect: Effect, verb: &str) -> Vec<Change> {
     let known: HashSet<&str> = others.keys().map(|(api_version, _)| *api_version).collect();
     let lone: Vec<&Root> = these.values().copied().filter(|root| !known.contains(&*root.api_version)).collect();
-    let change = |roots: &[&Root]| {
-        let finding = Finding::new(Aspect::ApiVersion, effect, format!("{verb} as an API version"));
-        let places = roots.iter().map(|root| Place::in_kind(root, String::new())).collect();
-        Change::new(finding, None, String::new(), places)
+    let difference = Difference::new(Aspect::ApiVersion, effect, format!("{verb} as an API version"));
+    lone.chunk_by(|a, b| a.api_version == b.api_version)
+        .map(|roots| Change::of_kinds(difference.clone(), roots))
+        .collect()
+}
+
+/// Each says where the kind is still served: in its own group or, if it is built in, in any. A version that is on by
+/// default is preferred.
+fn removed_kinds(old_roots: &Roots, new_roots: &Roots, new: &Inventory) -> Vec<Change> {
+    fn group(root: &Root) -> &str {
+        root.api_version.rsplit_once('/').map_or("", |(group, _)| group)
+    }
+    let mut served: HashMap<(&str, Option<&str>), Vec<&Root>> = HashMap::new();
+    for root in &new.kinds {
+        for group in [Some(group(root)), None] {
+            served.entry((&root.kind, group)).or_default().push(root);
+        }
+    }
+    let change = |gone: &Root| {
+        let in_any_group = || served.get(&(&*gone.kind, None)).filter(|_| !gone.is_custom);
+        let mut best = served.get(&(&*gone.kind, Some(group(gone)))).or_else(in_any_group).cloned().unwrap_or_default();
+        if best.iter().any(|root| root.off_by_default.is_none()) {
+            best.retain(|root| root.off_by_default.is_none());
+        }
+        let versions = best.iter().map(|root| root.api_version.as_str()).collect::<Vec<_>>().join(" and ");
+        let message = if best.is_empty() { "is gone".into() } else { format!("is gone; it is served as {versions}") };
+        Change::of_kinds(Difference::new(Aspect::Kind, Effect::Removed, message), &[gone])
     };
-    lone.chunk_by(|a, b| a.api_version == b.api_version).map(change).collect()
+    old_roots.iter().filter(|(name, _)| !new_roots.contains_key(*name)).map(|(_, gone)| change(gone)).collect()
 }
 
-/// Where a kind that is gone is still served: in its own group, or else in another, and best without a switch.
-fn successors(gone: &Root, new: &Outline) -> String {
-    let group = |root: &Root| root.api_version.rsplit_once('/').map(|(group, _)| group.to_owned());
-    let distance = |root: &Root| (group(root) != group(gone), root.off_by_default.is_some());
-    let is_related = |root: &&Root| root.kind == gone.kind && (!gone.is_custom || group(root) == group(gone));
-    let nearest = new.kinds.iter().filter(is_related).map(distance).min();
-    let best = new.kinds.iter().filter(is_related).filter(|root| Some(distance(root)) == nearest);
-    let versions: Vec<&str> = best.map(|root| root.api_version.as_str()).collect();
-    if versions.is_empty() { String::new() } else { format!("; it is served as {}", versions.join(" and ")) }
-}
-
-fn scope(old: &Root, new: &Root) -> Option<Finding> {
+fn scope(old: &Root, new: &Root) -> Option<Difference> {
     let name = |is_namespaced| if is_namespaced { "namespaced" } else { "cluster-wide" };
     let (was, now) = (name(old.is_namespaced?), name(new.is_namespaced?));
-    (was != now).then(|| Finding::new(Aspect::Scope, Effect::Changed, format!("is now {now}")).between(was, now))
+    (was != now).then(|| Difference::new(Aspect::Scope, Effect::Changed, format!("is now {now}")).between(was, now))
 }
 
-fn serving(old: &Root, new: &Root) -> Option<Finding> {
+fn serving(old: &Root, new: &Root) -> Option<Difference> {
     match (&old.off_by_default, &new.off_by_default) {
-        (None, Some(advice)) => Some(Finding::new(Aspect::Serving, Effect::Tightened, format!("is now {advice}"))),
-        (Some(_), None) => Some(Finding::new(Aspect::Serving, Effect::Loosened, "is now served by default")),
+        (None, Some(advice)) => Some(Difference::new(Aspect::Serving, Effect::Tightened, format!("is now {advice}"))),
+        (Some(_), None) => Some(Difference::new(Aspect::Serving, Effect::Loosened, "is now served by default")),
         _ => None,
     }
 }

@@ -1,77 +1,75 @@
-//! Compares the limits on one value: bounds, patterns, formats, uniqueness and a CRD's logic.
+//! Compares the limits on one value: bounds, patterns, formats, uniqueness, and `oneOf` and its kin.
 
-use std::cmp::Ordering;
+use std::collections::HashSet;
+use std::hash::Hash;
+use std::mem::discriminant;
 
 use indexmap::IndexMap;
-use serde_json::{Value, json};
+use serde_json::{Number, Value};
 
-use super::change::{Aspect, Effect, Finding};
-use super::unset::Versions;
-use crate::account::outline::{Author, Node, Rule};
-use crate::lower::restrictions::Stated;
+use super::MOST_CANDIDATES;
+use super::change::{Aspect, Difference, Effect};
+use super::versions::Versions;
+use crate::inventory::{Author, Lead, Restriction, Rule};
+use crate::model::constraint::{Branch, Constraint, Junctor, Limit};
 use crate::model::types::Types;
 
-/// With the rule that states it, unless the source does.
-type Limit<'o> = (Stated, Option<&'o Rule>);
+/// Each with the overlay's rule that states it, unless the source does.
+type Limits<'o> = IndexMap<Restriction, Option<&'o Rule>>;
+type Stated<'l> = (&'l Restriction, &'l Option<&'l Rule>);
 
-pub(super) fn compare(versions: Versions, old_rules: &[&Rule], new_rules: &[&Rule]) -> Vec<Finding> {
-    let mut families: IndexMap<String, [Vec<Limit>; 2]> = IndexMap::new();
-    for (side, (node, rules)) in [(versions.old.1, old_rules), (versions.new.1, new_rules)].into_iter().enumerate() {
-        for limit in limits_of(node, rules) {
-            families.entry(family(&limit.0.keyword)).or_default()[side].push(limit);
+pub(super) fn compare(versions: Versions, old_rules: &[&Rule], new_rules: &[&Rule]) -> Vec<Difference> {
+    // The limits of a family, such as `minimum` and `exclusiveMinimum`, can stand in for each other.
+    let mut families: IndexMap<_, [Limits; 2]> = IndexMap::new();
+    for (side, (node, rules)) in [(versions.old, old_rules), (versions.new, new_rules)].into_iter().enumerate() {
+        let of_source = node.limits.iter().map(|limit| (limit.clone(), None));
+        for (limit, rule) in of_source.chain(rules.iter().flat_map(|rule| limits_of(rule))) {
+            let family = match limit.constraint() {
+                Some(Constraint::Limit(own, bound)) if own.is_size() && own.is_lower() && *bound == 0.into() => {
+                    continue;
+                }
+                constraint => (discriminant(&limit), constraint.map(|own| own.id().to_owned())),
+            };
+            families.entry(family).or_default()[side].entry(limit).or_insert(rule);
         }
     }
     families.values().flat_map(|[old, new]| compare_family(versions, old, new)).collect()
 }
 
-fn limits_of<'o>(node: &Node, rules: &[&'o Rule]) -> Vec<Limit<'o>> {
-    let mut limits: Vec<Limit> = node.limits.iter().map(|limit| (limit.clone(), None)).collect();
-    for rule in rules {
-        limits.extend(rule.limits.iter().map(|limit| (limit.clone(), Some(*rule))));
-        let is_syntax = rule.author == Author::Form && rule.id != "int-or-string";
-        limits.extend(is_syntax.then(|| (Stated::new("namedFormat", &*rule.id), None)));
-    }
-    limits.retain(|(limit, _)| !(limit.keyword.starts_with("min") && limit.keyword != "minimum" && limit.value == 0));
-    limits
+/// A decoder's syntax counts as a format, but for int-or-string, which is compared as a type.
+fn limits_of(rule: &Rule) -> impl Iterator<Item = (Restriction, Option<&Rule>)> {
+    let is_format = rule.author == Author::Decoder && rule.id != "int-or-string";
+    let format = is_format.then(|| (Restriction::Value(Constraint::NamedFormat(rule.id.clone())), None));
+    rule.limits.iter().map(move |limit| (limit.clone(), Some(rule))).chain(format)
 }
 
-/// The keywords of a family stand in for each other.
-fn family(keyword: &str) -> String {
-    keyword.replace("exclusiveM", "m")
-}
-
-fn compare_family(versions: Versions, old: &[Limit], new: &[Limit]) -> Vec<Finding> {
-    let (old_node, new_node) = (versions.old.1, versions.new.1);
-    // The limits that no limit of the other side makes hold.
-    let mut tighter: Vec<&Limit> = new
-        .iter()
-        .filter(|(limit, _)| {
-            let reduced = Stated::new(&limit.keyword, without_new_branches(versions, &limit.keyword, &limit.value));
-            !old.iter().any(|(known, _)| known == limit || implies(known, &reduced, old_node.types))
-        })
-        .collect();
-    let mut looser: Vec<&Limit> =
-        old.iter().filter(|(limit, _)| !new.iter().any(|(known, _)| implies(known, limit, new_node.types))).collect();
-    tighter.dedup_by_key(|(limit, _)| limit);
-    looser.dedup_by_key(|(limit, _)| limit);
-    let changed = |these: &[Limit], others: &[Limit]| {
-        these.iter().position(|(limit, _)| others.iter().all(|(other, _)| other != limit))
+fn compare_family(versions: Versions, old: &Limits, new: &Limits) -> Vec<Difference> {
+    let removed: Vec<Stated> = old.iter().filter(|(limit, _)| !new.contains_key(*limit)).collect();
+    let added: Vec<Stated> = new.iter().filter(|(limit, _)| !old.contains_key(*limit)).collect();
+    let is_implied = |known: &Limits, wanted: Option<&Constraint>, types: Types| {
+        let mut candidates = known.keys().take(MOST_CANDIDATES).filter_map(Restriction::constraint);
+        wanted.is_some_and(|wanted| candidates.any(|known| implies(known, wanted, types)))
     };
-    let (before, after) = (changed(old, new).map(|at| &old[at]), changed(new, old).map(|at| &new[at]));
+    let is_tighter = |(limit, _): &Stated| {
+        let on_old_manifests = limit.constraint().map(|own| without_new_branches(versions, own));
+        !is_implied(old, on_old_manifests.as_ref(), versions.old.types)
+    };
+    let is_looser = |(limit, _): &Stated| !is_implied(new, limit.constraint(), versions.new.types);
+    let tighter: Vec<Stated> = added.iter().copied().filter(is_tighter).collect();
+    let looser: Vec<Stated> = removed.iter().copied().filter(is_looser).collect();
     match (&looser[..], &tighter[..]) {
-        ([old], [new]) => vec![told(Effect::Changed, Some(old), Some(new))],
-        ([], [new]) => vec![told(Effect::Tightened, before, Some(new))],
-        ([old], []) => vec![told(Effect::Loosened, Some(old), after)],
+        ([old], [new]) => vec![difference(Effect::Changed, Some(old), Some(new))],
+        ([], [new]) => vec![difference(Effect::Tightened, removed.first(), Some(new))],
+        ([old], []) => vec![difference(Effect::Loosened, Some(old), added.first())],
         _ => {
-            let tightened = tighter.iter().map(|new| told(Effect::Tightened, None, Some(new)));
-            tightened.chain(looser.iter().map(|old| told(Effect::Loosened, Some(old), None))).collect()
+            let tightened = tighter.iter().map(|new| difference(Effect::Tightened, None, Some(new)));
+            tightened.chain(looser.iter().map(|old| difference(Effect::Loosened, Some(old), None))).collect()
         }
     }
 }
 
-fn told(effect: Effect, old: Option<&Limit>, new: Option<&Limit>) -> Finding {
-    let is_nullable = old.or(new).is_some_and(|(limit, _)| limit.keyword == "nullable");
-    // Alone of the keywords, this one lets more pass.
+fn difference(effect: Effect, old: Option<&Stated>, new: Option<&Stated>) -> Difference {
+    let is_nullable = matches!(old.or(new), Some((Restriction::Nullable, _)));
     let (effect, message) = match (old.map(in_words), new.map(in_words)) {
         (_, None) if is_nullable => (Effect::Tightened, "may no longer be null".to_owned()),
         _ if is_nullable => (Effect::Loosened, "may now be null".to_owned()),
@@ -79,67 +77,67 @@ fn told(effect: Effect, old: Option<&Limit>, new: Option<&Limit>) -> Finding {
         (Some(old), None) => (effect, format!("no longer has to be {old}")),
         (None, new) => (effect, format!("must now be {}", new.unwrap_or_default())),
     };
-    let as_json = |limit: Option<&Limit>| limit.map(|(limit, _)| json!({&limit.keyword: limit.value}));
-    let rule = new.or(old).and_then(|(_, rule)| *rule);
-    Finding {
+    let as_json = |(limit, _): &Stated| Value::from_iter([limit.to_keyword()]);
+    let rule = new.or(old).and_then(|(_, rule)| **rule);
+    Difference {
         rule: rule.map(|rule| rule.id.clone()),
         gates: rule.map(|rule| rule.gates.clone()).unwrap_or_default(),
-        ..Finding::new(Aspect::Limit, effect, message).between(as_json(old), as_json(new))
+        ..Difference::new(Aspect::Limit, effect, message).between(old.map(as_json), new.map(as_json))
     }
 }
 
-/// A rule with no other limit says it better than a format's name or a pattern does.
-fn in_words((limit, rule): &Limit) -> String {
-    let own = rule.filter(|rule| rule.limits.len() == 1).and_then(|rule| rule.text.strip_prefix(" must be "));
-    own.map_or_else(|| limit.in_words(), |words| words.trim_start_matches("set; ").to_owned())
+/// The message of a rule with no other limit says it better than a format's name or a pattern does.
+fn in_words((limit, rule): &Stated) -> String {
+    match rule {
+        Some(rule) if rule.limits.len() == 1 && rule.message.lead != Lead::Colon => rule.message.words.clone(),
+        _ => limit.to_string(),
+    }
 }
 
 /// Whether every value of these types that meets `known` is sure to meet `wanted`, which is of the same family.
-fn implies(known: &Stated, wanted: &Stated, types: Types) -> bool {
-    let keyword = known.keyword.trim_start_matches("keys.");
-    let has_all = |these: &[Value], others: &[Value]| others.iter().all(|one| these.contains(one));
-    match (keyword, &known.value, &wanted.value) {
+fn implies(known: &Constraint, wanted: &Constraint, types: Types) -> bool {
+    match (known, wanted) {
         _ if known == wanted => true,
-        ("multipleOf", known, wanted) => known.as_f64().zip(wanted.as_f64()).is_some_and(|(a, b)| a % b == 0.0),
-        (_, Value::Number(_), Value::Number(_)) => {
-            strictness(known, types).partial_cmp(&strictness(wanted, types)).is_some_and(Ordering::is_ge)
+        (Constraint::Limit(Limit::MultipleOf, known), Constraint::Limit(_, wanted)) => {
+            known.as_f64().zip(wanted.as_f64()).is_some_and(|(known, wanted)| known % wanted == 0.0)
+        }
+        (Constraint::Limit(limit, bound), Constraint::Limit(wanted_limit, wanted_bound)) => {
+            strictness(*limit, bound, types) >= strictness(*wanted_limit, wanted_bound, types)
         }
         // With no keys, only whole items must differ.
-        ("unique", Value::Array(known), Value::Array(wanted)) => {
-            wanted.is_empty() || !known.is_empty() && has_all(wanted, known)
+        (Constraint::Unique(known), Constraint::Unique(wanted)) => {
+            wanted.is_empty() || !known.is_empty() && is_subset(known, wanted)
         }
-        ("anyOf", Value::Array(known), Value::Array(wanted)) => has_all(wanted, known),
-        ("allOf", Value::Array(known), Value::Array(wanted)) => has_all(known, wanted),
-        ("oneOf", Value::Array(known), Value::Array(wanted)) => has_all(known, wanted) && known.len() == wanted.len(),
+        (Constraint::Junctor(junctor, known), Constraint::Junctor(_, wanted)) => match junctor {
+            Junctor::AnyOf => is_subset(known, wanted),
+            Junctor::AllOf => is_subset(wanted, known),
+            Junctor::OneOf => is_subset(wanted, known) && is_subset(known, wanted) && known.len() == wanted.len(),
+            Junctor::Not => false,
+        },
         _ => false,
     }
 }
 
-/// Of a bound: the higher, the fewer values pass.
-fn strictness(limit: &Stated, types: Types) -> (f64, bool) {
-    let is_upper = limit.keyword.to_lowercase().contains("max");
-    let bound = limit.value.as_f64().unwrap_or_default() * if is_upper { -1.0 } else { 1.0 };
-    match (limit.keyword.contains("exclusive"), types == Types::INTEGER) {
-        (true, true) => (bound.floor() + 1.0, false),
-        (is_exclusive, _) => (bound, is_exclusive),
-    }
+pub(super) fn is_subset<T: Hash + Eq>(part: &[T], whole: &[T]) -> bool {
+    HashSet::<&T>::from_iter(part).is_subset(&whole.iter().collect())
 }
 
-/// A keyword's value, less the alternatives that need a new field: no manifest that was valid before takes those.
-fn without_new_branches(versions: Versions, keyword: &str, value: &Value) -> Value {
-    let is_possible = |branch: &&Value| {
-        let mut needed = branch["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        keyword == "allOf" || !needed.any(|name| versions.is_surely_unset(name))
+/// The higher it is, the fewer values pass the bound.
+fn strictness(limit: Limit, bound: &Number, types: Types) -> (f64, bool) {
+    let bound = bound.as_f64().unwrap_or_default() * if limit.is_lower() { 1.0 } else { -1.0 };
+    let is_exclusive = limit != limit.inclusive();
+    if is_exclusive && types == Types::INTEGER { (bound.floor() + 1.0, false) } else { (bound, is_exclusive) }
+}
+
+/// Leaves out the alternatives that require a new field, since no manifest that was valid before takes those.
+fn without_new_branches(versions: Versions, constraint: &Constraint) -> Constraint {
+    let Constraint::Junctor(junctor, branches) = constraint else { return constraint.clone() };
+    let requires_new_field = |own: &Constraint| match own {
+        Constraint::Required(names) => names.iter().any(|name| versions.is_surely_unset(name)),
+        _ => false,
     };
-    let reduce = |schema: &Value| {
-        let keywords = schema.as_object().into_iter().flatten();
-        Value::Object(keywords.map(|(key, inner)| (key.clone(), without_new_branches(versions, key, inner))).collect())
-    };
-    match (keyword, value) {
-        ("allOf" | "anyOf" | "oneOf", Value::Array(branches)) => {
-            branches.iter().filter(is_possible).map(reduce).collect()
-        }
-        ("not", schema) => reduce(schema),
-        _ => value.clone(),
-    }
+    let is_choice = matches!(junctor, Junctor::AnyOf | Junctor::OneOf);
+    let possible = branches.iter().filter(|branch| !is_choice || !branch.iter().any(requires_new_field));
+    let simplify = |branch: &Branch| branch.iter().map(|own| without_new_branches(versions, own)).collect();
+    Constraint::Junctor(*junctor, possible.map(simplify).collect())
 }

@@ -1,14 +1,17 @@
-//! What changes between two outlines, and which of it can break a manifest that was valid.
+//! Compares two outlines of the inventory, and tells which changes can break a manifest that was valid.
 
+mod cel;
 mod change;
-mod implication;
+pub(crate) mod input;
 mod kinds;
 mod limits;
-pub(crate) mod operand;
-mod rules;
-mod unset;
-mod values;
+mod object;
+mod versions;
 mod walk;
 
 pub(crate) use self::change::{Aspect, Change, Diff, Effect, Place, Section};
 pub(crate) use self::kinds::compare;
+
+/// A changed rule or limit is compared with at most this many others, which keeps the time linear. One that finds no
+/// partner among them counts as breaking.
+const MOST_CANDIDATES: usize = 64;

@@ -1,106 +1,86 @@
-//! Walks the objects that two versions of a kind share. Each pair of them is compared once, and a change that is found
-//! at several places is told once.
+//! Walks the objects that the two versions of each kind have in common.
+//!
+//! Each pair of objects is compared once, and a difference that is found at several places becomes one change.
 
 use std::collections::HashMap;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
-use super::change::{Change, Finding, Place};
-use super::values::{Comparison, Pair, Sides};
-use crate::account::outline::{Root, beneath};
+use super::change::{Change, Difference, Place};
+use super::object::{Comparison, Pair};
+use super::versions::Outlines;
+use crate::inventory::{Root, join_path};
 
 /// One pair is followed to this many places in a kind. References can multiply places without bound.
 const MOST_VISITS: usize = 32;
 
-/// The named type, the path from it, and what has happened there. Without a type, the field's name must do.
-type Identity = (Option<String>, String, Finding);
-
-pub(super) struct Walk<'o> {
-    sides: Sides<'o>,
-    pairs: IndexSet<Pair>,
-    /// By pair: its changes and its children, each after its path.
-    compared: Vec<Compared>,
-    changes: IndexMap<Identity, Vec<Place>>,
+/// `kinds` has the old and the new version of each.
+pub(super) fn changes(outlines: Outlines, kinds: &[(&Root, &Root)]) -> Vec<Change> {
+    let tops: Vec<Pair> = kinds.iter().map(|(old, new)| Pair::of_kinds(old, new)).collect();
+    let comparisons = compare_all(outlines, &tops);
+    let mut walk = Walk { comparisons: &comparisons, places: IndexMap::new(), ancestors: Vec::new() };
+    for (top, (_, root)) in tops.into_iter().zip(kinds) {
+        walk.visit(root, top, "", &mut HashMap::new());
+    }
+    let change = |((type_name, field, difference), places): (Identity, _)| {
+        Change::new(difference.clone(), type_name.map(str::to_owned), field.to_owned(), places)
+    };
+    let mut changes: Vec<Change> = walk.places.into_iter().map(change).collect();
+    changes.sort_by(|a, b| a.subject.cmp(&b.subject));
+    changes
 }
 
-struct Compared {
-    changes: Vec<(String, usize)>,
-    children: Vec<(String, usize)>,
-    /// Whether there is a change at or beneath it.
-    leads_to_change: bool,
-}
-
-/// The way down to a pair.
-struct Trail<'r> {
-    root: &'r Root,
-    ancestors: Vec<usize>,
-    visits: HashMap<usize, usize>,
-}
-
-impl<'o> Walk<'o> {
-    pub(super) fn new(sides: Sides<'o>) -> Self {
-        Self { sides, pairs: IndexSet::new(), compared: Vec::new(), changes: IndexMap::new() }
-    }
-
-    pub(super) fn add_kind(&mut self, old: &Root, new: &Root) {
-        let (known, top) = (self.pairs.len(), self.pairs.insert_full(Pair::of_kinds(old, new)).0);
-        while let Some(pair) = self.pairs.get_index(self.compared.len()).copied() {
-            self.compare(pair);
-        }
-        self.mark_ways_to_changes(known);
-        self.visit(top, "", &mut Trail { root: new, ancestors: Vec::new(), visits: HashMap::new() });
-    }
-
-    fn compare(&mut self, pair: Pair) {
-        let Comparison { findings, children, .. } = Comparison::of(self.sides, pair);
-        let type_name = &self.sides.new.nodes[pair.new].type_name;
-        let number = |(path, finding): (String, Finding)| {
-            let entry = self.changes.entry((type_name.clone(), path.clone(), finding));
-            let number = entry.index();
-            entry.or_default();
-            (path, number)
-        };
-        let changes: Vec<_> = findings.into_iter().map(number).collect();
-        let children = children.into_iter().map(|(path, child)| (path, self.pairs.insert_full(child).0)).collect();
-        self.compared.push(Compared { leads_to_change: !changes.is_empty(), changes, children });
-    }
-
-    /// Of the pairs from `first` on. Children mostly come after their parents, so few rounds are needed.
-    fn mark_ways_to_changes(&mut self, first: usize) {
-        let mut has_marked = true;
-        while std::mem::take(&mut has_marked) {
-            for number in (first..self.compared.len()).rev() {
-                let Compared { children, leads_to_change, .. } = &self.compared[number];
-                if !leads_to_change && children.iter().any(|(_, child)| self.compared[*child].leads_to_change) {
-                    (self.compared[number].leads_to_change, has_marked) = (true, true);
-                }
+/// Compares every pair at or beneath these, and keeps those that have a difference or lead to one.
+fn compare_all<'o>(outlines: Outlines<'o>, tops: &[Pair]) -> HashMap<Pair, Comparison<'o>> {
+    let (mut comparisons, mut parents) = (HashMap::new(), HashMap::<Pair, Vec<Pair>>::new());
+    let (mut pending, mut changed) = (tops.to_vec(), Vec::new());
+    while let Some(pair) = pending.pop() {
+        comparisons.entry(pair).or_insert_with(|| {
+            let comparison = Comparison::of(outlines, pair);
+            changed.extend((!comparison.differences.is_empty()).then_some(pair));
+            for (_, child) in &comparison.children {
+                parents.entry(*child).or_default().push(pair);
+                pending.push(*child);
             }
-        }
+            comparison
+        });
     }
+    let mut kept = HashMap::new();
+    while let Some(pair) = changed.pop() {
+        kept.extend(comparisons.remove_entry(&pair));
+        changed.extend(parents.remove(&pair).unwrap_or_default());
+    }
+    kept
+}
 
-    fn visit(&mut self, number: usize, path: &str, trail: &mut Trail) {
-        let visits = trail.visits.entry(number).or_default();
-        if !self.compared[number].leads_to_change || *visits == MOST_VISITS || trail.ancestors.contains(&number) {
+/// What makes two differences one change: the named type if there is one, the path from it, and the difference itself.
+type Identity<'c> = (Option<&'c str>, &'c str, &'c Difference);
+
+struct Walk<'c> {
+    comparisons: &'c HashMap<Pair, Comparison<'c>>,
+    places: IndexMap<Identity<'c>, Vec<Place>>,
+    ancestors: Vec<Pair>,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, root: &Root, pair: Pair, path: &str, visits: &mut HashMap<Pair, usize>) {
+        let Some(comparison) = self.comparisons.get(&pair) else { return };
+        let count = visits.entry(pair).or_default();
+        if *count == MOST_VISITS || self.ancestors.contains(&pair) {
             return;
         }
-        *visits += 1;
-        for (field, change) in &self.compared[number].changes {
-            let place = Place::in_kind(trail.root, beneath(path, field));
-            if self.changes[*change].last() != Some(&place) {
-                self.changes[*change].push(place);
+        *count += 1;
+        for (field, difference) in &comparison.differences {
+            let places = self.places.entry((comparison.type_name, field, difference)).or_default();
+            let place = Place::in_kind(root, join_path(path, field));
+            if places.last() != Some(&place) {
+                places.push(place);
             }
         }
-        trail.ancestors.push(number);
-        for (field, child) in self.compared[number].children.clone() {
-            self.visit(child, &beneath(path, &field), trail);
+        self.ancestors.push(pair);
+        for (field, child) in &comparison.children {
+            self.visit(root, *child, &join_path(path, field), visits);
         }
-        trail.ancestors.pop();
-    }
-
-    pub(super) fn into_changes(self) -> Vec<Change> {
-        let change = |((type_name, field, finding), places)| Change::new(finding, type_name, field, places);
-        let mut changes: Vec<Change> = self.changes.into_iter().map(change).collect();
-        changes.sort_by(|a, b| a.subject.cmp(&b.subject));
-        changes
+        self.ancestors.pop();
     }
 }

@@ -12,7 +12,6 @@ pub(crate) mod names;
 mod passes;
 mod pointer;
 mod print;
-pub(crate) mod templates;
 mod tree;
 
 pub use self::flavor::Flavor;

@@ -1,9 +1,9 @@
-//! What lowering has to tell, besides the shapes.
+//! The errors, warnings and counts of rules that come up while a graph is compiled to schemas.
 
 use std::collections::BTreeSet;
 
-use super::notes::Enforced;
 use crate::error::Error;
+use crate::inventory::Enforced;
 use crate::overlay::Layer;
 
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub(crate) struct Findings {
     pub policy_rules: BTreeSet<(String, Enforced)>,
     pub warnings: Vec<String>,
     /// Overlay entries that cannot be used.
-    pub faults: Vec<Error>,
+    pub errors: Vec<Error>,
     /// Overlay rules that say more than can be expressed, without saying so.
     pub unmarked: Vec<(Layer, Error)>,
     /// Types whose one-of lists let objects pass that use a field which no known release explains.

@@ -6,14 +6,14 @@ use super::cel::rule::compile_rule;
 use super::cond::Cond;
 use super::defaulting::settle;
 use super::findings::Findings;
-use super::notes::{self, Notes};
+use super::notes::Notes;
 use super::passes::PASSES;
 use super::passes::builder::{EmptyError, ShapeBuilder, waiver};
-use super::restrictions::Fate;
 use super::shape::{Allowed, Children, Edge, Field, Guard, Shape, ShapeId};
 use crate::cel::Expression;
 use crate::graph::node::{self, Graph, Node, NodeId};
 
+use crate::inventory::Rule;
 use crate::model::types::Types;
 use crate::overlay::Overlays;
 use crate::overlay::item::Route;
@@ -54,12 +54,16 @@ impl<'g, 'a> Lowering<'g, 'a> {
         self.beneath(self.graph[id].type_name.unwrap_or_default(), id)
     }
 
+    pub(crate) fn take_rules(&mut self, id: NodeId) -> Vec<Rule> {
+        let State::Done(shape) = self.states[id] else { return Vec::new() };
+        std::mem::take(&mut self.shapes[shape].notes.rules)
+    }
+
     fn beneath(&mut self, step: &'a str, id: NodeId) -> Edge {
         self.path.push(step);
         let shape = self.shape_of(id);
         self.path.pop();
-        let node = &self.graph[id];
-        Edge { description: node.description().cloned(), unknowns: notes::unknowns(node), ..Edge::to(shape) }
+        Edge { shape, description: self.graph[id].description().cloned() }
     }
 
     fn push(&mut self, shape: Shape<'a>) -> ShapeId {
@@ -123,8 +127,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
     fn children(&mut self, node: &Node<'a>) -> Children {
         let mut children = Children::default();
         for (name, id) in &node.fields {
-            let edge = Edge { fate: Fate::of(&self.graph[*id], node, self.overlays), ..self.beneath(name, *id) };
-            children.fields.push(Field { name: (*name).to_owned(), edge, is_required: false });
+            children.fields.push(Field { name: (*name).to_owned(), edge: self.beneath(name, *id) });
         }
         let element = node.element.map(|element| self.beneath("[]", element));
         *(if node.schema.items.is_some() { &mut children.items } else { &mut children.values }) = element;
@@ -142,7 +145,6 @@ impl<'g, 'a> Lowering<'g, 'a> {
                 takes_unknown_fields: true,
                 is_builtin: true,
                 notes: Notes {
-                    type_label: "string".into(),
                     values: vec![(value, None)],
                     off_by_default: node.off_by_default.clone().filter(|_| name == "apiVersion"),
                     ..Notes::default()
@@ -152,7 +154,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
             match fields.iter_mut().find(|field| field.name == name) {
                 Some(field) => field.edge.shape = shape,
                 None => {
-                    let field = Field { name: name.into(), edge: Edge::to(shape), is_required: false };
+                    let field = Field { name: name.into(), edge: Edge::to(shape) };
                     fields.insert(position.min(fields.len()), field);
                 }
             }

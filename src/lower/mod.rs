@@ -11,7 +11,6 @@ pub(crate) mod notes;
 mod passes;
 pub(crate) mod pattern;
 pub(crate) mod report;
-pub(crate) mod restrictions;
 pub(crate) mod shape;
 
 pub(crate) use self::cel::rule::{breaks_rule, falls_short};

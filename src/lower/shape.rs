@@ -7,7 +7,6 @@ use serde_json::{Map, Value};
 use super::checks::Checks;
 use super::cond::Cond;
 use super::notes::Notes;
-use super::restrictions::Fate;
 use crate::model::text::Text;
 use crate::model::types::Types;
 
@@ -78,45 +77,31 @@ pub(crate) struct Guard {
     pub parts: Vec<Guard>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Children {
     pub fields: Vec<Field>,
     pub items: Option<Edge>,
     pub values: Option<Edge>,
 }
 
-#[derive(Clone)]
 pub(crate) struct Edge {
     pub shape: ShapeId,
     pub description: Option<Text>,
-    /// What is not known of the server's checks at this place. Shapes are shared between places, so it is here.
-    pub unknowns: Vec<String>,
-    pub fate: Fate,
 }
 
 impl Edge {
     pub(crate) fn to(shape: ShapeId) -> Self {
-        Self { shape, description: None, unknowns: Vec::new(), fate: Fate::Kept }
+        Self { shape, description: None }
     }
 }
 
-#[derive(Clone)]
 pub(crate) struct Field {
     pub name: String,
     pub edge: Edge,
-    pub is_required: bool,
 }
 
 impl Children {
     pub(crate) fn element(&self) -> Option<&Edge> {
         self.items.as_ref().or(self.values.as_ref())
-    }
-
-    pub(crate) fn edges(&self) -> impl Iterator<Item = &Edge> {
-        self.fields.iter().map(|field| &field.edge).chain(self.element())
-    }
-
-    pub(crate) fn edges_mut(&mut self) -> impl Iterator<Item = &mut Edge> {
-        self.fields.iter_mut().map(|field| &mut field.edge).chain(&mut self.items).chain(&mut self.values)
     }
 }

@@ -13,7 +13,7 @@ use crate::emit::check::Validator;
 use crate::graph::expansion::Expansion;
 use crate::graph::expansion::Purpose;
 use crate::graph::proof::Proof;
-use crate::lower::notes::Enforced;
+use crate::inventory::Enforced;
 use crate::model::history;
 use crate::overlay::{Layers, Overlays};
 use crate::read::yaml::{self, Dialect};

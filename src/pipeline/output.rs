@@ -12,7 +12,7 @@ use super::unit::{MAX_INLINED_SIZE, Root, Unit};
 use crate::emit::names::{self, TypeNames};
 use crate::emit::{self, FileBody, Flavor, Placement, Style};
 use crate::error::{Error, Result};
-use crate::lower::notes::Enforced;
+use crate::inventory::{self, Enforced, Inventory};
 use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
 use crate::model::{GroupVersionKind, Origin};
@@ -34,9 +34,8 @@ pub(crate) struct Output {
     /// The versions that a CRD has and does not serve.
     pub(super) unserved: Vec<GroupVersionKind>,
     pub units: Vec<Unit>,
-    /// For each kind: its unit, its root, and its file's name within a flavour's folder.
-    pub kinds: Vec<(usize, usize, String)>,
-
+    /// It has each kind that has a file.
+    pub inventory: Inventory,
     has_descriptions: bool,
     is_pretty: bool,
     base_url: Option<String>,
@@ -64,8 +63,7 @@ impl Output {
             defining_files: take(&mut input.defining_files),
             unserved: take(&mut input.unserved),
             units: Vec::new(),
-            kinds: Vec::new(),
-
+            inventory: Inventory::default(),
             has_descriptions: settings.descriptions,
             is_pretty: settings.pretty,
             flat: settings.flat.clone(),
@@ -88,15 +86,17 @@ impl Output {
                 .map(|(_, error)| error.to_string()),
         );
         (0..3).for_each(|level| self.source_rules[level] += unit.findings.source_rules[level]);
+        self.inventory.append(std::mem::take(&mut unit.inventory));
         self.units.push(unit);
         self.units.len() - 1
     }
 
-    pub(super) fn add_release(&mut self, release: Release, unit: Unit, settings: &Settings, selection: &Selection) {
+    pub(super) fn add_release(&mut self, release: Release, mut unit: Unit, settings: &Settings, selection: &Selection) {
         let mut layout = Layout::new(&unit.roots, selection, settings.all_types, self.flat.as_ref());
+        let with_file = |(root, file): (usize, _)| inventory::Root { file, ..unit.inventory.kinds[root].clone() };
+        unit.inventory.kinds = layout.kinds.into_iter().map(with_file).collect();
         let index = self.add_unit(unit);
         self.warnings.append(&mut layout.warnings);
-        self.kinds.extend(layout.kinds.into_iter().map(|(root, name)| (index, root, name)));
         for &flavor in settings.release_flavors() {
             let folder = if self.flat.is_some() { String::new() } else { flavor.folder(&release.to_string()) + "/" };
             let file = |(name, content): (&String, &Content)| File {
@@ -114,7 +114,8 @@ impl Output {
     }
 
     pub(super) fn add_custom_kind(&mut self, mut unit: Unit, name: String, flavors: &[Flavor]) {
-        unit.is_custom = true;
+        unit.inventory.kinds[0].is_custom = true;
+        unit.inventory.kinds[0].file.clone_from(&name);
         let flat_names = names::of_type(&unit.roots[0].type_name);
         let index = self.add_unit(unit);
         let mut add = |path: String, flavor: Flavor| {
@@ -130,7 +131,6 @@ impl Output {
                 }
             }
         }
-        self.kinds.push((index, 0, name));
     }
 
     /// In the flat layout a custom kind can want the name of an earlier file.

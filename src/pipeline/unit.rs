@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use crate::emit::templates::{Template, TemplateMaker};
 use crate::emit::{self, Cycles, Definitions, Described, FileBody, Flavor, Placement, SchemaBuilder, Style};
 use crate::error::{Error, Result};
 use crate::graph::expansion::Expansion;
 use crate::graph::expansion::Purpose;
 use crate::graph::node::NodeId;
 use crate::graph::proof::Proof;
+use crate::inventory::Inventory;
 use crate::lower::findings::Findings;
 use crate::lower::lowering::Lowering;
 use crate::lower::shape::Edge;
@@ -30,18 +30,16 @@ pub(super) struct Request<'a> {
 pub(crate) struct Root {
     pub type_name: String,
     pub kind: Option<Kind>,
-    pub with_rules: Edge,
     /// For each flavour that is wanted and has a tree of its own.
     schemas: BTreeMap<Flavor, Described>,
 }
 
 pub(crate) struct Unit {
-    pub templates: Vec<Template>,
+    /// The output takes it over.
+    pub(super) inventory: Inventory,
     pub(super) cycles: Cycles,
     /// The kinds, and then the helper types.
     pub roots: Vec<Root>,
-    /// Whether this is one custom kind, and no release.
-    pub is_custom: bool,
     pub findings: Findings,
     pub lapsed: BTreeMap<String, String>,
     /// By flavour, and then by whether they are for the kinds alone.
@@ -79,17 +77,16 @@ impl Unit {
             (lowering.root(*with_rules), structure.map(|id| lowering.root(id)))
         };
         let edges: Vec<(Edge, Option<Edge>)> = nodes.iter().map(lower).collect();
-        if let Some(fault) = lowering.findings.faults.first() {
+        if let Some(fault) = lowering.findings.errors.first() {
             return Err(fault.clone());
         }
+        let kinds: Vec<_> = nodes.iter().filter_map(|(_, kind, id, _)| Some(((*kind)?, *id))).collect();
         let is_for_custom_kind = matches!(request.kinds[..], [kind] if kind.origin != Origin::BuiltIn);
         let mut builder = SchemaBuilder::new(&lowering.shapes, is_for_custom_kind);
-        let mut maker = TemplateMaker::new(&lowering.shapes);
         let mut roots = Vec::new();
-        for ((type_name, kind, ..), (mut with_rules, structure)) in nodes.into_iter().zip(edges) {
+        for ((type_name, kind, ..), (with_rules, structure)) in nodes.into_iter().zip(edges) {
             let schemas = builder.roots(&with_rules, structure.as_ref(), request.flavors);
-            with_rules.shape = maker.template_of(with_rules.shape, &mut builder);
-            let root = Root { type_name: type_name.to_owned(), kind: kind.cloned(), with_rules, schemas };
+            let root = Root { type_name: type_name.to_owned(), kind: kind.cloned(), schemas };
             if emit::size_exceeds(&builder.cycles, root.schema(Flavor::StandaloneStrict), MAX_INLINED_SIZE) {
                 let limit = MAX_INLINED_SIZE >> 20;
                 let cause = format!("would take more than the limit of {limit} MB with its references inlined");
@@ -97,8 +94,9 @@ impl Unit {
             }
             roots.push(root);
         }
-        let (templates, cycles, findings) = (maker.templates, builder.cycles, lowering.findings);
-        Ok(Self { templates, cycles, roots, is_custom: false, findings, lapsed, definitions: Default::default() })
+        let cycles = builder.cycles;
+        let inventory = Inventory::of_graph(&expansion.graph, overlays, &kinds, |id| lowering.take_rules(id));
+        Ok(Self { inventory, cycles, roots, findings: lowering.findings, lapsed, definitions: Default::default() })
     }
 
     /// The strict schema of one root, compact and without descriptions.

@@ -1,8 +1,8 @@
 //! Stores each source's outline (its fields and rules), so that a later run can tell what has changed without it.
 
-use crate::account::outline::Outline;
 use crate::diff::{self, Diff};
 use crate::error::Error;
+use crate::inventory::Inventory;
 use crate::site::page::slug;
 use crate::store::paths::OUTLINES;
 use crate::store::plan::PlannedFile;
@@ -24,15 +24,15 @@ pub(super) fn of_pin(name: &str, version: &str) -> String {
     format!("{OUTLINES}/projects/{name}/{version}.outline")
 }
 
-pub(super) fn planned(path: String, outline: &Outline) -> PlannedFile<'_> {
+pub(super) fn planned(path: String, outline: &Inventory) -> PlannedFile<'_> {
     PlannedFile::new(path, move |bytes| serde_json::to_writer(bytes, outline).map_err(Error::new))
 }
 
 /// What was published before outlines were has none.
-pub(super) fn read(tree: &Tree, path: &str) -> Option<Outline> {
-    Outline::parse(&tree.read(path)?)
+pub(super) fn read(tree: &Tree, path: &str) -> Option<Inventory> {
+    Inventory::parse_outline(&tree.read(path)?)
 }
 
-pub(super) fn compare_with_stored(tree: &Tree, path: &str, new: &Outline) -> Option<Diff> {
+pub(super) fn compare_with_stored(tree: &Tree, path: &str, new: &Inventory) -> Option<Diff> {
     read(tree, path).map(|old| diff::compare(&old, new))
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
-use crate::account::KindReport;
 use crate::diff::{Diff, Section};
 use crate::error::Error;
+use crate::inventory::KindReport;
 use crate::store::index::KindEntry;
 use crate::store::tree::Change;
 use crate::words::count;
@@ -157,7 +157,7 @@ impl Summary {
 
 /// The published kinds that are not defined any more.
 pub(super) fn lost_kinds(published: &[KindEntry], defined: &[KindReport]) -> Vec<String> {
-    let files: HashSet<&str> = defined.iter().map(|report| report.file.as_str()).collect();
+    let files: HashSet<&str> = defined.iter().map(|report| report.root.file.as_str()).collect();
     let lost = published.iter().filter(|kind| !kind.list && !files.contains(&*kind.file));
     lost.map(|kind| format!("{} {}", kind.api_version(), kind.kind)).collect()
 }

@@ -115,21 +115,21 @@ pub(super) fn page(upgrade: &Upgrade, diff: &Diff, frame: &Frame) -> Result<(Str
 }
 
 fn row(change: &Change, frame: &Frame) -> Value {
-    let finding = &change.finding;
-    let is_gone = finding.effect == Effect::Removed && finding.aspect <= Aspect::Field;
+    let difference = &change.difference;
+    let is_gone = difference.effect == Effect::Removed && difference.aspect <= Aspect::Field;
     let link = |place: &Place| (frame.page_of)(place, is_gone).map(|page| page + &anchor(&place.path));
     let is_subject = change.places[0].to_string() == change.subject;
     let shown = change.places.iter().take(PLACES_SHOWN).skip(usize::from(is_subject));
     let hidden_kinds: BTreeSet<&str> =
         change.places.iter().skip(PLACES_SHOWN).map(|place| place.kind.as_str()).collect();
-    let expression = |value: &Value| value.as_str().filter(|_| finding.aspect == Aspect::Rule).map(str::to_owned);
+    let expression = |value: &Value| value.as_str().filter(|_| difference.aspect == Aspect::Rule).map(str::to_owned);
     json!({
         "subject": change.subject,
-        "link": link(&change.places[0]).filter(|_| finding.aspect != Aspect::ApiVersion),
-        "message": finding.message,
+        "link": link(&change.places[0]).filter(|_| difference.aspect != Aspect::ApiVersion),
+        "message": difference.message,
         "basis": change.basis(),
-        "old": expression(&finding.old),
-        "new": expression(&finding.new),
+        "old": expression(&difference.old),
+        "new": expression(&difference.new),
         "places": shown.map(|place| json!([place.to_string(), link(place)])).collect::<Vec<_>>(),
         "beyond": change.places_beyond(PLACES_SHOWN),
         "hidden_kinds": Vec::from_iter(hidden_kinds).join(" "),

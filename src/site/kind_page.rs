@@ -1,11 +1,15 @@
 //! The page of one kind. It holds the kind's outline as data, and its script draws the fields that are opened.
 
+use std::collections::{HashMap, HashSet};
+
 use serde_json::json;
 
+use super::examples;
 use super::page::{CRDS, LARGEST_PAGE, page_path, project_path, render, root_of, slug, stem};
 use super::setup::{Folders, Setup};
-use crate::account::{KindReport, Manual};
 use crate::error::{Error, Result};
+use crate::inventory::descriptions::without_label;
+use crate::inventory::{Enforced, Inventory, KindReport, Restriction, Root};
 use crate::model::history;
 use crate::overlay::Overlays;
 use crate::pipeline::Output;
@@ -21,26 +25,26 @@ pub(crate) struct KindPages<'a> {
 }
 
 impl KindPages<'_> {
-    pub(crate) fn render(&self, kind: &KindReport, into: &mut Vec<u8>) -> Result<()> {
-        let (release, mut manual) = (self.output.release, Manual::of(self.output, kind, self.overlays));
-        let (data, is_abridged) = within_limit(&mut manual)?;
-        let (schemas, root) = (self.schema_folders(kind), &manual.outline.kinds[0]);
+    pub(crate) fn render(&self, report: &KindReport, into: &mut Vec<u8>) -> Result<()> {
+        let (release, kind) = (self.output.release, &report.root);
+        let (data, is_abridged) = within_limit(self.outline(report))?;
+        let schemas = self.schema_folders(kind);
         let page = json!({
             "root": root_of(&page_path(self.section, &kind.file)),
             "section": self.section,
             "stem": stem(&kind.file),
             "project": self.source.map(|name| json!({"name": name, "page": project_path(name), "slug": slug(name)})),
             "kind": kind.kind,
-            "api_version": root.api_version,
+            "api_version": kind.api_version,
             "file": kind.file,
-            "description": kind.description,
-            "deprecated": kind.deprecated.as_ref().or(kind.called_deprecated.as_ref()),
+            "description": kind.slot.description.as_ref().map(|text| text.plain()),
+            "deprecated": report.deprecated.as_deref().or(kind.slot.called_deprecated.as_deref()).map(without_label),
             "off_by_default": kind.off_by_default,
-            "since": root.slot.since,
-            "is_unproven": !kind.custom && release.is_some_and(|release| !history::is_proven(release.minor)),
+            "since": kind.slot.since,
+            "is_unproven": !kind.is_custom && release.is_some_and(|release| !history::is_proven(release.minor)),
             "is_read": release.is_some_and(|release| history::is_read(release.minor)),
-            "counts": kind.rule_counts(),
-            "unknown": kind.unknown,
+            "counts": report.rule_counts(),
+            "unknown": report.unknown,
             "setup": self.setup(kind, &schemas),
             "schemas": schemas,
             "is_abridged": is_abridged,
@@ -49,8 +53,35 @@ impl KindPages<'_> {
         render("kind.html", &page, into)
     }
 
+    /// The kind's outline, with words and examples in place of the limits that `diff` compares.
+    fn outline(&self, report: &KindReport) -> Inventory {
+        let inventory = &self.output.inventory;
+        let mut outline = inventory.outline_with_descriptions(&report.root);
+        for node in &mut outline.nodes {
+            // A limit that is not enforced in full is among the rules too.
+            let rules: HashSet<&str> = node.rules.iter().map(|rule| &*outline.rules[*rule].message.words).collect();
+            for limit in node.limits.drain(..).filter(|limit| !rules.contains(&*limit.to_string())) {
+                let verb = if limit == Restriction::Nullable { "may" } else { "must" };
+                node.demands.push(format!("{verb} be {limit}"));
+            }
+            (node.choices, node.type_name) = (None, None);
+        }
+        let approximated = report.rules.iter().filter(|listed| !listed.parts.is_empty());
+        let approximated: HashMap<_, _> = approximated.map(|listed| (&listed.rule.id, listed.rule.enforced)).collect();
+        for rule in &mut outline.rules {
+            if let (Enforced::No, Some(with_parts)) = (rule.enforced, approximated.get(&rule.id)) {
+                rule.enforced = *with_parts;
+            }
+            if let Some((item, layer)) = &rule.item {
+                rule.examples = examples::of_item(item, *layer, inventory, self.overlays);
+            }
+            rule.limits.clear();
+        }
+        outline
+    }
+
     /// Links go to the minor's alias: it is what a host with a size limit serves, and a new patch then changes no page.
-    fn schema_folders(&self, kind: &KindReport) -> Vec<String> {
+    fn schema_folders(&self, kind: &Root) -> Vec<String> {
         let version = self.output.release.map(|release| release.to_string()).filter(|_| self.section != CRDS);
         let holders = self.output.files.iter().filter_map(|file| file.path.strip_suffix(&kind.file)?.strip_suffix('/'));
         let alias = |folder: &str| {
@@ -59,30 +90,30 @@ impl KindPages<'_> {
         holders.map(alias).collect()
     }
 
-    fn setup(&self, kind: &KindReport, folders: &[String]) -> Option<Setup<'_>> {
+    fn setup(&self, kind: &Root, folders: &[String]) -> Option<Setup<'_>> {
         let Folders { validator, editor } = Folders::choose(folders)?;
         Some(Setup {
             base_url: self.base_url,
             editor: Some(format!("{editor}/{}", kind.file)),
             helm: Some(("manifest", format!("{validator}/{}", kind.file))),
-            custom: kind.custom.then(|| validator.clone()),
-            built_in: (!kind.custom).then_some(validator),
+            custom: kind.is_custom.then(|| validator.clone()),
+            built_in: (!kind.is_custom).then_some(validator),
             is_open: true,
             ..Setup::default()
         })
     }
 }
 
-/// The manual as JSON that is safe inside a script element, and whether its descriptions had to be cut to fit a page.
-fn within_limit(manual: &mut Manual) -> Result<(String, bool)> {
+/// The outline as JSON that is safe inside a script element, and whether its descriptions had to be cut to fit a page.
+fn within_limit(mut outline: Inventory) -> Result<(String, bool)> {
     const ROOM_FOR_THE_REST: usize = 40_000;
     let (mut cuts, mut is_abridged) = ([400, 200, 100, 50, 0].into_iter(), false);
     loop {
-        let data = serde_json::to_string(manual).map_err(Error::new)?.replace('<', "\\u003c");
+        let data = serde_json::to_string(&outline).map_err(Error::new)?.replace('<', "\\u003c");
         let Some(longest) = cuts.next().filter(|_| data.len() + ROOM_FOR_THE_REST > LARGEST_PAGE) else {
             return Ok((data, is_abridged));
         };
-        for text in manual.texts.iter_mut().filter(|text| text.len() > longest) {
+        for text in outline.texts.iter_mut().filter(|text| text.len() > longest) {
             text.truncate(text.floor_char_boundary(longest));
             text.push('…');
         }

@@ -5,6 +5,7 @@
 //! release rewrites no other release's pages.
 
 pub(crate) mod changes;
+mod examples;
 pub(crate) mod front;
 pub(crate) mod kind_page;
 mod listing;

@@ -102,8 +102,8 @@ impl<'a> ProjectPages<'a> {
         self.files.push(changes::page(&upgrade, diff, &frame)?);
         self.upgrades.insert(0, upgrade);
 
-        let added = diff.changes.iter().filter(|change| is_next && change.finding.effect == Effect::Added);
-        let arrived = added.filter(|change| matches!(change.finding.aspect, Aspect::Kind | Aspect::Field));
+        let added = diff.changes.iter().filter(|change| is_next && change.difference.effect == Effect::Added);
+        let arrived = added.filter(|change| matches!(change.difference.aspect, Aspect::Kind | Aspect::Field));
         for place in arrived.flat_map(|change| &change.places).filter(|place| with_pages.contains(&*place.file)) {
             self.arrivals.entry(stem(&place.file).to_owned()).or_default().insert(place.path.clone(), new.to_owned());
         }

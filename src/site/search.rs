@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::{Value, json};
 
 use super::page::{Files, data_script, stem};
-use crate::account::outline::{Author, Outline};
+use crate::inventory::{Author, Inventory};
 
 /// A search for a field loads only the part that has its name.
 const PART_BYTES: usize = 250_000;
@@ -50,7 +50,7 @@ fn in_parts(entries: impl Iterator<Item = Value>) -> Vec<Vec<Value>> {
 }
 
 impl SearchIndex {
-    pub(crate) fn add(&mut self, outline: &Outline, has_page: impl Fn(&str) -> bool) {
+    pub(crate) fn add(&mut self, outline: &Inventory, has_page: impl Fn(&str) -> bool) {
         for root in outline.kinds.iter().filter(|root| has_page(&root.file)) {
             let kind = self.pages.len();
             self.pages.push(stem(&root.file).to_owned());
@@ -63,7 +63,7 @@ impl SearchIndex {
                 for rule in outline.rules_of(node) {
                     let id = if rule.author == Author::Crd { "" } else { &rule.id };
                     let place = rule.field.as_deref().unwrap_or(holder);
-                    let entry = self.rules.entry((id.to_owned(), rule.text.clone()));
+                    let entry = self.rules.entry((id.to_owned(), rule.message.clone().into()));
                     note(&mut entry.or_insert_with(|| (place.to_owned(), Vec::new())).1, kind);
                 }
                 for field in &node.fields {

@@ -11,6 +11,7 @@ use super::paths::{INDEX, PROJECTS, check_path, read_if_present};
 use super::sums::Sums;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
+use crate::inventory::{KindReport, ListedRule, RuleCounts};
 use crate::model::release::Release;
 
 const FORMAT_VERSION: u64 = 1;
@@ -116,6 +117,31 @@ pub(crate) struct AddedRule {
     pub shortfall: Option<String>,
 }
 
+impl From<&ListedRule> for AddedRule {
+    fn from(ListedRule { place, rule, .. }: &ListedRule) -> Self {
+        let place = place.rsplit('.').next().filter(|name| !name.is_empty()).unwrap_or("The object").to_owned();
+        Self { id: rule.id.clone(), place, text: rule.message.clone().into(), shortfall: rule.reason.clone() }
+    }
+}
+
+impl From<&KindReport> for KindEntry {
+    fn from(report @ KindReport { kind, root, .. }: &KindReport) -> Self {
+        let plain_plural = format!("{}s", root.kind.to_lowercase());
+        Self {
+            group: kind.name.group.clone(),
+            version: kind.name.version.clone(),
+            kind: root.kind.clone(),
+            file: root.file.clone(),
+            list: report.is_list(),
+            pageless: false,
+            names: kind.short_names.iter().chain(&kind.plural).filter(|name| **name != plain_plural).cloned().collect(),
+            deprecated: report.deprecated.is_some() || root.slot.called_deprecated.is_some(),
+            off_by_default: root.off_by_default.is_some(),
+            rules: report.rule_counts(),
+        }
+    }
+}
+
 impl KindEntry {
     pub(crate) fn api_version(&self) -> String {
         if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
@@ -156,16 +182,6 @@ pub(crate) struct KindEntry {
     #[serde(default, rename = "offByDefault", skip_serializing_if = "std::ops::Not::not")]
     pub off_by_default: bool,
     pub rules: RuleCounts,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct RuleCounts {
-    pub enforced: usize,
-    pub partial: usize,
-    pub unchecked: usize,
-    /// The places where the server's rules are not known.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub unknown: usize,
 }
 
 /// Files that are made together: all in `folders`, and those in `files`.
@@ -284,10 +300,6 @@ pub(crate) fn crds_name(source: &str) -> String {
 
 pub(crate) fn profile_name(profile: &str) -> String {
     format!("profile {profile}")
-}
-
-fn is_zero(count: &usize) -> bool {
-    *count == 0
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! Tests of the real binary, one module a topic.
 
-mod account;
 mod as_installed;
 mod bad_input;
 mod build;
@@ -37,6 +36,7 @@ mod publish_projects;
 mod publish_repo;
 mod publish_safety;
 mod releases;
+mod rules;
 mod sandbox;
 mod slips;
 mod verdicts;

@@ -4,13 +4,14 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use serde_json::Value as Json;
 
 use super::function::Function;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Expr {
     /// The parser gives only scalars here. Constant folding may give any JSON.
     Literal(Json),
@@ -41,7 +42,7 @@ pub(crate) enum Expr {
 }
 
 /// How a field, a key or an item is asked for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Access {
     /// `a.b`
     Read,
@@ -52,7 +53,7 @@ pub(crate) enum Access {
 }
 
 /// A macro that declares variables.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Comprehension {
     pub kind: Macro,
     /// What the variables range over, or are bound to.
@@ -65,7 +66,7 @@ pub(crate) struct Comprehension {
     pub body: Expr,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Macro {
     All,
     Exists,
@@ -270,6 +271,14 @@ impl Deref for Name {
 impl PartialEq for Name {
     fn eq(&self, other: &Self) -> bool {
         self.text == other.text
+    }
+}
+
+impl Eq for Name {}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
     }
 }
 

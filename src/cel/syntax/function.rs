@@ -2,7 +2,7 @@
 
 macro_rules! functions {
     ($($unnamed:ident,)+ ; $($named:ident $name:literal,)+) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         pub(crate) enum Function {
             $($unnamed,)+
             $($named,)+

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::keywords::{completions, offered_values};
 use crate::emit::tree::{Applicator, Assertion, Keywords};
-use crate::lower::notes::Enforced;
+use crate::inventory::Enforced;
 use crate::lower::shape::{Allowed, Shape};
 
 pub(super) fn annotate(keywords: Keywords, shape: &Shape) -> Keywords {
@@ -20,9 +20,8 @@ pub(super) fn annotate(keywords: Keywords, shape: &Shape) -> Keywords {
 
 /// Not under `x-kubernetes-validations`: to a server an unset field is an error, and to an overlay it is zero.
 fn unchecked_rules(shape: &Shape) -> Option<Assertion> {
-    let unchecked =
-        shape.notes.rules.iter().filter(|rule| rule.enforced != Enforced::Full && rule.expression.is_some());
-    let rules: Vec<Value> = unchecked.map(|rule| json!({"id": rule.id, "message": rule.message})).collect();
+    let unchecked = shape.notes.rules.iter().filter(|rule| rule.enforced != Enforced::Full && rule.cel().is_some());
+    let rules: Vec<Value> = unchecked.map(|rule| json!({"id": rule.id, "message": rule.message.to_string()})).collect();
     (shape.is_builtin && !rules.is_empty()).then(|| Assertion::other("x-kubeschema-unchecked", rules))
 }
 

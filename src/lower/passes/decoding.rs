@@ -2,8 +2,8 @@
 
 use super::builder::ShapeBuilder;
 use crate::graph::node::Depth;
+use crate::inventory::Syntax;
 use crate::lower::cond::{Cond, Limit};
-use crate::lower::restrictions::Form;
 use crate::model::formats::{BASE64, MICRO_TIME, QUANTITY, TIME};
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
@@ -30,13 +30,13 @@ pub(super) fn check_syntax(builder: &mut ShapeBuilder) {
         }
         // The server does not hold a custom resource to 32 bits, but past 64 a number is no integer to it.
         (None, Some("int32" | "int64")) if node.schema.types == Types::INTEGER => within(i64::MIN, i64::MAX),
-        (Some(Encoding::Quantity), _) => checks.explained(Cond::pattern(QUANTITY), Form::Quantity.message()),
-        (Some(Encoding::Time), _) => checks.explained(Cond::pattern(TIME), Form::Time.message()),
+        (Some(Encoding::Quantity), _) => checks.explained(Cond::pattern(QUANTITY), Syntax::Quantity.message()),
+        (Some(Encoding::Time), _) => checks.explained(Cond::pattern(TIME), Syntax::Time.message()),
         (Some(Encoding::MicroTime), _) => {
-            checks.explained(Cond::pattern(MICRO_TIME), Form::MicroTime.message());
+            checks.explained(Cond::pattern(MICRO_TIME), Syntax::MicroTime.message());
         }
         (None, Some("byte")) if node.holds_bytes() => {
-            checks.explained(Cond::pattern(BASE64), Form::Base64.message());
+            checks.explained(Cond::pattern(BASE64), Syntax::Base64.message());
             builder.shape.takes_byte_list = true;
         }
         _ => {}

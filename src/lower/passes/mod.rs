@@ -9,8 +9,7 @@ mod reports;
 mod source;
 
 use self::builder::ShapeBuilder;
-use super::notes;
-use super::restrictions::Restrictions;
+use crate::inventory::descriptions;
 
 /// The order is that of the checks, and so decides which message a validator prints first. Those of `presence` ask
 /// what the earlier ones refuse.
@@ -27,8 +26,9 @@ pub(super) const PASSES: [fn(&mut ShapeBuilder); 8] = [
 
 fn describe(builder: &mut ShapeBuilder) {
     let (node, shape) = (builder.node, &mut builder.shape);
-    shape.notes = notes::notes(builder.graph, node, std::mem::take(&mut shape.notes.rules));
-    shape.notes.restrictions = Restrictions::of(node);
+    shape.notes.default = node.default.cloned();
+    shape.notes.deprecated = node.deprecated.map(str::to_owned);
+    shape.notes.values = descriptions::known_values(node);
     let extensions = [&node.schema.extensions, &node.declared.extensions];
     shape.extensions = extensions.into_iter().filter(|keywords| !keywords.is_empty()).collect();
 }

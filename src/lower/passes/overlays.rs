@@ -1,7 +1,5 @@
 //! What the overlays demand: the constraints and rules that are in force at a node.
 
-use std::sync::Arc;
-
 use serde_json::Value;
 
 use super::builder::ShapeBuilder;
@@ -11,11 +9,12 @@ use crate::lower::cel::Compiled;
 use crate::lower::checks::{Check, Wording};
 use crate::lower::cond::Cond;
 
+use crate::inventory::{self, Enforced, Lead, Restriction};
 use crate::lower::cel::rule::compile_rule;
 use crate::lower::checks::Requirement;
 use crate::lower::constraints::overlay::{Formats, Subject};
 use crate::lower::defaulting::settle;
-use crate::lower::notes::{Basis, Enforced, RuleNote};
+use crate::lower::notes::{enforcement, is_evaluable};
 use crate::lower::shape::Extra;
 use crate::model::constraint::one_of;
 use crate::model::schema::Encoding;
@@ -32,14 +31,13 @@ pub(super) fn apply_items(builder: &mut ShapeBuilder) {
             (_, Some(rule)) => add_rule(builder, route, rule),
             _ => continue,
         };
-        builder.shape.notes.rules.push(Arc::new(note));
+        builder.shape.notes.rules.push(note);
     }
 }
 
-fn add_keywords<'a>(builder: &mut ShapeBuilder<'_, 'a>, route: &Route, keywords: &'a Keywords) -> RuleNote {
+fn add_keywords<'a>(builder: &mut ShapeBuilder<'_, 'a>, route: &Route, keywords: &'a Keywords) -> inventory::Rule {
     let node = builder.node;
     let mut demands = Vec::new();
-    demands.extend((keywords.required == Some(true) && node.need == Need::Set).then(|| "set".to_owned()));
     demands.extend(node.choices.as_deref().filter(|_| keywords.closed_choices().is_some()).map(one_of));
     let subject = Subject { types: node.types, is_quantity: node.schema.encoding == Some(Encoding::Quantity) };
     for requirement in requirements(builder, route, keywords, subject) {
@@ -61,25 +59,23 @@ fn add_keywords<'a>(builder: &mut ShapeBuilder<'_, 'a>, route: &Route, keywords:
         builder.shape.extras.push(Extra::Patch(&patch.keywords));
     }
     let reason = Formats::new(builder.overlays, route.layer).shortfall(keywords, subject);
-    let message =
-        if demands.is_empty() { "may be left out".to_owned() } else { format!("must be {}", demands.join("; ")) };
+    let is_required = keywords.required == Some(true) && node.need == Need::Set;
+    let message = match (is_required, demands.is_empty()) {
+        (true, true) => Lead::MustBe.then("set"),
+        (true, false) => Lead::MustBeSetAnd.then(demands.join("; ")),
+        (false, true) => Lead::Colon.then("may be left out"),
+        (false, false) => Lead::MustBe.then(demands.join("; ")),
+    };
+    let mut limits = Restriction::of_overlay(keywords);
+    limits.extend(keywords.patch.as_ref().map(|_| Restriction::Patch(message.words.clone())));
     let enforced = if reason.is_some() { Enforced::Partial } else { Enforced::Full };
-    RuleNote {
-        id: route.id(),
-        part_of: route.part_of().map(str::to_owned),
-        basis: Basis::of(route),
-        field: None,
-        message,
-        expression: None,
-        enforced,
-        reason,
-    }
+    inventory::Rule { limits, enforced, reason, ..inventory::Rule::of_overlay(route, message) }
 }
 
 fn requirements(builder: &mut ShapeBuilder, route: &Route, keywords: &Keywords, subject: Subject) -> Vec<Requirement> {
     Formats::new(builder.overlays, route.layer).requirements(builder.view(), keywords, subject).unwrap_or_else(
         |cause| {
-            builder.findings.faults.push(route.location.error(cause));
+            builder.findings.errors.push(route.location.error(cause));
             Vec::new()
         },
     )
@@ -108,13 +104,13 @@ fn forbid_struct(builder: &mut ShapeBuilder, requirement: Requirement) {
     }
 }
 
-fn add_rule(builder: &mut ShapeBuilder, route: &Route, rule: &Rule) -> RuleNote {
+fn add_rule(builder: &mut ShapeBuilder, route: &Route, rule: &Rule) -> inventory::Rule {
     let node = builder.node;
     let compiled = compile(builder, route, rule);
     let of_formats = || Formats::new(builder.overlays, route.layer).rule_shortfall(rule.expression.tree().ok()?);
     let reason = rule.inexpressible.clone().or(compiled.shortfall.clone()).or_else(of_formats);
     let (reason, mut valid) = (reason.map(|reason| compiled.explain(reason)), compiled.valid);
-    let enforced = Enforced::of(&valid, reason.as_ref());
+    let enforced = enforcement(&valid, reason.as_ref());
     builder
         .findings
         .policy_rules
@@ -135,15 +131,14 @@ fn add_rule(builder: &mut ShapeBuilder, route: &Route, rule: &Rule) -> RuleNote 
         (stated.to_string(), is_about_a_value && matches!(stated, RuleMessage::Fragment(_)));
     let alone = (!route.layer.is_builtin()).then(|| route.part_of().map_or_else(|| route.id(), str::to_owned));
     builder.shape.checks.add(Check { alone, ..Check::new(valid, &message, rule.field.as_deref(), Wording::Overlay) });
-    RuleNote {
-        id: route.id(),
-        part_of: route.part_of().map(str::to_owned),
-        basis: Basis::of(route),
+    let lead = if is_about_a_value { Lead::MustBe } else { Lead::Colon };
+    inventory::Rule {
         field: rule.field.clone(),
-        message: if is_about_a_value { format!("must be {message}") } else { message },
-        expression: (!rule.expression.is_unknown()).then(|| rule.expression.text.clone()),
+        expression: Some(rule.expression.text.clone()),
         enforced,
         reason,
+        is_run_by_check: rule.admission.is_none().then(|| is_evaluable(rule.expression.tree_or_unknown())),
+        ..inventory::Rule::of_overlay(route, lead.then(message))
     }
 }
 
@@ -151,7 +146,7 @@ fn compile(builder: &mut ShapeBuilder, route: &Route, rule: &Rule) -> Compiled {
     let compiled = match rule.expression.tree() {
         Ok(tree) => compile_rule(builder.graph, builder.overlays, builder.id, route, tree),
         Err(cause) => {
-            builder.findings.faults.push(route.location.error(cause));
+            builder.findings.errors.push(route.location.error(cause));
             Compiled::unchecked(None)
         }
     };

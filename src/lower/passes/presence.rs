@@ -52,9 +52,6 @@ pub(super) fn require_fields(builder: &mut ShapeBuilder) {
         needed.extend(names.filter(|name| node.field(name).is_none() && !pinned.contains(name)));
     }
     let shape = &mut builder.shape;
-    for field in &mut shape.children.fields {
-        field.is_required = pinned.contains(&&*field.name) || needed.contains(&*field.name);
-    }
     shape.required = pinned.to_vec();
     for name in needed {
         match node.field(name).and_then(|id| few_choices(&builder.graph[id])) {

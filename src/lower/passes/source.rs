@@ -1,16 +1,15 @@
 //! What the source itself demands: its limits and its CEL rules.
 
-use std::sync::Arc;
-
 use crate::cel::Expr;
 
 use crate::lower::cel;
 use crate::lower::checks::{Check, Wording};
 
 use super::builder::ShapeBuilder;
+use crate::inventory::{Enforced, Lead, Message, Rule};
 use crate::lower::constraints::source::Limits;
 use crate::lower::defaulting::View;
-use crate::lower::notes::{Basis, Enforced, RuleNote};
+use crate::lower::notes::{enforcement, is_evaluable};
 use crate::model::schema::Validation;
 
 pub(super) fn apply_constraints(builder: &mut ShapeBuilder) {
@@ -33,16 +32,8 @@ fn add_constraints(builder: &mut ShapeBuilder) {
             builder.warn_not_enforced(&id, &left_out.reason);
         }
         let enforced = if left_out.is_partly_enforced { Enforced::Partial } else { Enforced::No };
-        builder.shape.notes.rules.push(Arc::new(RuleNote {
-            id,
-            part_of: None,
-            basis: Basis::default(),
-            field: None,
-            message: format!("must be {}", left_out.constraint),
-            expression: None,
-            enforced,
-            reason: Some(left_out.reason),
-        }));
+        let rule = Rule::of_source(id, Lead::MustBe.then(left_out.constraint));
+        builder.shape.notes.rules.push(Rule { enforced, reason: Some(left_out.reason), ..rule });
     }
 }
 
@@ -53,36 +44,36 @@ fn add_rule(builder: &mut ShapeBuilder, index: usize, validation: &Validation) {
         return;
     }
     let (view, tree) = (View { graph: builder.graph, is_custom: true }, tree_for_create(validation));
+    let is_run_by_check = Some(tree.as_ref().is_ok_and(|tree| is_evaluable(tree)));
     let compiled = match tree {
         Ok(tree) => cel::compile(view, None, Some(builder.id), tree, None),
         Err(reason) => cel::Compiled::unchecked(Some(reason)),
     };
     let shortfall = compiled.shortfall.clone().map(|reason| compiled.explain(reason));
-    let enforced = Enforced::of(&compiled.valid, shortfall.as_ref());
+    let enforced = enforcement(&compiled.valid, shortfall.as_ref());
     builder.findings.source_rules[enforced as usize] += 1;
     let (message, field) = (message_of(validation), field_of(validation));
-    builder.shape.notes.rules.push(Arc::new(RuleNote {
-        id: id.clone(),
-        part_of: None,
-        basis: Basis::default(),
+    builder.shape.notes.rules.push(Rule {
         field: field.clone(),
-        message: message.clone(),
         expression: Some(validation.rule.text.clone()),
         enforced,
         reason: shortfall,
-    }));
+        is_run_by_check,
+        ..Rule::of_source(id.clone(), message.clone())
+    });
     let valid = builder.when_set(compiled.valid);
     // A value that is no object has only one field for a message to be about.
-    let check = Check::new(valid, &message, field.as_deref(), Wording::Source);
+    let check = Check::new(valid, &message.words, field.as_deref(), Wording::Source);
     builder.shape.checks.add(Check { alone: builder.shape.is_struct.then_some(id), ..check });
 }
 
-fn message_of(validation: &Validation) -> String {
+fn message_of(validation: &Validation) -> Message {
     match validation.message.as_deref().map(str::trim) {
         None | Some("") => {
-            format!("a match for the rule {}", validation.rule.text.split_whitespace().collect::<Vec<_>>().join(" "))
+            let rule = validation.rule.text.split_whitespace().collect::<Vec<_>>().join(" ");
+            Lead::MustBe.then(format!("a match for the rule {rule}"))
         }
-        Some(message) => message.to_owned(),
+        Some(message) => Lead::Colon.then(message),
     }
 }
 

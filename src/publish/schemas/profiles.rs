@@ -11,6 +11,7 @@ use crate::digest::Digest;
 use crate::emit::dispatch::{self, CustomFile};
 use crate::emit::{Flavor, names};
 use crate::error::Result;
+use crate::inventory::Author;
 use crate::model::GroupVersionKind;
 use crate::pipeline::{Builder, Output, Settings};
 use crate::publish::config::profile::Profile;
@@ -137,27 +138,24 @@ impl<'o> Layout<'o> {
             }
         };
         add_file(BUILT_IN.to_owned(), names::ALL);
-        for report in output.reports() {
-            let in_group = |group: &str| GroupVersionKind {
-                group: group.to_owned(),
-                version: report.version.clone(),
-                kind: report.kind.clone(),
-            };
-            let groups = if report.group.is_empty() { CORE_GROUP.to_vec() } else { vec![report.group.as_str()] };
+        for report in output.inventory.reports() {
+            let (name, root) = (&report.kind.name, &report.root);
+            let in_group = |group: &str| GroupVersionKind { group: group.to_owned(), ..name.clone() };
+            let groups = if name.group.is_empty() { CORE_GROUP.to_vec() } else { vec![name.group.as_str()] };
             for group in &groups {
-                add_file(names::of_custom_kind(&in_group(group)), &report.file);
+                add_file(names::of_custom_kind(&in_group(group)), &root.file);
             }
             let path = names::of_custom_kind(&in_group(groups[0]));
-            if !report.list {
+            if !report.is_list() {
                 self.kinds.insert(path.clone());
             }
-            for rule in report.added_rules() {
+            for rule in report.rules.iter().filter(|listed| listed.rule.author == Author::User).map(AddedRule::from) {
                 let first = self.rules.entry(rule.id.clone()).or_insert(rule.clone());
                 first.shortfall = first.shortfall.take().or(rule.shortfall);
             }
-            if report.custom {
-                let api_version = in_group(&report.group).api_version();
-                self.custom.insert(path.clone(), CustomFile { api_version, kind: report.kind.clone(), path });
+            if root.is_custom {
+                let api_version = name.api_version();
+                self.custom.insert(path.clone(), CustomFile { api_version, kind: name.kind.clone(), path });
             }
         }
     }

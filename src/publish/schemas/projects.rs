@@ -80,11 +80,11 @@ impl Task<'_> {
         let mut errors = std::mem::take(&mut output.failures);
         let published_kinds = self.published.as_ref().map_or(0, |published| published.kinds);
         let must_have_crds = self.is_newest || self.is_named || published_kinds > 0;
-        if must_have_crds && output.kinds.is_empty() && errors.is_empty() {
+        if must_have_crds && output.inventory.kinds.is_empty() && errors.is_empty() {
             errors.push(Error::new("holds no CustomResourceDefinition at its paths").in_file(title));
         }
         // The good part of a version with errors is published, unless that would drop a kind.
-        if needs_pin && (errors.is_empty() || output.kinds.len() >= published_kinds.max(1)) {
+        if needs_pin && (errors.is_empty() || output.inventory.kinds.len() >= published_kinds.max(1)) {
             let written = self.write_pinned_folder(job, &output, pin, errors.is_empty().then_some(inputs));
             errors.extend(written.err());
         }
@@ -99,7 +99,7 @@ impl Task<'_> {
     fn write_pinned_folder(&self, job: &mut Job<'_>, output: &Output, pin: Pin, inputs: Option<Digest>) -> Result<()> {
         let (name, version) = (&self.project.name, self.folder.clone().unwrap_or_default());
         let (shared, pinned) = (Flavor::StandaloneStrict.custom_folder(), format!("{PROJECTS}/{name}/{version}"));
-        let outline = output.outline(|is_custom| is_custom);
+        let outline = output.inventory.outline(|root| root.is_custom);
         let schemas = output.files.iter().filter(|file| file.flavor == Flavor::StandaloneStrict);
         let files = schemas.map(|file| {
             PlannedFile::infallible(file.path.replacen(&shared, &pinned, 1), |bytes| output.render(file, bytes))

@@ -4,7 +4,6 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::shared_folder::is_crd_path;
-use crate::account::KindReport;
 use crate::digest::Digest;
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
@@ -125,7 +124,8 @@ fn inputs(job: &Job<'_>, source: &SourceEntry) -> Digest {
 
 fn write(job: &mut Job<'_>, release: Release, source: SourceEntry, mut output: Output) -> Outcome<()> {
     fail_on(std::mem::take(&mut output.failures))?;
-    let (custom, built_in): (Vec<_>, Vec<_>) = output.reports().into_iter().partition(|report| report.custom);
+    let (custom, built_in): (Vec<_>, Vec<_>) =
+        output.inventory.reports().into_iter().partition(|report| report.root.is_custom);
     if built_in.is_empty() {
         return Err(Error::new("the spec has no built-in kind").in_file(release).into());
     }
@@ -142,9 +142,9 @@ fn write(job: &mut Job<'_>, release: Release, source: SourceEntry, mut output: O
     let old = job.index.releases.get(&release);
     let (part, change) = job.tree.replace(old.map(|old| &old.output), plan)?;
     let lost = lost_kinds(old.map_or(&[], |old| &old.kinds), &built_in);
-    let kind_count = built_in.iter().filter(|report| !report.list).count();
+    let kind_count = built_in.iter().filter(|report| !report.is_list()).count();
     job.summary.add(change, release, Some(kinds_and_losses(kind_count, &lost)));
-    let kinds = built_in.iter().map(KindReport::index_entry).collect();
+    let kinds = built_in.iter().map(Into::into).collect();
     job.index.releases.insert(release, ReleaseEntry { source, flavors, kinds, output: part });
     Ok(())
 }

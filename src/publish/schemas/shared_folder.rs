@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use crate::account::KindReport;
 use crate::cluster::gather::Claim;
 use crate::digest::Digest;
 use crate::error::Error;
+use crate::inventory::KindReport;
 use crate::pipeline::Output;
 use crate::publish::config::sources::CrdSource;
 use crate::publish::job::{Failure, Job, Outcome, fail_on};
@@ -57,7 +57,8 @@ fn rank<'n>(job: &Job<'_>, name: &'n str, file: &str) -> (Claim, Option<Reverse<
 /// The good part of a source with errors is published, unless that would drop a kind that it had.
 pub(super) fn publish(job: &mut Job<'_>, built: Built<'_>, mut errors: Vec<Error>) -> Outcome<()> {
     let name = built.name;
-    let defined: Vec<KindReport> = built.output.reports().into_iter().filter(|report| report.custom).collect();
+    let defined: Vec<KindReport> =
+        built.output.inventory.reports().into_iter().filter(|report| report.root.is_custom).collect();
     let lost = lost_kinds(job.index.crds.get(name).map_or(&[], |entry| &entry.kinds), &defined);
     if defined.is_empty() && errors.is_empty() {
         errors.push(Error::new("holds no CustomResourceDefinition").in_file(crds_name(name)));
@@ -77,8 +78,8 @@ pub(super) fn publish(job: &mut Job<'_>, built: Built<'_>, mut errors: Vec<Error
 fn contest(job: &Job<'_>, name: &str, defined: Vec<KindReport>) -> (Vec<KindReport>, Vec<KindReport>) {
     let holders = holders(job);
     defined.into_iter().partition(|kind| {
-        let rival = holders.get(&*kind.file).filter(|holder| **holder != name);
-        rival.is_none_or(|rival| rank(job, name, &kind.file) > rank(job, rival, &kind.file))
+        let rival = holders.get(&*kind.root.file).filter(|holder| **holder != name);
+        rival.is_none_or(|rival| rank(job, name, &kind.root.file) > rank(job, rival, &kind.root.file))
     })
 }
 
@@ -91,9 +92,9 @@ fn write(
 ) -> Outcome<()> {
     let Built { name, sources, version, inputs, output } = built;
     let (kinds, yielded) = contest(job, name, defined);
-    let won: HashSet<&str> = kinds.iter().map(|kind| kind.file.as_str()).collect();
-    let is_pageless = |kind: &KindReport| job.config.groups_without_pages.is_match(&kind.group);
-    let (outline, outline_path) = (output.outline(|is_custom| is_custom), outlines::of_source(name));
+    let won: HashSet<&str> = kinds.iter().map(|kind| kind.root.file.as_str()).collect();
+    let is_pageless = |report: &KindReport| job.config.groups_without_pages.is_match(&report.kind.name.group);
+    let (outline, outline_path) = (output.inventory.outline(|root| root.is_custom), outlines::of_source(name));
     let diff = outlines::compare_with_stored(&job.tree, &outline_path, &outline);
     let (overlays, base_url) = (job.engine.builder()?.overlays(), job.config.settings.base_url.as_deref());
     let kind_pages = KindPages { output, overlays, section: CRDS, source: Some(name), base_url };
@@ -102,8 +103,8 @@ fn write(
     for schema in output.files.iter().filter(|schema| file_of(&schema.path).is_some_and(|file| won.contains(file))) {
         files.push(PlannedFile::infallible(schema.path.clone(), |bytes| output.render(schema, bytes)));
     }
-    for kind in kinds.iter().filter(|kind| !kind.list && !is_pageless(kind)) {
-        files.push(PlannedFile::new(page_path(CRDS, &kind.file), |bytes| kind_pages.render(kind, bytes)));
+    for kind in kinds.iter().filter(|kind| !kind.is_list() && !is_pageless(kind)) {
+        files.push(PlannedFile::new(page_path(CRDS, &kind.root.file), |bytes| kind_pages.render(kind, bytes)));
     }
     files.push(outlines::planned(outline_path, &outline));
     // A source with errors is built again by every run, so that it is reported until it is mended.
@@ -117,8 +118,8 @@ fn write(
         let earlier = old.and_then(|old| old.version.as_deref()).filter(|old| Some(*old) != version.as_deref());
         job.summary.compare(&crds_name(name), earlier.unwrap_or(outlines::LAST_RUN), &diff);
     }
-    let entries = kinds.iter().map(|kind| KindEntry { pageless: is_pageless(kind), ..kind.index_entry() }).collect();
-    let yielded = yielded.into_iter().map(|kind| kind.file).collect();
+    let entries = kinds.iter().map(|kind| KindEntry { pageless: is_pageless(kind), ..kind.into() }).collect();
+    let yielded = yielded.into_iter().map(|kind| kind.root.file).collect();
     take_over(job, name, &won);
     job.index.crds.insert(name.to_owned(), CrdEntry { sources, version, kinds: entries, yielded, output: part });
     Ok(())

@@ -3,10 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::account::outline::Outline;
 use crate::diff::{self, Diff};
 use crate::digest::Digest;
 use crate::error::Result;
+use crate::inventory::Inventory;
 use crate::publish::job::Job;
 use crate::publish::outlines;
 use crate::site::changes::{self, Upgrade};
@@ -55,7 +55,7 @@ impl Outlined {
         is_whole.then(|| Self { name: name.to_owned(), path, digest: part.sha256 })
     }
 
-    fn read(&self, tree: &Tree) -> Option<Outline> {
+    fn read(&self, tree: &Tree) -> Option<Inventory> {
         outlines::read(tree, &self.path)
     }
 

@@ -43,9 +43,9 @@ fn publish_minor(job: &mut Job<'_>, section: &str, release: Release, spec: &Name
     let (_, documents) = releases::load(spec)?;
     let builder = job.engine.builder()?;
     let output = builder.run(&documents, Some(release))?;
-    let mut kinds = output.reports();
-    kinds.retain(|kind| !kind.custom && !kind.list);
-    let (outline, outline_path) = (output.outline(|is_custom| !is_custom), outlines::of_minor(section));
+    let mut kinds = output.inventory.reports();
+    kinds.retain(|kind| !kind.root.is_custom && !kind.is_list());
+    let (outline, outline_path) = (output.inventory.outline(|root| !root.is_custom), outlines::of_minor(section));
     if let Some(diff) = outlines::compare_with_stored(&job.tree, &outline_path, &outline) {
         let earlier = old.map(|old| old.release).filter(|earlier| *earlier != release);
         let earlier = earlier.map_or(outlines::LAST_RUN.to_owned(), |earlier| earlier.to_string());
@@ -55,7 +55,7 @@ fn publish_minor(job: &mut Job<'_>, section: &str, release: Release, spec: &Name
     let kind_pages = KindPages { output: &output, overlays: builder.overlays(), section, source: None, base_url };
     let mut files = Vec::new();
     for kind in &kinds {
-        files.push(PlannedFile::new(page_path(section, &kind.file), |bytes| kind_pages.render(kind, bytes)));
+        files.push(PlannedFile::new(page_path(section, &kind.root.file), |bytes| kind_pages.render(kind, bytes)));
     }
     files.push(PlannedFile::new(page_path(section, "index"), |bytes| {
         front::minor_page(section, entry, base_url, bytes)

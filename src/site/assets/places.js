@@ -1,5 +1,5 @@
 
-// The places of the page's kind, from the outline in the page (see account/outline.rs), and the rules at each.
+// The places of the page's kind, from the outline in the page (see inventory/tree.rs), and the rules at each.
 
 /**
  * @typedef {{name?: string, node: number, required?: boolean, text?: number, since?: string, calledDeprecated?: string,

@@ -1,49 +1,32 @@
-//! A failing and a passing example of a rule, from those of its overlay.
+//! Chooses a failing and a passing example of a rule for its page, from the examples in its overlay.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::outline::Examples;
-use crate::emit::templates::{Template, TemplateId};
-use crate::lower::notes::RuleNote;
+use crate::cel::Expr;
+use crate::inventory::{Examples, Inventory, NodeId};
 use crate::merge::merge;
 use crate::model::constraint::{Constraint, Limit};
 use crate::overlay::file::syntax::Keywords;
 use crate::overlay::item::{Body, Item};
 use crate::overlay::scope::target::Step;
 use crate::overlay::{Layer, Overlays};
-use crate::pipeline::Output;
 use crate::pipeline::examples::derived::Values;
 
-/// As JSON. A list of a thousand items shows nothing.
+/// In bytes of JSON. A list of a thousand items shows nothing.
 const LONGEST: usize = 700;
 
-pub(super) struct Illustrator<'a> {
-    output: &'a Output,
-    overlays: &'a Overlays,
-    made: HashMap<*const Item, Examples>,
-}
-
-impl<'a> Illustrator<'a> {
-    pub(super) fn new(output: &'a Output, overlays: &'a Overlays) -> Self {
-        Self { output, overlays, made: HashMap::new() }
-    }
-
-    pub(super) fn examples(&mut self, note: &RuleNote) -> Examples {
-        let Some((item, layer)) = &note.basis.item else { return Examples::default() };
-        let (output, overlays) = (self.output, self.overlays);
-        let make = || match &item.body {
-            Body::Rule(rule) => of_rule(item, &rule.expression.text, in_sample(output, item)),
-            Body::Field(keywords) => of_field(item, keywords, (overlays, *layer), in_sample(output, item)),
-        };
-        self.made.entry(Arc::as_ptr(item)).or_insert_with(make).clone()
+pub(super) fn of_item(item: &Item, layer: Layer, inventory: &Inventory, overlays: &Overlays) -> Examples {
+    let present = in_sample(inventory, item);
+    match &item.body {
+        Body::Rule(rule) => of_rule(item, rule.expression.tree_or_unknown(), present),
+        Body::Field(keywords) => of_field(item, keywords, Values::of(overlays, layer, keywords, present), present),
     }
 }
 
 /// The value that the item's sample has where the item applies.
-fn in_sample<'i>(output: &Output, item: &'i Item) -> Option<&'i Value> {
+fn in_sample<'i>(inventory: &Inventory, item: &'i Item) -> Option<&'i Value> {
     let sample = item.setting.sample.as_ref()?;
     if let Some(at) = &item.setting.at {
         return at.iter().chain(&item.path).try_fold(sample, |value, step| match step {
@@ -51,24 +34,20 @@ fn in_sample<'i>(output: &Output, item: &'i Item) -> Option<&'i Value> {
             Step::Element => value.get(0),
         });
     }
-    output.kinds.iter().find_map(|(unit, root, _)| {
-        let (templates, root) = (&output.units[*unit].templates, &output.units[*unit].roots[*root]);
-        let name = &root.kind.as_ref()?.name;
-        let is_sampled = sample["kind"] == name.kind && sample["apiVersion"] == name.api_version();
-        is_sampled.then(|| first_place(templates, root.with_rules.shape, sample, item))?
-    })
+    let mut kinds = inventory.kinds.iter();
+    let root = kinds.find(|root| sample["kind"] == root.kind && sample["apiVersion"] == root.api_version)?;
+    first_place(inventory, root.slot.node, sample, item)
 }
 
-fn first_place<'v>(templates: &[Template], id: TemplateId, value: &'v Value, item: &Item) -> Option<&'v Value> {
-    let template = &templates[templates[id].checked.unwrap_or(id)];
-    let mut items = template.notes.rules.iter().filter_map(|note| note.basis.item.as_ref());
-    if items.any(|(own, _)| std::ptr::eq(&**own, item)) {
+fn first_place<'v>(inventory: &Inventory, id: NodeId, value: &'v Value, item: &Item) -> Option<&'v Value> {
+    let node = &inventory.nodes[id];
+    if inventory.rules_of(node).flat_map(|rule| &rule.item).any(|(own, _)| Arc::as_ptr(own) == item) {
         return Some(value);
     }
-    let fields = template.children.fields.iter().filter_map(|field| Some((&field.edge, value.get(&field.name)?)));
+    let fields = node.fields.iter().filter_map(|field| Some((field, value.get(&field.name)?)));
     let first_element = value.get(0).or_else(|| value.as_object()?.values().next());
-    let mut children = fields.chain(template.children.element().zip(first_element));
-    children.find_map(|(edge, inner)| first_place(templates, edge.shape, inner, item))
+    let mut children = fields.chain(node.element.as_ref().zip(first_element));
+    children.find_map(|(slot, inner)| first_place(inventory, slot.node, inner, item))
 }
 
 fn is_short(value: &Value) -> bool {
@@ -76,20 +55,22 @@ fn is_short(value: &Value) -> bool {
 }
 
 /// A rule's examples are changes to its sample. Each is shown with what the rule reads of the sample.
-fn of_rule(item: &Item, expression: &str, present: Option<&Value>) -> Examples {
-    let is_read = |field: &str| expression.contains(&format!(".{field}")) || expression.contains(&format!("'{field}'"));
+fn of_rule(item: &Item, rule: &Expr, present: Option<&Value>) -> Examples {
+    let selected = rule.fields_of("self");
+    let is_read = |field: &str| {
+        selected.iter().any(|name| name.unescaped() == field) || rule.contains(&|part| part.as_text() == Some(field))
+    };
     let mut base = present.cloned().unwrap_or(json!({}));
     [&item.setting.with, &item.with].into_iter().flatten().for_each(|with| merge(&mut base, with));
     if let Value::Object(fields) = &mut base {
-        fields.retain(|name, _| is_read(name) || !expression.contains("self."));
+        fields.retain(|name, _| selected.is_empty() || is_read(name));
     }
     let changed = |change: &Value| {
         let mut value = base.clone();
         merge(&mut value, change);
-        value
-            .as_object_mut()
-            .into_iter()
-            .for_each(|fields| fields.retain(|name, own| !own.is_null() || !is_read(name)));
+        if let Value::Object(fields) = &mut value {
+            fields.retain(|name, own| !own.is_null() || !is_read(name));
+        }
         value
     };
     let first = |changes: &[Value]| changes.iter().map(changed).find(is_short).into_iter().collect();
@@ -97,13 +78,8 @@ fn of_rule(item: &Item, expression: &str, present: Option<&Value>) -> Examples {
 }
 
 /// Null stands for a field that is left out.
-fn of_field(
-    item: &Item,
-    keywords: &Keywords,
-    (overlays, layer): (&Overlays, Layer),
-    present: Option<&Value>,
-) -> Examples {
-    let Values { mut passing, refused } = Values::of(overlays, layer, keywords, present);
+fn of_field(item: &Item, keywords: &Keywords, derived: Values, present: Option<&Value>) -> Examples {
+    let Values { mut passing, refused } = derived;
     // A run of letters has the right length, and may break anything else.
     let is_filler = |value: &Value| value.as_str().is_some_and(|text| text.bytes().all(|letter| letter == b'a'));
     let has_pattern = keywords.constraints.iter().any(|constraint| matches!(constraint, Constraint::Pattern(_)));

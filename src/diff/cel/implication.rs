@@ -1,12 +1,13 @@
-//! Whether one CEL rule follows from another. It errs only towards "no".
+//! Decides whether one CEL rule follows from another, as `x < 6` does from `x < 5`. When it cannot tell, it says no.
 
 use crate::cel::{Expr, Function, Macro};
+use crate::diff::limits::is_subset;
 
 /// Each `&&` and `||` doubles the ways to try, so a long rule is given up on.
 const MOST_STEPS: usize = 100_000;
 
-/// The tree does not hold all of every syntax, so two that look alike may not be.
-pub(super) fn is_same(a: &Expr, b: &Expr) -> bool {
+/// Two unknown parts look alike, but may differ.
+fn is_same(a: &Expr, b: &Expr) -> bool {
     a == b && !a.has_unknown_part()
 }
 
@@ -73,7 +74,7 @@ fn has_tighter_bound(known: &Expr, wanted: &Expr) -> Option<bool> {
 
 fn allows_fewer_values(known: &Expr, wanted: &Expr) -> Option<bool> {
     let ((subject, few), (other_subject, many)) = (allowed_values(known)?, allowed_values(wanted)?);
-    Some(is_same(subject, other_subject) && few.iter().all(|value| many.iter().any(|other| is_same(value, other))))
+    Some(is_same(subject, other_subject) && !known.has_unknown_part() && is_subset(few, many))
 }
 
 /// The subject and the values of `x == a` or `x in [a, b]`.

@@ -1,42 +1,36 @@
-//! What `diff` is given: a release, a source, or a version of a project.
+//! Builds the outline of one side of `diff`, which may be a release, a version of a project, or a file, folder or URL.
 
 use std::path::Path;
 
-use crate::account::outline::Outline;
 use crate::catalog::builtin;
 use crate::catalog::project::Listing;
 use crate::catalog::version::{ProjectChoice, VersionChoice};
 use crate::error::{Error, Result};
+use crate::inventory::Inventory;
 use crate::model::history;
 use crate::model::release::{Release, parse_version};
 use crate::pipeline::{Builder, Output, on_large_stacks};
 use crate::read::{self, snapshot};
 use crate::source::{Document, Source};
 
-pub(crate) struct Operand {
+pub(crate) struct Input {
     /// With the version that was chosen.
     pub name: String,
-    pub outline: Outline,
+    pub outline: Inventory,
     pub warnings: Vec<String>,
     /// What could not be read would look as if it were gone, so with any of these there is nothing to compare.
     pub failures: Vec<Error>,
 }
 
-/// Where a release comes from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Releases {
-    BundledOrUpstream,
-    Upstream,
-}
-
-impl Operand {
-    /// A file or a folder wins over a release or a project of its name.
-    pub(crate) fn load(builder: &Builder, written: &str, releases: Releases) -> Result<Self> {
+impl Input {
+    /// A file or a folder wins over a release or a project of its name. With `download`, a release comes from
+    /// upstream even if it is bundled.
+    pub(crate) fn load(builder: &Builder, written: &str, download: bool) -> Result<Self> {
         let is_word = !Path::new(written).exists() && written != "-" && !written.contains(['/', '\\']);
         let is_release = written == "latest" || parse_version(written).is_some();
         let is_project = written.contains('@') || !written.contains('.');
         let (name, mut output) = match written {
-            _ if is_word && is_release => build_release(builder, written, releases)?,
+            _ if is_word && is_release => build_release(builder, written, download)?,
             _ if is_word && is_project => build_project(builder, written)?,
             _ => build_source(builder, &written.parse()?, written)?,
         };
@@ -45,12 +39,12 @@ impl Operand {
             warnings
                 .push(format!("the rules of {} were read from upstream's source, and may not be all", release.minor));
         }
-        Ok(Self { name, outline: on_large_stacks(|| output.outline(|_| true)), warnings, failures })
+        Ok(Self { name, outline: on_large_stacks(|| output.inventory.outline(|_| true)), warnings, failures })
     }
 }
 
-fn build_release(builder: &Builder, written: &str, releases: Releases) -> Result<(String, Output)> {
-    let bundled = Release::parse(written).filter(|_| releases == Releases::BundledOrUpstream);
+fn build_release(builder: &Builder, written: &str, download: bool) -> Result<(String, Output)> {
+    let bundled = Release::parse(written).filter(|_| !download);
     if let Some((release, Ok(document))) = bundled.map(|release| (release, snapshot::document(Some(release)))) {
         return Ok((format!("Kubernetes {}", release.minor), builder.run(&[document], Some(release))?));
     }

@@ -1,13 +1,41 @@
-//! Deprecations that only a description tells of.
+//! Reads what a spec or a CRD says only in its descriptions: that something is deprecated, and what a value means.
 
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+
+use crate::graph::node::Node;
+use crate::model::constraint::plain_text;
 use crate::model::text::Text;
 
+const VALUES_HEADING: &str = "Possible enum values:";
 const WORD: &str = "deprecated";
 const LONGEST_ADVICE: usize = 240;
 
+/// The values that a field is known to take, each with its meaning. That comes from an overlay, or else from the
+/// lines that a server adds to the field's description.
+pub(crate) fn known_values(node: &Node) -> Vec<(String, Option<String>)> {
+    let values: IndexSet<String> = match &node.choices {
+        Some(choices) => choices.iter().filter(|value| !value.is_null()).map(plain_text).collect(),
+        None => node.meanings.iter().map(|(value, _)| (*value).to_owned()).collect(),
+    };
+    let description = node.description().filter(|text| !values.is_empty() && text.json().contains(VALUES_HEADING));
+    let description = description.map(Text::plain).unwrap_or_default();
+    let lines = description.lines().filter_map(|line| line.strip_prefix(" - `\"")?.split_once("\"`"));
+    let described = lines.map(|(value, meaning)| (value, meaning.trim_start_matches([' ', ':', '-'])));
+    let described = described.filter(|(_, meaning)| !meaning.is_empty());
+    let meanings: HashMap<&str, &str> = described.rev().chain(node.meanings.iter().copied()).collect();
+    values.iter().map(|value| (value.clone(), meanings.get(&**value).map(|meaning| (*meaning).to_owned()))).collect()
+}
+
+/// "Use x." from "Deprecated: Use x.", for a sentence that says "deprecated" itself.
+pub(crate) fn without_label(advice: &str) -> &str {
+    advice.split_once(": ").filter(|(label, _)| label.eq_ignore_ascii_case(WORD)).map_or(advice, |(_, rest)| rest)
+}
+
 /// The words that call the kind or the field `name` deprecated, and the advice that follows them. A description may
 /// also say that of one value, or of something else.
-pub(super) fn in_description(name: &str, description: Option<&Text>) -> Option<String> {
+pub(super) fn deprecation(name: &str, description: Option<&Text>) -> Option<String> {
     let description = description.filter(|text| text.json().contains(&WORD[1..]) || text.json().contains("DEPRECATED"));
     let text = description?.plain();
     // ASCII only, so that the positions are those of the text.
@@ -74,7 +102,7 @@ mod tests {
     use super::*;
 
     fn advice(name: &str, description: &str) -> Option<String> {
-        in_description(name, Some(&Text::new(description)))
+        deprecation(name, Some(&Text::new(description)))
     }
 
     #[test]

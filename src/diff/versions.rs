@@ -1,0 +1,46 @@
+//! The old and the new version of one value, which is what each comparison works on.
+
+use std::sync::LazyLock;
+
+use crate::inventory::{Inventory, Node, Treatment};
+use crate::model::types::Types;
+
+#[derive(Clone, Copy)]
+pub(super) struct Outlines<'o> {
+    pub old: &'o Inventory,
+    pub new: &'o Inventory,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Versions<'o> {
+    pub outlines: Outlines<'o>,
+    pub old: &'o Node,
+    pub new: &'o Node,
+    /// In a custom resource it is an error to read an unset field. In a built-in kind that reads as zero.
+    pub is_custom: bool,
+}
+
+impl<'o> Versions<'o> {
+    /// Whether the new version sees this field unset in every manifest that was valid before. A field that used to be
+    /// discarded counts too, since that change is reported by itself.
+    pub(super) fn is_surely_unset(self, name: &str) -> bool {
+        let was_unusable = match self.old.field(name) {
+            Some(field) => matches!(field.treatment, Treatment::Dropped(_)),
+            None => !self.old.takes_unknown_fields && self.old.element.is_none(),
+        };
+        was_unusable && self.new.field(name).is_some_and(|field| self.outlines.new.nodes[field.node].default.is_none())
+    }
+
+    /// The versions of a field, or with `None` of a list's item.
+    pub(super) fn child(self, name: Option<&str>) -> Option<Self> {
+        let step = |outline: &'o Inventory, node: &Node| {
+            let item = node.element.as_ref().filter(|_| node.types == Types::ARRAY);
+            Some(&outline.nodes[name.map_or(item, |name| node.field(name))?.node])
+        };
+        // What was not there had no fields, so all of its own are new.
+        static NOTHING: LazyLock<Node> = LazyLock::new(Node::default);
+        let is_new = !self.is_custom && name.is_some_and(|name| self.is_surely_unset(name));
+        let old = if is_new { &NOTHING } else { step(self.outlines.old, self.old)? };
+        Some(Self { old, new: step(self.outlines.new, self.new)?, ..self })
+    }
+}

@@ -1,0 +1,23 @@
+//! The rule inventory: every kind of a build with its fields and rules, and how far the schemas enforce each rule.
+//!
+//! It is made once, from the graph. `kubeschema rules` lists it, `diff` compares two, and the site draws it.
+
+pub(crate) mod descriptions;
+mod from_graph;
+mod outline;
+mod report;
+mod restriction;
+mod rule;
+mod syntax;
+mod tree;
+
+pub(crate) use self::report::{KindReport, ListedRule, RuleCounts};
+pub(crate) use self::restriction::Restriction;
+pub(crate) use self::rule::{Author, Enforced, Examples, Lead, Message, Rule};
+pub(crate) use self::syntax::Syntax;
+pub(crate) use self::tree::{Inventory, Node, NodeId, Root, Slot, Treatment, join_path};
+
+/// Keeps default values out of stored outlines and pages.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,168 @@
+//! One rule, as `kubeschema rules`, `diff` and the site tell of it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Restriction, is_default};
+use crate::overlay::Layer;
+use crate::overlay::item::{Item, Route};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Rule {
+    /// An outline has only the last part of a CRD's, such as `rule-0`. The kind and the path come before it.
+    pub id: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub author: Author,
+    /// The field that its error points at.
+    #[serde(skip_serializing_if = "is_default")]
+    pub field: Option<String>,
+    #[serde(rename = "text")]
+    pub message: Message,
+    /// None for a rule that is made of keywords, and empty for one that only the server can evaluate.
+    #[serde(skip_serializing_if = "is_default")]
+    pub expression: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub limits: Vec<Restriction>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub enforced: Enforced,
+    /// Why the schemas do not enforce it in full.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reason: Option<String>,
+    /// For a CEL rule of an overlay or a CRD: whether `kubeschema check` evaluates all of it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_run_by_check: Option<bool>,
+    /// The feature gates that it depends on, such as `ImageVolume=true`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub gates: Vec<String>,
+    /// Whether it was read from upstream's source, and no server has proven it.
+    #[serde(rename = "read", skip_serializing_if = "is_default")]
+    pub is_unproven: bool,
+    /// The id of the rule that this approximates.
+    #[serde(skip_serializing_if = "is_default")]
+    pub part_of: Option<String>,
+    /// On a page.
+    #[serde(skip_serializing_if = "is_default")]
+    pub examples: Examples,
+    /// The overlay's item that states it.
+    #[serde(skip)]
+    pub item: Option<(Arc<Item>, Layer)>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Author {
+    #[default]
+    BuiltIn,
+    /// Pod Security, an admission policy or an overlay of the user's.
+    User,
+    Spec,
+    Crd,
+    /// The decoder of a [`Syntax`](super::Syntax).
+    #[serde(rename = "form")]
+    Decoder,
+}
+
+/// How much of a rule the schemas enforce.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Enforced {
+    #[default]
+    Full,
+    Partial,
+    No,
+}
+
+/// Values of the node that has the rule.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Examples {
+    #[serde(skip_serializing_if = "is_default")]
+    pub fails: Vec<Value>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub passes: Vec<Value>,
+    /// The fields beside it that the examples rely on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub beside: Option<Value>,
+}
+
+/// What a rule says. It is stored as the text that follows a field's name, such as " must be at most 3".
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub(crate) struct Message {
+    pub lead: Lead,
+    pub words: String,
+}
+
+/// What stands between the name of a field and the words of a rule.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Lead {
+    /// The words stand by themselves, so they may have any grammar.
+    #[default]
+    Colon,
+    MustBe,
+    MustBeSetAnd,
+}
+
+impl Lead {
+    pub(crate) fn then(self, words: impl ToString) -> Message {
+        Message { lead: self, words: words.to_string() }
+    }
+
+    fn text(self) -> &'static str {
+        match self {
+            Self::Colon => "",
+            Self::MustBe => "must be ",
+            Self::MustBeSetAnd => "must be set; ",
+        }
+    }
+}
+
+/// The message without a subject.
+impl fmt::Display for Message {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}{}", self.lead.text(), self.words)
+    }
+}
+
+impl From<Message> for String {
+    fn from(message: Message) -> Self {
+        if message.lead == Lead::Colon { format!(": {message}") } else { format!(" {message}") }
+    }
+}
+
+impl From<String> for Message {
+    fn from(stored: String) -> Self {
+        let after = |lead: Lead| Some(lead.then(stored.strip_prefix(' ')?.strip_prefix(lead.text())?));
+        let alone = || Lead::Colon.then(stored.trim_start_matches([':', ' ']));
+        after(Lead::MustBeSetAnd).or_else(|| after(Lead::MustBe)).unwrap_or_else(alone)
+    }
+}
+
+impl Rule {
+    pub(crate) fn of_overlay(route: &Route, message: Message) -> Self {
+        let (range, is_builtin) = (&route.reach.range, route.layer.is_builtin());
+        Self {
+            id: route.id(),
+            author: if is_builtin { Author::BuiltIn } else { Author::User },
+            message,
+            gates: range.conditions.iter().map(ToString::to_string).collect(),
+            is_unproven: is_builtin && range.is_beyond_proof(),
+            part_of: route.part_of().map(str::to_owned),
+            item: route.application().map(|application| (Arc::clone(&application.item), route.layer)),
+            ..Self::default()
+        }
+    }
+
+    /// A rule that a spec or a CRD states itself.
+    pub(crate) fn of_source(id: String, message: Message) -> Self {
+        Self { id, author: Author::Spec, message, ..Self::default() }
+    }
+
+    pub(crate) fn cel(&self) -> Option<&str> {
+        self.expression.as_deref().filter(|text| !text.is_empty())
+    }
+}

@@ -1,0 +1,168 @@
+//! The inventory's kinds and fields, as plain data that can be read without the source.
+//!
+//! Published trees store these types as JSON, so a key that is written must keep its name and its meaning.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Restriction, Rule, is_default};
+use crate::model::Kind;
+use crate::model::text::Text;
+use crate::model::types::Types;
+
+pub(crate) type NodeId = usize;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Inventory {
+    pub kinds: Vec<Root>,
+    pub nodes: Vec<Node>,
+    pub rules: Vec<Rule>,
+    /// Whether the source has descriptions. Without them, a field may be deprecated and not say so.
+    pub has_descriptions: bool,
+    /// On a page: the descriptions, each once.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub texts: Vec<String>,
+}
+
+/// A kind.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Root {
+    pub api_version: String,
+    pub kind: String,
+    /// Its schema's path within a flavour's folder.
+    pub file: String,
+    /// Whether it belongs to no release, and so goes to `crds/`.
+    pub is_custom: bool,
+    /// Known only for kinds that can be created.
+    pub is_namespaced: Option<bool>,
+    /// How to have it served, if a default server does not.
+    pub off_by_default: Option<String>,
+    #[serde(flatten)]
+    pub slot: Slot,
+    /// None in an outline that was read from a file.
+    #[serde(skip)]
+    pub definition: Option<Kind>,
+}
+
+/// A place that holds a value: a kind, a field, the items of a list or the values of a map.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Slot {
+    /// Only a field has one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    pub node: NodeId,
+    #[serde(skip_serializing_if = "is_default")]
+    pub required: bool,
+    #[serde(skip)]
+    pub description: Option<Text>,
+    /// On a page: the position of the description in [`Inventory::texts`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: Option<usize>,
+    /// The release that introduced it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub since: Option<String>,
+    /// The words of its description that call it deprecated.
+    #[serde(skip_serializing_if = "is_default")]
+    pub called_deprecated: Option<String>,
+    #[serde(rename = "fate", skip_serializing_if = "is_default")]
+    pub treatment: Treatment,
+    /// Whether the server may check more here than the rules say.
+    #[serde(rename = "isDoubtful", skip_serializing_if = "is_default")]
+    pub has_unknown_rules: bool,
+    #[serde(skip)]
+    pub why_unknown: Vec<String>,
+}
+
+/// What the API server does with a field that is set.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Treatment {
+    #[default]
+    Kept,
+    /// With the feature gates that would keep it.
+    Dropped(Vec<String>),
+    /// From here down, it checks only names and types.
+    Unchecked,
+    Unknown,
+}
+
+/// A value: its type, its limits, its rules, and what it contains.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Node {
+    /// Its type in words, such as `list of Container`.
+    pub label: String,
+    /// The name of a type that several kinds can share.
+    #[serde(skip_serializing_if = "is_default")]
+    pub type_name: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub types: Types,
+    #[serde(skip_serializing_if = "is_default")]
+    pub takes_unknown_fields: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub default: Option<Value>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub deprecated: Option<String>,
+    /// Its enum.
+    #[serde(skip_serializing_if = "is_default")]
+    pub choices: Option<Vec<Value>>,
+    /// Its known values, each with its meaning.
+    #[serde(skip_serializing_if = "is_default")]
+    pub values: Vec<(String, Option<String>)>,
+    /// Those that the CRD or the spec states. An overlay's are with their rules.
+    #[serde(skip_serializing_if = "is_default")]
+    pub limits: Vec<Restriction>,
+    /// On a page: `limits` in words.
+    #[serde(skip_serializing_if = "is_default")]
+    pub demands: Vec<String>,
+    /// Positions in [`Inventory::rules`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub rules: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<Slot>,
+    /// The items of a list, or the values of a map.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element: Option<Slot>,
+    #[serde(skip)]
+    pub(super) field_positions: OnceLock<HashMap<String, usize>>,
+}
+
+impl Node {
+    pub(crate) fn field(&self, name: &str) -> Option<&Slot> {
+        let index = || self.fields.iter().map(|field| field.name.clone()).zip(0..).collect();
+        self.field_positions.get_or_init(index).get(name).map(|position| &self.fields[*position])
+    }
+
+    pub(super) fn slots_mut(&mut self) -> impl Iterator<Item = &mut Slot> {
+        self.fields.iter_mut().chain(&mut self.element)
+    }
+}
+
+impl Inventory {
+    pub(crate) fn rules_of<'i>(&'i self, node: &'i Node) -> impl Iterator<Item = &'i Rule> {
+        node.rules.iter().map(|position| &self.rules[*position])
+    }
+
+    /// Takes over the kinds of another inventory, with all that they refer to.
+    pub(crate) fn append(&mut self, mut other: Self) {
+        for node in &mut other.nodes {
+            node.slots_mut().for_each(|slot| slot.node += self.nodes.len());
+            node.rules.iter_mut().for_each(|position| *position += self.rules.len());
+        }
+        other.kinds.iter_mut().for_each(|root| root.slot.node += self.nodes.len());
+        self.kinds.append(&mut other.kinds);
+        self.nodes.append(&mut other.nodes);
+        self.rules.append(&mut other.rules);
+    }
+}
+
+/// `spec.ports`, from `spec` and `ports`. Either may be empty.
+pub(crate) fn join_path(path: &str, field: &str) -> String {
+    if path.is_empty() || field.is_empty() { format!("{path}{field}") } else { format!("{path}.{field}") }
+}
