@@ -87,8 +87,12 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     let cluster = args.from.cluster(args.overlays, &args.sources)?;
     let gathered = args.from.build(&cluster, settings, &mut |output| {
         output.warnings.iter().for_each(warn);
-        source_rules.iter_mut().zip(output.source_rules).for_each(|(all, more)| *all += more);
-        output.policy_rules().for_each(|(name, level)| _ = policies.entry(name.to_owned()).or_default().insert(level));
+        for rule in &output.inventory.rules {
+            source_rules[rule.enforced as usize] += usize::from(rule.is_cel_of_source());
+            if let Some(policy) = rule.policy() {
+                policies.entry(policy.to_owned()).or_default().insert(rule.enforced);
+            }
+        }
         tree.add(&output)
     })?;
     tree.stale_files().filter(|_| is_whole).into_iter().for_each(warn);

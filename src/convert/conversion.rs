@@ -1,13 +1,19 @@
-//! Finds an OpenAPI document's named types, and chooses the file of each.
+//! Turns an OpenAPI document into files: one for each named type, `all.json` and `_definitions.json`.
+
+use std::collections::HashSet;
 
 use indexmap::IndexMap;
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
+use super::translate::Translator;
 use crate::emit::{fragment, names};
 use crate::error::{Error, Result};
 use crate::model::short_name;
 use crate::pipeline::Flat;
+use crate::read::broken_types::TypeErrors;
 use crate::source::Document;
+
+const DIALECT: &str = "http://json-schema.org/draft-07/schema#";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum References<'a> {
@@ -20,7 +26,7 @@ pub(super) enum References<'a> {
 }
 
 pub(crate) struct Conversion<'a> {
-    pub(super) file: &'a str,
+    file: &'a str,
     pub(super) document: Value,
     /// The JSON pointer to the document's named schemas.
     pub(super) container: &'static str,
@@ -43,7 +49,7 @@ impl<'a> Conversion<'a> {
         let schemas = document.pointer(container).and_then(Value::as_object).filter(|schemas| !schemas.is_empty());
         let schemas = schemas.ok_or_else(|| fail(format!("it has no schemas under {container}")))?;
         let (mut files, mut warnings) = (IndexMap::new(), Vec::new());
-        let mut taken = std::collections::HashSet::from([names::ALL, names::DEFINITIONS].map(str::to_owned));
+        let mut taken = HashSet::from([names::ALL, names::DEFINITIONS].map(str::to_owned));
         // The last type of a name gets it, as in openapi2jsonschema.
         for name in schemas.keys().rev() {
             if name.contains(|letter: char| letter.is_control() || "/\\:".contains(letter))
@@ -53,12 +59,9 @@ impl<'a> Conversion<'a> {
             }
             let wanted = format!("{}.json", short_name(name).to_lowercase());
             let whole = name.trim_start_matches('.').to_lowercase();
-            let others =
-                std::iter::once(format!("{whole}.json")).chain((2..).map(|number| format!("{whole}-{number}.json")));
-            let file = std::iter::once(wanted.clone())
-                .chain(others)
-                .find(|file| taken.insert(file.clone()))
-                .unwrap_or_default();
+            let numbered = (2..).map(|number| format!("{whole}-{number}.json"));
+            let mut candidates = [wanted.clone(), format!("{whole}.json")].into_iter().chain(numbered);
+            let file = candidates.find(|file| taken.insert(file.clone())).unwrap_or_default();
             if file != wanted {
                 warnings.push(format!("{wanted} is taken, so {name} is in {file}"));
             }
@@ -68,7 +71,25 @@ impl<'a> Conversion<'a> {
         Ok(Self { file: &source.name, document, container, options, is_stand_alone, files, warnings })
     }
 
-    pub(super) fn is_v2(&self) -> bool {
+    /// Leaves out each type that has a dangling reference, with an error, and the types that refer to such a one.
+    pub(crate) fn leave_out_broken_types(&mut self) -> Result<Vec<Error>> {
+        let mut errors = TypeErrors::default();
+        for name in self.files.keys() {
+            let references = Translator::new(self, References::Files).references_of(name);
+            let (used, dangling) = references.map_err(|error| error.in_file(self.file))?;
+            used.into_iter().for_each(|used| errors.add_reference(name, used));
+            dangling.into_iter().for_each(|cause| errors.add_error(name, cause));
+        }
+        let broken = errors.spread();
+        let lost: HashSet<&String> = broken.iter().flat_map(|found| &found.lost).collect();
+        self.files.retain(|name, _| !lost.contains(name));
+        let failures = broken.iter().map(|found| {
+            Error::new(found.explain(&found.lost)).in_file(self.file).at(format!("{}/{}", self.container, found.name))
+        });
+        Ok(failures.collect())
+    }
+
+    fn is_v2(&self) -> bool {
         self.container == "/definitions"
     }
 
@@ -78,6 +99,30 @@ impl<'a> Conversion<'a> {
         }
         let definitions = self.is_v2().then_some(names::DEFINITIONS);
         self.files.values().map(String::as_str).chain([names::ALL]).chain(definitions).collect()
+    }
+
+    /// Appends the file at this index of `paths`.
+    pub(crate) fn render(&self, index: usize, into: &mut Vec<u8>) -> Result<()> {
+        let between_files =
+            if self.is_v2() { References::Definitions(&self.options.prefix) } else { References::Files };
+        let body = match self.files.get_index(index) {
+            Some((name, _)) if self.is_stand_alone => Translator::new(self, References::Inlined).stand_alone(name),
+            Some((name, _)) => Translator::new(self, between_files).named(name),
+            None if index == self.files.len() => {
+                let each = self.files.keys().map(|name| json!({"$ref": self.address(name, between_files)}));
+                Ok(json!({"oneOf": each.collect::<Vec<_>>()}))
+            }
+            None => {
+                let mut translator = Translator::new(self, References::Definitions(""));
+                let each = self.files.keys().map(|name| Ok((name.clone(), translator.named(name)?)));
+                each.collect::<Result<Map<_, _>>>().map(|definitions| json!({"definitions": definitions}))
+            }
+        };
+        let mut schema = json!({"$schema": DIALECT});
+        crate::merge::merge(&mut schema, &body.map_err(|error| error.in_file(self.file))?);
+        serde_json::to_writer_pretty(&mut *into, &schema).map_err(Error::new)?;
+        into.push(b'\n');
+        Ok(())
     }
 
     pub(super) fn address(&self, name: &str, references: References) -> String {

@@ -2,9 +2,7 @@
 //!
 //! Unlike `build`, it knows nothing of Kubernetes' rules, and keeps every keyword that it need not change.
 
-mod broken;
 mod conversion;
-mod render;
 mod translate;
 
 pub(crate) use self::conversion::Conversion;

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
+use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
 use super::conversion::{Conversion, References};
@@ -67,9 +68,8 @@ impl<'a> Translator<'a> {
 
     /// What a reference points at, and its name if it is one of the document's types.
     fn resolve(&self, reference: &str) -> Result<(Option<&'a str>, &'a Value)> {
-        let pointer = reference.strip_prefix('#').map(percent_decoded);
-        let pointer = pointer
-            .ok_or_else(|| Error::new(format!("refers to {reference}, in another document; bundle them first")))?;
+        let elsewhere = || Error::new(format!("refers to {reference}, in another document; bundle them first"));
+        let pointer = percent_decode_str(reference.strip_prefix('#').ok_or_else(elsewhere)?).decode_utf8_lossy();
         let target = self.conversion.document.pointer(&pointer);
         let target = target.ok_or_else(|| Error::new(format!("refers to {reference}, which is not defined")))?;
         let name = pointer.strip_prefix(self.conversion.container).and_then(|rest| rest.strip_prefix('/'));
@@ -83,17 +83,13 @@ impl<'a> Translator<'a> {
         let (mut pending, mut seen) = (vec![self.source(name)], HashSet::new());
         let mut found = false;
         while let Some(value) = pending.pop().filter(|_| !found) {
-            if let Some(Ok((target_name, target))) = value["$ref"]
-                .as_str()
-                .filter(|reference| seen.insert(*reference))
-                .map(|reference| self.resolve(reference))
-            {
+            let reference = value["$ref"].as_str().filter(|reference| seen.insert(*reference));
+            if let Some(Ok((target_name, target))) = reference.map(|reference| self.resolve(reference)) {
                 found = target_name == Some(name);
                 pending.push(target);
             }
-            pending.extend(
-                value.as_object().into_iter().flat_map(Map::values).chain(value.as_array().into_iter().flatten()),
-            );
+            pending.extend(value.as_object().into_iter().flat_map(Map::values));
+            pending.extend(value.as_array().into_iter().flatten());
         }
         *self.is_recursive.entry(name).or_insert(found)
     }
@@ -246,8 +242,4 @@ fn with_null(mut keywords: Map<String, Value>) -> Value {
         values.extend((!values.contains(&Value::Null)).then_some(Value::Null));
     }
     keywords.into()
-}
-
-fn percent_decoded(text: &str) -> String {
-    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
 }

@@ -17,7 +17,18 @@ pub(crate) use self::rule::{Author, Enforced, Examples, Lead, Message, Rule};
 pub(crate) use self::syntax::Syntax;
 pub(crate) use self::tree::{Inventory, Node, NodeId, Root, Slot, Treatment, join_path};
 
-/// Keeps default values out of stored outlines and pages.
+/// Declares a struct whose JSON leaves out each field that has its default value, which keeps outlines small.
+macro_rules! sparse_json {
+    ($(#[$outer:meta])* pub(crate) struct $name:ident { $($(#[$own:meta])* $vis:vis $field:ident: $type:ty,)+ }) => {
+        $(#[$outer])*
+        #[serde(default, rename_all = "camelCase")]
+        pub(crate) struct $name {
+            $($(#[$own])* #[serde(skip_serializing_if = "super::is_default")] $vis $field: $type,)+
+        }
+    };
+}
+use sparse_json;
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Author, Enforced, Inventory, Message, NodeId, Root, Rule, Slot, is_default, join_path};
+use super::{Author, Enforced, Inventory, Message, NodeId, Root, Rule, Slot, join_path};
 use crate::model::{Kind, Origin, Role};
 
 pub(crate) struct KindReport {
@@ -37,7 +37,7 @@ pub(crate) struct RuleCounts {
     pub partial: usize,
     pub unchecked: usize,
     /// The places where the server's rules are not known.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "super::is_default")]
     pub unknown: usize,
 }
 

@@ -6,50 +6,41 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Restriction, is_default};
+use super::{Restriction, sparse_json};
 use crate::overlay::Layer;
-use crate::overlay::item::{Item, Route};
+use crate::overlay::item::{Body, Item, Route};
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Rule {
-    /// An outline has only the last part of a CRD's, such as `rule-0`. The kind and the path come before it.
-    pub id: String,
-    #[serde(skip_serializing_if = "is_default")]
-    pub author: Author,
-    /// The field that its error points at.
-    #[serde(skip_serializing_if = "is_default")]
-    pub field: Option<String>,
-    #[serde(rename = "text")]
-    pub message: Message,
-    /// None for a rule that is made of keywords, and empty for one that only the server can evaluate.
-    #[serde(skip_serializing_if = "is_default")]
-    pub expression: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub limits: Vec<Restriction>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub enforced: Enforced,
-    /// Why the schemas do not enforce it in full.
-    #[serde(skip_serializing_if = "is_default")]
-    pub reason: Option<String>,
-    /// For a CEL rule of an overlay or a CRD: whether `kubeschema check` evaluates all of it.
-    #[serde(skip_serializing_if = "is_default")]
-    pub is_run_by_check: Option<bool>,
-    /// The feature gates that it depends on, such as `ImageVolume=true`.
-    #[serde(skip_serializing_if = "is_default")]
-    pub gates: Vec<String>,
-    /// Whether it was read from upstream's source, and no server has proven it.
-    #[serde(rename = "read", skip_serializing_if = "is_default")]
-    pub is_unproven: bool,
-    /// The id of the rule that this approximates.
-    #[serde(skip_serializing_if = "is_default")]
-    pub part_of: Option<String>,
-    /// On a page.
-    #[serde(skip_serializing_if = "is_default")]
-    pub examples: Examples,
-    /// The overlay's item that states it.
-    #[serde(skip)]
-    pub item: Option<(Arc<Item>, Layer)>,
+sparse_json! {
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    pub(crate) struct Rule {
+        /// An outline has only the last part of a CRD's, such as `rule-0`. The kind and the path come before it.
+        pub id: String,
+        pub author: Author,
+        /// The field that its error points at.
+        pub field: Option<String>,
+        #[serde(rename = "text")]
+        pub message: Message,
+        /// None for a rule that is made of keywords, and empty for one that only the server can evaluate.
+        pub expression: Option<String>,
+        pub limits: Vec<Restriction>,
+        pub enforced: Enforced,
+        /// Why the schemas do not enforce it in full.
+        pub reason: Option<String>,
+        /// For a CEL rule of an overlay or a CRD: whether `kubeschema check` evaluates all of it.
+        pub is_run_by_check: Option<bool>,
+        /// The feature gates that it depends on, such as `ImageVolume=true`.
+        pub gates: Vec<String>,
+        /// Whether it was read from upstream's source, and no server has proven it.
+        #[serde(rename = "read")]
+        pub is_unproven: bool,
+        /// The id of the rule that this approximates.
+        pub part_of: Option<String>,
+        /// On a page.
+        pub examples: Examples,
+        /// The overlay's item that states it.
+        #[serde(skip)]
+        pub item: Option<(Arc<Item>, Layer)>,
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -76,17 +67,15 @@ pub(crate) enum Enforced {
     No,
 }
 
-/// Values of the node that has the rule.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Examples {
-    #[serde(skip_serializing_if = "is_default")]
-    pub fails: Vec<Value>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub passes: Vec<Value>,
-    /// The fields beside it that the examples rely on.
-    #[serde(skip_serializing_if = "is_default")]
-    pub beside: Option<Value>,
+sparse_json! {
+    /// Values of the node that has the rule.
+    #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+    pub(crate) struct Examples {
+        pub fails: Vec<Value>,
+        pub passes: Vec<Value>,
+        /// The fields beside it that the examples rely on.
+        pub beside: Option<Value>,
+    }
 }
 
 /// What a rule says. It is stored as the text that follows a field's name, such as " must be at most 3".
@@ -160,6 +149,16 @@ impl Rule {
     /// A rule that a spec or a CRD states itself.
     pub(crate) fn of_source(id: String, message: Message) -> Self {
         Self { id, author: Author::Spec, message, ..Self::default() }
+    }
+
+    pub(crate) fn is_cel_of_source(&self) -> bool {
+        self.item.is_none() && self.expression.is_some()
+    }
+
+    /// The name of the admission policy that it comes from.
+    pub(crate) fn policy(&self) -> Option<&str> {
+        let Body::Rule(rule) = &self.item.as_ref()?.0.body else { return None };
+        Some(&rule.admission.as_ref()?.policy.name)
     }
 
     pub(crate) fn cel(&self) -> Option<&str> {

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Restriction, Rule, is_default};
+use super::{Restriction, Rule, sparse_json};
 use crate::model::Kind;
 use crate::model::text::Text;
 use crate::model::types::Types;
@@ -49,34 +49,30 @@ pub(crate) struct Root {
     pub definition: Option<Kind>,
 }
 
-/// A place that holds a value: a kind, a field, the items of a list or the values of a map.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Slot {
-    /// Only a field has one.
-    #[serde(skip_serializing_if = "is_default")]
-    pub name: String,
-    pub node: NodeId,
-    #[serde(skip_serializing_if = "is_default")]
-    pub required: bool,
-    #[serde(skip)]
-    pub description: Option<Text>,
-    /// On a page: the position of the description in [`Inventory::texts`].
-    #[serde(skip_serializing_if = "is_default")]
-    pub text: Option<usize>,
-    /// The release that introduced it.
-    #[serde(skip_serializing_if = "is_default")]
-    pub since: Option<String>,
-    /// The words of its description that call it deprecated.
-    #[serde(skip_serializing_if = "is_default")]
-    pub called_deprecated: Option<String>,
-    #[serde(rename = "fate", skip_serializing_if = "is_default")]
-    pub treatment: Treatment,
-    /// Whether the server may check more here than the rules say.
-    #[serde(rename = "isDoubtful", skip_serializing_if = "is_default")]
-    pub has_unknown_rules: bool,
-    #[serde(skip)]
-    pub why_unknown: Vec<String>,
+sparse_json! {
+    /// A place that holds a value: a kind, a field, the items of a list or the values of a map.
+    #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+    pub(crate) struct Slot {
+        /// Only a field has one.
+        pub name: String,
+        pub node: NodeId,
+        pub required: bool,
+        #[serde(skip)]
+        pub description: Option<Text>,
+        /// On a page: the position of the description in [`Inventory::texts`].
+        pub text: Option<usize>,
+        /// The release that introduced it.
+        pub since: Option<String>,
+        /// The words of its description that call it deprecated.
+        pub called_deprecated: Option<String>,
+        #[serde(rename = "fate")]
+        pub treatment: Treatment,
+        /// Whether the server may check more here than the rules say.
+        #[serde(rename = "isDoubtful")]
+        pub has_unknown_rules: bool,
+        #[serde(skip)]
+        pub why_unknown: Vec<String>,
+    }
 }
 
 /// What the API server does with a field that is set.
@@ -92,45 +88,34 @@ pub(crate) enum Treatment {
     Unknown,
 }
 
-/// A value: its type, its limits, its rules, and what it contains.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Node {
-    /// Its type in words, such as `list of Container`.
-    pub label: String,
-    /// The name of a type that several kinds can share.
-    #[serde(skip_serializing_if = "is_default")]
-    pub type_name: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub types: Types,
-    #[serde(skip_serializing_if = "is_default")]
-    pub takes_unknown_fields: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub default: Option<Value>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub deprecated: Option<String>,
-    /// Its enum.
-    #[serde(skip_serializing_if = "is_default")]
-    pub choices: Option<Vec<Value>>,
-    /// Its known values, each with its meaning.
-    #[serde(skip_serializing_if = "is_default")]
-    pub values: Vec<(String, Option<String>)>,
-    /// Those that the CRD or the spec states. An overlay's are with their rules.
-    #[serde(skip_serializing_if = "is_default")]
-    pub limits: Vec<Restriction>,
-    /// On a page: `limits` in words.
-    #[serde(skip_serializing_if = "is_default")]
-    pub demands: Vec<String>,
-    /// Positions in [`Inventory::rules`].
-    #[serde(skip_serializing_if = "is_default")]
-    pub rules: Vec<usize>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub fields: Vec<Slot>,
-    /// The items of a list, or the values of a map.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub element: Option<Slot>,
-    #[serde(skip)]
-    pub(super) field_positions: OnceLock<HashMap<String, usize>>,
+sparse_json! {
+    /// A value: its type, its limits, its rules, and what it contains.
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    pub(crate) struct Node {
+        /// Its type in words, such as `list of Container`.
+        pub label: String,
+        /// The name of a type that several kinds can share.
+        pub type_name: Option<String>,
+        pub types: Types,
+        pub takes_unknown_fields: bool,
+        pub default: Option<Value>,
+        pub deprecated: Option<String>,
+        /// Its enum.
+        pub choices: Option<Vec<Value>>,
+        /// Its known values, each with its meaning.
+        pub values: Vec<(String, Option<String>)>,
+        /// Those that the CRD or the spec states. An overlay's are with their rules.
+        pub limits: Vec<Restriction>,
+        /// On a page: `limits` in words.
+        pub demands: Vec<String>,
+        /// Positions in [`Inventory::rules`].
+        pub rules: Vec<usize>,
+        pub fields: Vec<Slot>,
+        /// The items of a list, or the values of a map.
+        pub element: Option<Slot>,
+        #[serde(skip)]
+        pub(super) field_positions: OnceLock<HashMap<String, usize>>,
+    }
 }
 
 impl Node {

@@ -1,4 +1,4 @@
-//! A check as a validator will report it: what it tests, and what it says, where.
+//! How a failed check shows in a JSON Schema validator: what the schema tests, what the error says, and at which field.
 
 use super::cond::assumptions::Assumptions;
 use super::cond::simplify::simplify;
@@ -23,13 +23,13 @@ pub(crate) enum Group {
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Report {
-    /// The complaint is made where `test` gives `complains_if`.
+    /// The error is reported where `test` gives `fails_if`.
     Test {
         test: Cond,
-        complains_if: bool,
-        complaint: Complaint,
+        fails_if: bool,
+        error: ErrorText,
     },
-    Always(Complaint),
+    Always(ErrorText),
     Given(Cond, Box<Report>),
     Beneath(Vec<(Selector, Report)>),
     /// Only the first of these that has something to report.
@@ -37,16 +37,16 @@ pub(crate) enum Report {
 }
 
 impl Report {
-    pub(super) fn test(valid: &Cond, assumed: &Assumptions, complaint: Complaint) -> Self {
+    pub(super) fn test(valid: &Cond, assumed: &Assumptions, error: ErrorText) -> Self {
         let forms = simplify(valid, assumed);
-        let complains_if = forms.is_smaller_when_it_fails();
-        Self::Test { test: if complains_if { forms.fails } else { forms.holds }, complains_if, complaint }
+        let fails_if = forms.is_smaller_when_it_fails();
+        Self::Test { test: if fails_if { forms.fails } else { forms.holds }, fails_if, error }
     }
 }
 
 /// A path is a list of fields, from the value that is checked.
 #[derive(Clone, PartialEq)]
-pub(crate) enum Complaint {
+pub(crate) enum ErrorText {
     /// The text follows "value must be".
     Wrong { path: Vec<String>, text: String },
     /// The text follows "missing property".

@@ -28,7 +28,7 @@ pub(super) fn built(schema: Value, rule: Option<&str>) -> (impl Fn(&Value) -> bo
     output.render(&output.files[0], &mut bytes);
     let validator = Validator::new(&serde_json::from_slice(&bytes).unwrap()).unwrap();
     let accepts = move |value: &Value| validator.first_error(&case(value)).is_none();
-    (accepts, output.source_rules[Enforced::Full as usize] == 1)
+    (accepts, output.inventory.rules.iter().any(|rule| rule.is_cel_of_source() && rule.enforced == Enforced::Full))
 }
 
 fn definition(mut schema: Value, rule: Option<&str>) -> Document {

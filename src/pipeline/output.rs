@@ -12,7 +12,7 @@ use super::unit::{MAX_INLINED_SIZE, Root, Unit};
 use crate::emit::names::{self, TypeNames};
 use crate::emit::{self, FileBody, Flavor, Placement, Style};
 use crate::error::{Error, Result};
-use crate::inventory::{self, Enforced, Inventory};
+use crate::inventory::{self, Inventory};
 use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
 use crate::model::{GroupVersionKind, Origin};
@@ -27,8 +27,6 @@ pub(crate) struct Output {
     pub warnings: Vec<String>,
     /// CRDs that could not be converted. All else is in `files`.
     pub failures: Vec<Error>,
-    /// How many of the sources' CEL rules are enforced in full, in part, and not at all.
-    pub source_rules: [usize; 3],
     /// The names of the documents that define a custom kind.
     pub defining_files: HashSet<Arc<str>>,
     /// The versions that a CRD has and does not serve.
@@ -59,7 +57,6 @@ impl Output {
             files: Vec::new(),
             warnings: take(&mut input.warnings),
             failures: take(&mut input.failures),
-            source_rules: [0; 3],
             defining_files: take(&mut input.defining_files),
             unserved: take(&mut input.unserved),
             units: Vec::new(),
@@ -71,11 +68,6 @@ impl Output {
         }
     }
 
-    /// The policy of each rule that one has made, and how far the rule is enforced.
-    pub(crate) fn policy_rules(&self) -> impl Iterator<Item = (&str, Enforced)> {
-        self.units.iter().flat_map(|unit| &unit.findings.policy_rules).map(|(name, level)| (name.as_str(), *level))
-    }
-
     fn add_unit(&mut self, mut unit: Unit) -> usize {
         self.warnings.append(&mut unit.findings.warnings);
         self.warnings.extend(
@@ -85,7 +77,6 @@ impl Output {
                 .filter(|(layer, _)| *layer == Layer::User)
                 .map(|(_, error)| error.to_string()),
         );
-        (0..3).for_each(|level| self.source_rules[level] += unit.findings.source_rules[level]);
         self.inventory.append(std::mem::take(&mut unit.inventory));
         self.units.push(unit);
         self.units.len() - 1

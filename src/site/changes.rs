@@ -1,11 +1,10 @@
-//! The pages of what an upgrade changes.
+//! The pages that say what an upgrade changes, between two Kubernetes minors or two versions of a project.
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::page::{LARGEST_PAGE, anchor, page_path, render_file, slug};
+use super::page::{Files, LARGEST_PAGE, anchor, page_path, render};
 use crate::catalog::version::Version;
 use crate::diff::{Aspect, Change, Diff, Effect, Place, Section};
 use crate::error::Result;
@@ -14,42 +13,23 @@ use crate::model::release::Minor;
 
 pub(super) const OVERVIEW: &str = "site/changes/index.html";
 const PLACES_SHOWN: usize = 6;
-/// A version is compared with this many of the minors before it. With all, the pages would grow as the square.
+const MOST_CHANGES: usize = 4000;
+/// A project's version is compared with this many minors before it. With all, the pages would grow as the square.
 const MINORS_BACK: usize = 3;
 
-#[derive(Serialize)]
-pub(crate) struct Upgrade {
-    pub(super) old: String,
-    pub(super) new: String,
-    path: String,
-    tally: String,
+pub(crate) struct Upgrade<'a> {
+    pub old: &'a str,
+    pub new: &'a str,
+    /// Whether no published version lies between the two.
+    pub is_next: bool,
+    pub diff: Diff,
 }
 
-/// What a page of changes says besides them.
-pub(super) struct Frame<'a> {
-    /// `Kubernetes`, or a project.
-    pub product: &'a str,
-    /// The page that lists this one.
-    pub parent: String,
-    /// The operands of `kubeschema diff`, where it knows them.
-    pub operands: Option<String>,
-    pub is_unproven: bool,
-    /// The page of a place's kind, given whether the place is gone.
-    pub page_of: &'a dyn Fn(&Place, bool) -> Option<String>,
-}
+/// Gives the page of a place's kind, given whether the place is gone.
+type PageOf<'a> = &'a dyn Fn(&Place, bool) -> Option<String>;
 
 pub(super) fn path_of_minors(old: &str, new: &str) -> String {
     format!("site/changes/{old}-{new}.html")
-}
-
-impl Upgrade {
-    pub(crate) fn of_minors(old: &str, new: &str, diff: &Diff) -> Self {
-        Self { old: old.to_owned(), new: new.to_owned(), path: path_of_minors(old, new), tally: diff.tally() }
-    }
-
-    pub(super) fn of_project(name: &str, old: &str, new: &str, diff: &Diff) -> Self {
-        Self { path: format!("site/changes/{}/{old}-{new}.html", slug(name)), ..Self::of_minors(old, new, diff) }
-    }
 }
 
 /// Which of the `earlier` versions, which are in order, `new` is compared with: the last, and the newest patch of each
@@ -61,63 +41,62 @@ pub(crate) fn baselines(earlier: &[&str], new: &str) -> Vec<usize> {
     BTreeSet::from_iter(recent.chain(earlier.len().checked_sub(1))).into_iter().collect()
 }
 
-pub(crate) fn between_minors(upgrade: &Upgrade, diff: &Diff) -> Result<(String, Vec<u8>)> {
-    let Upgrade { old, new, .. } = upgrade;
-    let page_of = |place: &Place, is_gone: bool| Some(page_path(if is_gone { old } else { new }, &place.file));
-    let frame = Frame {
-        product: "Kubernetes",
-        parent: OVERVIEW.to_owned(),
-        operands: Some(format!("{} {}", &old[1..], &new[1..])),
-        is_unproven: [old, new]
-            .iter()
-            .filter_map(|section| Minor::parse(section))
-            .any(|minor| !history::is_proven(minor)),
-        page_of: &page_of,
-    };
-    page(upgrade, diff, &frame)
+/// A page for each upgrade, and one that lists them.
+pub(crate) fn pages_of_minors<'a>(upgrades: impl Iterator<Item = Upgrade<'a>>) -> Result<Files> {
+    let mut pages = UpgradePages::default();
+    for upgrade @ Upgrade { old, new, .. } in upgrades {
+        let is_unproven = [old, new].into_iter().filter_map(Minor::parse).any(|minor| !history::is_proven(minor));
+        let operands = format!("{} {}", &old[1..], &new[1..]);
+        let heading = json!({"project": null, "operands": operands, "is_unproven": is_unproven});
+        let page_of = |place: &Place, is_gone| Some(page_path(if is_gone { old } else { new }, &place.file));
+        pages.add(path_of_minors(old, new), &upgrade, heading, &page_of)?;
+    }
+    pages.files.push(render(OVERVIEW.to_owned(), "overview.html", json!({"upgrades": pages.links()}))?);
+    Ok(pages.files)
 }
 
-pub(crate) fn overview(upgrades: &[Upgrade]) -> Result<(String, Vec<u8>)> {
-    render_file(OVERVIEW.to_owned(), "overview.html", json!({"upgrades": by_target(upgrades)}))
+#[derive(Default)]
+pub(super) struct UpgradePages {
+    pub files: Files,
+    links: Vec<Value>,
 }
 
-/// `upgrades` to one version are next to each other.
-pub(super) fn by_target(upgrades: &[Upgrade]) -> Vec<&[Upgrade]> {
-    upgrades.chunk_by(|a, b| a.new == b.new).collect()
-}
-
-/// The weightiest changes come first, so a page that is too large loses its end.
-pub(super) fn page(upgrade: &Upgrade, diff: &Diff, frame: &Frame) -> Result<(String, Vec<u8>)> {
-    const MOST_CHANGES: usize = 4000;
-    let mut shown = diff.changes.len().min(MOST_CHANGES);
-    loop {
-        let section = |section: Section| {
-            let changes = diff.changes[..shown].iter().filter(|change| change.section() == section);
-            let rows: Vec<Value> = changes.map(|change| row(change, frame)).collect();
-            json!({"name": section.name(), "title": section.title(), "count": diff.section(section).count(), "changes": rows})
-        };
-        let page = json!({
-            "upgrade": upgrade,
-            "product": frame.product,
-            "parent": frame.parent,
-            "operands": frame.operands,
-            "is_unproven": frame.is_unproven,
-            "is_of_minors": frame.parent == OVERVIEW,
-            "sections": Section::ALL.map(section),
-            "left_out": diff.changes.len() - shown,
-        });
-        let file = render_file(upgrade.path.clone(), "changes.html", page)?;
-        if file.1.len() <= LARGEST_PAGE || shown == 0 {
-            return Ok(file);
+impl UpgradePages {
+    /// `page` has what the template needs besides the upgrade. The changes that can break a manifest come first, so a
+    /// page that is too large loses its end.
+    pub(super) fn add(&mut self, path: String, upgrade: &Upgrade, mut page: Value, page_of: PageOf) -> Result<()> {
+        let Upgrade { old, new, diff, .. } = upgrade;
+        page["upgrade"] = json!({"old": old, "new": new, "path": path, "tally": diff.tally()});
+        self.links.push(page["upgrade"].clone());
+        let mut shown = diff.changes.len().min(MOST_CHANGES);
+        loop {
+            let section = |section: Section| {
+                let changes = diff.changes[..shown].iter().filter(|change| change.section() == section);
+                let rows: Value = changes.map(|change| row(change, page_of)).collect();
+                let count = diff.section(section).count();
+                json!({"name": section.name(), "title": section.title(), "count": count, "changes": rows})
+            };
+            page["sections"] = Section::ALL.map(section).into();
+            page["left_out"] = (diff.changes.len() - shown).into();
+            let file = render(path.clone(), "changes.html", page.clone())?;
+            if file.1.len() <= LARGEST_PAGE || shown == 0 {
+                self.files.push(file);
+                return Ok(());
+            }
+            shown = (shown * LARGEST_PAGE / file.1.len()) * 9 / 10;
         }
-        shown = (shown * LARGEST_PAGE / file.1.len()) * 9 / 10;
+    }
+
+    /// The links to the pages, grouped by the new version.
+    pub(super) fn links(&self) -> Vec<&[Value]> {
+        self.links.chunk_by(|a, b| a["new"] == b["new"]).collect()
     }
 }
 
-fn row(change: &Change, frame: &Frame) -> Value {
+fn row(change: &Change, page_of: PageOf) -> Value {
     let difference = &change.difference;
     let is_gone = difference.effect == Effect::Removed && difference.aspect <= Aspect::Field;
-    let link = |place: &Place| (frame.page_of)(place, is_gone).map(|page| page + &anchor(&place.path));
+    let link = |place: &Place| page_of(place, is_gone).map(|page| page + &anchor(&place.path));
     let is_subject = change.places[0].to_string() == change.subject;
     let shown = change.places.iter().take(PLACES_SHOWN).skip(usize::from(is_subject));
     let hidden_kinds: BTreeSet<&str> =

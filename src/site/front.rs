@@ -1,10 +1,10 @@
-//! The front page, and the pages that list the built-in kinds. All are made from the index alone.
+//! Renders the front page and the pages that list the built-in kinds, from `index.json` alone.
 
 use serde_json::{Value, json};
 
 use super::changes::OVERVIEW;
-use super::listing::{built_in_kinds, groups};
-use super::page::{CRDS, page_path, profile_path, project_path, render, render_file};
+use super::listing::{built_in_kinds, groups, link};
+use super::page::{CRDS, File, page_path, profile_path, project_path, render};
 use super::projects;
 use super::setup::{Folders, Setup};
 use crate::emit::dispatch::{self, CustomFile};
@@ -18,38 +18,28 @@ use crate::store::paths::FRONT_PAGE;
 /// With more custom kinds or projects, the front page leaves them to the catalog's.
 const MOST_LISTED: usize = 60;
 
-pub(crate) fn minor_page(
-    section: &str,
-    entry: &ReleaseEntry,
-    base_url: Option<&str>,
-    into: &mut Vec<u8>,
-) -> Result<()> {
+pub(crate) fn minor_page(section: &str, entry: &ReleaseEntry, base_url: Option<&str>) -> Result<File> {
     let page = json!({
-        "root": "../../",
         "section": section,
         "is_unproven": Minor::parse(section).is_some_and(|minor| !history::is_proven(minor)),
         "is_read": Minor::parse(section).is_some_and(history::is_read),
         "groups": groups(section, &entry.kinds),
         "setup": Setup { is_open: true, ..Setup::of_release(Folders::of_alias(section, entry), base_url) },
     });
-    render("minor.html", &page, into)
+    render(page_path(section, "index"), "minor.html", page)
 }
 
-pub(crate) fn kinds_page(index: &Index) -> Result<(String, Vec<u8>)> {
+pub(crate) fn kinds_page(index: &Index) -> Result<File> {
     let row = |versions: &Vec<(&str, &KindEntry)>| {
-        let link = |(section, kind): &(&str, &KindEntry)| json!({"section": section, "page": page_path(section, &kind.file), "deprecated": kind.deprecated});
-        let (kind, links) = (versions[0].1, versions.iter().map(link).collect::<Vec<_>>());
+        let kind = versions[0].1;
+        let links: Value = versions.iter().map(|(section, kind)| link(section, kind)).collect();
         json!({"kind": kind.kind, "api_version": kind.api_version(), "deprecated": kind.deprecated, "links": links})
     };
     let rows: Vec<Value> = built_in_kinds(index).iter().map(row).collect();
-    render_file("site/kinds.html".to_owned(), "kinds.html", json!({"kinds": rows}))
+    render("site/kinds.html".to_owned(), "kinds.html", json!({"kinds": rows}))
 }
 
-pub(crate) fn front_page(
-    index: &Index,
-    base_url: Option<&str>,
-    is_published: impl Fn(&str) -> bool,
-) -> Result<Vec<u8>> {
+pub(crate) fn front_page(index: &Index, base_url: Option<&str>, has_file: impl Fn(&str) -> bool) -> Result<File> {
     let minors = index.newest_patches().into_iter().rev().map(|(section, newest)| {
         let patches = index.releases.keys().rev().filter(|release| release.minor == newest.minor);
         json!({
@@ -67,7 +57,7 @@ pub(crate) fn front_page(
         projects::names(index).into_iter().map(|name| json!([name, project_path(name)])).collect();
     let page = json!({
         "minors": minors.collect::<Vec<_>>(),
-        "has_changes": is_published(OVERVIEW),
+        "has_changes": has_file(OVERVIEW),
         "profiles": profiles.collect::<Vec<_>>(),
         "project_count": projects.len(),
         "kind_count": custom_kinds.len(),
@@ -75,11 +65,11 @@ pub(crate) fn front_page(
         "groups": (custom_kinds.len() <= MOST_LISTED).then(|| groups(CRDS, custom_kinds)),
         "setup": Setup::of_tree(index, base_url),
     });
-    render_file(FRONT_PAGE.to_owned(), "front.html", page).map(|(_, bytes)| bytes)
+    render(FRONT_PAGE.to_owned(), "front.html", page)
 }
 
 /// The tree's own `all.json`, if it has custom kinds.
-pub(crate) fn all_kinds(index: &Index, is_published: impl Fn(&str) -> bool) -> Option<Vec<u8>> {
+pub(crate) fn all_kinds(index: &Index, has_file: impl Fn(&str) -> bool) -> Option<File> {
     let release =
         index.aliases.get("master").and_then(|alias| Folders::of_alias("master", index.releases.get(&alias.release)?));
     let mut custom = Vec::new();
@@ -91,6 +81,6 @@ pub(crate) fn all_kinds(index: &Index, is_published: impl Fn(&str) -> bool) -> O
             custom.extend(paths.find(|path| entry.output.files.contains(path)).map(file));
         }
     }
-    let release = release.map(|folders| format!("{}/{}", folders.editor, names::ALL)).filter(|path| is_published(path));
-    (!custom.is_empty()).then(|| dispatch::of_tree(release.as_deref(), custom))
+    let release = release.map(|folders| format!("{}/{}", folders.editor, names::ALL)).filter(|path| has_file(path));
+    (!custom.is_empty()).then(|| (names::ALL.to_owned(), dispatch::of_tree(release.as_deref(), custom)))
 }

@@ -1,11 +1,11 @@
-//! The page of one kind. It holds the kind's outline as data, and its script draws the fields that are opened.
+//! Renders the page of one kind. It holds the kind's outline as JSON, and a script draws the fields that are opened.
 
 use std::collections::{HashMap, HashSet};
 
 use serde_json::json;
 
 use super::examples;
-use super::page::{CRDS, LARGEST_PAGE, page_path, project_path, render, root_of, slug, stem};
+use super::page::{CRDS, LARGEST_PAGE, page_path, project_path, render, slug, stem};
 use super::setup::{Folders, Setup};
 use crate::error::{Error, Result};
 use crate::inventory::descriptions::without_label;
@@ -30,7 +30,6 @@ impl KindPages<'_> {
         let (data, is_abridged) = within_limit(self.outline(report))?;
         let schemas = self.schema_folders(kind);
         let page = json!({
-            "root": root_of(&page_path(self.section, &kind.file)),
             "section": self.section,
             "stem": stem(&kind.file),
             "project": self.source.map(|name| json!({"name": name, "page": project_path(name), "slug": slug(name)})),
@@ -50,7 +49,7 @@ impl KindPages<'_> {
             "is_abridged": is_abridged,
             "data": data,
         });
-        render("kind.html", &page, into)
+        render(page_path(self.section, &kind.file), "kind.html", page).map(|(_, html)| into.extend(html))
     }
 
     /// The kind's outline, with words and examples in place of the limits that `diff` compares.

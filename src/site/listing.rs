@@ -1,61 +1,37 @@
-//! Lists of kinds, by group.
+//! Arranges the kinds in `index.json` for the pages that list them: by API group, or by the releases that have them.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::page::page_path;
 use crate::emit::Flavor;
 use crate::store::index::{Index, KindEntry, ReleaseEntry};
 
-#[derive(Serialize)]
-pub(super) struct Group<'a> {
-    name: &'a str,
-    kinds: Vec<Listed<'a>>,
+/// The core group comes first.
+pub(super) fn groups<'a>(section: &str, kinds: impl IntoIterator<Item = &'a KindEntry>) -> Vec<Value> {
+    let mut groups: BTreeMap<&str, BTreeMap<&str, Vec<&KindEntry>>> = BTreeMap::new();
+    for kind in kinds.into_iter().filter(|kind| !kind.list) {
+        groups.entry(&kind.group).or_default().entry(&kind.kind).or_default().push(kind);
+    }
+    let kind = |versions: &Vec<&KindEntry>| {
+        let links = Value::from_iter(versions.iter().map(|kind| link(section, kind)));
+        json!({"kind": versions[0].kind, "deprecated": versions.iter().all(|kind| kind.deprecated), "versions": links})
+    };
+    let group = |(name, kinds): (&str, BTreeMap<_, _>)| {
+        let name = if name.is_empty() { "core" } else { name };
+        json!({"name": name, "kinds": Value::from_iter(kinds.values().map(kind))})
+    };
+    groups.into_iter().map(group).collect()
 }
 
-#[derive(Serialize)]
-struct Listed<'a> {
-    kind: &'a str,
-    /// In every version.
-    deprecated: bool,
-    versions: Vec<Link<'a>>,
-}
-
-#[derive(Serialize)]
-struct Link<'a> {
-    version: &'a str,
-    page: String,
-    deprecated: bool,
-}
-
-/// From the root of the tree.
-fn link_to(section: &str, kind: &KindEntry) -> String {
-    match kind.pageless {
+/// A kind without a page links to its schema.
+pub(super) fn link(section: &str, kind: &KindEntry) -> Value {
+    let page = match kind.pageless {
         true => format!("{}/{}", Flavor::StandaloneStrict.custom_folder(), kind.file),
         false => page_path(section, &kind.file),
-    }
-}
-
-pub(super) fn groups<'a>(section: &str, kinds: impl IntoIterator<Item = &'a KindEntry>) -> Vec<Group<'a>> {
-    let mut groups: BTreeMap<&str, BTreeMap<&str, Vec<Link<'_>>>> = BTreeMap::new();
-    for kind in kinds.into_iter().filter(|kind| !kind.list) {
-        let link = Link { version: &kind.version, page: link_to(section, kind), deprecated: kind.deprecated };
-        let group = if kind.group.is_empty() { "core" } else { &kind.group };
-        groups.entry(group).or_default().entry(&kind.kind).or_default().push(link);
-    }
-    let listed = |(kind, versions): (_, Vec<Link<'a>>)| Listed {
-        kind,
-        deprecated: versions.iter().all(|link| link.deprecated),
-        versions,
     };
-    let mut groups: Vec<Group> = groups
-        .into_iter()
-        .map(|(name, kinds)| Group { name, kinds: kinds.into_iter().map(listed).collect() })
-        .collect();
-    groups.sort_by_key(|group| Reverse(group.name == "core"));
-    groups
+    json!({"section": section, "version": kind.version, "page": page, "deprecated": kind.deprecated})
 }
 
 /// The releases that have pages, newest first, by section.

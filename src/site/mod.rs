@@ -1,4 +1,4 @@
-//! The static site: a page for each kind of each minor's newest patch and of each CRD, the changes between versions,
+//! The site that `publish` writes: a page for each kind of each minor's newest patch and of each CRD, the changes between versions,
 //! the pages that list things, and the scripts that search reads.
 //!
 //! A kind's page depends on its own source alone. What spans sources is in scripts that the page loads, so a new

@@ -1,4 +1,4 @@
-//! The scripts that tell every page what else the site has. Both are made from the index alone.
+//! Writes the two scripts from which every page learns the site's releases, kinds, projects and profiles.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use super::listing::{built_in_kinds, sections};
 use super::page::{CRDS, Files, data_script, profile_path, project_path, stem};
 use super::setup::Setup;
 use super::{changes, search};
-use crate::store::index::{Index, KindEntry};
+use crate::store::index::{CrdEntry, Index, KindEntry};
 
 /// What kubectl takes for the built-in kinds.
 const SHORT_NAMES: [(&str, &str); 28] = [
@@ -60,7 +60,7 @@ pub(crate) fn scripts(index: &Index, is_published: impl Fn(&str) -> bool) -> Fil
     });
     let profiles: Vec<Value> =
         index.profiles.iter().map(|(name, entry)| json!([name, profile_path(name), entry.rules])).collect();
-    let catalog = json!({"projects": projects(index), "profiles": profiles});
+    let catalog = json!({"projects": Value::from_iter(index.crds.iter().map(project)), "profiles": profiles});
     vec![data_script("site/releases.js".to_owned(), &releases), data_script("site/catalog.js".to_owned(), &catalog)]
 }
 
@@ -77,18 +77,11 @@ fn built_in_kind(versions: &[(&str, &KindEntry)]) -> Value {
     json!([kind.kind, kind.api_version(), stem(&kind.file), names, sections])
 }
 
-fn projects(index: &Index) -> Vec<Value> {
-    let project = |(name, kinds): (&String, &Vec<KindEntry>)| {
-        let mut groups: BTreeMap<&str, Vec<Value>> = BTreeMap::new();
-        for kind in kinds.iter().filter(|kind| !kind.list) {
-            groups.entry(&kind.group).or_default().push(json!([
-                kind.kind,
-                kind.version,
-                kind.names.join(" "),
-                marks(kind)
-            ]));
-        }
-        json!([name, project_path(name), groups])
-    };
-    index.crds.iter().map(|(name, entry)| (name, &entry.kinds)).map(project).collect()
+fn project((name, entry): (&String, &CrdEntry)) -> Value {
+    let mut groups: BTreeMap<&str, Vec<Value>> = BTreeMap::new();
+    for kind in entry.kinds.iter().filter(|kind| !kind.list) {
+        let row = json!([kind.kind, kind.version, kind.names.join(" "), marks(kind)]);
+        groups.entry(&kind.group).or_default().push(row);
+    }
+    json!([name, project_path(name), groups])
 }

@@ -1,7 +1,8 @@
-//! What all pages share: templates, assets and addresses.
+//! Renders a page from its template, and names the paths of the site's pages and assets.
 
 use std::sync::LazyLock;
 
+use include_dir::{Dir, include_dir};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -16,30 +17,12 @@ pub(crate) const CRDS: &str = "crds";
 /// In bytes. A page that would be larger says less.
 pub(super) const LARGEST_PAGE: usize = 950_000;
 
-/// Each after its path from the root of the tree.
-pub(crate) type Files = Vec<(String, Vec<u8>)>;
+/// A path from the root of the tree, and the bytes.
+pub(crate) type File = (String, Vec<u8>);
+pub(crate) type Files = Vec<File>;
 
-macro_rules! templates {
-    ($($name:literal),+) => { [$(($name, include_str!(concat!("templates/", $name)))),+] };
-}
-
-// Tera escapes only in templates whose names end in `.html`.
-const TEMPLATES: &[(&str, &str)] = &templates!(
-    "base.html",
-    "groups.html",
-    "setup.html",
-    "unproven.html",
-    "upgrades.html",
-    "catalog.html",
-    "changes.html",
-    "front.html",
-    "kind.html",
-    "kinds.html",
-    "minor.html",
-    "overview.html",
-    "profile.html",
-    "project.html"
-);
+/// Tera escapes only in templates whose names end in `.html`.
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/site/templates");
 
 // One script, since a page opened from the disk can have no modules.
 const SCRIPT: &str = concat!(
@@ -85,29 +68,22 @@ pub(super) fn anchor(path: &str) -> String {
     if path.is_empty() { String::new() } else { format!("#.{}", utf8_percent_encode(path, RESERVED)) }
 }
 
-/// The way from a page back to the root of the tree.
-pub(super) fn root_of(path: &str) -> String {
-    "../".repeat(path.matches('/').count())
-}
-
 /// Data as a script, since a page opened from the disk may not fetch.
-pub(super) fn data_script(path: String, data: &impl Serialize) -> (String, Vec<u8>) {
+pub(super) fn data_script(path: String, data: &impl Serialize) -> File {
     let text = format!("(window.kubeschemaData ??= {{}})[{}] = {};\n", json!(path), json!(data));
     (path, text.into_bytes())
 }
 
-pub(super) fn render(template: &str, page: &impl Serialize, into: &mut Vec<u8>) -> Result<()> {
+pub(super) fn render(path: String, template: &str, mut page: Value) -> Result<File> {
     static TERA: LazyLock<Result<Tera>> = LazyLock::new(|| {
         let mut tera = Tera::new();
-        tera.add_raw_templates(TEMPLATES.iter().copied()).map_err(Error::new)?;
+        let templates = TEMPLATES.files().filter_map(|file| file.path().to_str().zip(file.contents_utf8()));
+        tera.add_raw_templates(templates).map_err(Error::new)?;
         Ok(tera)
     });
-    let context = Context::from_serialize(page).map_err(Error::new)?;
-    TERA.as_ref().map_err(Error::clone)?.render_to(template, &context, into).map_err(Error::new)
-}
-
-pub(super) fn render_file(path: String, template: &str, mut page: Value) -> Result<(String, Vec<u8>)> {
-    page["root"] = root_of(&path).into();
-    let mut bytes = Vec::new();
-    render(template, &page, &mut bytes).map(|()| (path, bytes))
+    // Links are relative, so that the site works at any address.
+    page["root"] = "../".repeat(path.matches('/').count()).into();
+    let context = Context::from_serialize(&page).map_err(Error::new)?;
+    let html = TERA.as_ref().map_err(Error::clone)?.render(template, &context).map_err(Error::new)?;
+    Ok((path, html.into_bytes()))
 }

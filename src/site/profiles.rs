@@ -1,9 +1,9 @@
-//! The page of each profile.
+//! Renders the page of each profile, which shows one cluster's release, CRDs and added rules.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::page::{Files, profile_path, project_path, render_file};
+use super::page::{Files, profile_path, project_path, render};
 use super::projects;
 use super::setup::Setup;
 use crate::emit::names;
@@ -25,17 +25,13 @@ pub(crate) fn pages(index: &Index, base_url: Option<&str>) -> Result<Files> {
         let (editor, section) = (Some(format!("{folder}/{}", names::ALL)), format!("v{}", entry.release.minor));
         let page = json!({
             "name": name,
-            "release": entry.release,
+            "profile": entry,
             "section": index.pages.contains_key(&section).then_some(section),
             "gates": entry.feature_gates.iter().map(|(gate, is_on)| format!("{gate}={is_on}")).collect::<Vec<_>>(),
-            "pod_security": entry.pod_security,
-            "policies": entry.policies,
             "crds": entry.crds.iter().map(source).collect::<Vec<Value>>(),
-            "kinds": entry.kinds,
-            "rules": entry.rules,
             "setup": Setup { base_url, custom: Some(folder), is_profile: true, editor, ..Setup::default() },
         });
-        render_file(profile_path(name), "profile.html", page)
+        render(profile_path(name), "profile.html", page)
     };
     index.profiles.iter().map(page).collect()
 }

@@ -1,33 +1,33 @@
-//! The catalog's page, and that of each source of CRDs.
+//! The page that lists the published projects, and the pages of each project or other source of CRDs.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::{Value, json};
 
-use super::changes::{self, Frame, Upgrade};
+use super::changes::{Upgrade, UpgradePages};
 use super::listing::groups;
-use super::page::{CRDS, Files, data_script, page_path, project_path, render_file, slug, stem};
+use super::page::{CRDS, File, Files, data_script, page_path, project_path, render, slug, stem};
 use super::setup::Setup;
 use crate::catalog::builtin;
 use crate::catalog::version::Version;
-use crate::diff::{Aspect, Diff, Effect, Place};
+use crate::diff::{Aspect, Effect, Place};
 use crate::error::Result;
-use crate::store::index::{CrdEntry, Index};
+use crate::store::index::Index;
 use crate::store::paths::PROJECTS;
 
 /// Oldest first.
-fn pinned_versions<'i>(index: &'i Index, name: &str) -> Vec<&'i String> {
+pub(crate) fn pinned_versions<'i>(index: &'i Index, name: &str) -> Vec<&'i String> {
     let pins = index.projects.get(name).into_iter().flatten();
     let mut versions: Vec<&String> = pins.filter(|(_, entry)| entry.kinds > 0).map(|(version, _)| version).collect();
     versions.sort_by_key(|version| Version::parse(version));
     versions
 }
 
-pub(super) fn names(index: &Index) -> BTreeSet<&String> {
+pub(crate) fn names(index: &Index) -> BTreeSet<&String> {
     index.crds.keys().chain(index.projects.keys()).collect()
 }
 
-pub(crate) fn catalog_page(index: &Index) -> Result<(String, Vec<u8>)> {
+pub(crate) fn catalog_page(index: &Index) -> Result<File> {
     const GROUPS_SHOWN: usize = 4;
     let project = |name: &String| {
         let entry = index.crds.get(name);
@@ -43,91 +43,65 @@ pub(crate) fn catalog_page(index: &Index) -> Result<(String, Vec<u8>)> {
         })
     };
     let page = json!({"projects": names(index).into_iter().map(project).collect::<Vec<_>>()});
-    render_file("site/catalog.html".to_owned(), "catalog.html", page)
+    render("site/catalog.html".to_owned(), "catalog.html", page)
 }
 
-pub(crate) struct ProjectPages<'a> {
-    index: &'a Index,
-    name: &'a str,
-    entry: Option<&'a CrdEntry>,
-    setup: Setup<'a>,
-    upgrades: Vec<Upgrade>,
-    /// By a kind's page and then by path: the version that brought it.
-    arrivals: BTreeMap<String, BTreeMap<String, String>>,
-    files: Files,
+/// All that a project's pages are made from, besides its outlines.
+pub(crate) fn inputs(index: &Index, name: &str, base_url: Option<&str>) -> String {
+    let entry = index.crds.get(name).map(|entry| (entry.output.sha256, &entry.version, &entry.sources, &entry.yielded));
+    json!([entry, setup(index, base_url), pinned_versions(index, name)]).to_string()
 }
 
-impl<'a> ProjectPages<'a> {
-    pub(crate) fn new(index: &'a Index, name: &'a str, base_url: Option<&'a str>) -> Self {
-        let (entry, setup) = (index.crds.get(name), Setup { helm: None, ..Setup::of_tree(index, base_url) });
-        Self { index, name, entry, setup, upgrades: Vec::new(), arrivals: BTreeMap::new(), files: Files::new() }
-    }
+fn setup<'a>(index: &Index, base_url: Option<&'a str>) -> Setup<'a> {
+    Setup { helm: None, ..Setup::of_tree(index, base_url) }
+}
 
-    /// The pinned ones, oldest first.
-    pub(crate) fn versions(&self) -> impl Iterator<Item = &'a String> + use<'a> {
-        pinned_versions(self.index, self.name).into_iter()
-    }
+/// The project's page, one for each upgrade, and a script that says which version brought each field.
+/// The newest upgrade comes first.
+pub(crate) fn pages<'a>(
+    index: &Index,
+    name: &str,
+    base_url: Option<&str>,
+    upgrades: impl Iterator<Item = Upgrade<'a>>,
+) -> Result<Files> {
+    let entry = index.crds.get(name);
+    let kinds = entry.map_or(&[][..], |entry| &entry.kinds);
+    let location =
+        entry.filter(|entry| entry.sources.len() == 1).and_then(|entry| entry.sources[0].location.as_deref());
+    let is_in_catalog =
+        builtin::find(name).is_ok_and(|all| matches!(&all[..], [one] if Some(&*one.location) == location));
+    let with_pages: HashSet<&str> = kinds.iter().filter(|kind| !kind.pageless).map(|kind| kind.file.as_str()).collect();
+    let has_page = |place: &Place| with_pages.contains(&*place.file);
+    let page_of = |place: &Place, is_gone: bool| (!is_gone && has_page(place)).then(|| page_path(CRDS, &place.file));
 
-    /// All that the pages are made from, besides the outlines.
-    pub(crate) fn context(&self) -> String {
-        let entry = self.entry.map(|entry| (entry.output.sha256, &entry.version, &entry.sources, &entry.yielded));
-        json!([entry, self.setup, self.versions().collect::<Vec<_>>()]).to_string()
-    }
-
-    fn location(&self) -> Option<&str> {
-        self.entry.filter(|entry| entry.sources.len() == 1)?.sources[0].location.as_deref()
-    }
-
-    /// Whether the commands know it by its name.
-    fn is_in_catalog(&self) -> bool {
-        builtin::find(self.name)
-            .is_ok_and(|found| matches!(&found[..], [one] if Some(&*one.location) == self.location()))
-    }
-
-    /// `is_next` says that no published version lies between the two.
-    pub(crate) fn add_upgrade(&mut self, old: &str, new: &str, diff: &Diff, is_next: bool) -> Result<()> {
-        let kinds = self.entry.into_iter().flat_map(|entry| &entry.kinds);
-        let with_pages: HashSet<&str> = kinds.filter(|kind| !kind.pageless).map(|kind| kind.file.as_str()).collect();
-        let page_of = |place: &Place, is_gone: bool| {
-            (!is_gone && with_pages.contains(&*place.file)).then(|| page_path(CRDS, &place.file))
-        };
-        let frame = Frame {
-            product: self.name,
-            parent: project_path(self.name),
-            operands: self.is_in_catalog().then(|| format!("{0}@{1} {0}@{2}", self.name, &old[1..], &new[1..])),
-            is_unproven: false,
-            page_of: &page_of,
-        };
-        let upgrade = Upgrade::of_project(self.name, old, new, diff);
-        self.files.push(changes::page(&upgrade, diff, &frame)?);
-        self.upgrades.insert(0, upgrade);
-
-        let added = diff.changes.iter().filter(|change| is_next && change.difference.effect == Effect::Added);
-        let arrived = added.filter(|change| matches!(change.difference.aspect, Aspect::Kind | Aspect::Field));
-        for place in arrived.flat_map(|change| &change.places).filter(|place| with_pages.contains(&*place.file)) {
-            self.arrivals.entry(stem(&place.file).to_owned()).or_default().insert(place.path.clone(), new.to_owned());
+    let mut pages = UpgradePages::default();
+    // By a kind's page, and then by a field's path.
+    let mut added_in: BTreeMap<String, BTreeMap<String, &str>> = BTreeMap::new();
+    for upgrade @ Upgrade { old, new, is_next, .. } in upgrades {
+        let operands = is_in_catalog.then(|| format!("{name}@{} {name}@{}", &old[1..], &new[1..]));
+        let heading = json!({"project": name, "project_page": project_path(name), "operands": operands});
+        pages.add(format!("site/changes/{}/{old}-{new}.html", slug(name)), &upgrade, heading, &page_of)?;
+        let changes = upgrade.diff.changes.into_iter();
+        let added = changes.filter(|change| is_next && change.difference.effect == Effect::Added);
+        let added = added.filter(|change| matches!(change.difference.aspect, Aspect::Kind | Aspect::Field));
+        for place in added.flat_map(|change| change.places).filter(has_page) {
+            added_in.entry(stem(&place.file).to_owned()).or_default().entry(place.path).or_insert(new);
         }
-        Ok(())
     }
-
-    pub(crate) fn finish(mut self) -> Result<Files> {
-        let pin =
-            |version: &String| json!({"version": version, "folder": format!("{PROJECTS}/{}/{version}", self.name)});
-        let pins: Vec<Value> = pinned_versions(self.index, self.name).into_iter().rev().map(pin).collect();
-        let page = json!({
-            "name": self.name,
-            "version": self.entry.and_then(|entry| entry.version.as_ref()),
-            "location": self.location(),
-            "is_link": self.location().is_some_and(|location| location.starts_with("https://")),
-            "is_in_catalog": self.is_in_catalog(),
-            "yielded": self.entry.map_or(0, |entry| entry.yielded.len()),
-            "groups": groups(CRDS, self.entry.into_iter().flat_map(|entry| &entry.kinds)),
-            "upgrades": changes::by_target(&self.upgrades),
-            "pins": pins,
-            "setup": self.setup,
-        });
-        self.files.push(render_file(project_path(self.name), "project.html", page)?);
-        self.files.push(data_script(format!("site/projects/{}.js", slug(self.name)), &self.arrivals));
-        Ok(self.files)
-    }
+    let pin = |version| json!({"version": version, "folder": format!("{PROJECTS}/{name}/{version}")});
+    let page = json!({
+        "name": name,
+        "version": entry.and_then(|entry| entry.version.as_ref()),
+        "location": location,
+        "is_link": location.is_some_and(|location| location.starts_with("https://")),
+        "is_in_catalog": is_in_catalog,
+        "yielded": entry.map_or(0, |entry| entry.yielded.len()),
+        "groups": groups(CRDS, kinds),
+        "upgrades": pages.links(),
+        "pins": Value::from_iter(pinned_versions(index, name).into_iter().rev().map(pin)),
+        "setup": setup(index, base_url),
+    });
+    pages.files.push(render(project_path(name), "project.html", page)?);
+    pages.files.push(data_script(format!("site/projects/{}.js", slug(name)), &added_in));
+    Ok(pages.files)
 }

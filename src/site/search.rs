@@ -1,5 +1,5 @@
-//! The index of one section's fields and rules. It only tells search which kinds have them; a kind's page then finds
-//! the places.
+//! Builds the search index of one Kubernetes minor, or of all CRDs. It says which kinds have a field or a rule, and
+//! the kind's page then finds the places.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -25,7 +25,7 @@ pub(super) fn index_path(section: &str) -> String {
     format!("site/search/{section}/index.js")
 }
 
-fn note(kinds: &mut Vec<usize>, kind: usize) {
+fn add_once(kinds: &mut Vec<usize>, kind: usize) {
     if kinds.last() != Some(&kind) {
         kinds.push(kind);
     }
@@ -64,13 +64,13 @@ impl SearchIndex {
                     let id = if rule.author == Author::Crd { "" } else { &rule.id };
                     let place = rule.field.as_deref().unwrap_or(holder);
                     let entry = self.rules.entry((id.to_owned(), rule.message.clone().into()));
-                    note(&mut entry.or_insert_with(|| (place.to_owned(), Vec::new())).1, kind);
+                    add_once(&mut entry.or_insert_with(|| (place.to_owned(), Vec::new())).1, kind);
                 }
                 for field in &node.fields {
                     let is_deprecated =
                         field.called_deprecated.is_some() || outline.nodes[field.node].deprecated.is_some();
                     let key = (field.name.to_lowercase(), field.name.clone(), holder.to_owned(), is_deprecated);
-                    note(self.fields.entry(key).or_default(), kind);
+                    add_once(self.fields.entry(key).or_default(), kind);
                     pending.push((&field.name, field.node));
                 }
                 pending.extend(node.element.as_ref().map(|element| (holder, element.node)));

@@ -1,4 +1,4 @@
-//! What the set-up snippets on a page point at.
+//! Chooses the folders that the snippets for kubeconform, editors and Helm on a page point at.
 
 use std::collections::BTreeSet;
 

@@ -46,15 +46,15 @@ fn a_kubernetes_spec_needs_no_version_and_gets_the_rules() {
 }
 
 #[test]
-fn faults_are_named_and_nothing_is_written() {
-    let faults = [
+fn errors_are_named_and_nothing_is_written() {
+    let errors = [
         (SHOP.replace("    Item:", "    ../Item:"), "cannot be part of a file name"),
         ("{swagger: '2.0', definitions: {Loop: {$ref: '#/definitions/Loop'}}}".to_owned(), "cycle"),
         (chain(20, &["a", "b", "c", "d", "e", "f", "g", "h"]), "limit"),
         ("a: b".to_owned(), "expected an OpenAPI document"),
     ];
     let sandbox = Sandbox::with(&[]);
-    for (text, cause) in faults {
+    for (text, cause) in errors {
         sandbox.write("bad.yaml", text);
         sandbox.fails("convert bad.yaml --stand-alone", &["bad.yaml", cause]);
         assert!(sandbox.tree("schemas").keys().all(|name| !name.ends_with(".json")));

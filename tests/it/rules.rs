@@ -4,19 +4,19 @@ use serde_json::Value;
 
 use crate::sandbox::{SNAPSHOT, Sandbox};
 
-fn account(sandbox: &Sandbox, arguments: &str) -> Value {
+fn listing(sandbox: &Sandbox, arguments: &str) -> Value {
     serde_json::from_str(&sandbox.run(&format!("rules --json {arguments}")).stdout).unwrap()
 }
 
-fn rule<'a>(account: &'a Value, id: &str) -> Option<&'a Value> {
-    account["kinds"][0]["rules"].as_array().unwrap().iter().find(|rule| rule["id"] == id)
+fn rule<'a>(listing: &'a Value, id: &str) -> Option<&'a Value> {
+    listing["kinds"][0]["rules"].as_array().unwrap().iter().find(|rule| rule["id"] == id)
 }
 
 #[test]
 fn an_approximation_is_part_of_its_rule_and_is_skipped_with_it() {
     const PART: &str = "resources/hugepages-plainly-whole";
     let sandbox = Sandbox::with(&[]);
-    let pod = account(&sandbox, "Pod");
+    let pod = listing(&sandbox, "Pod");
     let whole = rule(&pod, "resources/hugepages-whole").unwrap();
     assert!(whole["enforced"] == "partial" && whole["parts"].to_string().contains(PART), "{whole}");
     assert_eq!(rule(&pod, PART), None);
@@ -33,7 +33,7 @@ fn an_approximation_is_part_of_its_rule_and_is_skipped_with_it() {
 #[test]
 fn a_spot_checked_rule_says_what_passes_and_answers_to_its_former_ids() {
     let sandbox = Sandbox::with(&[]);
-    let pod = account(&sandbox, "Pod");
+    let pod = listing(&sandbox, "Pod");
     for (id, passes) in
         [("resources/request-within-limit", "no customary amount"), ("mount/names-a-volume", "a few texts")]
     {
@@ -55,7 +55,7 @@ fn a_bound_on_a_quantity_and_a_loose_format_are_enforced_in_part() {
         fields:\n  spec.hard: [{id: mine/most, values: {maximum: 8}}, {id: mine/sign, values: {minimum: 0}}]\n  \
         metadata.name: {id: mine/name, format: loose}\n\
         rules: [{id: mine/rule, rule: \"self.metadata.namespace.is('loose')\", message: a word}]";
-    let quota = account(&Sandbox::with(&[("a.yaml", overlay)]), "ResourceQuota --overlay a.yaml");
+    let quota = listing(&Sandbox::with(&[("a.yaml", overlay)]), "ResourceQuota --overlay a.yaml");
     let levels = ["most", "sign", "name", "rule"].map(|id| &rule(&quota, &format!("mine/{id}")).unwrap()["enforced"]);
     assert_eq!(levels, ["partial", "full", "partial", "partial"]);
 }
@@ -65,9 +65,9 @@ fn new_kinds_and_fields_of_an_unproven_release_are_said_to_be_unknown() {
     let later = SNAPSHOT.replace("apps.v1.DeploymentSpec", "apps.v1.NewSpec").replace("minReadySeconds", "newSeconds");
     let sandbox = Sandbox::with(&[("later.json", &later)]);
     let unknown = |kind: &str| {
-        let account = account(&sandbox, &format!("{kind} --spec later.json --kubernetes-version 1.99"));
-        assert_eq!(account["proven"], false);
-        account["kinds"][0]["unknown"].to_string()
+        let listing = listing(&sandbox, &format!("{kind} --spec later.json --kubernetes-version 1.99"));
+        assert_eq!(listing["proven"], false);
+        listing["kinds"][0]["unknown"].to_string()
     };
     assert!(unknown("Deployment").contains(r#""spec.replicas""#));
     assert!(unknown("DaemonSet").contains(r#""spec.newSeconds""#));
@@ -85,15 +85,15 @@ fn the_editor_flavour_offers_no_overlay_rule_as_a_servers() {
 
 #[test]
 fn an_unknown_name_fails_the_check_and_makes_a_build_warn_even_if_marked() {
-    for (rule, complaint) in
+    for (rule, error) in
         [("has(object.metadata.name)", "no variable `object`"), ("isNice(self)", "no function `isNice`")]
     {
         for mark in ["", ", inexpressible: too hard"] {
             let overlay = format!("version: 1\nkind: Secret\nrules: [{{id: a/b, rule: '{rule}', message: m{mark}}}]");
             let sandbox = Sandbox::with(&[("a.yaml", &overlay)]);
-            sandbox.fails("overlay check a.yaml", &["a.yaml: line 3", complaint]);
+            sandbox.fails("overlay check a.yaml", &["a.yaml: line 3", error]);
             let warnings = sandbox.run("build --only core.v1.Secret --overlay a.yaml").stderr;
-            assert!(warnings.contains(complaint) && !warnings.contains("mark it"), "{warnings}");
+            assert!(warnings.contains(error) && !warnings.contains("mark it"), "{warnings}");
         }
     }
 }

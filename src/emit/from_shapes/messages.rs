@@ -7,7 +7,7 @@ use crate::emit::tree::Applicator::*;
 use crate::emit::tree::{Assertion, Form, Keywords, Schema};
 use crate::lower::cond::{Cond, Selector};
 use crate::lower::pattern;
-use crate::lower::report::{Complaint, Demand, Group, Report};
+use crate::lower::report::{Demand, ErrorText, Group, Report};
 
 /// Chains report cleanly but nest, and JSON parsers limit nesting.
 const LONGEST_CHAIN: usize = 12;
@@ -73,13 +73,13 @@ fn chains(reports: &[&Report], last: Option<Keywords>) -> Keywords {
 /// The report, and `next` where there is nothing to report.
 fn link(report: &Report, next: Option<Keywords>) -> Keywords {
     match (report, next) {
-        (Report::Test { test, complains_if, complaint }, next) => {
-            let (on_failure, on_success) = if *complains_if { (Then, Else) } else { (Else, Then) };
+        (Report::Test { test, fails_if, error }, next) => {
+            let (on_failure, on_success) = if *fails_if { (Then, Else) } else { (Else, Then) };
             Keywords::applying(If, conditions::schema(test))
-                .with(on_failure, fail_with(complaint))
+                .with(on_failure, fail_with(error))
                 .with_each(on_success, next)
         }
-        (Report::Always(complaint), _) => fail_with(complaint),
+        (Report::Always(error), _) => fail_with(error),
         (Report::Beneath(children), next) => {
             let children =
                 children.iter().map(|(selector, child)| conditions::each(selector, link(child, None).into()));
@@ -111,17 +111,17 @@ fn or_else(first: Keywords, next: Keywords) -> Keywords {
 }
 
 /// A schema that always fails, with the message where every validator prints it.
-fn fail_with(complaint: &Complaint) -> Keywords {
+fn fail_with(error: &ErrorText) -> Keywords {
     // Under `properties`, an editor would offer the sentence as a value.
     let beneath = |inner: Keywords, name: &String| {
         let only_this_name = pattern::anchored(&pattern::literal(name), true, true);
         conditions::each(&Selector::ValuesMatching(only_this_name.into()), inner.into())
     };
     let wrong = |path: &[String], text: &str| path.iter().rev().fold(Assertion::constant(text).into(), beneath);
-    match complaint {
-        Complaint::Wrong { path, text } => wrong(path, text),
-        Complaint::Missing(text) => Assertion::required(text).into(),
-        Complaint::WrongOrMissing { path, wrong: text, missing } => {
+    match error {
+        ErrorText::Wrong { path, text } => wrong(path, text),
+        ErrorText::Missing(text) => Assertion::required(text).into(),
+        ErrorText::WrongOrMissing { path, wrong: text, missing } => {
             let is_there = conditions::schema(&Cond::leads_somewhere(path));
             wrong(path, text).with(If, is_there).with(Else, Assertion::required(missing))
         }

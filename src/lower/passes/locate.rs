@@ -3,7 +3,7 @@
 use crate::lower::cond::assumptions::Assumptions;
 use crate::lower::cond::simplify::simplify;
 use crate::lower::cond::{Cond, Limit, Selector};
-use crate::lower::report::{Complaint, Report};
+use crate::lower::report::{ErrorText, Report};
 
 /// The one choice that only restricts parts of the value, and the other choices.
 fn restricting_choice(choices: &[Cond]) -> Option<(&Cond, Cond)> {
@@ -51,7 +51,7 @@ pub(crate) fn located(valid: &Cond, assumed: &Assumptions, text: &str) -> Report
         Cond::Any(choices) if let Some((choice, others)) = restricting_choice(choices) => {
             Report::Given(simplify(&others, assumed).fails, Box::new(located(choice, assumed, text)))
         }
-        _ => Report::test(valid, assumed, Complaint::Wrong { path: Vec::new(), text: text.to_owned() }),
+        _ => Report::test(valid, assumed, ErrorText::Wrong { path: Vec::new(), text: text.to_owned() }),
     }
 }
 

@@ -111,10 +111,6 @@ fn add_rule(builder: &mut ShapeBuilder, route: &Route, rule: &Rule) -> inventory
     let reason = rule.inexpressible.clone().or(compiled.shortfall.clone()).or_else(of_formats);
     let (reason, mut valid) = (reason.map(|reason| compiled.explain(reason)), compiled.valid);
     let enforced = enforcement(&valid, reason.as_ref());
-    builder
-        .findings
-        .policy_rules
-        .extend(rule.admission.as_ref().map(|admission| (admission.policy.name.clone(), enforced)));
     if route.layer.is_builtin() && rule.is_choice {
         valid = Cond::any([valid, builder.waiver.clone()]);
         let waived = node.type_name.filter(|_| builder.waiver != Cond::FALSE);

@@ -1,4 +1,5 @@
-//! How each check is reported: one message for one mistake, at its field, and "missing" only of what is missing.
+//! Plans the error that a JSON Schema validator prints for each check. One mistake should give one error, at its
+//! field, and only a field that is absent should be called missing.
 
 use super::builder::ShapeBuilder;
 use super::locate::{enters_a_list, located};
@@ -6,7 +7,7 @@ use crate::lower::checks::{Check, Wording};
 use crate::lower::cond::assumptions::Assumptions;
 use crate::lower::cond::simplify::simplify;
 use crate::lower::cond::{Cond, Limit, Selector};
-use crate::lower::report::{Complaint, Demand, Group, Report};
+use crate::lower::report::{Demand, ErrorText, Group, Report};
 use crate::lower::shape::Allowed;
 use crate::model::types::Types;
 
@@ -36,8 +37,8 @@ fn demands(builder: &ShapeBuilder, check: &Check, assumed: &Assumptions) -> Vec<
     }
 }
 
-fn wrong(path: &[&str], text: &str) -> Complaint {
-    Complaint::Wrong { path: owned(path), text: text.to_owned() }
+fn wrong(path: &[&str], text: &str) -> ErrorText {
+    ErrorText::Wrong { path: owned(path), text: text.to_owned() }
 }
 
 fn owned(path: &[&str]) -> Vec<String> {
@@ -58,8 +59,8 @@ fn of_keys(valid: &Cond, message: &str, assumed: &Assumptions) -> Vec<Report> {
         .then(|| Report::test(&rest, assumed, wrong(&[], &format!("a map whose keys are each {message}"))));
     let at_value = main.and_then(|main| {
         let Cond::Pattern(pattern) = main else { return None };
-        let complaint = wrong(&[], &format!("renamed: its key must be {message}"));
-        Some(Report::Beneath(vec![(Selector::ValuesExcept(vec![pattern]), Report::Always(complaint))]))
+        let error = wrong(&[], &format!("renamed: its key must be {message}"));
+        Some(Report::Beneath(vec![(Selector::ValuesExcept(vec![pattern]), Report::Always(error))]))
     });
     at_map.into_iter().chain(at_value).collect()
 }
@@ -102,15 +103,15 @@ fn of_object(builder: &ShapeBuilder, check: &Check, assumed: &Assumptions) -> Ve
 /// `object` is what is `assumed` once the value is taken to be an object.
 fn at_object(check: &Check, assumed: &Assumptions, object: &Assumptions) -> Report {
     if only_asks_for_fields(&check.valid) {
-        return Report::test(&check.valid, object, Complaint::Missing(check.message.clone()));
+        return Report::test(&check.valid, object, ErrorText::Missing(check.message.clone()));
     }
     let text = if check.wording == Wording::Noun { check.message.clone() } else { as_change(&check.message) };
-    // This complaint, unlike the others, would also refuse null.
+    // This error, unlike the others, would also refuse null.
     let valid = Cond::any([!Cond::Type(Types::OBJECT), check.valid.clone()]);
     Report::test(&valid, assumed, wrong(&[], &text))
 }
 
-fn at_field(builder: &ShapeBuilder, check: &Check, path: &[&str], object: &Assumptions) -> Complaint {
+fn at_field(builder: &ShapeBuilder, check: &Check, path: &[&str], object: &Assumptions) -> ErrorText {
     if check.valid.holds_without(path) {
         return wrong(path, &check.message);
     }
@@ -122,9 +123,9 @@ fn at_field(builder: &ShapeBuilder, check: &Check, path: &[&str], object: &Assum
     };
     match builder.node.field(path[0]) {
         Some(id) if path.len() > 1 || !holds_once_set(id) => {
-            Complaint::WrongOrMissing { path: owned(path), wrong: as_change(&check.message), missing }
+            ErrorText::WrongOrMissing { path: owned(path), wrong: as_change(&check.message), missing }
         }
-        _ => Complaint::Missing(missing),
+        _ => ErrorText::Missing(missing),
     }
 }
 

@@ -51,7 +51,6 @@ fn add_rule(builder: &mut ShapeBuilder, index: usize, validation: &Validation) {
     };
     let shortfall = compiled.shortfall.clone().map(|reason| compiled.explain(reason));
     let enforced = enforcement(&compiled.valid, shortfall.as_ref());
-    builder.findings.source_rules[enforced as usize] += 1;
     let (message, field) = (message_of(validation), field_of(validation));
     builder.shape.notes.rules.push(Rule {
         field: field.clone(),

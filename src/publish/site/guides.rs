@@ -3,15 +3,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::diff::{self, Diff};
+use crate::diff;
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::inventory::Inventory;
 use crate::publish::job::Job;
 use crate::publish::outlines;
+use crate::publish::summary::Summary;
 use crate::site::changes::{self, Upgrade};
 use crate::site::page::{CRDS, Files};
-use crate::site::projects::ProjectPages;
+use crate::site::projects;
 use crate::site::search::SearchIndex;
 use crate::store::index::{CrdEntry, Index, Part};
 use crate::store::plan::{Plan, PlannedFile};
@@ -20,9 +21,8 @@ use crate::store::tree::Tree;
 pub(super) fn publish(job: &mut Job<'_>) {
     let mut guides = Guides { earlier: std::mem::take(&mut job.index.guides), job };
     guides.changes_between_minors();
-    let index = &guides.job.index;
-    let projects: BTreeSet<String> = index.crds.keys().chain(index.projects.keys()).cloned().collect();
-    projects.iter().for_each(|name| guides.project(name));
+    let names: Vec<String> = projects::names(&guides.job.index).into_iter().cloned().collect();
+    names.iter().for_each(|name| guides.project(name));
     guides.search_indexes();
 }
 
@@ -40,16 +40,15 @@ struct Guides<'g, 'j> {
     earlier: BTreeMap<String, Part>,
 }
 
-/// A part that has a whole outline.
-#[derive(Clone)]
-struct Outlined {
+/// An outline in the tree whose checksum is right.
+struct StoredOutline {
     /// A section, a version or a source.
     name: String,
     path: String,
     digest: Digest,
 }
 
-impl Outlined {
+impl StoredOutline {
     fn of(tree: &Tree, name: &str, path: String, part: &Part) -> Option<Self> {
         let is_whole = part.files.contains(&path) && tree.damage(part).is_none();
         is_whole.then(|| Self { name: name.to_owned(), path, digest: part.sha256 })
@@ -58,10 +57,27 @@ impl Outlined {
     fn read(&self, tree: &Tree) -> Option<Inventory> {
         outlines::read(tree, &self.path)
     }
+}
 
-    fn compare_with(&self, new: &Self, tree: &Tree) -> Option<Diff> {
-        Some(diff::compare(&self.read(tree)?, &new.read(tree)?))
-    }
+/// Compares each version with the earlier ones that `baselines` chooses, newest first. If this run has added a version,
+/// the summary says how it differs from the one before, under its `title`.
+fn upgrades<'a>(
+    tree: &'a Tree,
+    summary: &'a mut Summary,
+    versions: &'a [StoredOutline],
+    baselines: fn(&[&str], &str) -> Vec<usize>,
+    title: impl Fn(&str) -> String + 'a,
+) -> impl Iterator<Item = Upgrade<'a>> {
+    let names: Vec<&str> = versions.iter().map(|version| version.name.as_str()).collect();
+    let pairs_to = move |new: usize| baselines(&names[..new], names[new]).into_iter().rev().map(move |old| (old, new));
+    (0..versions.len()).rev().flat_map(pairs_to).filter_map(move |(old, new)| {
+        let (is_next, old, new) = (old + 1 == new, &versions[old], &versions[new]);
+        let diff = diff::compare(&old.read(tree)?, &new.read(tree)?);
+        if is_next && summary.has_added(&title(&new.name)) {
+            summary.compare(&title(&new.name), &old.name, &diff);
+        }
+        Some(Upgrade { old: &old.name, new: &new.name, is_next, diff })
+    })
 }
 
 impl Guides<'_, '_> {
@@ -69,11 +85,11 @@ impl Guides<'_, '_> {
     fn keep_current(
         &mut self,
         name: String,
-        from: &[Outlined],
+        from: &[StoredOutline],
         context: &str,
         make: impl FnOnce(&mut Job) -> Result<Files>,
     ) {
-        let each = from.iter().flat_map(|outlined| [Digest::of(&outlined.name), outlined.digest]);
+        let each = from.iter().flat_map(|outline| [Digest::of(&outline.name), outline.digest]);
         let inputs = Digest::combine(each.chain([self.job.engine.digest, Digest::of(context)]));
         let mut part = self.earlier.remove(&name);
         if !part.as_ref().is_some_and(|part| self.job.tree.is_current(part, inputs)) {
@@ -86,13 +102,13 @@ impl Guides<'_, '_> {
     }
 
     /// Oldest first.
-    fn minors(&self) -> Vec<Outlined> {
+    fn minors(&self) -> Vec<StoredOutline> {
         let mut sections: Vec<_> = self.job.index.pages.iter().collect();
         sections.sort_by_key(|(_, pages)| pages.release);
         let tree = &self.job.tree;
         sections
             .into_iter()
-            .filter_map(|(name, pages)| Outlined::of(tree, name, outlines::of_minor(name), &pages.output))
+            .filter_map(|(name, pages)| StoredOutline::of(tree, name, outlines::of_minor(name), &pages.output))
             .collect()
     }
 
@@ -102,46 +118,24 @@ impl Guides<'_, '_> {
             return;
         }
         self.keep_current("changes between minors".to_owned(), &minors, "", |job| {
-            let (mut files, mut upgrades) = (Files::new(), Vec::new());
-            for (position, new) in minors.iter().enumerate().rev() {
-                for old in minors[..position].iter().rev() {
-                    let Some(diff) = old.compare_with(new, &job.tree) else { continue };
-                    let release = job.index.pages[&new.name].release.to_string();
-                    if old.name == minors[position - 1].name && job.summary.has_added(&release) {
-                        job.summary.compare(&release, &old.name, &diff);
-                    }
-                    let upgrade = Upgrade::of_minors(&old.name, &new.name, &diff);
-                    files.push(changes::between_minors(&upgrade, &diff)?);
-                    upgrades.push(upgrade);
-                }
-            }
-            files.push(changes::overview(&upgrades)?);
-            Ok(files)
+            let all_earlier = |earlier: &[&str], _: &str| (0..earlier.len()).collect();
+            let title = |section: &str| job.index.pages[section].release.to_string();
+            changes::pages_of_minors(upgrades(&job.tree, &mut job.summary, &minors, all_earlier, title))
         });
     }
 
     fn project(&mut self, name: &str) {
         let (tree, index, base_url) = (&self.job.tree, &self.job.index, self.job.config.settings.base_url.as_deref());
-        let pages = ProjectPages::new(index, name, base_url);
-        let outlined = |version: &String| {
-            Outlined::of(tree, version, outlines::of_pin(name, version), &index.projects[name][version].output)
+        let stored = |version: &String| {
+            StoredOutline::of(tree, version, outlines::of_pin(name, version), &index.projects[name][version].output)
         };
-        let versions: Vec<Outlined> = pages.versions().filter_map(outlined).collect();
-        let context = pages.context();
+        let versions: Vec<StoredOutline> =
+            projects::pinned_versions(index, name).into_iter().filter_map(stored).collect();
+        let context = projects::inputs(index, name, base_url);
         self.keep_current(format!("pages of the project {name}"), &versions, &context, |job| {
-            let mut pages = ProjectPages::new(&job.index, name, base_url);
-            for (position, new) in versions.iter().enumerate() {
-                let earlier: Vec<&str> = versions[..position].iter().map(|old| old.name.as_str()).collect();
-                for old in changes::baselines(&earlier, &new.name) {
-                    let Some(diff) = versions[old].compare_with(new, &job.tree) else { continue };
-                    let (title, is_next) = (format!("{name} {}", new.name), old + 1 == position);
-                    if is_next && job.summary.has_added(&title) {
-                        job.summary.compare(&title, earlier[old], &diff);
-                    }
-                    pages.add_upgrade(earlier[old], &new.name, &diff, is_next)?;
-                }
-            }
-            pages.finish()
+            let title = |version: &str| format!("{name} {version}");
+            let upgrades = upgrades(&job.tree, &mut job.summary, &versions, changes::baselines, title);
+            projects::pages(&job.index, name, base_url, upgrades)
         });
     }
 
@@ -153,10 +147,10 @@ impl Guides<'_, '_> {
                 Ok(search.into_scripts(&minor.name))
             });
         }
-        let outlined = |(name, entry): (&String, &CrdEntry)| {
-            Outlined::of(&self.job.tree, name, outlines::of_source(name), &entry.output)
+        let stored = |(name, entry): (&String, &CrdEntry)| {
+            StoredOutline::of(&self.job.tree, name, outlines::of_source(name), &entry.output)
         };
-        let sources: Vec<Outlined> = self.job.index.crds.iter().filter_map(outlined).collect();
+        let sources: Vec<StoredOutline> = self.job.index.crds.iter().filter_map(stored).collect();
         if sources.is_empty() {
             return;
         }

@@ -3,7 +3,6 @@
 mod guides;
 
 use crate::digest::Digest;
-use crate::emit::names;
 use crate::error::Result;
 use crate::model::release::Release;
 use crate::publish::config::sources::NamedSource;
@@ -14,7 +13,6 @@ use crate::site::kind_page::KindPages;
 use crate::site::page::{ASSETS, Files, page_path};
 use crate::site::{front, navigation, profiles, projects};
 use crate::store::index::Derived;
-use crate::store::paths::FRONT_PAGE;
 use crate::store::plan::{Plan, PlannedFile};
 use crate::store::tree::Change;
 use crate::terminal::warn;
@@ -57,9 +55,7 @@ fn publish_minor(job: &mut Job<'_>, section: &str, release: Release, spec: &Name
     for kind in &kinds {
         files.push(PlannedFile::new(page_path(section, &kind.root.file), |bytes| kind_pages.render(kind, bytes)));
     }
-    files.push(PlannedFile::new(page_path(section, "index"), |bytes| {
-        front::minor_page(section, entry, base_url, bytes)
-    }));
+    files.push(front::minor_page(section, entry, base_url)?.into());
     files.push(outlines::planned(outline_path, &outline));
     let part = job.tree.write(Plan { inputs: Some(inputs), folders: [format!("site/{section}")].into(), files })?;
 
@@ -77,12 +73,11 @@ fn write_front(job: &mut Job<'_>) -> Result<()> {
     files.extend([front::kinds_page(index)?, projects::catalog_page(index)?]);
     files.extend(profiles::pages(index, base_url)?);
     let page = front::front_page(index, base_url, |path| guides::holds(index, path))?;
-    let all_kinds = front::all_kinds(index, |path| job.tree.has(path)).map(|schema| (names::ALL, schema));
-    for (path, bytes) in [(FRONT_PAGE, page)].into_iter().chain(all_kinds) {
-        if job.tree.is_foreign(path) && std::fs::read(job.config.out.join(path)).ok().as_ref() != Some(&bytes) {
+    for (path, bytes) in [page].into_iter().chain(front::all_kinds(index, |path| job.tree.has(path))) {
+        if job.tree.is_foreign(&path) && std::fs::read(job.config.out.join(&path)).ok().as_ref() != Some(&bytes) {
             warn(format_args!("{path} was not written by publish, so it stays in place of ours"));
         } else {
-            files.push((path.to_owned(), bytes));
+            files.push((path, bytes));
         }
     }
     let inputs = Digest::combine(files.iter().flat_map(|(path, bytes)| [Digest::of(path), Digest::of(bytes)]));

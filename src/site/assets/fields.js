@@ -36,10 +36,10 @@ function heading(place) {
 }
 
 /** @type {(slot: Slot) => string | undefined} */
-function fateInWords({ fate }) {
-  if (fate === "unchecked") return "On create, the server checks little more than names and types here.";
-  if (typeof fate !== "object") return undefined;
-  const unless = fate.dropped.length ? `unless the feature gate ${fate.dropped.join(" or ")} is on` : "on create";
+function treatmentInWords({ fate: treatment }) {
+  if (treatment === "unchecked") return "On create, the server checks little more than names and types here.";
+  if (typeof treatment !== "object") return undefined;
+  const unless = treatment.dropped.length ? `unless the feature gate ${treatment.dropped.join(" or ")} is on` : "on create";
   return `The server discards this field ${unless}.`;
 }
 
@@ -49,9 +49,9 @@ function fateInWords({ fate }) {
  */
 function about(place, lines) {
   const { slot, chain } = place;
-  const description = place.parent && slot.text !== undefined ? manual.texts[slot.text] : "";
+  const description = place.parent && slot.text !== undefined ? outline.texts[slot.text] : "";
   const advice = place.parent && chain[0].deprecated;
-  const texts = [description, advice && !description.includes(advice) && `Deprecated: ${advice}`, fateInWords(slot)];
+  const texts = [description, advice && !description.includes(advice) && `Deprecated: ${advice}`, treatmentInWords(slot)];
   const values = (innermost(place).values ?? []).flatMap(([value, meaning]) => [
     element("dt", "", element("code", "", value || '""')),
     element("dd", "", meaning),
@@ -143,8 +143,8 @@ function followAddress(input) {
 /** @type {() => Promise<void>} */
 async function setUpKind() {
   const [tree, input] = [document.getElementById("tree"), document.getElementById("filter")];
-  if (!manualElement || !tree || !(input instanceof HTMLInputElement)) return;
-  const { page = "", project } = manualElement.dataset;
+  if (!outlineElement || !tree || !(input instanceof HTMLInputElement)) return;
+  const { page = "", project } = outlineElement.dataset;
   arrivals = new Map(Object.entries((project && (await load(`site/projects/${project}.js`))?.[page]) ?? {}));
   const since = document.getElementById("since");
   if (since && arrivals.has("")) {

@@ -2,14 +2,14 @@
 // The places of the page's kind, from the outline in the page (see inventory/tree.rs), and the rules at each.
 
 /**
- * @typedef {{name?: string, node: number, required?: boolean, text?: number, since?: string, calledDeprecated?: string,
+ * @typedef {{name?: string, node?: number, required?: boolean, text?: number, since?: string, calledDeprecated?: string,
  *   fate?: string | {dropped: string[]}}} Slot
  * @typedef {{label: string, default?: unknown, deprecated?: string, values?: [string, string | null][],
  *   demands?: string[], rules?: number[], fields?: Slot[], element?: Slot}} OutlineNode
  * @typedef {{id: string, author?: string, field?: string, text: string, expression?: string, enforced?: string,
- *   reason?: string, gates?: string[], read?: boolean, partOf?: string,
+ *   reason?: string, gates?: string[], isRunByCheck?: boolean, read?: boolean, partOf?: string,
  *   examples?: {fails?: unknown[], passes?: unknown[], beside?: object}}} Rule
- * @typedef {{kinds: (Slot & {kind: string})[], nodes: OutlineNode[], rules: Rule[], texts: string[]}} Manual
+ * @typedef {{kinds: (Slot & {kind: string})[], nodes: OutlineNode[], rules: Rule[], texts: string[]}} Outline
  *
  * `chain` is the field's node, and then that of its items for as long as it is a list or a map.
  * @typedef {{name: string, steps: string[], path: string, slot: Slot, chain: OutlineNode[], parent?: Place,
@@ -19,24 +19,24 @@
  * @typedef {{rule: Rule, place: Place, holder: Place, depth: number}} Use
  */
 
-const manualElement = document.getElementById("manual");
-/** @type {Manual} */
-const manual = JSON.parse(manualElement?.textContent ?? '{"kinds": [], "nodes": [], "rules": [], "texts": []}');
+const outlineElement = document.getElementById("outline");
+/** @type {Outline} */
+const outline = JSON.parse(outlineElement?.textContent ?? '{"kinds": [], "nodes": [], "rules": [], "texts": []}');
 /** A list can hold itself, and references can multiply places. */
 const DEEPEST_LIST = 8;
 const MOST_PLACES = 200_000;
 
 /** @type {(slot: Slot, name: string, parent?: Place) => Place} */
 function makePlace(slot, name, parent) {
-  const chain = [manual.nodes[slot.node]];
+  const chain = [outline.nodes[slot.node ?? 0]];
   for (let last = chain[0]; last.element && !last.fields && chain.length < DEEPEST_LIST; chain.push(last)) {
-    last = manual.nodes[last.element.node];
+    last = outline.nodes[last.element.node ?? 0];
   }
   const above = parent?.parent ? `${parent.path}${"[]".repeat(parent.chain.length - 1)}.` : "";
   return { name, steps: stepsOf(name), path: parent ? above + name : "", slot, chain, parent };
 }
 
-const topPlace = once(() => makePlace(manual.kinds[0], manual.kinds[0].kind));
+const topPlace = once(() => makePlace(outline.kinds[0], outline.kinds[0].kind));
 
 /** @type {(place: Place) => OutlineNode} */
 function innermost(place) {
@@ -112,7 +112,7 @@ function findPlaces(path) {
 
 /** @type {(node: OutlineNode) => Rule[]} */
 function rulesOf(node) {
-  return (node.rules ?? []).map((number) => manual.rules[number]);
+  return (node.rules ?? []).map((number) => outline.rules[number]);
 }
 
 /**
@@ -138,7 +138,7 @@ function idOf({ rule, holder, depth }) {
   return parts.filter(Boolean).join("/");
 }
 
-const matchOwnRules = once(() => messageMatcher(manual.rules.map((rule) => rule.text)));
+const matchOwnRules = once(() => messageMatcher(outline.rules.map((rule) => rule.text)));
 
 /**
  * The place that an error is about, and the rule, as far as either can be told. `wanted` is a rule's id or its text.
@@ -149,7 +149,7 @@ function explain(error, wanted = "") {
   const from = pointed ?? topPlace();
   const quoted = childrenOf(from).find(({ name }) => [...`'"`].some((mark) => error.includes(mark + name + mark)));
   const [place, trail] = [quoted ?? from, trailOf(quoted ?? from)];
-  const scores = new Map(matchOwnRules()(error).map((score, at) => [manual.rules[at], score]));
+  const scores = new Map(matchOwnRules()(error).map((score, at) => [outline.rules[at], score]));
   const words = new Set(wordsOf(error));
   /** @type {(use: Use) => number} */
   const shared = (use) => trailOf(use.place).filter((one) => trail.includes(one)).length;

@@ -17,7 +17,7 @@ function pageOf(kind, wishes) {
 
 /** @type {(kind: Kind) => boolean} */
 function isThisPage(kind) {
-  return kind.section === pageSection && kind.page === manualElement?.dataset.page;
+  return kind.section === pageSection && kind.page === outlineElement?.dataset.page;
 }
 
 /** @type {(kind: Kind) => string} */
@@ -58,7 +58,7 @@ async function fieldResults(known, path, named, find) {
 
 /** @type {(path: string) => Result[]} */
 function ownFieldResults(path) {
-  return (manualElement ? findPlaces(path) : []).slice(0, MOST_OF_OTHERS).map((place) => ({
+  return (outlineElement ? findPlaces(path) : []).slice(0, MOST_OF_OTHERS).map((place) => ({
     title: [element("b", "", place.path)],
     detail: `field on this page · ${place.chain[0].label}`,
     href: anchorOf(place),

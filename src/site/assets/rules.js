@@ -64,7 +64,7 @@ function ruleHelp(use) {
   const id = idOf(use);
   const remarks = [
     ENFORCEMENT[rule.enforced ?? "full"].help + (rule.reason ? `: ${rule.reason}.` : "."),
-    rule.enforced && rule.expression && !rule.expression.includes("oldSelf") && "The command kubeschema check runs it.",
+    rule.enforced && rule.isRunByCheck && "The command kubeschema check runs it.",
     rule.partOf && `It is the part of ${rule.partOf} that a schema can check.`,
     rule.gates && `It holds with the feature gate ${rule.gates.join(" and ")}.`,
     rule.read && "It was read from upstream's source, and no server has proven it.",
@@ -118,8 +118,8 @@ function ruleList(rules) {
 
 /** @type {() => void} */
 function drawRuleLists() {
-  const ids = new Set(manual.rules.map((rule) => rule.id));
-  const wholes = manual.rules.filter((rule) => rule.author !== "form" && !ids.has(rule.partOf ?? ""));
+  const ids = new Set(outline.rules.map((rule) => rule.id));
+  const wholes = outline.rules.filter((rule) => rule.author !== "form" && !ids.has(rule.partOf ?? ""));
   for (const [level, { title }] of Object.entries(ENFORCEMENT)) {
     const rules = wholes.filter((rule) => (rule.enforced ?? "full") === level);
     const { details } = disclosure("panel", element("summary", "", title), () => [ruleList(rules)]);
