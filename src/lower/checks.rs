@@ -90,7 +90,10 @@ impl Checks {
     }
 
     pub(super) fn add(&mut self, check: Check) {
-        if check.valid != Cond::TRUE && self.explained.iter().all(|known| known.valid != check.valid) {
+        // A repeated check only wastes space, and to look through thousands of them would take quadratic time.
+        const MOST_COMPARED: usize = 256;
+        let is_new = self.explained.iter().rev().take(MOST_COMPARED).all(|known| known.valid != check.valid);
+        if check.valid != Cond::TRUE && is_new {
             self.explained.push(check);
         }
     }
