@@ -21,7 +21,7 @@ use crate::words::count;
 const EXAMPLES: &str = "\
 Examples:
   kubeschema rules                           every rule of every kind
-  kubeschema rules Deployment                what is checked in one, and what is not
+  kubeschema rules Deployment                what the schemas enforce in one, and what they do not
   kubeschema rules --spec crds/              each rule of some CRDs
   kubeschema rules autoscaling/v2/HorizontalPodAutoscaler --json";
 
@@ -203,6 +203,11 @@ fn print_rule(ListedRule { place, rule, parts }: &ListedRule) {
     }
     if let Some(reason) = &rule.reason {
         say!("        why not: {reason}");
+        match rule.is_run_by_check {
+            Some(true) => say!("        `check` runs it"),
+            Some(false) => say!("        `check` cannot run all of it either"),
+            None => {}
+        }
     }
     for part in parts {
         say!("        approximated by {}: {}", part.id, part.message);

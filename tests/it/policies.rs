@@ -186,6 +186,8 @@ fn a_policy_with_too_many_cases_is_cut_short_and_listed_so() {
     let labels: Vec<String> = (0..30).map(|key| format!("object.metadata.?labels.k{key}.orValue('')")).collect();
     let rule = listed(&requiring("deployments", &format!("{} == 'a'", labels.join(" + "))));
     assert!(rule["reason"].as_str().unwrap().contains("too many cases"), "{rule}");
+    let rule = listed(&requiring("deployments", "object.metadata.name < object.spec.template.spec.hostname"));
+    assert!(rule["reason"].as_str().unwrap().contains("`check` evaluates the policy as it is written"), "{rule}");
 }
 
 #[test]

@@ -99,6 +99,16 @@ fn an_unknown_name_fails_the_check_and_makes_a_build_warn_even_if_marked() {
 }
 
 #[test]
+fn a_rule_that_the_schemas_leave_out_says_whether_check_runs_it() {
+    let overlay = "version: 1\nkind: Secret\nrules:\n\
+        - {id: a/run, rule: self.type < self.metadata.name, inexpressible: too hard, message: m}\n\
+        - {id: a/left, leftToServer: needs a cluster, message: m}";
+    let printed = Sandbox::with(&[("a.yaml", overlay)]).run("rules Secret --overlay a.yaml").stdout;
+    assert!(printed.contains("too hard\n        `check` runs it\n"), "{printed}");
+    assert!(printed.contains("needs a cluster\n        `check` cannot run all of it either\n"), "{printed}");
+}
+
+#[test]
 fn a_topic_reaches_derived_ids() {
     let sandbox = Sandbox::with(&[]);
     sandbox.run("build --only Service --skip-rule service/*");

@@ -25,9 +25,8 @@ use crate::overlay::policy::Account;
 use crate::overlay::policy::rules::Admission;
 use crate::overlay::scope::target::Step;
 
-const OPEN_QUESTION: &str =
-    "a part of it cannot be put into a schema; `check` evaluates it as it is written, and warns where it is undecided";
-const TOO_MANY_CASES: &str = "has too many cases to write out; `check` evaluates it as it is written";
+const OPEN_QUESTION: &str = "a part of it cannot be put into a schema";
+const TOO_MANY_CASES: &str = "has too many cases to write out";
 
 /// None if the policy can refuse no object of this kind.
 pub(super) fn policy_rule(

@@ -24,6 +24,9 @@ use crate::overlay::file::message::RuleMessage;
 use crate::overlay::file::syntax::Keywords;
 use crate::overlay::item::{Route, Rule};
 
+/// Only the schemas need an admission policy to be rewritten.
+const ONLY_THE_SCHEMAS: &str = "; `check` evaluates the policy as it is written, and warns where it is undecided";
+
 pub(super) fn apply_items(builder: &mut ShapeBuilder) {
     for route in &builder.node.in_force {
         let note = match (route.keywords(), route.rule()) {
@@ -109,7 +112,8 @@ fn add_rule(builder: &mut ShapeBuilder, route: &Route, rule: &Rule) -> inventory
     let compiled = compile(builder, route, rule);
     let of_formats = || Formats::new(builder.overlays, route.layer).rule_shortfall(rule.expression.tree().ok()?);
     let reason = rule.inexpressible.clone().or(compiled.shortfall.clone()).or_else(of_formats);
-    let (reason, mut valid) = (reason.map(|reason| compiled.explain(reason)), compiled.valid);
+    let remark = if rule.admission.is_some() { ONLY_THE_SCHEMAS } else { "" };
+    let (reason, mut valid) = (reason.map(|reason| compiled.explain(reason) + remark), compiled.valid);
     let enforced = enforcement(&valid, reason.as_ref());
     if route.layer.is_builtin() && rule.is_choice {
         valid = Cond::any([valid, builder.waiver.clone()]);
