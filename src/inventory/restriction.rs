@@ -75,7 +75,8 @@ impl From<Stored> for Restriction {
         };
         match (keyword.as_str(), &value) {
             ("nullable", _) => Self::Nullable,
-            ("patch", Value::String(words)) => Self::Patch(words.clone()),
+            // A stored one may start with what its rule says of `required`.
+            ("patch", Value::String(words)) => Self::Patch(words.trim_start_matches("set; ").to_owned()),
             _ => keyword.strip_prefix("keys.").map_or_else(|| Self::Value(read(&keyword)), |own| Self::Keys(read(own))),
         }
     }

@@ -1,4 +1,4 @@
-//! `kubeschema diff`: each sort of change in both directions, its operands, and its exit status.
+//! `kubeschema diff`: each sort of change in both directions, its inputs, and its exit status.
 
 use std::collections::BTreeSet;
 
@@ -6,192 +6,115 @@ use serde_json::{Value, json};
 
 use crate::file_server::Server;
 use crate::operator::crd;
-use crate::publish_repo::SWAGGER;
+use crate::publish_repo::{Repo, SWAGGER};
 use crate::sandbox::{Sandbox, yaml};
 
-/// A CRD whose `spec` is this schema, with the type `object`.
-fn kite(spec: &str) -> Value {
+/// A CRD whose `spec` has these fields.
+fn kite(fields: Value) -> Value {
     let mut definition: Value = serde_json::from_str(&crd("toys.example", "Kite", "a")).unwrap();
-    let schema = yaml(&format!("{{type: object, {spec}}}"));
-    definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"] = schema;
+    definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"] = fields;
     definition
 }
 
-fn changes(sandbox: &Sandbox, operands: &str) -> Vec<Value> {
-    let printed: Value = serde_json::from_str(&sandbox.run(&format!("diff --json {operands}")).stdout).unwrap();
+fn changes(sandbox: &Sandbox, sides: &str) -> Vec<Value> {
+    let printed: Value = serde_json::from_str(&sandbox.run(&format!("diff --json {sides}")).stdout).unwrap();
     printed["changes"].as_array().unwrap().clone()
 }
 
 /// Each as `aspect effect`, after a `!` if it is breaking.
-fn brief(changes: &[Value]) -> String {
+fn brief<'c>(changes: impl IntoIterator<Item = &'c Value>) -> String {
     let one = |change: &Value| {
         let mark = if change["breaking"] == true { "!" } else { "" };
         format!("{mark}{} {}", change["aspect"].as_str().unwrap(), change["effect"].as_str().unwrap())
     };
-    changes.iter().map(one).collect::<Vec<_>>().join(", ")
+    changes.into_iter().map(one).collect::<Vec<_>>().join(", ")
 }
 
-#[track_caller]
-fn both_ways(old: &Value, new: &Value, forwards: &str, backwards: &str) {
+/// The changes forwards and backwards.
+fn both_ways(old: &Value, new: &Value) -> [Vec<Value>; 2] {
     let sandbox = Sandbox::with(&[("old.json", &old.to_string()), ("new.json", &new.to_string())]);
-    let told = ["old.json new.json", "new.json old.json"]
-        .map(|operands| brief(&changes(&sandbox, &format!("{operands} --no-builtin-overlays"))));
-    assert_eq!(told, [forwards, backwards], "{old}\n{new}");
+    ["old.json new.json", "new.json old.json"].map(|sides| changes(&sandbox, &format!("{sides} --no-builtin-overlays")))
 }
-
-const TIGHTER_LIMIT: [&str; 2] = ["!limit tightened", "limit loosened"];
 
 #[test]
-fn each_change_to_a_value_is_told_in_both_directions() {
-    let (text, number, list) = ("type: string", "type: integer", "type: array, items: {type: string}");
-    let keyed = "type: array, x-kubernetes-list-type: map, items: {type: object, required: [a, b], properties: \
-                 {a: {type: string}, b: {type: string}}}";
-    let cases = [
-        ("title: a", text, number, ["!type changed", "!type changed"]),
-        ("title: a", "type: number", number, ["!type tightened", "type loosened"]),
-        ("title: a", "x-kubernetes-int-or-string: true", text, ["!type tightened", "type loosened"]),
-        ("type: array", "items: {type: string}", "items: {type: boolean}", ["!type changed", "!type changed"]),
-        (text, "", "enum: [a]", ["!enum tightened", "enum loosened"]),
-        (text, "enum: [a, b]", "enum: [a]", ["!enum tightened", "enum loosened"]),
-        (text, "enum: [a, b]", "enum: [b, c]", ["!enum tightened, enum loosened"; 2]),
-        (text, "enum: [a, b]", "enum: [b, a]", ["", ""]),
-        (number, "", "maximum: 5", TIGHTER_LIMIT),
-        (number, "maximum: 9", "maximum: 5", TIGHTER_LIMIT),
-        (number, "minimum: -2", "minimum: 1", TIGHTER_LIMIT),
-        (number, "minimum: 1", "minimum: 1, exclusiveMinimum: true", TIGHTER_LIMIT),
-        (number, "minimum: 1", "minimum: 0, exclusiveMinimum: true", ["", ""]),
-        (number, "multipleOf: 2", "multipleOf: 4", TIGHTER_LIMIT),
-        (text, "maxLength: 9", "maxLength: 5", TIGHTER_LIMIT),
-        (text, "", "minLength: 1", TIGHTER_LIMIT),
-        (text, "", "minLength: 0", ["", ""]),
-        (text, "", "pattern: ^a", TIGHTER_LIMIT),
-        (text, "pattern: ^b", "pattern: ^a", ["!limit changed"; 2]),
-        (text, "", "format: date-time", TIGHTER_LIMIT),
-        (text, "nullable: true", "", TIGHTER_LIMIT),
-        (list, "maxItems: 9", "maxItems: 5", TIGHTER_LIMIT),
-        (list, "", "x-kubernetes-list-type: set", TIGHTER_LIMIT),
-        (keyed, "x-kubernetes-list-map-keys: [a, b]", "x-kubernetes-list-map-keys: [a]", TIGHTER_LIMIT),
-        ("type: object, additionalProperties: {type: string}", "", "maxProperties: 2", TIGHTER_LIMIT),
-        (text, "", "default: a", ["default added", "!default removed"]),
-        (text, "default: b", "default: a", ["!default changed"; 2]),
-        (
-            "type: object",
-            "x-kubernetes-preserve-unknown-fields: true",
-            "",
-            ["!unknownFields tightened", "unknownFields loosened"],
-        ),
-        (text, "description: A.", "description: 'Deprecated: use b.'", ["field deprecated", "field undeprecated"]),
-        (text, "description: A.", "description: B.", ["", ""]),
-    ];
-    let sandbox = Sandbox::with(&[]);
-    for (side, file) in ["old.json", "new.json"].into_iter().enumerate() {
-        let field = |(number, case): (usize, &(&str, &str, &str, _))| {
-            format!("x{number}: {{{}, {}}}", case.0, [case.1, case.2][side])
+fn each_change_to_a_field_is_told_in_both_directions() {
+    let cases = yaml(include_str!("../fixtures/diff/cases.yaml")).as_array().unwrap().clone();
+    let [old, new] = ["old", "new"].map(|side| {
+        let schema = |case: &Value| {
+            Value::from_iter([&case["both"], &case[side]].into_iter().flat_map(Value::as_object).flat_map(Clone::clone))
         };
-        let fields: Vec<String> = cases.iter().enumerate().map(field).collect();
-        sandbox.write(file, kite(&format!("properties: {{{}}}", fields.join(", "))).to_string());
-    }
-    for (direction, operands) in ["old.json new.json", "new.json old.json"].into_iter().enumerate() {
-        let all = changes(&sandbox, operands);
+        kite(cases.iter().enumerate().map(|(number, case)| (format!("x{number}x"), schema(case))).collect())
+    });
+    for (direction, all) in both_ways(&old, &new).iter().enumerate() {
         for (number, case) in cases.iter().enumerate() {
-            let is_own =
-                |change: &&Value| change["field"].as_str().unwrap().trim_end_matches("[]") == format!("x{number}");
-            assert_eq!(
-                brief(&Vec::from_iter(all.iter().filter(is_own).cloned())),
-                case.3[direction],
-                "{operands}: {case:?}"
-            );
+            let own = all.iter().filter(|change| change["places"].to_string().contains(&format!("x{number}x")));
+            assert_eq!(brief(own), case["changes"][direction], "{direction}: {case}");
         }
     }
 }
 
-const TWO: &str = "properties: {a: {type: integer}, b: {type: integer}}";
-const THREE: &str = "properties: {a: {type: integer}, b: {type: integer}, c: {type: integer}}";
-
 #[test]
-fn each_change_to_an_object_is_told_in_both_directions() {
-    let open = "x-kubernetes-preserve-unknown-fields: true";
-    let one_of = "oneOf: [{required: [a]}, {required: [b]}";
-    for (old, new, forwards, backwards) in [
-        (TWO.into(), THREE.into(), "field added", "!field removed"),
-        (TWO.into(), format!("{THREE}, required: [c]"), "!field added", "!field removed"),
-        (format!("{TWO}, {open}"), format!("{THREE}, {open}"), "!field added", "field removed"),
-        (TWO.into(), format!("{TWO}, required: [a]"), "!required tightened", "required loosened"),
-        (TWO.into(), format!("{TWO}, {one_of}]"), "!limit tightened", "limit loosened"),
-        (
-            format!("{TWO}, {one_of}]"),
-            format!("{THREE}, {one_of}, {{required: [c]}}]"),
-            "field added, limit loosened",
-            "!field removed, !limit changed",
-        ),
-    ] {
-        let (old, new): (String, String) = (old, new);
-        both_ways(&kite(&old), &kite(&new), forwards, backwards);
-    }
+fn many_changed_rules_find_their_partners_in_any_order() {
+    let rules = |bound: u32, order: Vec<u32>| {
+        let rules: Value = order.iter().map(|key| json!({"rule": format!("self.k{key} < {bound}")})).collect();
+        let fields: Value = order.iter().map(|key| (format!("k{key}"), json!({"type": "integer"}))).collect();
+        kite(json!({"a": {"type": "object", "properties": fields, "x-kubernetes-validations": rules}}))
+    };
+    let [forwards, _] = both_ways(&rules(5, (0..100).collect()), &rules(6, (0..100).rev().collect()));
+    assert_eq!(brief(&forwards), ["rule loosened"; 100].join(", "));
 }
 
 #[test]
-fn rules_are_compared_by_what_they_say() {
-    let with_rules = |fields: &str, rules: &[&str]| {
-        let rules: Vec<Value> = rules.iter().map(|rule| json!({"rule": rule})).collect();
-        kite(&format!("{fields}, x-kubernetes-validations: {}", json!(rules)))
+fn an_outline_that_an_earlier_release_stored_is_compared_whole() {
+    let publish = |change: &dyn Fn(String) -> String| {
+        let repo = Repo::new("");
+        let outputs = ["out/index.json", "out/SHA256SUMS", "out/outlines/crds/lamps.outline"];
+        for path in ["kubeschema.yaml", "lamp.yaml", "house.yaml"].into_iter().chain(outputs) {
+            let stored = format!("{}/tests/fixtures/publish/outline-1/{path}", env!("CARGO_MANIFEST_DIR"));
+            let text = std::fs::read_to_string(stored).unwrap();
+            repo.write(path, &if outputs.contains(&path) { text } else { change(text) });
+        }
+        repo.succeeds("publish")
     };
-    let tighter = ["!rule tightened", "rule loosened"];
-    for (old, new, [forwards, backwards]) in [
-        (&[][..], &["self.a < self.b"][..], tighter),
-        (&[], &["self.a == oldSelf.a"], tighter),
-        (&["self.a < 9"], &["self.a < 5"], tighter),
-        (&["has(self.a) || has(self.b)"], &["has(self.a)"], tighter),
-        (&["self.a < self.b"], &["self.a > self.b"], ["!rule tightened, rule loosened"; 2]),
-        (&["self.a < 9", "self.b > 1"], &["self.b>1", "(self.a < 9)"], ["", ""]),
-    ] {
-        both_ways(&with_rules(TWO, old), &with_rules(TWO, new), forwards, backwards);
-    }
-    let named = |rule| kite(&format!("{TWO}, x-kubernetes-validations: [{{rule: '{rule}', message: ordered}}]"));
-    both_ways(&named("self.a < self.b"), &named("self.a > self.b"), "!rule changed", "!rule changed");
-
-    let old = with_rules(TWO, &["[has(self.a), has(self.b)].exists_one(x, x)"]);
-    let new =
-        with_rules(THREE, &["[has(self.a), has(self.b), has(self.c)].exists_one(x, x)", "!has(self.c) || self.c > 1"]);
-    both_ways(
-        &old,
-        &new,
-        "field added, rule added, rule loosened",
-        "!field removed, !rule tightened, rule loosened, rule loosened",
-    );
-    let defaulted = THREE.replace("c: {", "c: {default: 1, ");
-    let new = with_rules(&defaulted, &["!has(self.c) || has(self.a)"]);
-    both_ways(&kite(TWO), &new, "!rule tightened, field added", "!field removed, rule loosened");
+    publish(&|text| text).says("since the last run: no changes");
+    publish(&|text| text.replace("maximum: 60", "maximum: 40").replace(" < ", " > ").replace("pattern: ^team-, ", ""))
+        .says("since the last run: 2 breaking, 1 loosened")
+        .says("spec.watts must now be at most 40, and had to be at most 60")
+        .says("spec has a changed rule: must be efficient")
+        .says("spec.owner no longer has to be a team's name");
 }
 
 #[test]
 fn each_change_to_a_kind_is_told_in_both_directions() {
-    let old = kite(TWO);
+    let old = kite(json!({"a": {"type": "integer"}}));
+    let assert_changes = |old: &Value, new: &Value, forwards: &str, backwards: &str| {
+        assert_eq!(both_ways(old, new).each_ref().map(brief), [forwards, backwards]);
+    };
     let changed = |pointer: &str, key: &str, value: Value| {
         let mut new = old.clone();
         new.pointer_mut(pointer).unwrap()[key] = value;
         new
     };
     let version = "/spec/versions/0";
-    both_ways(&old, &changed(version, "deprecated", true.into()), "kind deprecated", "kind undeprecated");
-    both_ways(&old, &changed("/spec", "scope", "Cluster".into()), "!scope changed", "!scope changed");
+    assert_changes(&old, &changed(version, "deprecated", true.into()), "kind deprecated", "kind undeprecated");
+    assert_changes(&old, &changed("/spec", "scope", "Cluster".into()), "!scope changed", "!scope changed");
     let moved = "!apiVersion removed, !kind removed, apiVersion added, kind added";
-    both_ways(&old, &changed(version, "name", "v2".into()), moved, moved);
+    assert_changes(&old, &changed(version, "name", "v2".into()), moved, moved);
     let both = json!({"apiVersion": "v1", "kind": "List", "items": [old, yaml(&crd("toys.example", "Yoyo", "a"))]});
-    both_ways(&old, &both, "kind added", "!kind removed");
+    assert_changes(&old, &both, "kind added", "!kind removed");
 
     let with_status =
         changed(&format!("{version}/schema/openAPIV3Schema/properties"), "status", json!({"type": "object"}));
     let mut discarding = with_status.clone();
     discarding["spec"]["versions"][0]["subresources"] = json!({"status": {}});
-    both_ways(&with_status, &discarding, "!treatment changed", "!treatment tightened");
+    assert_changes(&with_status, &discarding, "!treatment changed", "!treatment tightened");
 }
 
 #[test]
 fn a_change_at_several_places_is_told_once_and_breaking_ones_come_first() {
     let spec = |inner: &str| {
         let object = format!("{{type: object, properties: {{{inner}}}}}");
-        kite(&format!("properties: {{left: {object}, right: {{type: array, items: {object}}}}}")).to_string()
+        kite(yaml(&format!("{{left: {object}, right: {{type: array, items: {object}}}}}"))).to_string()
     };
     let (old, new) =
         (spec("size: {type: integer}"), spec("\"a\\e[2J\": {type: string}, size: {type: integer, maximum: 3}"));
@@ -275,7 +198,7 @@ fn versions_of_a_catalog_project_are_compared() {
 }
 
 #[test]
-fn an_operand_that_cannot_be_read_whole_is_an_error_and_no_change() {
+fn a_side_that_cannot_be_read_whole_is_an_error_and_no_change() {
     let good = crd("toys.example", "Kite", "a");
     let broken = crd("toys.example", "Yoyo", "a").replace("\"integer\"", "7");
     let sandbox = Sandbox::with(&[("old/a.json", &good), ("new/a.json", &good), ("new/b.json", &broken)]);
