@@ -56,8 +56,8 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     fs::write(folder.join("kubeschema.yaml"), json!({"catalog": names}).to_string())?;
 
     let published = kubeschema(&["publish"]).output()?;
-    let complaints = String::from_utf8_lossy(&published.stderr);
-    complaints.lines().filter(|line| line.starts_with("error:")).for_each(|line| say!("{line}"));
+    let errors = String::from_utf8_lossy(&published.stderr);
+    errors.lines().filter(|line| line.starts_with("error:")).for_each(|line| say!("{line}"));
     let index: Value =
         serde_json::from_slice(&fs::read(folder.join("out/index.json")).context("nothing was published")?)?;
     let kinds: Vec<&Value> =
@@ -98,7 +98,7 @@ fn all_compile(folder: &Path, kinds: &[&Value]) -> Result<bool> {
         let [group, version] = ["group", "version"].map(|key| kind[key].as_str().unwrap_or_default());
         format!("---\n{}\n", json!({"apiVersion": format!("{group}/{version}"), "kind": kind["kind"]}))
     };
-    let mut judged = 0;
+    let mut compiled = 0;
     for some in kinds.chunks(KINDS_AT_ONCE) {
         fs::write(folder.join("objects.yaml"), some.iter().map(object).collect::<String>())?;
         let mut command = Command::new(peers::kubeconform()?);
@@ -108,11 +108,11 @@ fn all_compile(folder: &Path, kinds: &[&Value]) -> Result<bool> {
             serde_json::from_slice(&command.output()?.stdout).context("kubeconform printed no JSON")?;
         for result in results["resources"].as_array().into_iter().flatten() {
             match result["status"].as_str() {
-                Some("statusValid" | "statusInvalid") => judged += 1,
+                Some("statusValid" | "statusInvalid") => compiled += 1,
                 _ => say!("{} {}: {}", result["version"], result["kind"], result["msg"]),
             }
         }
     }
-    say!("kubeconform compiled {judged} of {} schemas", kinds.len());
-    Ok(judged == kinds.len())
+    say!("kubeconform compiled {compiled} of {} schemas", kinds.len());
+    Ok(compiled == kinds.len())
 }

@@ -1,4 +1,4 @@
-//! Other people's programs, installed under target/ from npm, PyPI and conda-forge.
+//! Installs the validators and other programs that tasks compare with, under target/, from npm, PyPI and conda-forge.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! kubeschema set up to match one server: its examples, its list of rules, its schemas and `check`.
+//! Runs kubeschema with the spec and the options that match one server, for examples, rules, schemas and `check`.
 
 use std::cell::RefCell;
 use std::collections::HashMap;

@@ -1,4 +1,4 @@
-//! Workloads as they are, hardened, and hardened with one setting changed.
+//! Makes the workloads that admission is tried on: as given, hardened, and hardened with one setting changed.
 
 use anyhow::Result;
 use fastrand::Rng;

@@ -47,7 +47,7 @@ pub(super) fn all_work(all: &[Copied], folder: &Path) -> Result<bool> {
             Some("Helm") => helm_checks_a_probe(&copied.text, folder)?,
             _ => judges_rightly(copied, |manifest| {
                 let document = language_server.open_text(&format!("{}\n{manifest}", copied.text))?;
-                Ok(language_server.complaints(document)?.is_empty())
+                Ok(language_server.diagnostics(document)?.is_empty())
             })?,
         };
         ran += 1;

@@ -15,17 +15,17 @@ function visit(name, start, steps, options = {}) {
   for (const site of SITES) {
     test(`${name} (${new URL(site).protocol})`, async () => {
       const context = await browser.newContext(options);
-      const [page, faults] = [await context.newPage(), []];
+      const [page, errors] = [await context.newPage(), []];
       page.setDefaultTimeout(20_000);
-      page.on("pageerror", (error) => faults.push(error.message));
-      page.on("dialog", (dialog) => (faults.push(dialog.message()), dialog.dismiss()));
-      page.on("request", (request) => request.url().startsWith(site) || faults.push(request.url()));
-      page.on("requestfailed", (request) => request.failure().errorText.includes("NOT_FOUND") && faults.push(request.url()));
-      page.on("response", (response) => response.status() === 404 && faults.push(response.url()));
+      page.on("pageerror", (thrown) => errors.push(thrown.message));
+      page.on("dialog", (dialog) => (errors.push(dialog.message()), dialog.dismiss()));
+      page.on("request", (request) => request.url().startsWith(site) || errors.push(request.url()));
+      page.on("requestfailed", (request) => request.failure().errorText.includes("NOT_FOUND") && errors.push(request.url()));
+      page.on("response", (response) => response.status() === 404 && errors.push(response.url()));
       await page.goto(site + start);
       await steps(page, site);
       await context.close();
-      assert.deepEqual(faults, []);
+      assert.deepEqual(errors, []);
     });
   }
 }

@@ -1,4 +1,4 @@
-//! yaml-language-server: its verdicts, and what it shows people.
+//! Tests the schemas in yaml-language-server: its verdicts, completion, hover text and messages.
 
 use std::path::Path;
 
@@ -25,7 +25,7 @@ const FIELDS_IN_RULES: &str = "resources:
           resource: limits.cpu
           divisor: 1";
 
-pub(super) fn judge(job: &Job) -> Result<Outcome> {
+pub(super) fn run(job: &Job) -> Result<Outcome> {
     // The server waits a moment before it checks a document, so many are opened at once.
     const AT_ONCE: usize = 100;
     let mut outcome = Outcome::default();
@@ -34,20 +34,20 @@ pub(super) fn judge(job: &Job) -> Result<Outcome> {
         let mut server = LanguageServer::start()?;
         let documents = files.iter().map(|file| server.open(file, "a: 1")).collect::<Result<Vec<_>>>()?;
         for (file, document) in files.iter().zip(documents) {
-            // A fault in a schema is shown on the first line, and no complaint about this document can be there.
+            // A mistake in a schema is shown on the first line, and no diagnostic about this document can be there.
             let is_about_schema = |text: &str| {
                 ["$ref", "load schema", "parse content", "is not valid"].iter().any(|words| text.contains(words))
             };
-            let fault =
-                server.complaints(document)?.into_iter().find(|(line, text)| *line == 0 || is_about_schema(text));
-            outcome.unloaded.extend(fault.map(|(_, text)| format!("{}: {text}", file.display())));
+            let mistake =
+                server.diagnostics(document)?.into_iter().find(|(line, text)| *line == 0 || is_about_schema(text));
+            outcome.unloaded.extend(mistake.map(|(_, text)| format!("{}: {text}", file.display())));
         }
     }
     let mut server = LanguageServer::start()?;
     for cases in job.cases.chunks(AT_ONCE) {
         let documents = cases.iter().map(|case| server.open(&case.schema, &case.example.object.to_string()));
         for document in documents.collect::<Result<Vec<_>>>()? {
-            outcome.verdicts.push(Some(server.complaints(document)?.is_empty()));
+            outcome.verdicts.push(Some(server.diagnostics(document)?.is_empty()));
         }
     }
     outcome.left_out =
@@ -132,10 +132,10 @@ impl Editor {
         Ok(())
     }
 
-    /// The complaints are exactly these: a line, and some of its words.
+    /// The diagnostics are exactly these: a line, and some of its words.
     fn complains(&mut self, schema: &Path, text: &str, wanted: &[(u64, &str)]) -> Result<()> {
         let document = self.0.open(schema, text)?;
-        let found = self.0.complaints(document)?;
+        let found = self.0.diagnostics(document)?;
         let agree = found.len() == wanted.len()
             && found.iter().zip(wanted).all(|(found, wanted)| found.0 == wanted.0 && found.1.contains(wanted.1));
         ensure!(agree, "{} complains {found:?}, not {wanted:?}, of:\n{text}", schema.display());

@@ -90,8 +90,8 @@ impl LanguageServer {
         Ok(Document(uri))
     }
 
-    /// Each complaint's line, counted from 1 after the schema's, and its text. This closes the document.
-    pub(crate) fn complaints(&mut self, document: Document) -> Result<Vec<(u64, String)>> {
+    /// Each diagnostic's line, counted from 1 after the schema's, and its text. This closes the document.
+    pub(crate) fn diagnostics(&mut self, document: Document) -> Result<Vec<(u64, String)>> {
         let found = loop {
             match self.diagnostics.remove(&document.0) {
                 Some(found) => break found,
@@ -99,9 +99,9 @@ impl LanguageServer {
             };
         };
         self.send(json!({"method": "textDocument/didClose", "params": {"textDocument": {"uri": document.0}}}))?;
-        let complaint =
+        let diagnostic =
             |item: &Value| Some((item["range"]["start"]["line"].as_u64()?, item["message"].as_str()?.to_owned()));
-        Ok(found.iter().filter_map(complaint).collect())
+        Ok(found.iter().filter_map(diagnostic).collect())
     }
 
     /// `method` is `hover` or `completion`.

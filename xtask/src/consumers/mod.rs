@@ -1,4 +1,4 @@
-//! `cargo xtask consumers`: real validators load every emitted file, and judge the overlays' examples.
+//! `cargo xtask consumers`: real validators load every emitted file, and validate the overlays' examples.
 
 mod editor;
 pub(crate) mod language_server;
@@ -60,7 +60,7 @@ struct Outcome {
     unloaded: Vec<String>,
     /// For each case, whether it passed.
     verdicts: Vec<Option<bool>>,
-    /// The cases that it cannot judge, for a documented reason.
+    /// The cases that it cannot validate, for a documented reason.
     #[serde(default)]
     left_out: Vec<usize>,
 }
@@ -76,14 +76,14 @@ enum Consumer {
     Editor,
 }
 
-type Judge = fn(&Job) -> Result<Outcome>;
+type Runner = fn(&Job) -> Result<Outcome>;
 
-const JUDGES: [(Consumer, &str, Judge); 5] = [
+const RUNNERS: [(Consumer, &str, Runner); 5] = [
     (Consumer::Ajv, "ajv", validators::ajv),
     (Consumer::CheckJsonschema, "check-jsonschema", validators::check_jsonschema),
     (Consumer::Helm, "Helm", validators::helm),
     (Consumer::Kubeconform, "kubeconform", validators::kubeconform),
-    (Consumer::YamlLanguageServer, "yaml-language-server", editor::judge),
+    (Consumer::YamlLanguageServer, "yaml-language-server", editor::run),
 ];
 
 pub(crate) fn run(args: &Args) -> Result<bool> {
@@ -92,10 +92,10 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
         peers::kubeconform().context("install kubeconform, or name the other consumers with --only")?;
     }
     let job = Job::new(args)?;
-    let mut faults = Vec::new();
-    say!("| Consumer | Files that load | Examples judged rightly |\n|---|---|---|");
-    for (_, name, judge) in JUDGES.into_iter().filter(|(consumer, ..)| is_wanted(*consumer)) {
-        let outcome = judge(&job).with_context(|| format!("running {name}"))?;
+    let mut failures = Vec::new();
+    say!("| Consumer | Files that load | Right verdicts on examples |\n|---|---|---|");
+    for (_, name, run) in RUNNERS.into_iter().filter(|(consumer, ..)| is_wanted(*consumer)) {
+        let outcome = run(&job).with_context(|| format!("running {name}"))?;
         let is_right = |index: usize| {
             outcome.verdicts.get(index) == Some(&Some(job.cases[index].example.expect == Expect::Accept))
         };
@@ -109,8 +109,8 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
             files.saturating_sub(outcome.unloaded.len()),
             cases - wrong.len()
         );
-        faults.extend(outcome.unloaded.iter().take(10).map(|fault| format!("{name} cannot load {fault}")));
-        faults.extend(
+        failures.extend(outcome.unloaded.iter().take(10).map(|failure| format!("{name} cannot load {failure}")));
+        failures.extend(
             wrong.iter().take(10).map(|example| {
                 format!("{name} should {:?} for {}: {}", example.expect, example.item.id, example.object)
             }),
@@ -123,10 +123,10 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
             checks.iter().filter(|check| check.is_ok()).count(),
             checks.len()
         );
-        faults.extend(checks.into_iter().filter_map(Result::err).map(|fault| format!("{fault:#}")));
+        failures.extend(checks.into_iter().filter_map(Result::err).map(|failure| format!("{failure:#}")));
     }
-    faults.iter().for_each(|fault| eprintln!("{}", fault.chars().take(700).collect::<String>()));
-    Ok(faults.is_empty())
+    failures.iter().for_each(|failure| eprintln!("{}", failure.chars().take(700).collect::<String>()));
+    Ok(failures.is_empty())
 }
 
 impl Job {

@@ -1,4 +1,4 @@
-//! The command-line validators.
+//! Runs the command-line validators on the schemas and the examples.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -73,8 +73,8 @@ pub(super) fn check_jsonschema(job: &Job) -> Result<Outcome> {
     };
     in_parts(job, 3_000_000, |files| {
         let loading = report_of(command().arg("--check-metaschema").args(files))?;
-        let faults = list(&loading["errors"]).chain(list(&loading["parse_errors"]));
-        let unloaded = faults.map(|fault| format!("{}: {}", fault["filename"], fault["message"])).collect();
+        let errors = list(&loading["errors"]).chain(list(&loading["parse_errors"]));
+        let unloaded = errors.map(|error| format!("{}: {}", error["filename"], error["message"])).collect();
         let mut verdicts = vec![None; job.cases.len()];
         for schema in files.iter().filter(|schema| job.cases_of(schema).next().is_some()) {
             job.cases_of(schema).for_each(|(index, _)| verdicts[index] = Some(true));
@@ -117,8 +117,8 @@ pub(super) fn helm(job: &Job) -> Result<Outcome> {
             (index.to_string(), json!({"items": {"$ref": format!("file://{}", file.display())}}))
         };
         let properties: Map<String, Value> = files.iter().enumerate().map(refer).collect();
-        if let (false, complaint) = template(properties.clone(), Map::new())? {
-            return Ok(Outcome { unloaded: vec![complaint; files.len()], verdicts: Vec::new(), ..Outcome::default() });
+        if let (false, error) = template(properties.clone(), Map::new())? {
+            return Ok(Outcome { unloaded: vec![error; files.len()], verdicts: Vec::new(), ..Outcome::default() });
         }
         if files.iter().all(|file| job.cases_of(file).next().is_none()) {
             return Ok(Outcome::default());
@@ -126,8 +126,8 @@ pub(super) fn helm(job: &Job) -> Result<Outcome> {
         let cases = |(index, file): (usize, &PathBuf)| {
             (index.to_string(), job.cases_of(file).map(|(_, object)| object.clone()).collect())
         };
-        let (_, complaints) = template(properties, files.iter().enumerate().map(cases).collect())?;
-        let places = complaints.split("at '/").filter_map(|rest| {
+        let (_, errors) = template(properties, files.iter().enumerate().map(cases).collect())?;
+        let places = errors.split("at '/").filter_map(|rest| {
             let mut numbers = rest.split(['/', '\'']).map(str::parse::<usize>);
             Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
         });

@@ -29,7 +29,7 @@ pub(super) fn configure(server: &Server, home: &Path) -> Result<()> {
     Ok(fs::write(home.join("kubeconfig"), kubeconfig(server, "lab")?.to_string())?)
 }
 
-/// The object that `kubectl apply` would leave on the server, or else its complaint.
+/// The object that `kubectl apply` would leave on the server, or else its error.
 pub(super) fn applied(home: &Path, manifest: &Path) -> Result<Result<Value, String>> {
     let mut kubectl = Command::new("kubectl");
     kubectl.env("KUBECONFIG", home.join("kubeconfig")).env("KUBECACHEDIR", home);

@@ -1,4 +1,4 @@
-//! Random CRDs: structural schemas with defaults, nulls, junctors, formats, list types and CEL rules.
+//! Generates random CRDs, with defaults, nulls, `oneOf` and its kin, formats, list types and CEL rules.
 
 use fastrand::Rng;
 use serde_json::{Map, Value, json};

@@ -23,11 +23,11 @@ const FIELDS_IN_A_FILE: usize = 6;
 const FILES_AT_ONCE: usize = 12;
 
 enum Outcome {
-    /// With kubectl's complaint.
+    /// With kubectl's error.
     NotInstalled(String),
     Compared {
         resources: usize,
-        faults: Vec<String>,
+        failures: Vec<String>,
     },
 }
 
@@ -49,40 +49,40 @@ impl Trial<'_> {
         }
         let try_file = |name: &String| match kubectl::applied(folder.path(), &folder.path().join(name))? {
             Ok(stored) => self.compare(&folder.path().join(name), &stored),
-            Err(complaint) => Ok(Outcome::NotInstalled(complaint)),
+            Err(error) => Ok(Outcome::NotInstalled(error)),
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(FILES_AT_ONCE).build()?;
         let outcomes = pool.install(|| names.par_iter().with_max_len(1).map(try_file).collect::<Result<Vec<_>>>())?;
-        let (mut installed, mut resources, mut faulty) = (0, 0, 0);
+        let (mut installed, mut resources, mut failed) = (0, 0, 0);
         for (name, outcome) in names.iter().zip(outcomes) {
-            let faults = match outcome {
-                Outcome::Compared { resources: compared, faults } => {
+            let failures = match outcome {
+                Outcome::Compared { resources: compared, failures } => {
                     resources += compared;
-                    faults
+                    failures
                 }
-                Outcome::NotInstalled(complaint) => {
+                Outcome::NotInstalled(error) => {
                     if self.is_verbose {
-                        say!("kubectl refuses {name}: {}", brief(&complaint, 500));
+                        say!("kubectl refuses {name}: {}", brief(&error, 500));
                     }
                     continue;
                 }
             };
             installed += 1;
-            faults.iter().for_each(|fault| say!("{name}: {fault}"));
-            faulty += usize::from(!faults.is_empty());
-            if let Some(keep) = self.keep.filter(|_| !faults.is_empty()) {
+            failures.iter().for_each(|failure| say!("{name}: {failure}"));
+            failed += usize::from(!failures.is_empty());
+            if let Some(keep) = self.keep.filter(|_| !failures.is_empty()) {
                 fs::create_dir_all(keep)?;
                 fs::copy(folder.path().join(name), keep.join(name))?;
             }
         }
         say!(
-            "{count} files: kubectl installs {installed}; {resources} resources compared; {faulty} refused or misread"
+            "{count} files: kubectl installs {installed}; {resources} resources compared; {failed} refused or misread"
         );
-        Ok(faulty == 0 && installed > 0)
+        Ok(failed == 0 && installed > 0)
     }
 
     fn compare(&self, file: &Path, stored: &Value) -> Result<Outcome> {
-        let only = |fault: String| Ok(Outcome::Compared { resources: 0, faults: vec![fault] });
+        let only = |failure: String| Ok(Outcome::Compared { resources: 0, failures: vec![failure] });
         let out = file.with_extension("out");
         if let Err(error) = output_of(self.tool.command().arg("build").arg(file).arg("-o").arg(&out)) {
             return only(format!("REFUSED: {}", brief(&error.to_string(), 400)));
@@ -96,22 +96,22 @@ impl Trial<'_> {
         if fs::read_dir(group)?.count() != installed.kinds().count() {
             return only("the served versions differ".to_owned());
         }
-        let (mut resources, mut faults) = (0, Vec::new());
+        let (mut resources, mut failures) = (0, Vec::new());
         for kind in installed.kinds() {
             let schema: Value = serde_json::from_slice(&fs::read(out.join("crds").join(kind.file()))?)?;
             let validator = jsonschema::draft7::new(&schema)?;
             for resource in probes(&kind, &schema) {
                 resources += 1;
                 match (self.server.oracle.ask(&resource)?, validator.is_valid(&resource)) {
-                    (Verdict::Accept, false) => faults.push(format!("FALSE REJECTION of {}", resource["spec"])),
+                    (Verdict::Accept, false) => failures.push(format!("FALSE REJECTION of {}", resource["spec"])),
                     (Verdict::Reject(causes), true) => {
-                        faults.push(format!("miss of {}: {}", resource["spec"], causes[0]))
+                        failures.push(format!("miss of {}: {}", resource["spec"], causes[0]))
                     }
                     _ => {}
                 }
             }
         }
-        Ok(Outcome::Compared { resources, faults })
+        Ok(Outcome::Compared { resources, failures })
     }
 }
 

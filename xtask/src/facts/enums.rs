@@ -1,4 +1,4 @@
-//! The enums that servers list and also enforce. Upstream's published spec has none.
+//! Finds the enums that servers list and also enforce. Upstream's published spec has none.
 //!
 //! These intersect with the written enums, so whatever is in doubt is left open.
 

@@ -1,4 +1,4 @@
-//! Facts that are found by probing servers, and kept in `overlays/generated/`.
+//! The tasks that probe servers for facts about the built-in kinds, and write them to `overlays/generated/`.
 
 pub(crate) mod declared;
 pub(crate) mod enums;

@@ -1,4 +1,4 @@
-//! Which fields are Go pointers, so that their zero value differs from leaving them out.
+//! Finds which fields are Go pointers. For those, a zero value differs from leaving the field out.
 //!
 //! A server shows this for most fields. For the others, what the file already says is kept.
 

@@ -1,4 +1,4 @@
-//! What a generated overlay says now.
+//! Reads a generated overlay as it is now, to compare it with what a server shows or to keep facts from it.
 
 use std::collections::BTreeSet;
 

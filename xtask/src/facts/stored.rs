@@ -1,4 +1,4 @@
-//! What a server stores beyond what was written, which is what an admission policy sees.
+//! Finds what a server adds to an object before it stores it, which is what an admission policy sees.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,4 @@
-//! One kube-apiserver and its etcd, on loopback, for as long as the value lives.
+//! Starts one kube-apiserver and its etcd on loopback, and stops them when the value is dropped.
 
 use std::fs::{self, File};
 use std::net::TcpListener;
@@ -15,7 +15,7 @@ use crate::oracle::{Oracle, TOKEN};
 
 const START_LIMIT: Duration = Duration::from_secs(240);
 
-/// These plugins judge an object by what else the cluster holds.
+/// These plugins admit or refuse an object by what else the cluster holds.
 const STATEFUL_ADMISSION: &str =
     "ServiceAccount,NamespaceLifecycle,Priority,RuntimeClass,ResourceQuota,LimitRanger,DefaultStorageClass";
 

@@ -1,4 +1,4 @@
-//! Real API servers: started for a task, or already running.
+//! Gives a task a real API server, by starting one or by using one that already runs.
 
 mod cluster;
 pub(crate) mod crd;

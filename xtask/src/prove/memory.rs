@@ -1,4 +1,4 @@
-//! A server's earlier verdicts. One release always answers an object alike, and most examples outlive an edit.
+//! Caches a server's verdicts on disk. A release always gives an object the same verdict, and most examples outlive an edit.
 
 use std::collections::HashMap;
 use std::fs;

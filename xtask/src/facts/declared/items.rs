@@ -1,4 +1,4 @@
-//! The generated overlay: its items, each with the releases that declare it.
+//! Collects the items of `declared.yaml`, each with the releases that declare it, and prints the file.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! What a field's tags say, in the words of an overlay.
+//! Translates the validation tags on a Go field, such as `+k8s:maxItems=8`, into an overlay's keywords.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
