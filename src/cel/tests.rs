@@ -52,6 +52,7 @@ fn what_releases_differ_on_or_we_cannot_represent_is_unknown() {
         "string([1].filter(x, false).sum()) == '0'",
         "[1.0, 0.0 / 0.0].isSorted()",
         "'a'.indexOf('', -1) == -1",
+        "optional.of('1').optMap(x, quantity(x)).value().isInteger()",
         "double('1_0') == 10.0",
     ] {
         assert_eq!(verdict(text), "unknown", "{text}");

@@ -280,6 +280,14 @@ impl<'a> Value<'a> {
         matches!(self, Self::List(list) if list.is_open) || matches!(self, Self::Map(map) if map.is_open)
     }
 
+    /// Whether its type is one that Kubernetes adds to CEL.
+    pub(super) fn is_of_kubernetes(&self) -> bool {
+        matches!(
+            self,
+            Self::Quantity(_) | Self::Ip(_) | Self::Cidr(..) | Self::Url(_) | Self::Version(_) | Self::Format(_)
+        )
+    }
+
     /// Why it cannot be used as that type.
     pub(super) fn is_not(&self, wanted: &str) -> Stop {
         match self {

@@ -106,7 +106,7 @@ impl<'v> Request<'v> {
                 break;
             }
             let matching = mutation.matching(self.kind);
-            if !matches!(matching.evaluate(&self.variables(), &PolicyHost).value, Ok(Value::Bool(false))) {
+            if !matches!(matching.evaluate(&self.variables(), PolicyHost::FAILING).value, Ok(Value::Bool(false))) {
                 mutated.object = with_mutation(mutated.object, mutation);
                 verdict = match mutated.verdict(policy) {
                     denial @ Verdict::Deny(_) => denial,
@@ -123,7 +123,7 @@ impl<'v> Request<'v> {
 
     fn under_binding(&self, policy: &'v Policy, binding: &'v Binding) -> Verdict {
         let matching = policy.matching(binding, self.kind);
-        let matched = matching.explain(&self.variables(), &PolicyHost);
+        let matched = matching.explain(&self.variables(), PolicyHost::FAILING);
         let doubt = match (matched.value, matched.trace.unknown) {
             (Ok(Value::Bool(false)), _) => return Verdict::Admit,
             (Ok(_), _) => None,
@@ -211,7 +211,8 @@ impl<'r, 'v> Run<'r, 'v> {
     }
 
     fn evaluate(&self, expression: &'v Expression) -> (Outcome<Value<'v>>, Trace<'v>) {
-        let evaluation = expression.tree_or_unknown().explain(&self.variables, &PolicyHost);
+        let host = if self.policy.ignores_errors { PolicyHost::IGNORING } else { PolicyHost::FAILING };
+        let evaluation = expression.tree_or_unknown().explain(&self.variables, host);
         (evaluation.value, evaluation.trace)
     }
 

@@ -12,11 +12,23 @@ use crate::overlay::scope::target::Step;
 /// Marks the maps of parameters whose CRD is not known.
 const MAY_HAVE_DEFAULTS: usize = 0;
 
-pub(super) struct PolicyHost;
+pub(super) struct PolicyHost {
+    ignores_errors: bool,
+}
+
+/// One for each `failurePolicy`.
+impl PolicyHost {
+    pub(super) const FAILING: &Self = &Self { ignores_errors: false };
+    pub(super) const IGNORING: &Self = &Self { ignores_errors: true };
+}
 
 impl Host for PolicyHost {
     fn dialect(&self) -> Dialect {
         Dialect::Policy
+    }
+
+    fn errors_admit(&self) -> bool {
+        self.ignores_errors
     }
 
     /// A policy that reads a field without asking for it first most likely counts on a default.

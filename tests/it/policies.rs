@@ -76,6 +76,12 @@ fn a_policy_that_ignores_failures_refuses_only_what_is_false() {
 }
 
 #[test]
+fn what_is_unknown_may_be_an_error_that_a_policy_ignores() {
+    let ignoring = requiring("pods", "[url('https://[a]/')].size() == 0") + "  failurePolicy: Ignore\n";
+    under(&ignoring, "Pod").take(&pod(CONTAINER));
+}
+
+#[test]
 fn variables_optionals_conditions_and_branches_on_the_kind_are_followed() {
     let spec = r#"  matchConditions:
     - {name: not-excused, expression: "object.metadata.?labels.excused.orValue('') != 'yes'"}

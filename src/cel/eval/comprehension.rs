@@ -25,7 +25,7 @@ impl<'a> Evaluator<'a> {
         let outer = self.bindings.len();
         let value = match own.kind {
             Macro::Bind => self.bind(own),
-            Macro::OptMap | Macro::OptFlatMap => self.map_optional(own),
+            Macro::OptMap | Macro::OptFlatMap => self.map_optional(own).map(|value| self.after_conditional(value)),
             _ => self.range(&own.range).and_then(|range| self.run_loop(own, &range)),
         };
         self.bindings.truncate(outer);
@@ -175,7 +175,7 @@ impl<'a> Evaluator<'a> {
                         kept.push((result, Element { origin: origin.or(element.origin), ..element }));
                     }
                     Ok(false) => {}
-                    Err(Stop::Unknown) => is_open = true,
+                    Err(Stop::Unknown) if !self.host.errors_admit() => is_open = true,
                     Err(stop) => return Err(stop),
                 }
                 Ok(())

@@ -29,6 +29,12 @@ impl Dialect {
 pub(crate) trait Host {
     fn dialect(&self) -> Dialect;
 
+    /// Whether an error lets the object pass, as under `failurePolicy: Ignore`. What is unknown may be an error, so it
+    /// then makes the whole list or map around it unknown.
+    fn errors_admit(&self) -> bool {
+        false
+    }
+
     /// What a missing field, key or item reads as, unless reading it is an error.
     fn zero(&self, _node: usize, _field: &str) -> Option<Value<'_>> {
         None

@@ -133,12 +133,23 @@ impl<'a> Evaluator<'a> {
             Expr::Or(operands) => self.short_circuit(operands, true).map(Value::Bool),
             Expr::Conditional(parts) => {
                 let arm = if self.test(&parts[0])? { &parts[1] } else { &parts[2] };
-                self.value(arm)
+                self.value(arm).map(|value| self.after_conditional(value))
             }
             Expr::Call(function, args) => self.call(*function, args),
             Expr::Comprehension(comprehension) => self.comprehension(comprehension),
             Expr::OptionalElement(_) | Expr::UndefinedCall(..) | Expr::Unknown(_) => Err(Stop::Unknown),
             Expr::Error => Err(error("a field is missing")),
+        }
+    }
+
+    /// By a slip of the server's, an optional quantity, URL or the like that comes out of `?:`, `optMap` or
+    /// `optFlatMap` holds an error. A release may mend that.
+    fn after_conditional(&self, value: Value<'a>) -> Value<'a> {
+        match &value {
+            Value::Optional(Some(inner)) if inner.is_of_kubernetes() && self.dialect.is_the_servers() => {
+                Value::optional(Some(Value::Unknown))
+            }
+            _ => value,
         }
     }
 
@@ -216,7 +227,7 @@ impl<'a> Evaluator<'a> {
     /// A list or a map may hold what is unknown. Only reading that is unknown too.
     fn plain_element(&mut self, expr: &'a Expr) -> Outcome<(Value<'a>, Option<Origin<'a>>)> {
         match self.value_with_origin(expr) {
-            Err(Stop::Unknown) => Ok((Value::Unknown, None)),
+            Err(Stop::Unknown) if !self.host.errors_admit() => Ok((Value::Unknown, None)),
             other => other,
         }
     }

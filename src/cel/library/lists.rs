@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
-use super::operators::{add, is_of_kubernetes};
+use super::operators::add;
 use super::{Call, Library};
 use crate::cel::compare::{identity, order, sorted};
 use crate::cel::origin::Origin;
@@ -66,7 +66,7 @@ fn sum<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
 /// Of items without an order, such as NaN or a string beside a number, the server passes over some and fails on others.
 fn comparable<'c, 'a>(call: &Call<'c, 'a>) -> Outcome<&'c [Value<'a>]> {
     let items = call.items(0)?;
-    let has_no_order = |item: &Value| is_of_kubernetes(item) || order(item, &items[0]).is_err();
+    let has_no_order = |item: &Value| item.is_of_kubernetes() || order(item, &items[0]).is_err();
     if call.host.dialect().is_the_servers() && items.iter().any(has_no_order) { Err(Stop::Unknown) } else { Ok(items) }
 }
 

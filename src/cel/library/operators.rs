@@ -65,21 +65,16 @@ pub(super) const FUNCTIONS: Library = &[
 /// To compare one of Kubernetes' own types with another type is an error, though `!=` is then true.
 fn equal<'a>(call: &Call<'_, 'a>) -> Outcome<Value<'a>> {
     let (a, b) = (call.arg(0)?, call.arg(1)?);
-    match is_of_kubernetes(a) && a.type_name() != b.type_name() && !matches!(b, Value::Null | Value::Absent) {
+    match a.is_of_kubernetes() && a.type_name() != b.type_name() && !matches!(b, Value::Null | Value::Absent) {
         true => Err(b.is_not(a.type_name())),
         false => equals(a, b).map(Value::Bool),
     }
 }
 
-pub(super) fn is_of_kubernetes(value: &Value) -> bool {
-    use Value::{Cidr, Format, Ip, Quantity, Url, Version};
-    matches!(value, Quantity(_) | Ip(_) | Cidr(..) | Url(_) | Version(_) | Format(_))
-}
-
 /// Quantities and versions have methods for this, and the server has no operator for them.
 fn operator<'a>(call: &Call<'_, 'a>, is_wanted: fn(Ordering) -> bool) -> Outcome<Value<'a>> {
     match call.arg(0)? {
-        a if is_of_kubernetes(a) && call.host.dialect().is_the_servers() => Err(a.is_not("a type with an order")),
+        a if a.is_of_kubernetes() && call.host.dialect().is_the_servers() => Err(a.is_not("a type with an order")),
         _ => ordered(call, is_wanted),
     }
 }

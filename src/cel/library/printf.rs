@@ -1,7 +1,6 @@
 //! `'%d of %s'.format([1, 'a'])`. It serves messages, so its rare forms are left unknown.
 
 use super::conversions::to_text;
-use super::operators::is_of_kubernetes;
 use crate::cel::value::{Outcome, Stop, Value, error};
 
 pub(super) fn format(template: &str, args: &[Value]) -> Outcome<String> {
@@ -19,7 +18,7 @@ pub(super) fn format(template: &str, args: &[Value]) -> Outcome<String> {
         let precision = precision.trim_start_matches('.').parse::<u8>().unwrap_or(6).into();
         out.push_str(&match (verb, arg.whole(), arg) {
             ("s", _, Value::List(_) | Value::Map(_) | Value::Type(_)) => return Err(Stop::Unknown),
-            ("s", ..) if is_of_kubernetes(arg) => return Err(arg.is_not("a type that has a text")),
+            ("s", ..) if arg.is_of_kubernetes() => return Err(arg.is_not("a type that has a text")),
             ("s", _, Value::Null) => "null".to_owned(),
             ("s", ..) | ("d", Some(_), _) => to_text(arg)?,
             ("f", _, Value::Double(number)) if number.abs() < 1000.0 => format!("{number:.precision$}"),
