@@ -5,15 +5,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
-use serde_json::{Value, json};
 
 use super::conclude;
 use super::options::{OverlayArgs, SourceArgs};
 use crate::check::output::Format;
 use crate::check::{Context, Validator};
-use crate::error::{Error, Result};
-
-use crate::terminal::{say, warn};
+use crate::error::Result;
+use crate::terminal::warn;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -54,9 +52,6 @@ pub(super) struct Args {
     /// How to print the findings
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
-    /// Answer each line of JSON on standard input with a line of its faults. For `cargo xtask`; it may change at any time
-    #[arg(long, hide = true, conflicts_with = "paths")]
-    each_line: bool,
 }
 
 pub(super) fn run(args: Args) -> Result<ExitCode> {
@@ -75,9 +70,6 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     };
     let validator = Validator::load(cluster, context)?;
     validator.warnings().iter().for_each(warn);
-    if args.each_line {
-        return answer_lines(&validator);
-    }
     let report = validator.check(checked, &|warning| warn(warning));
     report.print(args.output, args.verbose)?;
     let status = conclude(&validator.loaded().failures);
@@ -99,19 +91,8 @@ fn manifest_paths(args: &Args) -> Vec<String> {
     let reads_input = args.paths.is_empty() || has_dash(&args.paths) || has_dash(&args.from.manifests);
     match &args.paths[..] {
         _ if reads_input && has_dash(&args.spec) => usage("standard input cannot hold both the manifests and --spec"),
-        [] if args.each_line => Vec::new(),
         [] if io::stdin().is_terminal() => usage("name the manifests to check, as in `kubeschema check manifests/`"),
         [] => vec!["-".to_owned()],
         paths => paths.to_vec(),
     }
-}
-
-fn answer_lines(validator: &Validator) -> Result<ExitCode> {
-    for line in io::stdin().lines() {
-        let object: Value = serde_json::from_str(&line.map_err(Error::new)?).map_err(Error::new)?;
-        let errors = validator.validate(&object).into_iter().filter(|fault| fault.is_error());
-        let answer = errors.map(|fault| json!({"path": fault.path(), "rule": fault.rule, "message": fault.message()}));
-        say!("{}", answer.collect::<Value>());
-    }
-    Ok(ExitCode::SUCCESS)
 }

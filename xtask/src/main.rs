@@ -12,7 +12,6 @@ mod bench;
 mod browser;
 mod catalog;
 mod cel;
-mod checker;
 mod compare;
 mod consumers;
 mod crds;
@@ -85,8 +84,16 @@ enum Task {
 }
 
 fn main() -> ExitCode {
+    let task = Task::parse();
+    // These validate with the library, which must read the checkout's overlays as the binary does.
+    if let Task::Prove(_) | Task::Differ(_) | Task::DifferCrds(_) | Task::DifferCel(_) | Task::Admission(_) = task
+        && let Ok(root) = workspace::root()
+    {
+        // SAFETY: no other thread has started.
+        unsafe { std::env::set_var(tool::OVERLAYS_VARIABLE, root.join("overlays")) };
+    }
     // Each task says whether its checks passed.
-    let passed = match Task::parse() {
+    let passed = match task {
         Task::Kills(args) => kills::run(&args),
         Task::Snapshot(args) => snapshot::run(&args),
         Task::NextRelease(args) => next_release::run(&args),

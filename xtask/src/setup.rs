@@ -9,11 +9,11 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use jsonschema::{PatternCache, Validator};
+use kubeschema::Cluster;
 use serde::Deserialize;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::checker::Checker;
 use crate::compare::{Answers, Rejection, Side};
 use crate::examples::Examples;
 use crate::lab::Server;
@@ -99,8 +99,20 @@ impl<'a> Setup<'a> {
     }
 
     pub(crate) fn validators(&self, admission: &Admission, build_options: &[&str]) -> Result<Validators<'_>> {
-        let checker = Checker::start(&mut self.command(&["check", "--spec"], admission))?;
-        Ok(Validators { schemas: self.schemas(admission, build_options)?, checker })
+        let check = kubeschema::Validator::new(&self.cluster(admission)?)?;
+        Ok(Validators { schemas: self.schemas(admission, build_options)?, check })
+    }
+
+    /// What `command` says on the command line, for the library.
+    fn cluster(&self, admission: &Admission) -> Result<Cluster> {
+        let spec = self.folder.path().join("spec.json").display().to_string();
+        let mut cluster = Cluster::new().source(spec).kubernetes_version(self.server.release.version());
+        for gate in self.server.feature_gates.iter().flat_map(|gates| gates.split(',')) {
+            let (name, is_on) = gate.split_once('=').with_context(|| format!("the gate {gate} has no value"))?;
+            cluster = cluster.feature_gate(name, is_on.parse()?);
+        }
+        cluster = admission.pod_security.into_iter().fold(cluster, Cluster::pod_security);
+        Ok(admission.policies.iter().fold(cluster, Cluster::policy))
     }
 
     fn command(&self, start: &[&str], admission: &Admission) -> Command {
@@ -117,12 +129,15 @@ impl<'a> Setup<'a> {
 /// Both sides under test.
 pub(crate) struct Validators<'a> {
     schemas: Schemas<'a>,
-    checker: Checker,
+    check: kubeschema::Validator,
 }
 
 impl Validators<'_> {
     pub(crate) fn answers(&self, object: &Value, reference: Verdict) -> Result<Answers> {
-        let sides = [(Side::Schema, self.schemas.rejections(object)?), (Side::Check, self.checker.rejections(object)?)];
+        let errors = self.check.validate(object).into_iter().filter(kubeschema::Diagnostic::is_error);
+        let by_check =
+            errors.map(|it| Rejection { path: it.path(), rule: it.rule().to_owned(), message: it.message() });
+        let sides = [(Side::Schema, self.schemas.rejections(object)?), (Side::Check, by_check.collect())];
         Ok(Answers::new(reference, sides))
     }
 }

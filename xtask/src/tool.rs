@@ -9,6 +9,8 @@ use serde_json::Value;
 
 use crate::workspace;
 
+pub(crate) const OVERLAYS_VARIABLE: &str = "KUBESCHEMA_BUILTIN_OVERLAYS";
+
 pub(crate) struct Tool {
     pub binary: PathBuf,
     overlays: PathBuf,
@@ -24,7 +26,7 @@ impl Tool {
 
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(&self.binary);
-        command.env("KUBESCHEMA_BUILTIN_OVERLAYS", &self.overlays);
+        command.env(OVERLAYS_VARIABLE, &self.overlays);
         command
     }
 }

@@ -7,8 +7,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
-use serde::Deserialize;
-
 use crate::oracle::{Cause, Verdict};
 pub(crate) use tally::{Counts, Tally};
 
@@ -43,7 +41,7 @@ impl fmt::Display for Side {
 }
 
 /// One reason of a side's to reject an object.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Rejection {
     pub path: String,
     /// The same for one constraint in every kind.
