@@ -14,6 +14,7 @@ use crate::cluster::needs::Needs;
 use crate::emit::Flavor;
 use crate::error::Result;
 use crate::inventory::Enforced;
+use crate::lower::SpotChecks;
 use crate::pipeline::{BuiltTree, Settings};
 use crate::terminal::{say, warn};
 use crate::words::count;
@@ -52,6 +53,9 @@ pub(super) struct Args {
     only: Vec<String>,
     #[command(flatten)]
     overlays: OverlayArgs,
+    /// Whether the schemas spot-check the rules that compare two values
+    #[arg(long, value_name = "WHICH", default_value = "default")]
+    spot_checks: SpotChecks,
     /// Leave out descriptions
     #[arg(long)]
     no_descriptions: bool,
@@ -78,6 +82,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         only: args.only,
         descriptions: !args.no_descriptions,
         pretty: args.pretty,
+        spot_checks: args.spot_checks,
         base_url: args.base_url,
         ..Settings::default()
     };

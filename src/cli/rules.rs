@@ -10,10 +10,12 @@ use super::conclude;
 use super::options::{OverlayArgs, SourceArgs};
 use crate::error::{Error, Result};
 use crate::inventory::{Enforced, KindReport, ListedRule, Root, RuleCounts};
+use crate::lower::SpotChecks;
 use crate::model::GroupVersionKind;
 use crate::model::gates::FeatureGates;
 use crate::model::history;
 use crate::model::release::Release;
+use crate::pipeline::Settings;
 use crate::source::Source;
 use crate::terminal::{print_json, say};
 use crate::words::count;
@@ -38,6 +40,9 @@ pub(super) struct Args {
     from: SourceArgs,
     #[command(flatten)]
     overlays: OverlayArgs,
+    /// As given to `build`
+    #[arg(long, value_name = "WHICH", default_value = "default")]
+    spot_checks: SpotChecks,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -57,7 +62,8 @@ pub(super) fn run(mut args: Args) -> Result<ExitCode> {
     let (mut release, mut reports) = (None, IndexMap::new());
     let mut gates = FeatureGates::default();
     let cluster = args.from.cluster(args.overlays, &args.spec)?;
-    let gathered = args.from.build(&cluster, Default::default(), &mut |output| {
+    let settings = Settings { spot_checks: args.spot_checks, ..Settings::default() };
+    let gathered = args.from.build(&cluster, settings, &mut |output| {
         gates.clone_from(&output.feature_gates);
         release = release.or(output.release);
         reports.extend(output.inventory.reports().into_iter().map(|report| (report.root.file.clone(), report)));

@@ -202,6 +202,10 @@ impl<'a> Node<'a> {
             && matches!(self.schema.format.as_deref(), Some("byte" | "duration" | "date" | "date-time" | "datetime"))
     }
 
+    pub(crate) fn holds_duration(&self) -> bool {
+        !self.is_go() && self.schema.format.as_deref() == Some("duration")
+    }
+
     /// The schemas whose constraints and rules hold here.
     pub(crate) fn checked_schemas(&self) -> impl Iterator<Item = &'a Schema> + use<'a> {
         let all = [Some(self.schema), self.beside_reference(), self.refinement];

@@ -13,12 +13,20 @@ pub(crate) struct Checks {
 }
 
 /// One thing that a value must satisfy, with its words.
-pub(super) struct Requirement {
+pub(crate) struct Requirement {
     pub valid: Cond,
     /// Follows "value must be".
     pub message: String,
     /// Whether a validator's own words for it are as good.
     pub is_plain: bool,
+    /// Why `valid` lets through more than it should.
+    pub shortfall: Option<String>,
+}
+
+impl Requirement {
+    pub(super) fn new(valid: Cond, message: impl Into<String>) -> Self {
+        Self { valid, message: message.into(), is_plain: false, shortfall: None }
+    }
 }
 
 pub(crate) struct Check {

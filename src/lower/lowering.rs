@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::cel::rule::compile_rule;
+use super::cel::{Environment, SpotChecks};
 use super::cond::Cond;
 use super::defaulting::settle;
 use super::findings::Findings;
@@ -29,6 +29,7 @@ enum State {
 pub(crate) struct Lowering<'g, 'a> {
     graph: &'g Graph<'a>,
     overlays: &'a Overlays,
+    spot_checks: SpotChecks,
     states: Vec<State>,
     empty_errors: Vec<Option<EmptyError>>,
     /// The root's type and then the fields down to the current node.
@@ -38,10 +39,11 @@ pub(crate) struct Lowering<'g, 'a> {
 }
 
 impl<'g, 'a> Lowering<'g, 'a> {
-    pub(crate) fn new(graph: &'g Graph<'a>, overlays: &'a Overlays) -> Self {
+    pub(crate) fn new(graph: &'g Graph<'a>, overlays: &'a Overlays, spot_checks: SpotChecks) -> Self {
         Self {
             graph,
             overlays,
+            spot_checks,
             states: vec![State::NotStarted; graph.nodes.len()],
             empty_errors: vec![None; graph.nodes.len()],
             path: Vec::new(),
@@ -109,6 +111,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
         let mut builder = ShapeBuilder {
             graph,
             overlays: self.overlays,
+            spot_checks: self.spot_checks,
             id,
             node,
             path: &self.path,
@@ -162,9 +165,9 @@ impl<'g, 'a> Lowering<'g, 'a> {
     }
 
     fn guard(&mut self, guard: &node::Guard) -> Guard {
-        let holds = |(route, condition): &(&Route, &Expression)| match condition.tree() {
-            Ok(tree) => compile_rule(self.graph, self.overlays, guard.checked, route, tree).valid,
-            Err(_) => Cond::TRUE,
+        let holds = |(route, condition): &(&Route, &Expression)| {
+            let environment = Environment::of_route(self.graph, self.overlays, guard.checked, route, self.spot_checks);
+            environment.compile(condition.tree_or_unknown()).valid
         };
         let any_holds = Cond::any(guard.conditions.iter().map(holds));
         let is_near = |route: &Route| route.application().is_some_and(|applied| applied.item.path.len() < 2);

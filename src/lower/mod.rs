@@ -13,5 +13,5 @@ pub(crate) mod pattern;
 pub(crate) mod report;
 pub(crate) mod shape;
 
-pub(crate) use self::cel::rule::{breaks_rule, falls_short};
-pub(crate) use self::constraints::lint::unusable_parts;
+pub(crate) use self::cel::{Environment, SpotChecks};
+pub(crate) use self::constraints::lint::compile_errors;

@@ -58,11 +58,6 @@ impl Rule {
             admission: None,
         }
     }
-
-    /// Whether an object on which it ends in an error passes.
-    pub(crate) fn ignores_errors(&self) -> bool {
-        self.admission.as_ref().is_some_and(|admission| admission.policy.ignores_errors)
-    }
 }
 
 #[derive(Debug, Clone)]

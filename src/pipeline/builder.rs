@@ -125,8 +125,8 @@ impl Builder {
 
     fn add_release(&self, spec: Model, release: Release, selection: &Selection, output: &mut Output) -> Result<()> {
         let (kinds, helpers) = selection.roots(&spec);
-        let request =
-            Request { kinds, helpers, flavors: self.settings.release_flavors(), proof: Proof::of(release.minor) };
+        let (flavors, spot_checks) = (self.settings.release_flavors(), self.settings.spot_checks);
+        let request = Request { kinds, helpers, flavors, proof: Proof::of(release.minor), spot_checks };
         // A spec of Kubernetes itself needs nearly every rule, and a second core can parse them ahead.
         let is_whole = selection.is_everything() && spec.types.contains_key(OBJECT_META);
         let parse_rules = || {
@@ -159,10 +159,11 @@ impl Builder {
         kinds.retain(|custom| selection.has_kind(custom.kind()));
         kinds.iter_mut().for_each(|custom| self.rules.prepare(custom, release.map(|release| release.minor)));
 
-        let flavors = self.settings.custom_flavors();
+        let (flavors, spot_checks) = (self.settings.custom_flavors(), self.settings.spot_checks);
         let lower = |custom: CustomKind| {
             let proof = Proof::of(history::newest_release());
-            let request = Request { kinds: vec![custom.kind()], helpers: Vec::new(), flavors: &flavors, proof };
+            let request =
+                Request { kinds: vec![custom.kind()], helpers: Vec::new(), flavors: &flavors, proof, spot_checks };
             (
                 names::of_custom_kind(&custom.kind().name),
                 Unit::new(&custom.model, self.overlays(), &request),

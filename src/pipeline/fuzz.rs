@@ -36,7 +36,7 @@ fn build(source: &str, overlay: Option<&str>) -> Result<usize> {
             overlay.map(|text| OverlayFile { name: NAME, text, layer: Layer::User }).as_slice(),
             &Default::default(),
         )?;
-        crate::lower::unusable_parts(&overlays, |_| true).into_iter().next().map_or(Ok(overlays), Err)
+        crate::lower::compile_errors(&overlays, |_| true).into_iter().next().map_or(Ok(overlays), Err)
     })?;
     // `Builder::new` would also read the built-in overlays and releases, which is too slow to do for each case.
     let (rules, settings) =

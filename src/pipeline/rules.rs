@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::stacks::on_large_stacks;
 use crate::error::{Error, Result};
-use crate::lower::unusable_parts;
+use crate::lower::compile_errors;
 use crate::model::release::Minor;
 use crate::model::schema::Schema;
 use crate::model::{Model, history};
@@ -43,7 +43,7 @@ impl Rules {
             }
             let rules = Self { overlays, matched: Mutex::default() };
             if rules.overlays.has_layer(Layer::User) {
-                unusable_parts(&rules.overlays, |layer| layer == Layer::User).into_iter().next().map_or(Ok(()), Err)?;
+                compile_errors(&rules.overlays, |layer| layer == Layer::User).into_iter().next().map_or(Ok(()), Err)?;
                 // The bundled releases count as seen. An entry for another release is no mistake.
                 rules.note_matches([&snapshot::all_releases()]);
             }

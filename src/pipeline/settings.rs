@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use crate::digest::Digest;
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
+use crate::lower::SpotChecks;
 use crate::overlay::Layers;
 
 #[derive(Clone, Serialize)]
@@ -16,10 +17,10 @@ pub(crate) struct Settings {
     pub only: Vec<String>,
     pub descriptions: bool,
     pub pretty: bool,
+    pub spot_checks: SpotChecks,
     pub base_url: Option<String>,
     /// Globs of the API groups whose custom kinds get no page on the site.
     pub groups_without_pages: Vec<String>,
-
     pub flat: Option<Flat>,
 }
 
@@ -41,9 +42,9 @@ impl Default for Settings {
             only: Vec::new(),
             descriptions: true,
             pretty: false,
+            spot_checks: SpotChecks::Default,
             base_url: None,
             groups_without_pages: Vec::new(),
-
             flat: None,
         }
     }

@@ -10,6 +10,7 @@ use crate::graph::expansion::Purpose;
 use crate::graph::node::NodeId;
 use crate::graph::proof::Proof;
 use crate::inventory::Inventory;
+use crate::lower::SpotChecks;
 use crate::lower::findings::Findings;
 use crate::lower::lowering::Lowering;
 use crate::lower::shape::Edge;
@@ -25,6 +26,7 @@ pub(super) struct Request<'a> {
     pub helpers: Vec<&'a str>,
     pub flavors: &'a [Flavor],
     pub proof: Proof,
+    pub spot_checks: SpotChecks,
 }
 
 pub(crate) struct Root {
@@ -72,7 +74,7 @@ impl Unit {
             let structure = wants_structure.then(|| expansion.helper(name, Purpose::Structure)).transpose()?;
             nodes.push((name, None, expansion.helper(name, Purpose::Helper)?, structure));
         }
-        let mut lowering = Lowering::new(&expansion.graph, overlays);
+        let mut lowering = Lowering::new(&expansion.graph, overlays, request.spot_checks);
         let lower = |(_, _, with_rules, structure): &(_, _, NodeId, Option<NodeId>)| {
             (lowering.root(*with_rules), structure.map(|id| lowering.root(id)))
         };

@@ -138,7 +138,6 @@ impl<'a> Evaluator<'a> {
             Expr::Call(function, args) => self.call(*function, args),
             Expr::Comprehension(comprehension) => self.comprehension(comprehension),
             Expr::OptionalElement(_) | Expr::UndefinedCall(..) | Expr::Unknown(_) => Err(Stop::Unknown),
-            Expr::Error => Err(error("a field is missing")),
         }
     }
 

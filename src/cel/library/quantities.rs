@@ -12,9 +12,6 @@ use crate::go::quantity::{ONE, Quantity};
 pub(super) const FUNCTIONS: Library = &[
     (Function::IsQuantity, |call| Ok(parsed(call)?.is_some().into())),
     (Function::Quantity, |call| exact(call, parsed(call)?.ok_or(error("a value is no quantity"))?)),
-    (Function::ResourceAmount, |call| {
-        resource_amount(call.arg(0)?)?.map(Value::from).ok_or(error("a value is no quantity"))
-    }),
     (Function::Sign, |call| Ok((amount(call.arg(0)?)?.nanos.signum() as i64).into())),
     (Function::IsInteger, |call| Ok(integer(call)?.is_some().into())),
     (Function::AsInteger, |call| integer(call)?.map(Value::Int).ok_or(error("a quantity is no integer"))),

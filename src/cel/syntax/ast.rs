@@ -37,8 +37,6 @@ pub(crate) enum Expr {
     UndefinedCall(Name, Vec<Expr>),
     /// Any value at all, with the expressions that are written inside it. Of a protobuf message, that is one map.
     Unknown(Vec<Expr>),
-    /// An expression that is sure to fail. CEL has no literal for that, so only constant folding gives it.
-    Error,
 }
 
 /// How a field, a key or an item is asked for.
@@ -164,7 +162,7 @@ impl Expr {
     /// The expressions directly inside this one.
     pub(crate) fn parts(&self) -> impl Iterator<Item = &Self> {
         let (single, several): ([Option<&Self>; 3], &[Self]) = match self {
-            Self::Literal(_) | Self::Bytes(_) | Self::Type(_) | Self::Variable(_) | Self::Error => ([None; 3], &[]),
+            Self::Literal(_) | Self::Bytes(_) | Self::Type(_) | Self::Variable(_) => ([None; 3], &[]),
             Self::OptionalElement(inner) | Self::Select(inner, ..) | Self::Not(inner) => {
                 ([Some(inner), None, None], &[])
             }
@@ -181,7 +179,7 @@ impl Expr {
     pub(crate) fn map_parts<'e>(&'e self, mut replace: impl FnMut(&'e Self) -> Self) -> Self {
         let mut each = |parts: &'e [Self]| parts.iter().map(&mut replace).collect();
         match self {
-            Self::Literal(_) | Self::Bytes(_) | Self::Type(_) | Self::Variable(_) | Self::Error => self.clone(),
+            Self::Literal(_) | Self::Bytes(_) | Self::Type(_) | Self::Variable(_) => self.clone(),
             Self::List(parts) => Self::List(each(parts)),
             Self::And(parts) => Self::And(each(parts)),
             Self::Or(parts) => Self::Or(each(parts)),

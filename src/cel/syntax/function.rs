@@ -34,8 +34,6 @@ functions! {
     // Operators, which the lexer spells
     Equal, NotEqual, Less, AtMost, Greater, AtLeast, In, Plus, Minus, Times, Divide, Remainder, Negate,
     Index, OptionalIndex,
-    // The amount of a quantity in a built-in kind, where it may be a number. Only rewritten policies call it.
-    ResourceAmount,
     ;
     // Order, size and optionals
     IsLessThan "isLessThan", IsGreaterThan "isGreaterThan", CompareTo "compareTo", Size "size",

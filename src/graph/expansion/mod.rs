@@ -15,9 +15,9 @@ use self::cursors::Cursors;
 use self::effects::{Effects, NamedField};
 use self::lineage::Lineage;
 use self::starts::{Starts, with_inherited};
+use super::embedded;
 use super::node::{Depth, Graph, Guard, Node, NodeId, Position};
 use super::proof::Proof;
-use super::specialise::apply;
 use crate::cel::Expression;
 use crate::error::{Error, Result};
 use crate::model::history::FieldHistory;
@@ -91,7 +91,7 @@ impl<'a> Expansion<'a> {
                 self.graph.nodes.iter().filter_map(|node| node.schema.stands_for.as_deref()).collect();
             let go_type = |name| Ok((name, self.helper(name, Purpose::Helper)?));
             let go_types = names.into_iter().map(go_type).collect::<Result<_>>()?;
-            apply::embed(&mut self.graph, self.overlays, &go_types);
+            embedded::rewrite_rules(&mut self.graph, self.overlays, &go_types);
         }
         Ok(root)
     }
@@ -249,7 +249,6 @@ impl<'a> Expansion<'a> {
         if !ends_here {
             self.add_children(id, &context, owner)?;
         }
-        kind.into_iter().for_each(|kind| apply::admit(&mut self.graph, self.overlays, id, kind));
         Ok(id)
     }
 

@@ -1,115 +1,72 @@
-//! The state of one rule's compilation, and its limits.
+//! The state of one rule's compilation, its limits, and how it goes through the cases of a choice.
 
-use serde_json::Value;
+use std::rc::Rc;
 
-use super::predicate::Test;
-use super::term::{Place, Term};
+use super::Environment;
+use super::loops::Loops;
+use super::policy::Request;
+use super::predicate::Predicate;
+use super::spot_checks;
+use super::term::{Choice, Path, Term};
 use crate::cel::Expr;
-use crate::graph::node::NodeId;
+use crate::graph::node::Node;
+use crate::lower::cond::Cond;
 use crate::lower::cond::truth::Truth;
-use crate::lower::cond::{Cond, Variable};
+use crate::lower::constraints::overlay::Formats;
 use crate::lower::defaulting::View;
 
 /// The most parts that a condition may have. Past it, an expression counts as one that cannot be expressed.
 pub(super) const MAX_SIZE: usize = 6_000;
-
 /// The most steps that one rule may take to compile.
 const MAX_WORK: usize = 20_000;
-
-/// The condition of a named format, or why there is none.
-pub(crate) type NamedFormats<'f> = &'f dyn Fn(&str) -> Result<Cond, String>;
+pub(super) const TOO_LARGE: &str = "is too large to compile";
 
 pub(super) struct Compiler<'c, 'a> {
     pub view: View<'c, 'a>,
-    /// Present for overlays, whose rules can name formats.
-    pub formats: Option<NamedFormats<'c>>,
+    pub formats: Option<Formats<'c>>,
+    /// `self`, or a policy's `object`.
+    pub subject: Path,
+    /// The variables in scope. A later one hides an earlier one.
     pub names: Vec<(String, Term)>,
-    /// For each loop: the variable of its items or keys, and the list or map. The next variable is that of a map's values.
-    pub loops: Vec<(Variable, Place)>,
-    /// The lists that `all` is looping over, each with its item.
-    pub open_loops: Vec<OpenLoop>,
-    /// How many `exists_one` enclose what is being compiled.
-    pub open_counts: usize,
-    pub variables: Variable,
+    /// Present while an admission policy's expression is compiled.
+    pub request: Option<Rc<Request<'c>>>,
+    pub loops: Loops,
+    pub spot_checks: spot_checks::State,
+    /// What holds wherever the present expression matters, as `has(a)` does in `has(a) && …`.
+    premises: Vec<Cond>,
     pub work: usize,
     /// Whether a part was given up for its size or its work.
-    pub is_overgrown: bool,
-    pub spots: Spots,
+    pub is_too_large: bool,
     pub shortfall: Option<String>,
-}
-
-/// The spot checks of comparisons between two values.
-#[derive(Default)]
-pub(super) struct Spots {
-    /// The most for one comparison.
-    pub most: usize,
-    /// The same number, less the rounds that the rule's loops have had.
-    pub rounds_left: usize,
-    pub is_in_loop: bool,
-    /// How many loops that count or transform enclose what is being compiled. They get no rounds.
-    pub open_tallies: usize,
-    /// The rounds that the outermost loop has asked for.
-    pub wanted: Vec<(Family, usize)>,
-    /// The spot check that the outermost loop is being compiled for.
-    pub round: Option<(Family, usize)>,
-    /// How many comparisons across loops have been met.
-    pub crossings: usize,
-    /// The round's tests of the values that the innermost `exists` searches for.
-    pub sought: Vec<Cond>,
-    /// Whether a quantity has been read under the key of another map.
-    pub looks_up_amounts: bool,
-    pub what_passes: Option<&'static str>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Family {
-    Entries,
-    Names,
-    Rungs,
-}
-
-/// A loop of `all` over a list, while its body is compiled.
-pub(super) struct OpenLoop {
-    pub list: Place,
-    pub item: Term,
-    pub assumption: Assumption,
-    /// Whether the body counts items of the same list.
-    pub is_searched_again: bool,
-    /// A part of the item that has few values, and that an inner loop compares with its own items.
-    pub key: Option<(Place, Vec<Value>)>,
-}
-
-pub(super) enum Assumption {
-    Nothing,
-    /// The list holds the item twice.
-    Repeated,
-    KeyIs(Place, Value),
+    pub format_shortfall: Option<String>,
 }
 
 impl<'c, 'a> Compiler<'c, 'a> {
-    pub(super) fn new(
-        view: View<'c, 'a>,
-        formats: Option<NamedFormats<'c>>,
-        subject: Option<NodeId>,
-        most: usize,
-    ) -> Self {
-        let names = vec![
-            ("self".to_owned(), Term::Value(Place::of_variable(0, subject))),
-            ("oldSelf".to_owned(), Term::nothing()),
-        ];
+    pub(super) fn new(Environment { view, formats, subject, spot_checks }: Environment<'c, 'a>) -> Self {
+        let subject = Path::of_variable(0, subject);
         Self {
             view,
             formats,
-            names,
-            loops: Vec::new(),
-            open_loops: Vec::new(),
-            open_counts: 0,
-            variables: 1,
+            names: vec![("self".into(), Term::Value(subject.clone())), ("oldSelf".into(), Term::NONE)],
+            subject,
+            request: None,
+            loops: Loops::default(),
+            spot_checks: spot_checks::State::new(spot_checks),
+            premises: Vec::new(),
             work: 0,
-            is_overgrown: false,
-            spots: Spots { most, rounds_left: most, ..Spots::default() },
+            is_too_large: false,
             shortfall: None,
+            format_shortfall: None,
         }
+    }
+
+    pub(super) fn node(&self, path: &Path) -> Option<&'c Node<'a>> {
+        path.node.map(|id| &self.view.graph[id])
+    }
+
+    /// The node of a term that is a part of the object.
+    pub(super) fn node_of(&self, term: &Term) -> Option<&'c Node<'a>> {
+        if let Term::Value(path) = term { self.node(path) } else { None }
     }
 
     pub(super) fn truth(&mut self, expr: &Expr) -> Truth {
@@ -120,7 +77,7 @@ impl<'c, 'a> Compiler<'c, 'a> {
     pub(super) fn as_truth(&mut self, term: Term) -> Truth {
         match term {
             Term::Truth(truth) => truth,
-            other => self.test(&other, &Test::is(true.into())),
+            other => self.test(&other, &Predicate::is(true)),
         }
     }
 
@@ -130,35 +87,96 @@ impl<'c, 'a> Compiler<'c, 'a> {
     }
 
     /// Gives up on a question about these terms, but keeps that reading them must not fail.
-    pub(super) fn give_up(&mut self, reason: impl Into<String>, operands: &[&Term]) -> Truth {
-        self.fall_short(reason);
-        Truth::unknown(Cond::all(operands.iter().map(|operand| self.defined(operand))))
+    pub(super) fn give_up(&mut self, reason: &str, operands: &[&Term]) -> Truth {
+        let unknown = self.opaque(reason, operands);
+        self.as_truth(unknown)
+    }
+
+    /// A value that is computed from these terms in a way that a schema cannot follow.
+    pub(super) fn opaque(&self, reason: impl Into<Rc<str>>, operands: &[&Term]) -> Term {
+        // The first reason is the cause; the rest follow from it.
+        let first = operands.iter().find_map(|operand| match operand {
+            Term::Opaque(_, reason) if !reason.is_empty() => Some(Rc::clone(reason)),
+            _ => None,
+        });
+        let needs = Cond::all(operands.iter().map(|operand| self.defined(operand)));
+        Term::Opaque(needs, first.unwrap_or_else(|| reason.into()))
+    }
+
+    /// Holds at least where evaluating the term is no error.
+    pub(super) fn defined(&self, term: &Term) -> Cond {
+        match term {
+            Term::Value(path) => self.at(path, Cond::TRUE),
+            Term::Sequence(sequence) => self.at(&sequence.path, Cond::TRUE),
+            Term::Truth(truth) => truth.defined(),
+            Term::Opaque(needs, _) => needs.clone(),
+            Term::Choice(choice) => choice.test.select(self.defined(&choice.then), self.defined(&choice.otherwise)),
+            other => Cond::all(other.parts().into_iter().map(|part| self.defined(part))),
+        }
     }
 
     /// Counts one step, and says whether the rule has had its share.
     pub(super) fn is_exhausted(&mut self) -> bool {
         self.work += 1;
         if self.work > MAX_WORK {
-            self.is_overgrown = true;
-            self.fall_short("is too large to compile");
+            self.is_too_large = true;
+            self.fall_short(TOO_LARGE);
         }
         self.work > MAX_WORK
     }
 
     pub(super) fn bounded(&mut self, truth: Truth) -> Truth {
-        if truth.size() > MAX_SIZE {
-            // Large parts are slow to combine, so they use up the rule's share sooner.
-            self.work += MAX_WORK / 8;
-            self.is_overgrown = true;
-            return self.give_up("would need too large a schema", &[]);
+        if truth.size() <= MAX_SIZE {
+            return truth;
         }
-        truth
+        // Large parts are slow to combine, so they use up the rule's share sooner.
+        self.work += MAX_WORK / 8;
+        self.is_too_large = true;
+        self.give_up("would need too large a schema", &[])
     }
 
-    pub(super) fn with_name<T>(&mut self, name: &str, term: Term, body: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn with_name(&mut self, name: &str, term: Term, body: impl FnOnce(&mut Self) -> Term) -> Term {
         self.names.push((name.to_owned(), term));
         let result = body(self);
         self.names.pop();
         result
+    }
+
+    pub(super) fn assuming<T>(&mut self, premise: &Cond, job: impl FnOnce(&mut Self) -> T) -> T {
+        self.premises.push(premise.clone());
+        let result = job(self);
+        self.premises.pop();
+        result
+    }
+
+    /// `test ? arm(true) : arm(false)`. An arm that cannot be reached is not compiled.
+    pub(super) fn branch(&mut self, test: &Truth, arm: &mut dyn FnMut(&mut Self, bool) -> Term) -> Term {
+        let is_implied = |side: &Cond| self.premises.iter().any(|premise| premise.implies(side));
+        let implied = [true, false].into_iter().find(|outcome| is_implied(test.side(*outcome)) && test.is_two_valued());
+        if let Some(outcome) = test.as_constant().or(implied) {
+            return arm(self, outcome);
+        }
+        let [then, otherwise] =
+            [true, false].map(|outcome| self.assuming(test.side(outcome), |this| arm(this, outcome)));
+        Term::choice(test.clone(), then, otherwise)
+    }
+
+    /// Goes on from each term that this one may turn out to be. What is opaque stays so.
+    pub(super) fn by_cases(&mut self, term: &Term, next: &mut dyn FnMut(&mut Self, &Term) -> Term) -> Term {
+        match term {
+            Term::Choice(_) if self.is_exhausted() => self.opaque(TOO_LARGE, &[]),
+            Term::Choice(choice) => {
+                self.branch(&choice.test, &mut |this, outcome| this.by_cases(choice.arm(outcome), next))
+            }
+            Term::Opaque(..) => term.clone(),
+            _ => next(self, term),
+        }
+    }
+
+    /// Asks the same question of both arms.
+    pub(super) fn ask_arms(&mut self, choice: &Choice, ask: &mut dyn FnMut(&mut Self, &Term) -> Truth) -> Truth {
+        let answer = self.branch(&choice.test, &mut |this, outcome| Term::Truth(ask(this, choice.arm(outcome))));
+        let truth = self.as_truth(answer);
+        self.bounded(truth)
     }
 }

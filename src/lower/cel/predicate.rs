@@ -1,4 +1,4 @@
-//! What can be asked about one value.
+//! The questions that JSON Schema can ask about one value: is it one of these, is it below that, does it hold this text.
 
 use serde_json::{Number, Value};
 
@@ -18,20 +18,22 @@ pub(super) enum Comparison {
     AtLeast,
 }
 
-/// A question about one value.
 #[derive(Debug, Clone)]
-pub(super) enum Test {
+pub(super) enum Predicate {
     In(Vec<Value>),
     /// One of the four orderings, against a number.
     Order(Comparison, Number),
-    /// The string holds this text, perhaps at its start or its end.
-    Has {
-        text: String,
-        at_start: bool,
-        at_end: bool,
-    },
+    Contains(Needle),
     /// A truth about a string or a number that is already compiled.
     Satisfies(Truth),
+}
+
+/// A text to find in a string, perhaps at its start or its end.
+#[derive(Debug, Clone)]
+pub(super) struct Needle {
+    pub text: String,
+    pub at_start: bool,
+    pub at_end: bool,
 }
 
 impl Comparison {
@@ -67,9 +69,13 @@ impl Comparison {
     }
 }
 
-impl Test {
-    pub(super) fn is(value: Value) -> Self {
-        Self::In(vec![value])
+impl Predicate {
+    pub(super) fn is(value: impl Into<Value>) -> Self {
+        Self::In(vec![value.into()])
+    }
+
+    pub(super) fn is_null_test(&self) -> bool {
+        matches!(self, Self::In(values) if values[..] == [Value::Null])
     }
 
     /// The ranges of whole numbers, 0 or more, that pass.
@@ -96,17 +102,17 @@ impl Test {
     pub(super) fn on_value(&self, types: Types) -> Truth {
         let (about, truth) = match self {
             Self::In(values) if values.is_empty() => return Truth::constant(false),
-            Self::In(values) => return Truth::exactly(Cond::In(values.clone())),
+            Self::In(values) => return Truth::exactly(Cond::In(values[..].into())),
             Self::Satisfies(truth) => return truth.clone(),
             Self::Order(comparison, bound) => (Types::NUMBER, Cond::Limit(comparison.limit(), bound.clone())),
-            Self::Has { text, at_start, at_end } => {
+            Self::Contains(Needle { text, at_start, at_end }) => {
                 (Types::STRING, Cond::pattern(pattern::anchored(&pattern::literal(text), *at_start, *at_end)))
             }
         };
         Truth::exactly(truth).given(if about.contains(types) { Cond::TRUE } else { Cond::Type(about) })
     }
 
-    pub(super) fn on_literal(&self, value: &Value) -> Truth {
+    pub(super) fn on_constant(&self, value: &Value) -> Truth {
         let truth = self.on_value(Types::of(value));
         let (yes, no) = (truth.yes.holds(value), truth.no.holds(value));
         Truth { yes: Cond::Const(yes), no: Cond::Const(no), never_fails: yes || no }
@@ -124,6 +130,16 @@ impl Test {
         }
     }
 
+    /// Whether it compares with whole numbers up to 0 only, as tests of `indexOf` mostly do.
+    pub(super) fn treats_positive_numbers_alike(&self) -> bool {
+        let is_early = |bound: &Number| bound.as_i64().is_some_and(|bound| bound <= 0);
+        match self {
+            Self::In(values) => values.iter().all(|value| value.as_number().is_some_and(is_early)),
+            Self::Order(_, bound) => is_early(bound),
+            _ => false,
+        }
+    }
+
     /// The zero value of the type that this test is about.
     pub(super) fn zero(&self) -> Value {
         match self {
@@ -134,4 +150,17 @@ impl Test {
             _ => "".into(),
         }
     }
+}
+
+/// The JSON types of one of CEL's, as in `type(self) == string`.
+pub(super) fn type_named(name: &str) -> Option<Types> {
+    Some(match name {
+        "string" => Types::STRING,
+        "int" => Types::INTEGER,
+        "double" => Types::NUMBER,
+        "bool" => Types::BOOLEAN,
+        "list" => Types::ARRAY,
+        "map" => Types::OBJECT,
+        _ => return None,
+    })
 }

@@ -62,7 +62,7 @@ fn logic(cond: &Cond, assumed: &Assumptions) -> Forms {
     }
     match cond {
         Cond::Not(inner) => logic(inner, assumed).swapped(),
-        Cond::All(_) => conjunction(cond.clone().conjuncts(), assumed),
+        Cond::All(_) => conjunction(cond.conjuncts(), assumed),
         Cond::Any(_) => conjunction((!cond.clone()).conjuncts(), assumed).swapped(),
         Cond::ExactlyOne(parts) => {
             Forms::of(Cond::exactly_one(parts.iter().map(|part| logic(part, assumed).holds).collect()))
@@ -109,8 +109,7 @@ fn on_field(fact: &OnField, assumed: &Assumptions) -> Forms {
     let inner = simplify(&fact.on_value, &assumed.beneath(&selector));
     let side = |on_value: Cond, if_absent: bool| match (on_value, if_absent || assumed.has(&fact.name)) {
         (Cond::Const(false), _) if !if_absent || assumed.has(&fact.name) => Cond::FALSE,
-        (on_value, true) => Cond::each(selector.clone(), on_value),
-        (on_value, false) => Cond::all([Cond::Required(fact.name.clone()), Cond::each(selector.clone(), on_value)]),
+        (on_value, if_absent) => Cond::on_field(fact.name.clone(), on_value, if_absent),
     };
     Forms::smallest(side(inner.holds, fact.if_absent), side(inner.fails, !fact.if_absent))
 }

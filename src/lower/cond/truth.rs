@@ -1,10 +1,11 @@
-//! Three-valued logic with room for doubt.
+//! The value of a boolean expression, as two conditions on the object: when it may be true, and when it may be false.
+//!
+//! Where neither holds the expression is an error, and where both do we cannot tell. Each side errs only towards holding,
+//! so refusing what "may not be true" never refuses a valid object.
 
-use super::{Cond, Limit, Selector};
+use super::Cond;
 use crate::lower::pattern;
 
-/// When an expression may be true, and when it may be false. Where neither holds it is an error, and where both do
-/// we cannot tell. Each side errs only towards holding, so refusing what "may not be true" never refuses a valid object.
 #[derive(Debug, Clone)]
 pub(crate) struct Truth {
     pub yes: Cond,
@@ -22,8 +23,13 @@ impl std::ops::Not for Truth {
 }
 
 impl Truth {
+    /// For an expression that is never an error.
+    pub(crate) fn bounded_by(yes: Cond, no: Cond) -> Self {
+        Self { yes, no, never_fails: true }
+    }
+
     pub(crate) fn exactly(cond: Cond) -> Self {
-        Self { no: !cond.clone(), yes: cond, never_fails: true }
+        Self::bounded_by(cond.clone(), !cond)
     }
 
     pub(crate) fn constant(value: bool) -> Self {
@@ -35,10 +41,23 @@ impl Truth {
         Self { never_fails: needs == Cond::TRUE, yes: needs.clone(), no: needs }
     }
 
-    /// A match of a pattern that has no portable equal, bounded from both sides where that can be done.
-    pub(crate) fn roughly_matching(re2: &str) -> Self {
-        let yes = pattern::wider(re2).map_or(Cond::TRUE, Cond::pattern);
-        Self { yes, no: !pattern::narrower(re2).map_or(Cond::FALSE, Cond::pattern), never_fails: true }
+    /// A match of Go's pattern. If it has no portable equal, it is bounded from both sides, and the reason comes too.
+    pub(crate) fn matching(re2: &str) -> (Self, Option<String>) {
+        match pattern::portable(re2) {
+            Ok(portable) => (Self::exactly(Cond::Pattern(portable)), None),
+            Err(reason) => {
+                let surely = pattern::narrower(re2).map_or(Cond::FALSE, Cond::pattern);
+                (Self::bounded_by(pattern::wider(re2).map_or(Cond::TRUE, Cond::pattern), !surely), Some(reason))
+            }
+        }
+    }
+
+    pub(crate) fn side(&self, outcome: bool) -> &Cond {
+        if outcome { &self.yes } else { &self.no }
+    }
+
+    pub(crate) fn as_constant(&self) -> Option<bool> {
+        if let (Cond::Const(yes), Cond::Const(no)) = (&self.yes, &self.no) { (yes != no).then_some(*yes) } else { None }
     }
 
     pub(crate) fn is_two_valued(&self) -> bool {
@@ -62,6 +81,15 @@ impl Truth {
         Self { yes: Cond::all([needs.clone(), self.yes]), no: Cond::all([needs, self.no]), never_fails: false }
     }
 
+    pub(crate) fn false_on_error(self) -> Self {
+        if self.never_fails { self } else { Self::exactly(self.yes) }
+    }
+
+    /// With what `other` tells of the same expression.
+    pub(crate) fn narrowed(self, other: Self) -> Self {
+        Self { yes: Cond::all([self.yes, other.yes]), no: Cond::all([self.no, other.no]), ..self }
+    }
+
     /// CEL's `&&`, where a false operand outweighs an error in another.
     pub(crate) fn all(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut never_fails = true;
@@ -70,70 +98,60 @@ impl Truth {
         Self { yes: Cond::all(yes), no: Cond::any(no), never_fails }
     }
 
+    /// The same where an error outweighs all else.
+    pub(crate) fn strict_all(parts: Vec<Self>) -> Self {
+        let (defined, all) = (Cond::all(parts.iter().map(Self::defined)), Self::all(parts));
+        Self { no: Cond::all([defined, all.no]), ..all }
+    }
+
     pub(crate) fn any(parts: impl IntoIterator<Item = Self>) -> Self {
         !Self::all(parts.into_iter().map(|part| !part))
     }
 
     /// `self ? then : otherwise`.
-    pub(crate) fn choose(self, then: Self, otherwise: Self) -> Self {
-        let side = |then: Cond, otherwise: Cond| match (&then, &otherwise) {
+    pub(crate) fn choose(&self, then: Self, otherwise: Self) -> Self {
+        let never_fails = self.never_fails && then.never_fails && otherwise.never_fails;
+        Self { yes: self.select(then.yes, otherwise.yes), no: self.select(then.no, otherwise.no), never_fails }
+    }
+
+    /// Holds where this may be true and `then` holds, or this may be false and `otherwise` holds.
+    pub(crate) fn select(&self, then: Cond, otherwise: Cond) -> Cond {
+        match (&then, &otherwise) {
+            _ if self.never_fails && then == otherwise => then,
             (Cond::Const(true), _) if self.never_fails => Cond::any([self.yes.clone(), otherwise]),
             (_, Cond::Const(true)) if self.never_fails => Cond::any([self.no.clone(), then]),
             _ => Cond::any([Cond::all([self.yes.clone(), then]), Cond::all([self.no.clone(), otherwise])]),
-        };
-        let never_fails = self.never_fails && then.never_fails && otherwise.never_fails;
-        Self { yes: side(then.yes, otherwise.yes), no: side(then.no, otherwise.no), never_fails }
+        }
     }
 
-    /// Whether the number of true parts lies in a range. An error in any part is an error of the whole.
+    /// Whether the number of true parts lies in a range. An error in any part is an error of the count.
     /// Gives nothing where that would take too large a schema.
     pub(crate) fn count_within(parts: &[Self], least: usize, most: usize) -> Option<Self> {
-        let defined = Cond::all(parts.iter().map(Self::defined));
-        let yes = || parts.iter().map(|part| part.yes.clone()).collect::<Vec<_>>();
-        let within = if most == 1 && parts.len() > 2 && parts.iter().all(Self::is_two_valued) {
-            let none = if least == 0 { !Cond::any(yes()) } else { Cond::FALSE };
-            Self::exactly(Cond::any([none, Cond::exactly_one(yes())]))
-        } else if (least, most) == (1, 1) && parts.iter().all(Self::is_two_valued) {
-            Self::exactly(Cond::exactly_one(yes()))
-        } else {
-            Self::all([Self::at_least(parts, least)?, !Self::at_least(parts, most.saturating_add(1))?])
+        let tests = || parts.iter().map(|part| part.yes.clone()).collect::<Vec<_>>();
+        let within = match (least, most, parts.iter().all(Self::is_two_valued)) {
+            (1, 1, true) => Self::exactly(Cond::exactly_one(tests())),
+            (0, 1, true) if parts.len() > 2 => {
+                Self::exactly(Cond::any([!Cond::any(tests()), Cond::exactly_one(tests())]))
+            }
+            _ => Self::all([Self::at_least(parts, least)?, !Self::at_least(parts, most.saturating_add(1))?]),
         };
-        Some(Self { never_fails: true, ..within }.given(defined))
+        Some(Self { never_fails: true, ..within }.given(Cond::all(parts.iter().map(Self::defined))))
     }
 
     fn at_least(parts: &[Self], count: usize) -> Option<Self> {
         const MOST_SUBSETS: f64 = 300.0;
-        if count > parts.len() {
-            return Some(Self::constant(false));
+        if count == 0 || count > parts.len() {
+            return Some(Self::constant(count == 0));
+        }
+        if count == parts.len() {
+            return Some(Self::all(parts.iter().cloned()));
         }
         let subsets: f64 = (0..count).map(|taken| (parts.len() - taken) as f64 / (taken + 1) as f64).product();
         if subsets > MOST_SUBSETS {
             return None;
         }
-        if count == 0 {
-            return Some(Self::constant(true));
-        }
-        if count == parts.len() {
-            return Some(Self::all(parts.iter().cloned()));
-        }
         let starting_at =
             |first: usize| Some(Self::all([parts[first].clone(), Self::at_least(&parts[first + 1..], count - 1)?]));
         Some(Self::any((0..=parts.len() - count).map(starting_at).collect::<Option<Vec<_>>>()?))
     }
-}
-
-/// ShapeBuilder-07 cannot count, so "at most one" names each position in turn, up to this many.
-pub(crate) const COUNTED_POSITIONS: usize = 16;
-
-/// No item that satisfies `cond`, among the first `positions`, is followed by another that does.
-pub(crate) fn at_most_one_item(cond: &Cond, positions: usize) -> Cond {
-    let is_last_match = |index: usize| {
-        let others = |selector| Cond::each(selector, !cond.clone());
-        Cond::any([others(Selector::ItemAt(index)), others(Selector::ItemsFrom(index + 1))])
-    };
-    Cond::any([
-        Limit::MaxItems.of(1),
-        Cond::each(Selector::ITEMS, !cond.clone()),
-        Cond::all((0..positions).map(is_last_match)),
-    ])
 }

@@ -1,164 +1,124 @@
-//! An overlay's field keywords and named formats, as conditions with messages.
+//! Compiles an overlay's field keywords and named formats to conditions with messages. `format: dns-label` becomes a
+//! pattern and a `maxLength`, with the format's own message.
+
+use std::borrow::Borrow;
 
 use super::source::ONLY_IDENTICAL_ITEMS;
-use crate::cel::{Expr, Function};
+use crate::graph::node::{Graph, Node};
+use crate::lower::cel::Environment;
 use crate::lower::checks::Requirement;
 use crate::lower::cond::{Cond, Limit};
 use crate::lower::defaulting::View;
-use crate::lower::pattern::quantity;
-use crate::lower::{cel, pattern};
+use crate::lower::pattern::{self, quantity};
 use crate::model::constraint::Constraint;
+use crate::model::schema::Encoding;
 use crate::model::types::Types;
 use crate::overlay::file::syntax::Keywords;
 use crate::overlay::{Layer, Overlays};
 
 const DEEPEST_FORMAT: usize = 6;
 
-/// The named formats, as one overlay sees them.
+/// Compiles keywords for one layer of overlays, whose named formats it sees.
 #[derive(Clone, Copy)]
 pub(crate) struct Formats<'o> {
     overlays: &'o Overlays,
     layer: Layer,
+    /// How many formats lead here.
     nesting: usize,
-}
-
-/// What the keywords are applied to.
-#[derive(Clone, Copy)]
-pub(crate) struct Subject {
-    pub types: Types,
-    pub is_quantity: bool,
-}
-
-impl Subject {
-    pub(crate) const TEXT: Self = Self { types: Types::STRING, is_quantity: false };
-    pub(crate) const ANYTHING: Self = Self { types: Types::ANY, is_quantity: false };
+    /// Those of the value that the keywords are applied to.
+    types: Types,
+    is_quantity: bool,
 }
 
 impl<'o> Formats<'o> {
     pub(crate) fn new(overlays: &'o Overlays, layer: Layer) -> Self {
-        Self { overlays, layer, nesting: 0 }
+        Self { overlays, layer, nesting: 0, types: Types::ANY, is_quantity: false }
     }
 
-    pub(crate) fn condition(self, view: View, name: &str) -> Result<Cond, String> {
-        self.requirement(view, name, Subject::ANYTHING).map(|requirement| requirement.valid)
+    pub(crate) fn for_node(self, node: &Node) -> Self {
+        Self { types: node.types, is_quantity: node.schema.encoding == Some(Encoding::Quantity), ..self }
     }
 
-    fn requirement(self, view: View, name: &str, subject: Subject) -> Result<Requirement, String> {
+    /// The keywords that restrict a field's value. The graph has settled its `required` and `enum`.
+    pub(crate) fn of_value(self, keywords: &Keywords) -> Result<Vec<Requirement>, String> {
+        self.requirements(keywords, keywords.constraints.iter())
+    }
+
+    /// What each key of a map must satisfy.
+    pub(crate) fn of_keys(self, keywords: &Keywords) -> Result<Vec<Requirement>, String> {
+        let Some(keys) = &keywords.keys else { return Ok(Vec::new()) };
+        Self { types: Types::STRING, is_quantity: false, ..self }.requirements(keys, keys.constraints_and_enum())
+    }
+
+    pub(crate) fn named(self, name: &str) -> Result<Requirement, String> {
         let format = self.overlays.format(name, self.layer)?;
         if self.nesting > DEEPEST_FORMAT {
             return Err(format!("the format `{name}` builds on itself"));
         }
-        let inner = Self { layer: format.layer, nesting: self.nesting + 1, ..self };
-        let mut parts: Vec<Cond> = inner
-            .requirements(view, &format.keywords, subject)?
-            .into_iter()
-            .map(|requirement| requirement.valid)
-            .collect();
-        parts.extend(
-            format
-                .keywords
-                .closed_choices()
-                .map(|choices| Cond::In(choices.iter().map(|(value, _)| value.clone()).collect())),
-        );
+        let (inner, keywords) = (Self { layer: format.layer, nesting: self.nesting + 1, ..self }, &format.keywords);
+        let mut parts = inner.requirements(keywords, keywords.constraints_and_enum())?;
         if let Some(rule) = &format.rule {
-            let compiled = cel::compile(
-                view,
-                Some(&|name| inner.condition(view, name)),
-                None,
-                rule.tree().map_err(ToString::to_string)?,
-                None,
-            );
-            if let Some(shortfall) = compiled.shortfall.filter(|_| format.keywords.inexpressible.is_none()) {
+            let view = View { graph: &Graph::default(), is_custom: false };
+            let formats = Some(Self { types: Types::ANY, is_quantity: false, ..inner });
+            let compiled = Environment { view, formats, subject: None, spot_checks: 0 }
+                .compile(rule.tree().map_err(ToString::to_string)?);
+            if let (Some(shortfall), None) = (compiled.shortfall, &keywords.inexpressible) {
                 return Err(format!("the rule of the format `{name}` cannot be expressed: {shortfall}"));
             }
-            parts.push(compiled.valid);
+            parts.push(Requirement { shortfall: compiled.format_shortfall, ..Requirement::new(compiled.valid, "") });
         }
-        Ok(Requirement {
-            valid: Cond::all(parts),
-            message: format.keywords.message.clone().unwrap_or_default(),
-            is_plain: false,
-        })
+        Ok(as_one(parts, keywords))
     }
 
-    /// What these keywords let through that they say is wrong, if anything.
-    pub(crate) fn shortfall(self, keywords: &Keywords, subject: Subject) -> Option<String> {
-        let of_constraint = |constraint: &Constraint| match constraint {
+    fn requirements(
+        self,
+        keywords: &Keywords,
+        constraints: impl Iterator<Item: Borrow<Constraint>>,
+    ) -> Result<Vec<Requirement>, String> {
+        let parts = constraints.filter_map(|constraint| self.requirement(constraint.borrow()).transpose());
+        let mut parts = parts.collect::<Result<Vec<_>, _>>()?;
+        if let (Some(first), Some(reason)) = (parts.first_mut(), &keywords.inexpressible) {
+            first.shortfall = Some(reason.clone());
+        }
+        Ok(if keywords.message.is_some() && !parts.is_empty() { vec![as_one(parts, keywords)] } else { parts })
+    }
+
+    /// None if the constraint has no say in a value of this type.
+    fn requirement(self, constraint: &Constraint) -> Result<Option<Requirement>, String> {
+        let is_text = self.types.contains(Types::STRING);
+        let (valid, is_plain) = match constraint {
+            Constraint::NamedFormat(name) => return self.named(name).map(Some),
+            Constraint::Forbidden => (Cond::FALSE, false),
+            Constraint::Enum(values) => (Cond::In(values[..].into()), false),
+            Constraint::Limit(limit, bound) if self.is_quantity && !limit.is_size() && *limit != Limit::MultipleOf => {
+                (quantity::within(*limit, bound).yes, true)
+            }
+            Constraint::Limit(limit, bound) if limit.about().overlaps(self.types) => (limit.of(bound.clone()), true),
+            Constraint::Pattern(re2) if is_text => (matching(re2)?, true),
+            Constraint::NotPattern(re2) if is_text => (!Cond::all([Cond::Type(Types::STRING), matching(re2)?]), false),
+            Constraint::Unique(_) => (Cond::UniqueItems, true),
+            _ => return Ok(None),
+        };
+        let shortfall = match constraint {
             Constraint::Unique(keys) if !keys.is_empty() => Some(ONLY_IDENTICAL_ITEMS.into()),
-            Constraint::Limit(limit, bound)
-                if subject.is_quantity && !limit.is_size() && bound.as_f64() != Some(0.0) =>
-            {
+            Constraint::Limit(limit, bound) if self.is_quantity && !limit.is_size() && bound.as_f64() != Some(0.0) => {
                 Some(quantity::RARE_SPELLINGS.into())
             }
-            Constraint::NamedFormat(name) => self.format_shortfall(name, subject),
             _ => None,
         };
-        let own = keywords.inexpressible.clone().or_else(|| keywords.constraints.iter().find_map(of_constraint));
-        own.or_else(|| self.shortfall(keywords.keys.as_ref()?, Subject::TEXT))
+        Ok(Some(Requirement { valid, message: constraint.to_string(), is_plain, shortfall }))
     }
+}
 
-    /// The same for the formats that a rule names.
-    pub(crate) fn rule_shortfall(self, rule: &Expr) -> Option<String> {
-        let own = match rule.as_call() {
-            Some((Function::Is, [_, name])) => self.format_shortfall(name.as_text()?, Subject::ANYTHING),
-            _ => None,
-        };
-        own.or_else(|| rule.parts().find_map(|part| self.rule_shortfall(part)))
-    }
+/// All the parts, under the keywords' own message.
+fn as_one(parts: Vec<Requirement>, keywords: &Keywords) -> Requirement {
+    let shortfall = keywords.inexpressible.clone().or_else(|| parts.iter().find_map(|part| part.shortfall.clone()));
+    let valid = Cond::all(parts.into_iter().map(|part| part.valid));
+    Requirement { shortfall, ..Requirement::new(valid, keywords.message.clone().unwrap_or_default()) }
+}
 
-    fn format_shortfall(self, name: &str, subject: Subject) -> Option<String> {
-        let format = self.overlays.format(name, self.layer).ok().filter(|_| self.nesting <= DEEPEST_FORMAT)?;
-        let inner = Self { layer: format.layer, nesting: self.nesting + 1, ..self };
-        inner.shortfall(&format.keywords, subject).or_else(|| inner.rule_shortfall(format.rule.as_ref()?.tree().ok()?))
-    }
-
-    /// The keywords that restrict the value itself. `required`, `enum`, `keys` and `patch` are handled apart.
-    pub(crate) fn requirements(
-        self,
-        view: View,
-        keywords: &Keywords,
-        subject: Subject,
-    ) -> Result<Vec<Requirement>, String> {
-        let matches = |re2: &str| {
-            pattern::portable(re2)
-                .map(Cond::Pattern)
-                .map_err(|reason| format!("the pattern `{re2}` cannot be used: {reason}"))
-        };
-        let (mut requirements, is_text) = (Vec::new(), subject.types.contains(Types::STRING));
-        for constraint in &keywords.constraints {
-            let (valid, is_plain) = match constraint {
-                Constraint::Forbidden => (Cond::FALSE, false),
-                Constraint::Limit(limit, bound)
-                    if subject.is_quantity && !limit.is_size() && *limit != Limit::MultipleOf =>
-                {
-                    (quantity::quantity_within(*limit, bound).yes, true)
-                }
-                Constraint::Limit(limit, bound) if limit.about().overlaps(subject.types) => {
-                    (limit.of(bound.clone()), true)
-                }
-                Constraint::Pattern(re2) if is_text => (matches(re2)?, true),
-                Constraint::NotPattern(re2) if is_text => {
-                    (!Cond::all([Cond::Type(Types::STRING), matches(re2)?]), false)
-                }
-                Constraint::Unique(_) => (Cond::UniqueItems, true),
-                Constraint::NamedFormat(name) => {
-                    requirements.push(self.requirement(view, name, subject)?);
-                    continue;
-                }
-                _ => continue,
-            };
-            requirements.push(Requirement { valid, message: constraint.to_string(), is_plain });
-        }
-        Ok(match &keywords.message {
-            Some(message) if !requirements.is_empty() => {
-                vec![Requirement {
-                    valid: Cond::all(requirements.into_iter().map(|requirement| requirement.valid)),
-                    message: message.clone(),
-                    is_plain: false,
-                }]
-            }
-            _ => requirements,
-        })
-    }
+pub(super) fn matching(re2: &str) -> Result<Cond, String> {
+    pattern::portable(re2).map(Cond::Pattern).map_err(|reason| format!("the pattern `{re2}` cannot be used: {reason}"))
 }
 
 #[cfg(test)]

@@ -1,22 +1,21 @@
-//! The constraints that a CRD or a spec states, as conditions. The server applies them after it has dropped nulls and
-//! filled in defaults.
+//! Compiles the constraints that a CRD or a spec states, such as `maximum` and `oneOf`. The server applies them after it
+//! has dropped nulls and filled in defaults, so `required: [a]` in a branch holds wherever `a` has a default.
 
 use serde_json::Number;
 
+use crate::graph::defaults::Null;
 use crate::graph::node::NodeId;
 use crate::lower::checks::Requirement;
 use crate::lower::cond::truth::Truth;
 use crate::lower::cond::{Cond, Limit, Selector};
-use crate::lower::defaulting::View;
-use crate::lower::defaulting::equality;
-use crate::lower::pattern;
+use crate::lower::defaulting::{View, equality};
 use crate::model::constraint::{Branch, Constraint, Junctor};
 use crate::model::formats::crd_format;
 use crate::model::types::Types;
 
 pub(crate) const ONLY_IDENTICAL_ITEMS: &str = "compares items with each other; only identical items are caught";
 
-pub(crate) struct Limits<'g, 'a> {
+pub(crate) struct SourceConstraints<'g, 'a> {
     pub view: View<'g, 'a>,
     pub left_out: Vec<LeftOut<'a>>,
 }
@@ -28,10 +27,19 @@ pub(crate) struct LeftOut<'a> {
     pub is_partly_enforced: bool,
 }
 
-impl<'a> Limits<'_, 'a> {
+fn unknown() -> Truth {
+    Truth::unknown(Cond::TRUE)
+}
+
+/// A constraint that cannot hold without this, and may fail with it.
+fn needing(needed: Cond) -> Truth {
+    Truth::bounded_by(needed, Cond::TRUE)
+}
+
+impl<'a> SourceConstraints<'_, 'a> {
     pub(crate) fn requirement(&mut self, id: NodeId, constraint: &'a Constraint) -> Requirement {
         let is_plain = !matches!(constraint, Constraint::Format(_) | Constraint::Union(_));
-        Requirement { valid: self.truth(id, constraint).yes, message: constraint.to_string(), is_plain }
+        Requirement { is_plain, ..Requirement::new(self.truth(id, constraint).yes, constraint.to_string()) }
     }
 
     fn leave_out(&mut self, constraint: &'a Constraint, reason: impl Into<String>, kept: Truth) -> Truth {
@@ -45,25 +53,23 @@ impl<'a> Limits<'_, 'a> {
 
     fn truth(&mut self, id: NodeId, constraint: &'a Constraint) -> Truth {
         let node = &self.view.graph[id];
-        let unknown = || Truth::unknown(Cond::TRUE);
-        let at_least = |needed: Cond| Truth { yes: needed, ..unknown() };
         match constraint {
-            // Validators differ from the server, and from each other, on multiples of a fraction.
             Constraint::Limit(Limit::MultipleOf, step)
                 if step.as_f64().is_some_and(|step| step > 0.0 && step.fract() != 0.0) =>
             {
                 self.leave_out(constraint, "validators round fractions differently", unknown())
             }
             Constraint::Limit(limit, bound) => self.limit(id, *limit, bound),
-            Constraint::Pattern(re2) => match pattern::portable(re2) {
-                Ok(pattern) => Truth::exactly(Cond::Pattern(pattern)),
-                Err(reason) => self.leave_out(constraint, reason, Truth::roughly_matching(re2)),
+            Constraint::Pattern(re2) => match Truth::matching(re2) {
+                (exact, None) => exact,
+                (rough, Some(reason)) => self.leave_out(constraint, reason, rough),
             },
-            Constraint::Format(name) => match crd_format(name) {
-                Some(format) if format.exact => Truth::exactly(Cond::pattern(format.pattern)),
-                Some(format) => {
-                    let reason = "a pattern can only approximate the server's parser";
-                    self.leave_out(constraint, reason, at_least(Cond::pattern(format.pattern)))
+            Constraint::Format(name) => match crd_format(name)
+                .map(|format| (Cond::pattern(format.pattern), format.exact))
+            {
+                Some((matches, true)) => Truth::exactly(matches),
+                Some((matches, false)) => {
+                    self.leave_out(constraint, "a pattern can only approximate the server's parser", needing(matches))
                 }
                 None => unknown(),
             },
@@ -72,7 +78,7 @@ impl<'a> Limits<'_, 'a> {
             }
             Constraint::Unique(keys) | Constraint::ListType(keys) => match keys.is_empty() {
                 true => Truth::exactly(Cond::UniqueItems),
-                false => self.leave_out(constraint, ONLY_IDENTICAL_ITEMS, at_least(Cond::UniqueItems)),
+                false => self.leave_out(constraint, ONLY_IDENTICAL_ITEMS, needing(Cond::UniqueItems)),
             },
             Constraint::Union(members) => {
                 let is_set = |name: &String| Some(Truth::exactly(self.view.is_set(name, node.field(name)?)));
@@ -80,27 +86,14 @@ impl<'a> Limits<'_, 'a> {
                     .unwrap_or_else(unknown)
             }
             Constraint::Junctor(junctor, branches) => {
-                let branches: Vec<Truth> = branches.iter().map(|branch| self.branch(id, branch)).collect();
-                match junctor {
-                    Junctor::AllOf => Truth::all(branches),
-                    Junctor::AnyOf => Truth::any(branches),
-                    Junctor::OneOf => {
-                        Truth::count_within(&branches, 1, 1).unwrap_or_else(|| at_least(Truth::any(branches).yes))
-                    }
-                    Junctor::Not => !Truth::all(branches),
-                }
+                combine(*junctor, branches.iter().map(|branch| self.branch(id, branch)).collect())
             }
             Constraint::Type(types) => Truth::exactly(Cond::Type(*types)),
             Constraint::Required(names) => Truth::all(names.iter().map(|name| self.is_present(id, name))),
             Constraint::Properties(fields) => {
                 Truth::all(fields.iter().map(|(name, branch)| self.field(id, name, branch)))
             }
-            Constraint::Items(branch) => node.element.map_or_else(unknown, |item| {
-                let Truth { yes, no, .. } = self.branch(item, branch);
-                let every = |cond| Cond::each(Selector::ITEMS, cond);
-                let (yes, no) = (self.view.element(item, yes, None), self.view.element(item, no, None));
-                Truth { yes: every(yes), no: !every(!no), never_fails: true }
-            }),
+            Constraint::Items(branch) => node.element.map_or_else(unknown, |item| self.items(item, branch)),
             // Only overlays have the first three.
             Constraint::NotPattern(_) | Constraint::NamedFormat(_) | Constraint::Forbidden | Constraint::Other(..) => {
                 unknown()
@@ -109,74 +102,81 @@ impl<'a> Limits<'_, 'a> {
     }
 
     fn limit(&self, id: NodeId, limit: Limit, bound: &Number) -> Truth {
-        let (is_custom, number) = (!self.view.graph[id].is_go(), bound.as_f64().unwrap_or_default());
+        let number = bound.as_f64().unwrap_or_default();
         match limit {
             // The server installs these, and then finds no value of that type to fit.
             Limit::MultipleOf if number <= 0.0 => Truth::exactly(!Cond::Type(Types::NUMBER)),
-            _ if limit.is_size() && number < 0.0 => Truth::exactly(if limit.is_lower() {
-                Cond::TRUE
-            } else {
-                Cond::all([limit.of(0), limit.opposite().of(1)])
-            }),
-            Limit::MinProperties | Limit::MaxProperties if is_custom => self.field_count(id, limit, number as usize),
+            _ if limit.is_size() && number < 0.0 && limit.is_lower() => Truth::constant(true),
+            _ if limit.is_size() && number < 0.0 => Truth::exactly(Cond::all([limit.of(0), limit.opposite().of(1)])),
+            Limit::MinProperties | Limit::MaxProperties if self.view.is_custom => {
+                self.field_count(id, limit, number as usize)
+            }
             // The server compares a whole number with the bound's whole part.
-            _ if is_custom && number.fract() != 0.0 => {
+            _ if self.view.is_custom && number.fract() != 0.0 => {
                 let (within, is_whole_part) = (limit.of(bound.clone()), Cond::equal_to(number as i64));
                 let is_spared = limit == limit.inclusive() && !limit.allows(bound, number.trunc());
                 let yes = if is_spared { Cond::any([is_whole_part.clone(), within.clone()]) } else { within.clone() };
-                Truth { yes, no: Cond::any([is_whole_part, !within]), never_fails: true }
+                Truth::bounded_by(yes, Cond::any([is_whole_part, !within]))
             }
             _ => Truth::exactly(limit.of(bound.clone())),
         }
     }
 
+    /// Unlike CEL's `has`, `required` counts a null that is kept.
     fn is_present(&self, parent: NodeId, name: &str) -> Truth {
         let node = &self.view.graph[parent];
         let Some(id) = node.field(name).or(node.element.filter(|_| node.is_map())) else {
             return Truth::exactly(Cond::Required(name.into()));
         };
         let field = &self.view.graph[id];
-        let is_present = match (field.schema.nullable && !field.is_dropped, field.default) {
+        let truth = Truth::exactly(match (field.defaults.null == Null::Kept && !field.is_dropped, field.default) {
             (true, None) => Cond::Required(name.into()),
             (true, Some(_)) if !node.is_map() => Cond::TRUE,
             _ => self.view.is_set(name, id),
-        };
-        let truth = Truth::exactly(is_present);
+        });
         if self.view.is_vague(parent, name, id) || field.is_go() { Truth { yes: Cond::TRUE, ..truth } } else { truth }
     }
 
-    fn field(&mut self, parent: NodeId, name: &str, schema: &'a Branch) -> Truth {
-        let Some(id) = self.view.graph[parent].field(name) else { return Truth::unknown(Cond::TRUE) };
-        let Truth { yes, no, .. } = self.branch(id, schema);
-        let (is_set, is_nullable) = (self.view.is_set(name, id), self.view.graph[id].schema.nullable);
+    fn field(&mut self, parent: NodeId, name: &str, branch: &'a Branch) -> Truth {
+        let Some(id) = self.view.graph[parent].field(name) else { return unknown() };
+        let (Truth { yes, no, .. }, is_set) = (self.branch(id, branch), self.view.is_set(name, id));
         let yes = Cond::any([!is_set.clone(), self.view.read(parent, name, id, yes)]);
-        if is_nullable || self.view.is_vague(parent, name, id) {
-            return Truth { yes, no: Cond::TRUE, never_fails: true };
+        match self.view.graph[id].defaults.null == Null::Kept || self.view.is_vague(parent, name, id) {
+            true => needing(yes),
+            false => Truth::bounded_by(yes, Cond::all([is_set, self.view.read(parent, name, id, no)])),
         }
-        Truth { yes, no: Cond::all([is_set, self.view.read(parent, name, id, no)]), never_fails: true }
+    }
+
+    fn items(&mut self, item: NodeId, branch: &'a Branch) -> Truth {
+        let Truth { yes, no, .. } = self.branch(item, branch);
+        let [yes, no] = [yes, no].map(|side| self.view.element(item, side, None));
+        Truth::bounded_by(Cond::each(Selector::ITEMS, yes), !Cond::each(Selector::ITEMS, !no))
     }
 
     /// Nulls are dropped, and defaults are added, before the server counts.
     fn field_count(&self, id: NodeId, limit: Limit, bound: usize) -> Truth {
         let node = &self.view.graph[id];
-        let is_least = limit.is_lower();
-        if !node.is_map() && !node.takes_unknown_fields {
-            let present: Vec<Truth> = node.fields.iter().map(|(name, _)| self.is_present(id, name)).collect();
-            let counted = if is_least {
-                Truth::count_within(&present, bound, usize::MAX)
-            } else {
-                Truth::count_within(&present, 0, bound)
-            };
-            if let Some(counted) = counted {
-                return counted;
-            }
+        let present: Vec<Truth> = node.fields.iter().map(|(name, _)| self.is_present(id, name)).collect();
+        let (least, most) = if limit.is_lower() { (bound, usize::MAX) } else { (0, bound) };
+        if !node.is_map()
+            && !node.takes_unknown_fields
+            && let Some(counted) = Truth::count_within(&present, least, most)
+        {
+            return counted;
         }
-        let added = |(name, _): &&(&str, NodeId)| self.is_present(id, name).yes == Cond::TRUE;
-        let has_null = !Cond::each(Selector::VALUES, !Cond::Type(Types::NULL));
-        let yes = match is_least {
-            true => Limit::MinProperties.of(bound.saturating_sub(node.fields.iter().filter(added).count())),
-            false => Cond::any([Limit::MaxProperties.of(bound), has_null]),
-        };
-        Truth { yes, no: Cond::TRUE, never_fails: true }
+        let added = present.iter().filter(|is_present| is_present.yes == Cond::TRUE).count();
+        needing(match limit.is_lower() {
+            true => limit.of(bound.saturating_sub(added)),
+            false => Cond::any([limit.of(bound), Cond::has_null_value()]),
+        })
+    }
+}
+
+fn combine(junctor: Junctor, branches: Vec<Truth>) -> Truth {
+    match junctor {
+        Junctor::AllOf => Truth::all(branches),
+        Junctor::AnyOf => Truth::any(branches),
+        Junctor::OneOf => Truth::count_within(&branches, 1, 1).unwrap_or_else(|| needing(Truth::any(branches).yes)),
+        Junctor::Not => !Truth::all(branches),
     }
 }

@@ -1,5 +1,5 @@
-//! Comparisons of a custom resource's whole list or object, which the server makes after it has dropped nulls and
-//! filled in defaults.
+//! Compiles a comparison of a custom resource's list or object with a constant. The server makes it after it has dropped
+//! nulls and filled in defaults, so `{}` may equal `{"size": 1}`.
 
 use serde_json::{Map, Value};
 
@@ -10,7 +10,7 @@ use crate::lower::pattern;
 use crate::model::Semantics;
 use crate::model::types::Types;
 
-pub(crate) const UNKNOWN: &str = "it compares a whole value whose defaults are not known";
+pub(crate) const UNKNOWN_DEFAULTS: &str = "compares a list or an object whose defaults are not known";
 
 /// Whether something that is written otherwise may become one of these values, or the other way round.
 pub(crate) fn differs_from_written(graph: &Graph, id: NodeId, values: &[Value]) -> bool {
@@ -26,7 +26,7 @@ pub(crate) fn differs_from_written(graph: &Graph, id: NodeId, values: &[Value]) 
 /// Holds for exactly what becomes one of these values, if that can be told.
 pub(crate) fn is_one_of(graph: &Graph, id: NodeId, values: &[Value]) -> Option<Cond> {
     if !differs_from_written(graph, id, values) {
-        return Some(Cond::In(values.to_vec()));
+        return Some(Cond::In(values.into()));
     }
     values.iter().map(|value| becomes(graph, id, value)).collect::<Option<Vec<_>>>().map(Cond::any)
 }
@@ -60,10 +60,8 @@ fn becomes_object(graph: &Graph, node: &Node, entries: &Map<String, Value>) -> O
             None => Cond::equal_to(wanted?.clone()),
         };
         let default = node.field(name).and_then(|field| graph[field].default);
-        if !default.map_or(wanted.is_none(), |default| written.holds(default)) {
-            parts.push(Cond::Required((*name).into()));
-        }
-        parts.push(Cond::each(Selector::Field((*name).into()), written));
+        let if_absent = default.map_or(wanted.is_none(), |default| written.holds(default));
+        parts.push(Cond::on_field(*name, written, if_absent));
     }
     let named = names.iter().map(|name| pattern::anchored(&pattern::literal(name), true, true).into());
     let other = node.element.map_or(Some(Cond::FALSE), |value| child_becomes(graph, value, None))?;

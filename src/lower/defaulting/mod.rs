@@ -1,5 +1,6 @@
-//! Conditions on the value that the server validates, turned into conditions on the value as it is written. The two
-//! differ by nulls, zeros and defaults, as each node's [`Defaults`](crate::graph::defaults::Defaults) say.
+//! Turns a condition on the value that the server validates into one on the value as it is written. The two differ by
+//! nulls, zeros and defaults, as each node's [`Defaults`](crate::graph::defaults::Defaults) say. If `type` defaults to
+//! `ClusterIP`, then "`type` is `ClusterIP`" also holds where it is absent, null or empty.
 
 pub(crate) mod equality;
 
@@ -9,12 +10,11 @@ use super::cond::truth::Truth;
 use super::cond::{Cond, Limit, Selector};
 use crate::graph::defaults::{Null, Unset};
 use crate::graph::node::{Graph, Need, Node, NodeId, Position};
-use crate::model::Semantics;
+use crate::model::OBJECT_META;
 use crate::model::types::Types;
-use crate::overlay::item::Route;
 
 /// Changes the verdict on one value, and on no other.
-pub(super) fn settle(node: &Node, cond: Cond, value: &Value, wanted: bool) -> Cond {
+pub(crate) fn settle(node: &Node, cond: Cond, value: &Value, wanted: bool) -> Cond {
     match (cond.holds(value) == wanted, wanted) {
         (true, _) => cond,
         (false, true) => admit(node, cond, value),
@@ -25,7 +25,7 @@ pub(super) fn settle(node: &Node, cond: Cond, value: &Value, wanted: bool) -> Co
 fn admit(node: &Node, cond: Cond, value: &Value) -> Cond {
     match cond {
         _ if cond.holds(value) => cond,
-        Cond::All(parts) => Cond::all(parts.into_iter().map(|part| admit(node, part, value))),
+        Cond::All(parts) => Cond::all(parts.iter().map(|part| admit(node, part.clone(), value))),
         Cond::Pattern(pattern) if value == "" => Cond::pattern(format!("^$|{pattern}")),
         Cond::Type(types) if value.is_null() => Cond::Type(types | Types::NULL),
         Cond::Limit(Limit::MinLength | Limit::MinItems | Limit::MinProperties, least) if least.as_u64() == Some(1) => {
@@ -41,7 +41,7 @@ fn admit(node: &Node, cond: Cond, value: &Value) -> Cond {
     }
 }
 
-pub(super) fn differs_from(node: &Node, value: &Value) -> Cond {
+pub(crate) fn differs_from(node: &Node, value: &Value) -> Cond {
     match value {
         Value::Null if node.types == Types::ANY => !Cond::Type(Types::NULL),
         Value::Null => Cond::Type(node.types),
@@ -54,7 +54,7 @@ pub(super) fn differs_from(node: &Node, value: &Value) -> Cond {
 }
 
 /// Gives null, and the zero values that mean the same, one verdict.
-pub(super) fn when_unset(node: &Node, cond: Cond, verdict: bool) -> Cond {
+pub(crate) fn when_unset(node: &Node, cond: Cond, verdict: bool) -> Cond {
     let unset = node.defaults.same_as_unset.iter().chain([&Value::Null]);
     unset.fold(cond, |cond, value| settle(node, cond, value, verdict))
 }
@@ -73,67 +73,53 @@ fn field_holds(name: &str, cond: Cond, if_absent: bool) -> Cond {
     match (cond, if_absent) {
         (Cond::Const(false), true) => !Cond::Required(name.into()),
         (Cond::Const(false), false) => Cond::FALSE,
-        (cond, true) => Cond::each(Selector::Field(name.into()), cond),
-        (cond, false) => Cond::all([Cond::Required(name.into()), Cond::each(Selector::Field(name.into()), cond)]),
+        (cond, _) => Cond::on_field(name, cond, if_absent),
     }
-}
-
-/// The server fills in `name` from `generateName` before it runs a custom resource's rules.
-fn is_generated(parent: &Node, name: &str) -> bool {
-    name == "name" && parent.type_name == Some(crate::model::OBJECT_META)
 }
 
 /// Reads a graph as one kind of rule sees it.
 #[derive(Clone, Copy)]
-pub(super) struct View<'g, 'a> {
+pub(crate) struct View<'g, 'a> {
     pub graph: &'g Graph<'a>,
     /// Whether the rule is a custom resource's, even where it reaches into ObjectMeta.
     pub is_custom: bool,
 }
 
 impl<'g, 'a> View<'g, 'a> {
-    /// The built-in rules on a custom resource are those of its metadata, which Go code checks.
-    pub(super) fn for_rule(graph: &'g Graph<'a>, subject: &Node, route: &Route) -> Self {
-        Self { graph, is_custom: !route.layer.is_builtin() && !subject.is_go() }
+    /// The server fills in `name` from `generateName` before it runs a custom resource's rules.
+    fn is_generated(&self, parent: NodeId, name: &str) -> bool {
+        self.is_custom && name == "name" && self.graph[parent].type_name == Some(OBJECT_META)
     }
 
     /// Whether nothing is known of this field's value, in some objects at least. Both `cond` and its opposite then hold.
-    pub(super) fn is_vague(&self, parent: NodeId, name: &str, field: NodeId) -> bool {
+    pub(crate) fn is_vague(&self, parent: NodeId, name: &str, field: NodeId) -> bool {
         let node = &self.graph[field];
-        node.is_uncertain
-            || node.semantics == Semantics::CustomWithoutDefaults
-            || (self.is_custom && is_generated(&self.graph[parent], name))
+        node.is_uncertain || node.defaults.unset == Unset::Unknown || self.is_generated(parent, name)
     }
 
     /// The field, or the value under a map's key, can be read, and satisfies `cond`.
-    pub(super) fn read(&self, parent: NodeId, name: &str, field: NodeId, cond: Cond) -> Cond {
+    pub(crate) fn read(&self, parent: NodeId, name: &str, field: NodeId, cond: Cond) -> Cond {
         let node = &self.graph[field];
-        if self.is_custom && is_generated(&self.graph[parent], name) {
-            return field_holds(name, when_unset(node, cond, true), true);
-        }
-        if node.position == Position::MapValue {
-            let if_absent = node.defaults.null == Null::Zero && cond.holds(node.defaults.zero);
-            return field_holds(name, self.element(field, cond, Some(false)), if_absent);
-        }
-        let if_missing = verdict_if_missing(node, &cond);
-        if node.is_dropped || node.is_uncertain {
-            return if node.is_uncertain {
-                Cond::any([Cond::Const(if_missing), self.is_set(name, field)])
-            } else {
-                Cond::Const(if_missing)
-            };
-        }
-        if !node.is_go() && node.need != Need::Optional && !node.schema.nullable {
-            // Without the field the object is refused anyway, and one complaint is enough.
-            return field_holds(name, cond, true);
-        }
-        let keeps_null = node.defaults.null == Null::Kept;
-        let cond =
-            if keeps_null { settle(node, cond, &Value::Null, false) } else { when_unset(node, cond, if_missing) };
-        field_holds(name, cond, if_missing)
+        let if_missing = || verdict_if_missing(node, &cond);
+        let (if_absent, cond) = match node.defaults.null {
+            _ if self.is_generated(parent, name) => (true, when_unset(node, cond, true)),
+            null if node.position == Position::MapValue => {
+                (null == Null::Zero && cond.holds(node.defaults.zero), self.element(field, cond, Some(false)))
+            }
+            _ if node.is_uncertain => return Cond::any([Cond::Const(if_missing()), self.is_set(name, field)]),
+            _ if node.is_dropped => return Cond::Const(if_missing()),
+            Null::Kept => (if_missing(), settle(node, cond, &Value::Null, false)),
+            // Without the field the object is refused anyway, and one error is enough.
+            _ if node.need != Need::Optional && node.defaults.unset != Unset::Zero => (true, cond),
+            _ => {
+                let verdict = if_missing();
+                (verdict, when_unset(node, cond, verdict))
+            }
+        };
+        field_holds(name, cond, if_absent)
     }
 
-    pub(super) fn read_item(&self, index: usize, item: NodeId, cond: Cond) -> Cond {
+    pub(crate) fn read_item(&self, index: usize, item: NodeId, cond: Cond) -> Cond {
         let node = &self.graph[item];
         let exists = if node.defaults.null == Null::Zero && cond.holds(node.defaults.zero) {
             Cond::TRUE
@@ -144,7 +130,7 @@ impl<'g, 'a> View<'g, 'a> {
     }
 
     /// A list's item or a map's value satisfies `cond`. `if_pruned` is for a null that the server takes out of a map.
-    pub(super) fn element(&self, element: NodeId, cond: Cond, if_pruned: Option<bool>) -> Cond {
+    pub(crate) fn element(&self, element: NodeId, cond: Cond, if_pruned: Option<bool>) -> Cond {
         let node = &self.graph[element];
         let if_null = match (node.defaults.null, node.defaults.default(), if_pruned) {
             (Null::Zero, ..) => cond.holds(node.defaults.zero),
@@ -157,35 +143,31 @@ impl<'g, 'a> View<'g, 'a> {
     }
 
     /// Lets a condition on a custom resource's whole map pass if the server would first take nulls out of that map.
-    pub(super) fn unless_pruned(&self, map: NodeId, cond: Cond) -> Cond {
-        let node = &self.graph[map];
-
-        if !node.is_map()
-            || cond == Cond::FALSE
-            || node.element.is_some_and(|value| keeps_null_entry(&self.graph[value]))
-        {
-            return cond;
-        }
-        Cond::any([!Cond::each(Selector::VALUES, !Cond::Type(Types::NULL)), cond])
+    pub(crate) fn unless_pruned(&self, map: &Node, cond: Cond) -> Cond {
+        let keeps_nulls = map.element.is_some_and(|value| keeps_null_entry(&self.graph[value]));
+        if keeps_nulls || cond == Cond::FALSE { cond } else { Cond::any([Cond::has_null_value(), cond]) }
     }
 
-    /// A built-in kind's map keeps a null in a create, and loses it in `kubectl apply`, so both must pass.
-    pub(super) fn unless_applied_away(&self, name: &str, field: NodeId, is_set: Cond) -> Truth {
-        let node = &self.graph[field];
-        if node.defaults.null != Null::Zero {
-            return Truth::exactly(is_set);
+    /// CEL's `has`, as a truth about the object or the map that holds the field.
+    pub(crate) fn has(&self, parent: NodeId, name: &str, field: NodeId) -> Truth {
+        let (node, is_set) = (&self.graph[field], self.is_set(name, field));
+        match node.defaults.null {
+            _ if node.is_uncertain => Truth::bounded_by(is_set, Cond::TRUE),
+            _ if self.is_vague(parent, name, field) => Truth::bounded_by(Cond::TRUE, !is_set),
+            // A built-in kind's map keeps a null in a create, and loses it in `kubectl apply`, so both must pass.
+            Null::Zero => Truth::bounded_by(is_set, field_holds(name, Cond::Type(Types::NULL), true)),
+            _ => Truth::exactly(is_set),
         }
-        Truth { yes: is_set, no: field_holds(name, Cond::Type(Types::NULL), true), never_fails: true }
     }
 
     /// For the same reason, a condition on such a map's values that a null passes too, unless this one does.
-    pub(super) fn sparing_nulls(&self, value: NodeId, cond: &Cond) -> Option<Cond> {
+    pub(crate) fn sparing_nulls(&self, value: NodeId, cond: &Cond) -> Option<Cond> {
         let node = &self.graph[value];
         (node.defaults.null == Null::Zero && !cond.holds(&Value::Null)).then(|| admit(node, cond.clone(), &Value::Null))
     }
 
-    /// CEL's `has`, as a condition on the object that holds the field.
-    pub(super) fn is_set(&self, name: &str, field: NodeId) -> Cond {
+    /// Whether the field is set, as a condition on the object that holds it.
+    pub(crate) fn is_set(&self, name: &str, field: NodeId) -> Cond {
         self.is_set_within(name, field, 0)
     }
 
@@ -197,7 +179,9 @@ impl<'g, 'a> View<'g, 'a> {
         match () {
             () if node.is_dropped => Cond::FALSE,
             () if is_in_map && keeps_null_entry(node) => Cond::Required(name.into()),
-            () if has_default && node.schema.nullable => field_holds(name, differs_from(node, &Value::Null), true),
+            () if has_default && node.defaults.null == Null::Kept => {
+                field_holds(name, differs_from(node, &Value::Null), true)
+            }
             () if has_default && !node.defaults.same_as_unset.iter().any(|zero| Some(zero) == node.default) => {
                 Cond::TRUE
             }

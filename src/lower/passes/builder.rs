@@ -1,6 +1,7 @@
 //! One node while the passes work on it.
 
 use crate::graph::node::{Graph, Need, Node, NodeId};
+use crate::lower::SpotChecks;
 use crate::lower::checks::Requirement;
 use crate::lower::cond::Cond;
 use crate::lower::defaulting::{View, when_unset};
@@ -13,6 +14,7 @@ use crate::overlay::Overlays;
 pub(crate) struct ShapeBuilder<'d, 'a> {
     pub graph: &'d Graph<'a>,
     pub overlays: &'a Overlays,
+    pub spot_checks: SpotChecks,
     pub id: NodeId,
     pub node: &'d Node<'a>,
 

@@ -5,19 +5,17 @@ use serde_json::Value;
 use super::builder::ShapeBuilder;
 use crate::cel::RULE_VARIABLES;
 use crate::graph::node::Need;
-use crate::lower::cel::Compiled;
+use crate::lower::cel::{Compiled, Environment};
 use crate::lower::checks::{Check, Wording};
 use crate::lower::cond::Cond;
 
 use crate::inventory::{self, Enforced, Lead, Restriction};
-use crate::lower::cel::rule::compile_rule;
 use crate::lower::checks::Requirement;
-use crate::lower::constraints::overlay::{Formats, Subject};
+use crate::lower::constraints::overlay::Formats;
 use crate::lower::defaulting::settle;
 use crate::lower::notes::{enforcement, is_evaluable};
 use crate::lower::shape::Extra;
 use crate::model::constraint::one_of;
-use crate::model::schema::Encoding;
 use crate::model::short_name;
 use crate::model::types::Types;
 use crate::overlay::file::message::RuleMessage;
@@ -31,7 +29,9 @@ pub(super) fn apply_items(builder: &mut ShapeBuilder) {
     for route in &builder.node.in_force {
         let note = match (route.keywords(), route.rule()) {
             (Some(keywords), _) => add_keywords(builder, route, keywords),
-            (_, Some(rule)) => add_rule(builder, route, rule),
+            (_, Some(rule)) if let Some((compiled, message)) = compile(builder, route, rule) => {
+                add_rule(builder, route, rule, compiled, message)
+            }
             _ => continue,
         };
         builder.shape.notes.rules.push(note);
@@ -42,8 +42,12 @@ fn add_keywords<'a>(builder: &mut ShapeBuilder<'_, 'a>, route: &Route, keywords:
     let node = builder.node;
     let mut demands = Vec::new();
     demands.extend(node.choices.as_deref().filter(|_| keywords.closed_choices().is_some()).map(one_of));
-    let subject = Subject { types: node.types, is_quantity: node.schema.encoding == Some(Encoding::Quantity) };
-    for requirement in requirements(builder, route, keywords, subject) {
+    let formats = Formats::new(builder.overlays, route.layer).for_node(node);
+    let [of_value, of_keys] = [formats.of_value(keywords), formats.of_keys(keywords)].map(|compiled| {
+        compiled.map_err(|cause| builder.findings.errors.push(route.location.error(cause))).unwrap_or_default()
+    });
+    let shortfall = of_value.iter().chain(&of_keys).find_map(|requirement| requirement.shortfall.clone());
+    for requirement in of_value {
         demands.push(requirement.message.clone());
         if keywords.is_forbidden() && node.is_struct() {
             forbid_struct(builder, requirement)
@@ -51,7 +55,7 @@ fn add_keywords<'a>(builder: &mut ShapeBuilder<'_, 'a>, route: &Route, keywords:
             builder.add(requirement)
         }
     }
-    for requirement in keywords.keys.as_ref().map(|keys| key_requirements(builder, route, keys)).unwrap_or_default() {
+    for requirement in of_keys {
         demands.push(format!("a map whose keys are each {}", requirement.message));
         builder.shape.checks.of_keys(requirement.valid, &requirement.message);
     }
@@ -61,7 +65,7 @@ fn add_keywords<'a>(builder: &mut ShapeBuilder<'_, 'a>, route: &Route, keywords:
         demands.dedup();
         builder.shape.extras.push(Extra::Patch(&patch.keywords));
     }
-    let reason = Formats::new(builder.overlays, route.layer).shortfall(keywords, subject);
+    let reason = keywords.inexpressible.clone().or(shortfall);
     let is_required = keywords.required == Some(true) && node.need == Need::Set;
     let message = match (is_required, demands.is_empty()) {
         (true, true) => Lead::MustBe.then("set"),
@@ -73,25 +77,6 @@ fn add_keywords<'a>(builder: &mut ShapeBuilder<'_, 'a>, route: &Route, keywords:
     limits.extend(keywords.patch.as_ref().map(|_| Restriction::Patch(message.words.clone())));
     let enforced = if reason.is_some() { Enforced::Partial } else { Enforced::Full };
     inventory::Rule { limits, enforced, reason, ..inventory::Rule::of_overlay(route, message) }
-}
-
-fn requirements(builder: &mut ShapeBuilder, route: &Route, keywords: &Keywords, subject: Subject) -> Vec<Requirement> {
-    Formats::new(builder.overlays, route.layer).requirements(builder.view(), keywords, subject).unwrap_or_else(
-        |cause| {
-            builder.findings.errors.push(route.location.error(cause));
-            Vec::new()
-        },
-    )
-}
-
-fn key_requirements(builder: &mut ShapeBuilder, route: &Route, keys: &Keywords) -> Vec<Requirement> {
-    let mut requirements = requirements(builder, route, keys, Subject::TEXT);
-    if let Some(choices) = keys.closed_choices() {
-        let values: Vec<Value> = choices.iter().map(|(value, _)| value.clone()).collect();
-        let message = keys.message.clone().unwrap_or_else(|| one_of(&values));
-        requirements.push(Requirement { valid: Cond::In(values), message, is_plain: false });
-    }
-    requirements
 }
 
 /// The checks of an object with fields pass values of any other type.
@@ -107,11 +92,15 @@ fn forbid_struct(builder: &mut ShapeBuilder, requirement: Requirement) {
     }
 }
 
-fn add_rule(builder: &mut ShapeBuilder, route: &Route, rule: &Rule) -> inventory::Rule {
+fn add_rule(
+    builder: &mut ShapeBuilder,
+    route: &Route,
+    rule: &Rule,
+    compiled: Compiled,
+    stated: RuleMessage,
+) -> inventory::Rule {
     let node = builder.node;
-    let compiled = compile(builder, route, rule);
-    let of_formats = || Formats::new(builder.overlays, route.layer).rule_shortfall(rule.expression.tree().ok()?);
-    let reason = rule.inexpressible.clone().or(compiled.shortfall.clone()).or_else(of_formats);
+    let reason = rule.inexpressible.clone().or(compiled.shortfall.clone()).or(compiled.format_shortfall.clone());
     let remark = if rule.admission.is_some() { ONLY_THE_SCHEMAS } else { "" };
     let (reason, mut valid) = (reason.map(|reason| compiled.explain(reason) + remark), compiled.valid);
     let enforced = enforcement(&valid, reason.as_ref());
@@ -126,7 +115,7 @@ fn add_rule(builder: &mut ShapeBuilder, route: &Route, rule: &Rule) -> inventory
     // The message is worded for the error that carries it.
     let is_about_a_value = !node.is_struct()
         || rule.field.as_ref().is_some_and(|field| valid != Cond::TRUE && valid.holds_without(&[field]));
-    let stated = builder.graph.message_of(node, rule);
+
     let (message, is_about_a_value) =
         (stated.to_string(), is_about_a_value && matches!(stated, RuleMessage::Fragment(_)));
     let alone = (!route.layer.is_builtin()).then(|| route.part_of().map_or_else(|| route.id(), str::to_owned));
@@ -142,9 +131,16 @@ fn add_rule(builder: &mut ShapeBuilder, route: &Route, rule: &Rule) -> inventory
     }
 }
 
-fn compile(builder: &mut ShapeBuilder, route: &Route, rule: &Rule) -> Compiled {
+/// With the rule's message at this node. None for an admission policy that cannot refuse this kind.
+fn compile(builder: &mut ShapeBuilder, route: &Route, rule: &Rule) -> Option<(Compiled, RuleMessage)> {
+    let environment = Environment::of_route(builder.graph, builder.overlays, builder.id, route, builder.spot_checks);
+    if let Some(admission) = &rule.admission {
+        return environment
+            .compile_policy(rule, admission)
+            .map(|(compiled, message)| (compiled, RuleMessage::Sentence(message)));
+    }
     let compiled = match rule.expression.tree() {
-        Ok(tree) => compile_rule(builder.graph, builder.overlays, builder.id, route, tree),
+        Ok(tree) => environment.compile(tree),
         Err(cause) => {
             builder.findings.errors.push(route.location.error(cause));
             Compiled::unchecked(None)
@@ -159,5 +155,5 @@ fn compile(builder: &mut ShapeBuilder, route: &Route, rule: &Rule) -> Compiled {
             format!("the rule {} {reason}, which JSON Schema cannot express; mark it `inexpressible`", route.id());
         builder.findings.unmarked.push((route.layer, route.location.error(cause)));
     }
-    compiled
+    Some((compiled, builder.graph.message_of(builder.node, rule)))
 }

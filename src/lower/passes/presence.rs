@@ -132,8 +132,8 @@ fn plain_choices(builder: &mut ShapeBuilder) -> Option<Vec<Value>> {
         return Some(choices.clone());
     }
     match equality::is_one_of(builder.graph, builder.id, choices) {
-        Some(valid) => builder.add(Requirement { valid, message: one_of(choices), is_plain: false }),
-        None => builder.warn_not_enforced(&builder.source_id("enum"), equality::UNKNOWN),
+        Some(valid) => builder.add(Requirement::new(valid, one_of(choices))),
+        None => builder.warn_not_enforced(&builder.source_id("enum"), &format!("it {}", equality::UNKNOWN_DEFAULTS)),
     }
     None
 }

@@ -52,7 +52,7 @@ fn as_change(message: &str) -> String {
 
 /// kubeconform gives no place for an error in a key. So a key that misses the main pattern is reported at its value.
 fn of_keys(valid: &Cond, message: &str, assumed: &Assumptions) -> Vec<Report> {
-    let mut parts = valid.clone().conjuncts();
+    let mut parts = valid.conjuncts();
     let main = parts.iter().position(|part| matches!(part, Cond::Pattern(_))).map(|position| parts.remove(position));
     let rest = Cond::each(Selector::Keys, Cond::all(parts));
     let at_map = (rest != Cond::TRUE)
@@ -160,7 +160,7 @@ fn by_key(valid: &Cond, map: &str) -> Option<Vec<(String, Cond)>> {
         let key = entries.find(&mut |test| test.field().is_some())?.field()?;
         part.holds_without(&[map, key]).then(|| key.to_owned())
     };
-    valid.clone().conjuncts().into_iter().map(|part| Some((key_of(&part)?, part))).collect()
+    valid.conjuncts().into_iter().map(|part| Some((key_of(&part)?, part))).collect()
 }
 
 /// Whether all that can break it is something left out or empty.

@@ -2,12 +2,12 @@
 
 use crate::cel::Expr;
 
-use crate::lower::cel;
+use crate::lower::cel::{Compiled, Environment};
 use crate::lower::checks::{Check, Wording};
 
 use super::builder::ShapeBuilder;
 use crate::inventory::{Enforced, Lead, Message, Rule};
-use crate::lower::constraints::source::Limits;
+use crate::lower::constraints::source::SourceConstraints;
 use crate::lower::defaulting::View;
 use crate::lower::notes::{enforcement, is_evaluable};
 use crate::model::schema::Validation;
@@ -22,7 +22,7 @@ pub(super) fn apply_constraints(builder: &mut ShapeBuilder) {
 }
 
 fn add_constraints(builder: &mut ShapeBuilder) {
-    let mut limits = Limits { view: builder.view(), left_out: Vec::new() };
+    let mut limits = SourceConstraints { view: builder.view(), left_out: Vec::new() };
     for constraint in builder.node.constraints() {
         builder.add(limits.requirement(builder.id, constraint));
     }
@@ -46,8 +46,11 @@ fn add_rule(builder: &mut ShapeBuilder, index: usize, validation: &Validation) {
     let (view, tree) = (View { graph: builder.graph, is_custom: true }, tree_for_create(validation));
     let is_run_by_check = Some(tree.as_ref().is_ok_and(|tree| is_evaluable(tree)));
     let compiled = match tree {
-        Ok(tree) => cel::compile(view, None, Some(builder.id), tree, None),
-        Err(reason) => cel::Compiled::unchecked(Some(reason)),
+        Ok(tree) => {
+            Environment { view, formats: None, subject: Some(builder.id), spot_checks: builder.spot_checks.limit(None) }
+                .compile(tree)
+        }
+        Err(reason) => Compiled::unchecked(Some(reason)),
     };
     let shortfall = compiled.shortfall.clone().map(|reason| compiled.explain(reason));
     let enforced = enforcement(&compiled.valid, shortfall.as_ref());

@@ -15,7 +15,7 @@ const POSITIVE_QUANTITY: &str = "^[^eE1-9\\-]*[1-9]";
 const NON_NEGATIVE_QUANTITY: &str = "^ *([^ \\-]|-[0.]*([^0-9.]|$))";
 
 /// A bound on a quantity. Of one that is spelled in a rare way, a pattern can tell only the sign.
-pub(crate) fn quantity_within(limit: Limit, bound: &Number) -> Truth {
+pub(crate) fn within(limit: Limit, bound: &Number) -> Truth {
     let positive = Cond::all([Limit::ExclusiveMinimum.of(0), Cond::pattern(POSITIVE_QUANTITY)]);
     let non_negative = Cond::all([Limit::Minimum.of(0), Cond::pattern(NON_NEGATIVE_QUANTITY)]);
     let amount = amounts::of_number(bound).filter(|amount| *amount > 0);

@@ -9,7 +9,7 @@ use super::placing::Spot;
 use super::trial::{Example, Expected, Trial, Unplaced};
 use crate::emit::check::Validator;
 use crate::graph::node::{Depth, Graph, NodeId};
-use crate::lower::{breaks_rule, falls_short};
+use crate::lower::{Environment, SpotChecks};
 use crate::model::constraint::Constraint;
 use crate::model::release::Minor;
 use crate::overlay::Overlays;
@@ -177,12 +177,14 @@ impl Bench<'_> {
         let (mut example, route, node) = (self.example(stage, change, Expected::Invalid), stage.route, stage.spot.node);
         if let Some(rule) = route.rule() {
             // A built-in rule that compiles whole is marked for what the server checks besides, and no example shows.
-            let is_whole = || route.layer.is_builtin() && !falls_short(self.graph, self.overlays, node, route);
-            example.is_expressible = rule.inexpressible.is_none() || is_whole();
+            let environment = Environment::of_route(self.graph, self.overlays, node, route, SpotChecks::Default);
+            let compiled = environment.compile(rule.expression.tree_or_unknown());
+            example.is_expressible =
+                rule.inexpressible.is_none() || route.layer.is_builtin() && compiled.shortfall.is_none();
             let value = stage.spot.get(&example.object).filter(|value| !value.is_null());
             example.is_checkable = !rule.expression.is_unknown();
             example.tests_its_rule = match example.is_expressible {
-                true => value.is_none_or(|value| breaks_rule(self.graph, self.overlays, node, route, value)),
+                true => value.is_none_or(|value| !compiled.valid.holds(value)),
                 false => example.errors.iter().any(|error| error.rule == route.id()),
             };
         } else if let Some(keywords) = route.keywords() {

@@ -24,7 +24,7 @@ use crate::graph::expansion::Expansion;
 use crate::graph::expansion::Purpose;
 use crate::graph::proof::Proof;
 
-use crate::lower::unusable_parts;
+use crate::lower::compile_errors;
 use crate::model::release::{Minor, Release};
 use crate::model::{Kind, Model, history};
 use crate::overlay::item::{Item, Route, RouteId};
@@ -56,7 +56,8 @@ impl Builder {
             let sampled: HashSet<_> = settings.filter_map(|setting| kind_of(setting.sample.as_ref()?)).collect();
             let name_of = |kind: &Kind| (kind.name.api_version(), kind.name.kind.clone());
 
-            let request = Request { kinds: model.kinds.iter().collect(), helpers: Vec::new(), flavors: &[], proof };
+            let (kinds, spot_checks) = (model.kinds.iter().collect(), self.settings.spot_checks);
+            let request = Request { kinds, helpers: Vec::new(), flavors: &[], proof, spot_checks };
             let unit = Unit::new(model, overlays, &request)?;
             let mut expansion = Expansion::new(model, overlays, proof);
             let mut roots = Vec::new();
@@ -125,7 +126,7 @@ impl Builder {
             lint.visit(self.overlays(), model, |_| true);
         }
         [
-            unusable_parts(self.overlays(), |_| true),
+            compile_errors(self.overlays(), |_| true),
             lint::unknown_names(self.overlays(), |_| true),
             lint.findings(self.overlays(), |_| true),
         ]

@@ -18,6 +18,7 @@ use self::sources::{CrdSource, KnownProject, LocalName, NamedSource, WrittenCrds
 use crate::catalog::wildcards;
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
+use crate::lower::SpotChecks;
 use crate::model::gates::FeatureGates;
 use crate::overlay::Layers;
 use crate::pipeline::Settings;
@@ -60,6 +61,7 @@ struct Written {
     all_types: Option<bool>,
     descriptions: Option<bool>,
     pretty: Option<bool>,
+    spot_checks: Option<SpotChecks>,
 }
 
 impl Config {
@@ -111,6 +113,7 @@ impl Config {
                 all_types: written.all_types.unwrap_or(defaults.all_types),
                 descriptions: written.descriptions.unwrap_or(defaults.descriptions),
                 pretty: written.pretty.unwrap_or(defaults.pretty),
+                spot_checks: written.spot_checks.unwrap_or(defaults.spot_checks),
                 ..defaults
             },
         };
@@ -226,6 +229,7 @@ mod tests {
             ("releases: [>=1.28]", ["line 1", "quotes"]),
             ("out: a\nreleases: 1.30", ["line 2", "list"]),
             ("flavors: [strict]", ["line 1", "standalone-strict"]),
+            ("out: a\nspotChecks: false", ["line 2", "none"]),
             ("flavors: [remote]", ["flavors", "baseUrl"]),
             ("baseUrl: https://a.example/'; id", ["line 1", "quote"]),
             ("specs: ['-']", ["line 1", "standard input"]),

@@ -1,39 +1,109 @@
-//! Loops over lists and maps, and membership.
+//! Compiles `all`, `exists`, `filter` and `map` over lists and maps, and `in`. `self.all(x, x > 0)` becomes a condition
+//! on each item.
 
 mod counting;
-pub(crate) mod maps;
+mod maps;
 mod uniqueness;
 
 use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::access::Key;
-use super::compiler::{Compiler, Family};
-use super::predicate::{Comparison, Test};
-use super::term::{Derivation, Place, Sequence, Term, literal_of};
-use crate::cel::{Expr, Function, Macro};
+pub(super) use self::counting::COUNTED_POSITIONS;
+use self::uniqueness::OpenAll;
+use super::compiler::Compiler;
+use super::predicate::{Comparison, Predicate};
+use super::term::{Derivation, Path, Sequence, Term};
+use crate::cel::Macro;
 use crate::lower::cond::truth::Truth;
-use crate::lower::cond::{Cond, Selector};
+use crate::lower::cond::{Cond, Selector, Variable};
 
-/// Compiles a loop's body for an element and, for a map's key, its value.
-pub(super) type Body<'b, 'c, 'a> = dyn FnMut(&mut Compiler<'c, 'a>, Term, Option<Term>) -> Term + 'b;
+/// Compiles a loop's body for an item, or for a map's key.
+pub(super) type Body<'b, 'c, 'a> = dyn FnMut(&mut Compiler<'c, 'a>, &Term) -> Term + 'b;
+
+#[derive(Default)]
+pub(super) struct Loops {
+    /// The list or map of each loop so far. Each has two variables: one for its items or keys, and one for its values.
+    ranges: Vec<Path>,
+    /// The loops around what is being compiled.
+    open: Vec<(Variable, Macro)>,
+    open_alls: Vec<OpenAll>,
+}
+
+impl Loops {
+    /// The list whose items, or the map whose keys, a variable stands for.
+    pub(super) fn range_of(&self, variable: Variable) -> Option<&Path> {
+        self.ranges.get(variable / 2).filter(|_| variable % 2 == 1)
+    }
+}
 
 impl<'c, 'a> Compiler<'c, 'a> {
-    fn sequence(&mut self, term: &Term) -> Option<Sequence> {
-        let place = match term {
-            Term::Sequence(sequence) => return Some(Sequence::clone(sequence)),
-            Term::Value(place) => place,
-            _ => return None,
-        };
-        let node = self.node(place).filter(|node| node.is_list() || node.is_map())?;
-        let (element_node, is_map, variable) = (node.element?, node.is_map(), self.variables);
-        self.variables += 2;
-        self.loops.push((variable, place.clone()));
-        let element = Term::Value(Place::of_variable(variable, (!is_map).then_some(element_node)));
+    pub(super) fn is_list(&self, term: &Term) -> bool {
+        match term {
+            Term::List(_) | Term::Sequence(_) | Term::Derived(Derivation::ListOfSize, _) | Term::Absent => true,
+            Term::Joined(_) | Term::Choice(_) => term.parts().into_iter().any(|part| self.is_list(part)),
+            _ => self.node_of(term).is_some_and(|node| node.is_list()),
+        }
+    }
+
+    /// `first + second`. Lists with keys are left out, since one's items replace the other's.
+    pub(super) fn join(&self, first: &Term, second: &Term) -> Option<Term> {
+        let mut parts = Vec::new();
+        for list in [first, second] {
+            match list {
+                Term::Joined(inner) => parts.extend_from_slice(inner),
+                _ if self.has_keys(list) => return None,
+                _ => parts.push(list.clone()),
+            }
+        }
+        Some(Term::Joined(parts))
+    }
+
+    fn has_keys(&self, list: &Term) -> bool {
+        let keys = self.node_of(list).and_then(|node| node.set_keys()).filter(|_| self.request.is_none());
+        keys.is_some_and(|keys| !keys.is_empty())
+            || matches!(list, Term::Choice(_)) && list.parts().into_iter().any(|arm| self.has_keys(arm))
+    }
+
+    /// A loop without its spot checks. [`Self::iterate`] adds those.
+    pub(super) fn iterate_once(&mut self, kind: Macro, range: &Term, body: &mut Body<'_, 'c, 'a>) -> Term {
+        if let Some(count) = self.count_repeated_item(kind, range, body) {
+            return count;
+        }
+        match range {
+            Term::Absent => self.iterate_written(kind, &[], body),
+            Term::List(items) => self.iterate_written(kind, items, body),
+            Term::Map(entries) => self.iterate_written(
+                kind,
+                &Vec::from_iter(entries.iter().map(|(key, _)| Term::Literal(key.clone()))),
+                body,
+            ),
+            Term::Choice(_) => self.by_cases(range, &mut |this, range| this.iterate(kind, range, body)),
+            Term::Joined(parts) if matches!(kind, Macro::All | Macro::Exists) => {
+                Term::Truth(self.iterate_joined(kind, parts, body))
+            }
+            // A key may be in several of the maps.
+            Term::Joined(lists) if kind != Macro::ExistsOne && self.is_list(range) => {
+                Term::Joined(lists.iter().map(|list| self.iterate(kind, list, body)).collect())
+            }
+            Term::Value(path) if let Some(sequence) = self.sequence(path) => self.iterate_value(kind, sequence, body),
+            // A loop inside a loop needs a variable of its own.
+            Term::Sequence(sequence) if self.loops.open.iter().all(|(open, _)| *open != sequence.variable) => {
+                self.iterate_sequence(kind, Sequence::clone(sequence), body)
+            }
+            _ => self.opaque("loops over a computed value", &[range]),
+        }
+    }
+
+    /// All the items or keys of a list or a map of the object.
+    fn sequence(&mut self, path: &Path) -> Option<Sequence> {
+        let node = self.node(path).filter(|node| node.is_list() || node.is_map())?;
+        let (collection, element_node, variable) = (path.node?, node.element?, 2 * self.loops.ranges.len() + 1);
+        self.loops.ranges.push(path.clone());
+        let element = Term::Value(Path::of_variable(variable, node.is_list().then_some(element_node)));
         Some(Sequence {
-            place: place.clone(),
-            collection: place.node()?,
+            path: path.clone(),
+            collection,
             element_node,
             variable,
             is_kept: Truth::constant(true),
@@ -41,219 +111,147 @@ impl<'c, 'a> Compiler<'c, 'a> {
         })
     }
 
-    pub(super) fn run_loop(&mut self, kind: Macro, range: &Term, name: &str, body: &Expr) -> Term {
-        self.iterate(kind, range, &mut |this, element, _| this.with_name(name, element, |this| this.term(body)))
+    fn iterate_value(&mut self, kind: Macro, sequence: Sequence, body: &mut Body<'_, 'c, 'a>) -> Term {
+        match (kind, self.view.graph[sequence.collection].is_map()) {
+            (Macro::All, true) => {
+                let map = Term::Value(sequence.path.clone());
+                let all = self.iterate_sequence(kind, sequence, body);
+                let of_customary_keys = Truth::bounded_by(self.for_customary_keys(&map, body), Cond::TRUE);
+                Term::Truth(self.as_truth(all).narrowed(of_customary_keys))
+            }
+            (Macro::All, false) if self.view.is_custom => Term::Truth(self.for_all_items(&sequence, body)),
+            _ => self.iterate_sequence(kind, sequence, body),
+        }
     }
 
-    /// `all(key, value, …)` and its siblings.
-    pub(super) fn run_pair_loop(&mut self, kind: Macro, range: &Term, (key, value): (&str, &str), body: &Expr) -> Term {
-        self.iterate(kind, range, &mut |this, element, map_value| {
-            let (first, second) = match map_value {
-                Some(map_value) => (element, map_value),
-                None => (this.opaque("uses an item's position", &[]), element),
-            };
-            this.with_name(key, first, |this| this.with_name(value, second, |this| this.term(body)))
-        })
-    }
-
-    pub(super) fn iterate_once(&mut self, kind: Macro, range: &Term, body: &mut Body<'_, 'c, 'a>) -> Term {
-        if let Some(term) = self.count_repeated_item(kind, range, body) {
-            return term;
-        }
-        let mut sequence = match (range, self.sequence(range)) {
-            (_, Some(sequence)) => sequence,
-            (Term::Absent, _) => return self.iterate_written(kind, &[], body),
-            (Term::List(items), _) => return self.iterate_written(kind, items, body),
-            (Term::Table(entries), _) if entries.is_empty() => return self.iterate_written(kind, &[], body),
-            (Term::Sum(lists), _) if let Some(truth) = self.iterate_joined(kind, lists, body) => {
-                return Term::Truth(truth);
-            }
-            (Term::Choice(choice), _) if !self.is_exhausted() => {
-                return Term::choice(
-                    choice.0.clone(),
-                    self.iterate(kind, &choice.1, body),
-                    self.iterate(kind, &choice.2, body),
-                );
-            }
-            _ => return self.opaque("loops over a computed value", &[range]),
-        };
-        let is_plain_map = matches!(range, Term::Value(_)) && self.view.graph[sequence.collection].is_map();
-        let value =
-            is_plain_map.then(|| Term::Value(Place::of_variable(sequence.variable + 1, Some(sequence.element_node))));
-        if kind == Macro::All && self.view.is_custom && !is_plain_map && matches!(range, Term::Value(_)) {
-            return Term::Truth(self.for_all_items(&sequence, body));
-        }
-        let is_count = usize::from(kind == Macro::ExistsOne && self.view.is_custom);
-        self.open_counts += is_count;
-        let (crossings, sought) = (self.spots.crossings, self.spots.sought.len());
-        let result = body(self, sequence.element.clone(), value);
-        self.open_counts -= is_count;
+    fn iterate_sequence(&mut self, kind: Macro, mut sequence: Sequence, body: &mut Body<'_, 'c, 'a>) -> Term {
+        let search = self.spot_checks.start_search();
+        self.loops.open.push((sequence.variable, kind));
+        let result = body(self, &sequence.element);
+        self.loops.open.pop();
         if kind == Macro::Map {
             return Term::Sequence(Rc::new(Sequence { element: result, ..sequence }));
         }
-        let (is_kept, passes) = (sequence.is_kept.clone(), self.as_truth(result));
+        // An element that was filtered out passes `all`, and nothing else.
+        let passes = sequence.is_kept.choose(self.as_truth(result), Truth::constant(kind == Macro::All));
         if kind == Macro::All {
-            let mut truth = self.for_all(&sequence, is_kept.choose(passes, Truth::constant(true)));
-            if is_plain_map {
-                truth.yes = Cond::all([truth.yes, self.for_customary_keys(range, body)]);
-            }
-            return Term::Truth(truth);
+            return Term::Truth(self.for_all(&sequence, passes));
         }
-        sequence.is_kept = is_kept.choose(passes, Truth::constant(false));
-        match kind {
-            Macro::Exists
-                if matches!(self.spots.round, Some((Family::Names | Family::Entries, _)))
-                    && self.spots.crossings > crossings =>
-            {
-                let sought = self.spots.sought.split_off(sought);
-                Term::Truth(self.search_in_round(&sequence, sought))
-            }
-            Macro::Exists => Term::Truth(!self.for_all(&sequence, !sequence.is_kept.clone())),
-            Macro::ExistsOne => Term::Truth(self.count_within(&sequence, 1, 1)),
-            _ => Term::Sequence(Rc::new(sequence)),
-        }
+        sequence.is_kept = passes;
+        Term::Truth(match kind {
+            Macro::Exists => self.search_in_copy(&sequence, search).unwrap_or_else(|| self.any_is_kept(&sequence)),
+            Macro::ExistsOne => self.count_within(&sequence, 1, 1),
+            _ => return Term::Sequence(Rc::new(sequence)),
+        })
     }
 
-    /// `sets.contains(a, b)` and its siblings, as the loops that they stand for.
-    pub(super) fn sets_library(&mut self, function: Function, args: &[Expr]) -> Option<Term> {
-        let (Function::SetsContains | Function::SetsIntersects | Function::SetsEquivalent, [first, second]) =
-            (function, args)
-        else {
-            return None;
-        };
-        let [first, second] = [first, second].map(|list| self.term(list));
-        let mut within = |kind: Macro, items: &Term, others: &Term| {
-            let found = self.iterate(kind, items, &mut |this, item, _| Term::Truth(this.is_in(&item, others)));
-            self.as_truth(found).given(self.defined(others))
-        };
-        Some(Term::Truth(match function {
-            Function::SetsContains => within(Macro::All, &second, &first),
-            Function::SetsIntersects => within(Macro::Exists, &first, &second),
-            _ => Truth::all([within(Macro::All, &second, &first), within(Macro::All, &first, &second)]),
-        }))
-    }
-
-    /// `(a + b).all(…)` or `exists`. Lists with keys are left out, since one's items replace the other's.
-    fn iterate_joined(&mut self, kind: Macro, lists: &[Term], body: &mut Body<'_, 'c, 'a>) -> Option<Truth> {
-        let is_joined_whole = |list: &Term| match list {
-            Term::Value(place) => self.node(place).is_some_and(|node| {
-                node.is_list() && (!self.view.is_custom || node.schema.list_keys().is_none_or(<[String]>::is_empty))
-            }),
-            other => matches!(other, Term::Absent),
-        };
-        if !matches!(kind, Macro::All | Macro::Exists) || !lists.iter().all(is_joined_whole) {
-            return None;
-        }
+    fn iterate_joined(&mut self, kind: Macro, parts: &[Term], body: &mut Body<'_, 'c, 'a>) -> Truth {
         let mut truths = Vec::new();
-        for list in lists {
-            let term = self.iterate(kind, list, body);
+        for part in parts {
+            let term = self.iterate(kind, part, body);
             truths.push(self.as_truth(term));
         }
         let truth = if kind == Macro::All { Truth::all(truths) } else { Truth::any(truths) };
-        let defined = Cond::all(lists.iter().map(|list| self.defined(list)));
-        Some(Truth { yes: truth.yes.factored(), ..truth }.given(defined))
+        Truth { yes: truth.yes.factored(), ..truth }.given(Cond::all(parts.iter().map(|part| self.defined(part))))
     }
 
     /// A loop over a list that the rule itself writes out.
     fn iterate_written(&mut self, kind: Macro, items: &[Term], body: &mut Body<'_, 'c, 'a>) -> Term {
-        let results: Vec<Term> = items.iter().map(|item| body(self, item.clone(), None)).collect();
+        let results: Vec<Term> = items.iter().map(|item| body(self, item)).collect();
         if kind == Macro::Map {
-            return Term::List(results);
+            return Term::List(results.into());
         }
         let truths: Vec<Truth> = results.into_iter().map(|result| self.as_truth(result)).collect();
-        let ones =
-            truths.iter().map(|truth| Term::choice(truth.clone(), Term::Literal(1.into()), Term::Literal(0.into())));
-        let count = Term::Sum(ones.collect());
         let defined = Cond::all(items.iter().map(|item| self.defined(item)));
-        match kind {
-            Macro::All => Term::Truth(Truth::all(truths).given(defined)),
-            Macro::Exists => Term::Truth(Truth::any(truths).given(defined)),
-            Macro::ExistsOne => Term::Truth(self.test(&count, &Test::is(1.into())).given(defined)),
-            _ => count.derived(Derivation::ListOfSize),
+        match (kind, truths.iter().map(Truth::as_constant).collect::<Option<Vec<bool>>>()) {
+            (Macro::All, _) => Term::Truth(Truth::all(truths).given(defined)),
+            (Macro::Exists, _) => Term::Truth(Truth::any(truths).given(defined)),
+            (Macro::ExistsOne, _) => Term::Truth(self.test(&Term::count_of(truths), &Predicate::is(1)).given(defined)),
+            (_, Some(are_kept)) => Term::List(
+                items.iter().zip(are_kept).filter(|(_, is_kept)| *is_kept).map(|(item, _)| item.clone()).collect(),
+            ),
+            (_, None) => Term::count_of(truths).derived(Derivation::ListOfSize),
         }
     }
 
-    pub(super) fn for_all(&mut self, sequence: &Sequence, body: Truth) -> Truth {
-        let yes = self.lift(sequence, &body.yes, &mut |this, inner| this.every(sequence, inner, true));
-        let no = self.lift(sequence, &body.no, &mut |this, inner| !this.every(sequence, !inner, false));
-        Truth {
-            yes,
-            no,
-            never_fails: body.never_fails && self.defined(&Term::Value(sequence.place.clone())) == Cond::TRUE,
-        }
+    fn for_all(&mut self, sequence: &Sequence, body: Truth) -> Truth {
+        let never_fails = body.never_fails && self.at(&sequence.path, Cond::TRUE) == Cond::TRUE;
+        Truth { yes: self.all_may(sequence, &body.yes), no: self.some_may(sequence, &body.no), never_fails }
     }
 
-    /// Every element satisfies `body`. Where that cannot be said exactly, it errs towards holding if `is_lenient`.
-    pub(super) fn every(&mut self, sequence: &Sequence, body: Cond, is_lenient: bool) -> Cond {
-        let element = |this: &Self, cond: Cond| match is_lenient {
-            true => this.view.element(sequence.element_node, cond, Some(true)),
-            false => !this.view.element(sequence.element_node, !cond, Some(false)),
-        };
-        if !self.view.graph[sequence.collection].is_map() {
-            return Cond::each(Selector::ITEMS, element(self, body.without_variables()));
+    fn any_is_kept(&mut self, sequence: &Sequence) -> Truth {
+        !self.for_all(sequence, !sequence.is_kept.clone())
+    }
+
+    /// Holds at least where every element satisfies `cond`.
+    fn all_may(&mut self, sequence: &Sequence, cond: &Cond) -> Cond {
+        self.lift(sequence, cond, &mut |this, cond| this.every(sequence, cond, true))
+    }
+
+    /// Holds at least where some element does.
+    pub(super) fn some_may(&mut self, sequence: &Sequence, cond: &Cond) -> Cond {
+        self.lift(sequence, cond, &mut |this, cond| !this.every(sequence, !cond, false))
+    }
+
+    /// Every element satisfies `cond`. Where that cannot be said exactly, it errs towards holding if `is_lenient`.
+    fn every(&mut self, sequence: &Sequence, cond: Cond, is_lenient: bool) -> Cond {
+        if self.view.graph[sequence.collection].is_map() {
+            return self.every_entry(sequence, &cond, is_lenient);
         }
-        let reads_keys =
-            body.find(&mut |part| matches!(part, Cond::On(variable, _) if *variable == sequence.variable)).is_some();
-        let Some(cases) = maps::cases(&body, sequence.variable) else {
-            self.fall_short("has too many cases for a map's keys");
-            return Cond::Const(is_lenient);
-        };
-        let mut parts = Vec::new();
-        for (keys, values) in cases {
-            let values = if values == Cond::FALSE && reads_keys { values } else { element(self, values) };
-            let as_applied = self.view.sparing_nulls(sequence.element_node, &values).filter(|_| is_lenient);
-            let (mut cond, is_exact) = maps::values_under(&keys, values, is_lenient);
-            if let Some(values) = as_applied {
-                let (spared, says_it_all) = maps::values_under(&keys, values, false);
-                cond = if says_it_all { spared } else { Cond::any([cond, spared]) };
-            }
-            if !is_exact && is_lenient {
-                self.fall_short("ties a map's values to more of their keys than one pattern can say");
-            }
-            parts.push(cond);
-        }
-        match (reads_keys, is_lenient) {
-            (false, _) => Cond::all(parts),
-            (true, true) => self.view.unless_pruned(sequence.collection, Cond::all(parts)),
-            (true, false) => !self.view.unless_pruned(sequence.collection, !Cond::all(parts)),
+        Cond::each(Selector::ITEMS, self.on_element(sequence, cond.without_variables(), is_lenient))
+    }
+
+    fn on_element(&self, sequence: &Sequence, cond: Cond, is_lenient: bool) -> Cond {
+        match is_lenient {
+            true => self.view.element(sequence.element_node, cond, Some(true)),
+            false => !self.view.element(sequence.element_node, !cond, Some(false)),
         }
     }
 
     /// Turns a condition on the elements into one on the variable that the sequence hangs from. A schema inside a list
     /// cannot look out of it, so each test of an outer variable is decided first, both ways.
-    pub(super) fn lift(
+    fn lift(
         &mut self,
         sequence: &Sequence,
-        body: &Cond,
+        cond: &Cond,
         over_elements: &mut dyn FnMut(&mut Self, Cond) -> Cond,
     ) -> Cond {
         let own = sequence.variable..=sequence.variable + 1;
-        let Some(outer) = body.find(&mut |part| matches!(part, Cond::On(variable, _) if !own.contains(variable)))
+        let Some(outer) = cond.find(&mut |part| matches!(part, Cond::On(variable, _) if !own.contains(variable)))
         else {
-            let on_collection = over_elements(self, body.clone());
-            return self.at(&sequence.place, on_collection);
+            let on_collection = over_elements(self, cond.clone());
+            return self.at(&sequence.path, on_collection);
         };
         self.work += 100;
         if self.is_exhausted() {
             return Cond::TRUE;
         }
         let [then, otherwise] =
-            [true, false].map(|value| self.lift(sequence, &maps::assuming(body, outer, value), over_elements));
-        Truth::exactly(outer.clone()).choose(Truth::exactly(then), Truth::exactly(otherwise)).yes
+            [true, false].map(|outcome| self.lift(sequence, &cond.assuming(outer, outcome), over_elements));
+        Truth::exactly(outer.clone()).select(then, otherwise)
     }
 
     pub(super) fn is_in(&mut self, item: &Term, collection: &Term) -> Truth {
-        let is_map = matches!(collection, Term::Value(place) if self.node(place).is_some_and(|node| !node.is_list()));
-        match (literal_of(item), literal_of(collection)) {
-            (_, Some(Value::Array(values))) => self.test(item, &Test::In(values)),
-            (Some(Value::String(key)), _) if is_map => self.has(collection, Key::Text(&key)),
+        match (item, collection) {
+            (_, Term::List(_)) if let Some(Value::Array(values)) = collection.as_json() => {
+                self.test(item, &Predicate::In(values))
+            }
+            (_, Term::Map(entries)) => {
+                self.test(item, &Predicate::In(entries.iter().map(|(key, _)| key.clone()).collect()))
+            }
+            (Term::Literal(Value::String(key)), _) if !self.is_list(collection) => self.has(collection, key),
             _ => {
-                let defined = self.defined(item);
-                let found = self.iterate(Macro::Exists, collection, &mut |this, element, _| {
-                    Term::Truth(this.compare(&element, Comparison::Equal, item))
+                let found = self.iterate(Macro::Exists, collection, &mut |this, element| {
+                    Term::Truth(this.compare(element, Comparison::Equal, item))
                 });
-                self.as_truth(found).given(defined)
+                self.as_truth(found).given(self.defined(item))
             }
         }
+    }
+
+    /// Whether all of the items, or some, are among the others.
+    pub(super) fn are_in(&mut self, kind: Macro, items: &Term, others: &Term) -> Truth {
+        let found = self.iterate(kind, items, &mut |this, item| Term::Truth(this.is_in(item, others)));
+        self.as_truth(found).given(self.defined(others))
     }
 }

@@ -1,82 +1,110 @@
-//! Rules that compare a list's items with each other, as `self.all(a, self.exists_one(b, a.key == b.key))` does.
+//! Compiles rules that compare a list's items with each other, as `self.all(a, self.exists_one(b, a.key == b.key))`
+//! does. If the key is a short enum, the body is compiled once for each of its values. Otherwise a schema can catch
+//! only an item that stands twice.
 
 use serde_json::Value;
 
 use super::Body;
 use crate::cel::Macro;
-use crate::lower::cel::compiler::{Assumption, Compiler, OpenLoop};
-use crate::lower::cel::pairs::few_values;
-use crate::lower::cel::predicate::Test;
-use crate::lower::cel::term::{Derivation, Sequence, Term};
+use crate::lower::cel::compare::few_values;
+use crate::lower::cel::compiler::Compiler;
+use crate::lower::cel::predicate::{Comparison, Predicate};
+use crate::lower::cel::term::{Derivation, Path, Sequence, Term};
 use crate::lower::cond::Cond;
 use crate::lower::cond::truth::Truth;
 
+/// A loop of `all` over a list, while its body is compiled.
+pub(super) struct OpenAll {
+    list: Sequence,
+    case: Case,
+    found: Found,
+}
+
+/// What the body is being compiled for.
+enum Case {
+    AnyItem,
+    /// The list holds the item twice.
+    Repeated,
+    KeyIs(Path, Value),
+}
+
+/// What the body turns out to do.
+#[derive(Default)]
+struct Found {
+    counts_in_same_list: bool,
+    /// A part of the item that has few values, and that an inner loop compares with its own items.
+    key: Option<(Path, Vec<Value>)>,
+}
+
 impl<'c, 'a> Compiler<'c, 'a> {
-    pub(crate) fn for_all_items(&mut self, sequence: &Sequence, body: &mut Body<'_, 'c, 'a>) -> Truth {
-        let mut compile = |this: &mut Self, assumption: Assumption| {
-            let (list, item) = (sequence.place.clone(), sequence.element.clone());
-            this.open_loops.push(OpenLoop {
-                list,
-                item: item.clone(),
-                assumption,
-                is_searched_again: false,
-                key: None,
-            });
-            let result = body(this, item, None);
-            let passes = this.as_truth(result);
-            (passes, this.open_loops.pop().map_or((false, None), |open| (open.is_searched_again, open.key)))
-        };
-        let (mut passes, (is_searched_again, key)) = compile(self, Assumption::Nothing);
-        if let Some((key, values)) = key {
+    pub(super) fn for_all_items(&mut self, list: &Sequence, body: &mut Body<'_, 'c, 'a>) -> Truth {
+        let (mut passes, found) = self.body_in_case(list, Case::AnyItem, body);
+        if let Some((key, values)) = found.key {
             for value in values {
-                let Truth { yes, no, .. } = self.test(&Term::Value(key.clone()), &Test::is(value.clone()));
+                let Truth { yes, no, .. } = self.test(&Term::Value(key.clone()), &Predicate::is(value.clone()));
                 // A key that cannot be read is no error here: the body may test for it first.
-                let is_case = Truth { no: Cond::any([!yes.clone(), no]), yes, never_fails: true };
-                let by_case = is_case.choose(compile(self, Assumption::KeyIs(key.clone(), value)).0, passes);
-                passes = self.bounded(by_case);
+                let is_case = Truth::bounded_by(yes.clone(), Cond::any([!yes, no]));
+                let (in_case, _) = self.body_in_case(list, Case::KeyIs(key.clone(), value), body);
+                passes = self.bounded(is_case.choose(in_case, passes));
             }
-            return self.for_all(sequence, passes);
+            return self.for_all(list, passes);
         }
-        let mut truth = self.for_all(sequence, passes);
-        if is_searched_again {
+        let mut truth = self.for_all(list, passes);
+        if found.counts_in_same_list {
             // Two identical items break the rule if its body could hold for no item as one of the two.
             let shortfall = self.shortfall.clone();
-            let may_repeat = compile(self, Assumption::Repeated).0.yes;
-            let some_may = self.lift(sequence, &may_repeat, &mut |this, inner| !this.every(sequence, !inner, false));
-            truth.yes = Cond::all([truth.yes, Cond::any([self.at(&sequence.place, Cond::UniqueItems), some_may])]);
+            let (if_repeated, _) = self.body_in_case(list, Case::Repeated, body);
+            let may_repeat = self.some_may(list, &if_repeated.yes);
+            truth.yes = Cond::all([truth.yes, Cond::any([self.at(&list.path, Cond::UniqueItems), may_repeat])]);
             self.shortfall = shortfall;
         }
         truth
     }
 
+    fn body_in_case(&mut self, list: &Sequence, case: Case, body: &mut Body<'_, 'c, 'a>) -> (Truth, Found) {
+        self.loops.open_alls.push(OpenAll { list: list.clone(), case, found: Found::default() });
+        let result = body(self, &list.element);
+        (self.as_truth(result), self.loops.open_alls.pop().map(|open| open.found).unwrap_or_default())
+    }
+
     /// While an item is taken to be repeated, a count over its list is at least two if the item itself counts.
-    pub(crate) fn count_repeated_item(
+    pub(super) fn count_repeated_item(
         &mut self,
         kind: Macro,
         range: &Term,
         body: &mut Body<'_, 'c, 'a>,
     ) -> Option<Term> {
-        let (Macro::ExistsOne | Macro::Filter, Term::Value(list)) = (kind, range) else { return None };
-        let open = self.open_loops.iter_mut().rfind(|open| open.list == *list)?;
-        open.is_searched_again = true;
-        let item = matches!(open.assumption, Assumption::Repeated).then(|| open.item.clone())?;
-        let counts = body(self, item, None);
+        let (Macro::ExistsOne | Macro::Filter, Term::Value(path)) = (kind, range) else { return None };
+        let open = self.loops.open_alls.iter_mut().rfind(|open| open.list.path == *path)?;
+        open.found.counts_in_same_list = true;
+        let item = matches!(open.case, Case::Repeated).then(|| open.list.element.clone())?;
+        let counts = body(self, &item);
         let count = Term::choice(self.as_truth(counts), Term::AtLeast(2), Term::AtLeast(0));
         Some(match kind {
             Macro::Filter => count.derived(Derivation::ListOfSize),
-            _ => Term::Truth(self.test(&count, &Test::is(1.into()))),
+            _ => Term::Truth(self.test(&count, &Predicate::is(1))),
         })
     }
 
-    /// What to compare in place of an outer item's key: its assumed value, or else anything, until there is one.
-    pub(crate) fn assumed_key(&mut self, key: &Term, other: &Term) -> Option<Option<Value>> {
-        let (Term::Value(key), Term::Value(other)) = (key, other) else { return None };
+    /// Where the first side is the key of an outer loop's item, and the second is read in an inner loop.
+    pub(in crate::lower::cel) fn compare_keys(
+        &mut self,
+        outer: &Term,
+        comparison: Comparison,
+        inner: &Term,
+    ) -> Option<Truth> {
+        let (Term::Value(key), Term::Value(other)) = (outer, inner) else { return None };
         let values = few_values(self.node(key)?).filter(|_| other.variable > key.variable)?;
-        let has_key = |open: &&mut OpenLoop| matches!(&open.item, Term::Value(item) if item.variable == key.variable);
-        let open = self.open_loops.iter_mut().find(has_key)?;
-        match &open.assumption {
-            Assumption::KeyIs(place, value) if place == key => Some(Some(value.clone())),
-            Assumption::Nothing => (open.key.get_or_insert((key.clone(), values)).0 == *key).then_some(None),
+        let open = self.loops.open_alls.iter_mut().find(|open| open.list.variable == key.variable)?;
+        match &open.case {
+            Case::KeyIs(path, value) if path == key => {
+                let value = Term::Literal(value.clone());
+                Some(self.compare(&value, comparison, inner))
+            }
+            // This stands only for items whose key has none of its values, and so cannot be read.
+            Case::AnyItem if open.found.key.get_or_insert((key.clone(), values)).0 == *key => {
+                Some(Truth::unknown(Cond::all([self.defined(outer), self.defined(inner)])))
+            }
             _ => None,
         }
     }

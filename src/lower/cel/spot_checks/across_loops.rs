@@ -1,113 +1,166 @@
-//! Spot checks across loops. A loop is compiled once as it is, and then again for each spot check that it asks for.
+//! Spot checks between an item of one list and those of another. A schema inside a list cannot look out of it, so each
+//! question needs its own copy of the loops: "if every volume's name matches this pattern, so does every mount's".
+//!
+//! The outermost loop is first compiled as it is, which finds the questions to ask, and then once for each of them.
 
-use std::mem::{replace, take};
+use std::collections::BTreeMap;
+use std::mem::take;
+use std::ops::Range;
 
-use serde_json::Value;
-
-use super::thresholds;
+use super::{Questions, thresholds};
 use crate::cel::Macro;
-use crate::lower::cel::access::Key;
-use crate::lower::cel::compiler::{Compiler, Family};
+use crate::lower::cel::compiler::Compiler;
 use crate::lower::cel::loops::Body;
-use crate::lower::cel::loops::maps;
 use crate::lower::cel::term::{Sequence, Term};
-use crate::lower::cond::Cond;
 use crate::lower::cond::truth::Truth;
+use crate::lower::cond::{Cond, Variable};
 use crate::model::constraint::Constraint;
 
-/// A round counts as this much less work than it takes.
-const ROUNDS_FOR_ONE: usize = 16;
+/// A copy counts as this much less work than it takes.
+const COPIES_FOR_ONE: usize = 16;
+
+#[derive(Default)]
+pub(super) struct State {
+    is_in_loop: bool,
+    /// How many loops that count or transform enclose what is being compiled. They are not copied.
+    open_counts: usize,
+    /// How many questions from each list the outermost loop has a use for.
+    wanted: BTreeMap<Questions, usize>,
+    /// The question that the outermost loop is being copied for.
+    copy: Option<(Questions, usize)>,
+    /// All the rule's loops share its limit.
+    copies_made: usize,
+    /// How many comparisons across loops have been met.
+    comparisons: usize,
+    /// In a copy: its tests of the values that the innermost `exists` searches for.
+    pub sought: Vec<Cond>,
+}
+
+/// How far the compiler had come when a loop began.
+pub(in crate::lower::cel) struct Search {
+    comparisons: usize,
+    sought: usize,
+}
+
+impl super::State {
+    pub(crate) fn is_in_copy(&self) -> bool {
+        self.loops.copy.is_some()
+    }
+
+    pub(in crate::lower::cel) fn start_search(&self) -> Search {
+        Search { comparisons: self.loops.comparisons, sought: self.loops.sought.len() }
+    }
+}
 
 impl<'c, 'a> Compiler<'c, 'a> {
-    pub(crate) fn iterate(&mut self, kind: Macro, range: &Term, body: &mut Body<'_, 'c, 'a>) -> Term {
-        let is_tally = usize::from(!matches!(kind, Macro::All | Macro::Exists));
-        let is_outermost = is_tally == 0 && !self.spots.is_in_loop && !matches!(range, Term::List(_));
-        if is_outermost {
-            self.spots.is_in_loop = true;
-            self.spots.wanted.clear();
+    pub(in crate::lower::cel) fn iterate(&mut self, kind: Macro, range: &Term, body: &mut Body<'_, 'c, 'a>) -> Term {
+        let (state, is_count) = (&mut self.spot_checks.loops, !matches!(kind, Macro::All | Macro::Exists));
+        if is_count || state.is_in_loop || matches!(range, Term::List(_)) {
+            state.open_counts += usize::from(is_count);
+            let term = self.iterate_once(kind, range, body);
+            self.spot_checks.loops.open_counts -= usize::from(is_count);
+            return term;
         }
-        self.spots.open_tallies += is_tally;
-        let mut term = self.iterate_once(kind, range, body);
-        self.spots.open_tallies -= is_tally;
-        if is_outermost {
-            if let Term::Truth(plain) = term {
-                term = Term::Truth(self.in_rounds(plain, &mut |this| this.iterate_once(kind, range, body)));
+        state.is_in_loop = true;
+        let term = match self.iterate_once(kind, range, body) {
+            Term::Truth(plain) => {
+                Term::Truth(self.with_copies(plain, &mut |this| this.iterate_once(kind, range, body)))
             }
-            self.spots.is_in_loop = false;
-        }
+            other => other,
+        };
+        let state = &mut self.spot_checks.loops;
+        (state.is_in_loop, state.copy, state.wanted) = (false, None, BTreeMap::new());
         term
     }
 
-    fn in_rounds(&mut self, plain: Truth, compile: &mut dyn FnMut(&mut Self) -> Term) -> Truth {
+    fn with_copies(&mut self, plain: Truth, compile: &mut dyn FnMut(&mut Self) -> Term) -> Truth {
         let (mut yes, mut no) = (vec![plain.yes.clone()], vec![plain.no.clone()]);
-        let mut wanted = take(&mut self.spots.wanted);
-        wanted.sort_by_key(|(family, count)| (*family, std::cmp::Reverse(*count)));
-        wanted.dedup_by_key(|(family, _)| *family);
-        for (family, count) in wanted {
-            for index in 0..count.min(self.spots.rounds_left) {
-                let before = self.work;
-                self.spots.round = Some((family, index));
-                let term = compile(self);
-                let found = self.as_truth(term);
-                let tells_nothing = |found: &Cond, plain: &Cond| *found == Cond::TRUE || found == plain;
-                let is_idle =
-                    index == 0 && tells_nothing(&found.yes, &plain.yes) && tells_nothing(&found.no, &plain.no);
-                if is_idle || self.is_exhausted() {
+        for (questions, count) in take(&mut self.spot_checks.loops.wanted) {
+            for index in 0..count.min(self.spot_checks.limit - self.spot_checks.loops.copies_made) {
+                self.spot_checks.loops.copy = Some((questions, index));
+                let (before, term) = (self.work, compile(self));
+                let copy = self.as_truth(term);
+                let news = |side: Cond, plain: &Cond| Some(side).filter(|side| *side != Cond::TRUE && side != plain);
+                let (new_yes, new_no) = (news(copy.yes, &plain.yes), news(copy.no, &plain.no));
+                if index == 0 && new_yes.is_none() && new_no.is_none() || self.is_exhausted() {
                     break;
                 }
-                self.work = before + (self.work - before) / ROUNDS_FOR_ONE;
-                self.spots.rounds_left -= 1;
-                yes.extend((!tells_nothing(&found.yes, &plain.yes)).then_some(found.yes));
-                no.extend((!tells_nothing(&found.no, &plain.no)).then_some(found.no));
+                self.work = before + (self.work - before) / COPIES_FOR_ONE;
+                self.spot_checks.loops.copies_made += 1;
+                yes.extend(new_yes);
+                no.extend(new_no);
             }
         }
-        self.spots.round = None;
         Truth { yes: Cond::all(yes), no: Cond::all(no), ..plain }
     }
 
-    /// `exists`, in a round. It says only what the spot check does, since the plain loop has said the rest.
-    pub(crate) fn search_in_round(&mut self, sequence: &Sequence, mut sought: Vec<Cond>) -> Truth {
+    /// In a copy, its one question. Outside one there is none to ask, but copies are ordered.
+    pub(super) fn ask_across_loops(
+        &mut self,
+        questions: Questions,
+        count: usize,
+        variables: [Variable; 2],
+    ) -> Range<usize> {
+        let ([first, second], state) = (variables.map(|own| self.loops.range_of(own)), &mut self.spot_checks.loops);
+        state.comparisons += 1;
+        match state.copy {
+            // Rules that compare a list's items with each other are about repeats, which spot checks cannot see.
+            _ if state.open_counts > 0 || first.is_some() && first == second => {}
+            Some((asked, index)) if asked == questions && index < count => return index..index + 1,
+            Some(_) => {}
+            None => _ = state.wanted.entry(questions).and_modify(|most| *most = count.max(*most)).or_insert(count),
+        }
+        0..0
+    }
+
+    /// `exists`, in a copy that asks of texts. It says only what the spot check does, since the plain loop has said the
+    /// rest: the sought text matches the pattern, or some element does not.
+    pub(in crate::lower::cel) fn search_in_copy(&mut self, sequence: &Sequence, start: Search) -> Option<Truth> {
+        let state = &mut self.spot_checks.loops;
+        state
+            .copy
+            .filter(|(questions, _)| *questions != Questions::Thresholds && state.comparisons > start.comparisons)?;
+        let mut sought = state.sought.split_off(start.sought);
         sought.retain(|test| matches!(test, Cond::On(variable, _) if *variable < sequence.variable));
-        let yes = if sought.is_empty() {
-            Cond::TRUE
-        } else {
-            let unmatched =
-                sought.iter().fold(sequence.is_kept.yes.clone(), |kept, test| maps::assuming(&kept, test, false));
-            let found = self.lift(sequence, &unmatched, &mut |this, inner| !this.every(sequence, !inner, false));
-            Cond::any([found].into_iter().chain(sought))
-        };
-        Truth { yes, no: Cond::TRUE, never_fails: true }
+        if sought.is_empty() {
+            return Some(Truth::unknown(Cond::TRUE));
+        }
+        let unmatched = sought.iter().fold(sequence.is_kept.yes.clone(), |kept, test| kept.assuming(test, false));
+        let found = self.some_may(sequence, &unmatched);
+        Some(Truth::bounded_by(Cond::any([found].into_iter().chain(sought)), Cond::TRUE))
     }
 
     /// A schema can look up only the keys that it names. So where `all` looks a map's keys up in another map, this is
     /// what its body says of the customary ones.
-    pub(crate) fn for_customary_keys(&mut self, map: &Term, body: &mut Body<'_, 'c, 'a>) -> Cond {
-        let looks_up_labels = self.spots.wanted.iter().any(|(family, _)| *family == Family::Entries);
-        let keys: Vec<(&str, usize)> = match () {
-            () if self.spots.round.is_some() || self.spots.most == 0 => Vec::new(),
-            () if take(&mut self.spots.looks_up_amounts) => thresholds::RESOURCES.into(),
-            () if looks_up_labels => thresholds::LABELS.map(|key| (key, 0)).into(),
-            () => Vec::new(),
+    pub(in crate::lower::cel) fn for_customary_keys(&mut self, map: &Term, body: &mut Body<'_, 'c, 'a>) -> Cond {
+        let (state, limit) = (&self.spot_checks.loops, self.spot_checks.limit);
+        let keys = match () {
+            () if state.copy.is_some() || limit == 0 => return Cond::TRUE,
+            () if self.spot_checks.looks_up_amounts => thresholds::RESOURCES,
+            () if state.wanted.contains_key(&Questions::Entries) => thresholds::LABELS,
+            () => return Cond::TRUE,
         };
         let mut cases = Vec::new();
-        for (key, most) in keys {
+        for (key, own_limit) in keys {
             if self.may_have_key(map, key) {
-                let (is_absent, value) = (self.has(map, Key::Text(key)).no, self.select(map, Key::Text(key)));
-                let most = most.min(self.spots.most);
-                let most = replace(&mut self.spots.most, most);
-                let result = body(self, Term::Literal(key.into()), Some(value));
+                self.spot_checks.limit = limit.min(*own_limit);
+                let (is_absent, result) = (self.has(map, key).no, body(self, &Term::literal(*key)));
                 cases.push(Cond::any([is_absent, self.as_truth(result).yes]));
-                self.spots.most = most;
             }
         }
+        (self.spot_checks.limit, self.spot_checks.looks_up_amounts) = (limit, false);
         Cond::all(cases)
     }
 
     fn may_have_key(&self, map: &Term, key: &str) -> bool {
-        let routes = map.source().and_then(|place| self.node(place)).into_iter().flat_map(|node| &node.in_force);
-        let constraints = routes.filter_map(|route| route.keywords()?.keys.as_ref()).flat_map(|keys| &keys.constraints);
-        let mut names =
-            constraints.filter_map(|one| if let Constraint::NamedFormat(name) = one { Some(name) } else { None });
-        names.all(|name| self.formats.and_then(|find| find(name).ok()).is_none_or(|is| is.holds(&Value::from(key))))
+        let routes = self.node_of(map).into_iter().flat_map(|node| &node.in_force);
+        let mut constraints =
+            routes.filter_map(|route| route.keywords()?.keys.as_ref()).flat_map(|keys| &keys.constraints);
+        constraints.all(|constraint| match (constraint, self.formats) {
+            (Constraint::NamedFormat(name), Some(formats)) => {
+                formats.named(name).ok().is_none_or(|format| format.valid.holds(&key.into()))
+            }
+            _ => true,
+        })
     }
 }

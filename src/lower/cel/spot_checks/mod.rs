@@ -1,15 +1,18 @@
-//! A schema cannot compare two values, but it can ask both the same question. Where equal texts would answer alike, or
-//! ordered amounts could not answer as these do, the comparison is false. Each such question is a spot check.
+//! Spot checks. A schema cannot compare two values, but it can ask both the same question. If `min` is above 5 and
+//! `max` is not, `min <= max` is false. If one name matches a pattern and another does not, they differ.
 
 mod across_loops;
 mod probes;
 mod thresholds;
 
-use super::access::Key;
-use super::compare::is_duration;
-use super::compiler::{Compiler, Family};
-use super::predicate::{Comparison, Test};
-use super::term::{Derivation, Place, Reading, Term};
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::compiler::Compiler;
+use super::predicate::{Comparison, Predicate};
+use super::strings::TextFunction;
+use super::term::{Derivation, Path, Term};
 use crate::graph::node::Position;
 use crate::lower::cond::truth::Truth;
 use crate::lower::cond::{Cond, Selector};
@@ -21,20 +24,68 @@ const NUMBERS_THAT_PASS: &str = "two pass in any order if no customary value lie
 const QUANTITIES_THAT_PASS: &str =
     "two pass in any order if no customary amount lies between them, or if their spelling or their key is rare";
 
-fn possible(yes: Cond, no: Cond) -> Truth {
-    Truth { yes, no, never_fails: true }
+/// Whether schemas spot-check the rules that compare two values.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum SpotChecks {
+    /// Catch most slips between two values, such as a mount that names no volume
+    #[default]
+    Default,
+    /// Leave those to `check` or the server, for schemas that validators load sooner
+    None,
+}
+
+impl SpotChecks {
+    /// The most for one comparison. `own` is the rule's `spotChecks`.
+    pub(crate) fn limit(self, own: Option<usize>) -> usize {
+        if self == Self::None { 0 } else { own.unwrap_or(usize::MAX) }
+    }
+}
+
+/// The list that a spot check's question comes from.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Questions {
+    Entries,
+    Names,
+    Thresholds,
+}
+
+/// The spot checks of the rule that is being compiled.
+#[derive(Default)]
+pub(super) struct State {
+    /// The most for one comparison.
+    limit: usize,
+    loops: across_loops::State,
+    /// Whether a quantity has been read under the key of another map.
+    pub looks_up_amounts: bool,
+    what_passes: Option<&'static str>,
+}
+
+impl State {
+    pub(super) fn new(limit: usize) -> Self {
+        Self { limit, ..Self::default() }
+    }
+
+    /// What slips through, if the rule has a comparison that spot checks can help with.
+    pub(super) fn what_passes(&self) -> Option<&'static str> {
+        self.what_passes.or(self.looks_up_amounts.then_some(QUANTITIES_THAT_PASS))
+    }
 }
 
 impl Compiler<'_, '_> {
     /// What spot checks reveal of a comparison, if anything.
     pub(super) fn spot_check(&mut self, left: &Term, comparison: Comparison, right: &Term) -> Option<Truth> {
-        if let Some(rungs) = self.rungs(left, right) {
-            self.spots.what_passes = Some(if left.is_quantity() { QUANTITIES_THAT_PASS } else { NUMBERS_THAT_PASS });
-            let chosen = self.chosen(Family::Rungs, rungs.len(), [left, right]);
-            let (yes, no): (Vec<Cond>, Vec<Cond>) =
-                chosen.map(|index| self.across(rungs[index], left, comparison, right)).unzip();
+        if let Some(thresholds) = self.thresholds(left, right) {
+            self.spot_checks.what_passes =
+                Some(if left.is_quantity() { QUANTITIES_THAT_PASS } else { NUMBERS_THAT_PASS });
+            let asked = self.ask_now(Questions::Thresholds, thresholds.len(), [left.source()?, right.source()?]);
+            let (yes, no): (Vec<Cond>, Vec<Cond>) = thresholds[asked]
+                .iter()
+                .map(|threshold| self.compare_across(*threshold, left, comparison, right))
+                .unzip();
             let [yes, no] = [yes, no].map(|checks| self.unless_unset([left, right], Cond::all(checks)));
-            return Some(possible(yes, no));
+            return Some(Truth::bounded_by(yes, no));
         }
         if comparison != Comparison::Equal {
             return None;
@@ -43,76 +94,60 @@ impl Compiler<'_, '_> {
             .same_text(left, right)
             .or_else(|| self.same_entry(left, right))
             .or_else(|| self.same_entry(right, left))?;
-        self.spots.what_passes.get_or_insert(TEXTS_THAT_PASS);
-        Some(possible(may_be_equal, Cond::TRUE))
+        self.spot_checks.what_passes.get_or_insert(TEXTS_THAT_PASS);
+        Some(Truth::bounded_by(may_be_equal, Cond::TRUE))
     }
 
-    /// The spot checks to make now. A schema inside a list cannot look out of it, so across a loop each one needs a
-    /// copy of that loop, and is made in a round of its own.
-    fn chosen(&mut self, family: Family, count: usize, sides: [&Term; 2]) -> std::ops::Range<usize> {
-        let count = count.min(self.spots.most);
-        let [Some(first), Some(second)] = sides.map(|side| side.source().map(|place| place.variable)) else {
-            return 0..0;
-        };
-        if first == second {
-            return if self.spots.round.is_none() { 0..count } else { 0..0 };
+    /// Which of `count` questions to ask of these two values now.
+    fn ask_now(&mut self, questions: Questions, count: usize, [first, second]: [&Path; 2]) -> Range<usize> {
+        let count = count.min(self.spot_checks.limit);
+        match first.variable == second.variable {
+            true if self.spot_checks.is_in_copy() => 0..0,
+            true => 0..count,
+            false => self.ask_across_loops(questions, count, [first.variable, second.variable]),
         }
-        self.spots.crossings += 1;
-        let range_of = |variable| self.loops.iter().find(|(known, _)| *known == variable).map(|(_, range)| range);
-        // Rules that compare a list's items with each other are about repeats, which spot checks cannot see.
-        if self.spots.open_tallies > 0 || range_of(first).is_some_and(|range| Some(range) == range_of(second)) {
-            return 0..0;
-        }
-        match self.spots.round {
-            Some((current, index)) if current == family && index < count => return index..index + 1,
-            Some(_) => {}
-            None => self.spots.wanted.push((family, count)),
-        }
-        0..0
     }
 
-    fn is_plain_text(&self, term: &Term) -> bool {
-        matches!(term, Term::Value(place) if self.node(place).is_none_or(|node| !node.is_parsed_by_cel()))
-            && self.is_text(term)
+    fn answer(&self, path: &Path, question: &Cond) -> Truth {
+        self.truth_at(path, Truth::exactly(question.clone()))
     }
 
-    fn answer(&mut self, text: &Term, probe: &Cond) -> Truth {
-        self.test(text, &Test::Satisfies(Truth::exactly(probe.clone())))
+    /// The path of a string that rules see as it is written.
+    fn plain_text<'t>(&self, term: &'t Term) -> Option<&'t Path> {
+        term.source().filter(|path| self.is_text(term) && path.node.is_none_or(|id| self.is_seen_as_written(id)))
     }
 
     fn same_text(&mut self, left: &Term, right: &Term) -> Option<Cond> {
-        if !self.is_plain_text(left) || !self.is_plain_text(right) {
-            return None;
-        }
+        let mut sides = [self.plain_text(left)?, self.plain_text(right)?];
         // The later variable is that of the inner loop, which searches for the other's value.
-        let variables = [left.source()?.variable, right.source()?.variable];
-        let (sought, searched) = if variables[0] <= variables[1] { (left, right) } else { (right, left) };
-        let is_pair = variables[0] == variables[1];
+        sides.sort_by_key(|path| path.variable);
+        let ([sought, searched], is_pair) = (sides, sides[0].variable == sides[1].variable);
         let count = if is_pair { probes::FOR_A_PAIR } else { probes::NAMES.len() };
         let mut checks = Vec::new();
-        for index in self.chosen(Family::Names, count, [left, right]) {
-            let matches = self.answer(sought, &probes::NAMES[index]).yes;
-            self.spots.sought.extend((!is_pair).then(|| matches.clone()));
-            checks.push(Cond::any([self.answer(searched, &probes::NAMES[index]).no, matches]));
+        for probe in &probes::NAMES[self.ask_now(Questions::Names, count, sides)] {
+            let matches = self.answer(sought, probe).yes;
+            self.spot_checks.loops.sought.extend((!is_pair).then(|| matches.clone()));
+            checks.push(Cond::any([self.answer(searched, probe).no, matches]));
         }
-        if is_pair && !checks.is_empty() {
-            let is_empty = Test::is("".into());
-            checks.push(Cond::any([self.test(sought, &is_empty).no, self.test(searched, &is_empty).yes]));
+        if !is_pair || checks.is_empty() {
+            return Some(Cond::all(checks));
         }
-        Some(if is_pair { self.unless_unset([left, right], Cond::all(checks)) } else { Cond::all(checks) })
+        let is_empty = Cond::equal_to("");
+        checks.push(Cond::any([self.answer(sought, &is_empty).no, self.answer(searched, &is_empty).yes]));
+        Some(self.unless_unset([left, right], Cond::all(checks)))
     }
 
     /// The server may fill in a built-in field from another, as it does `targetPort` from `port`.
     fn unless_unset(&mut self, sides: [&Term; 2], checks: Cond) -> Cond {
         let mut cases = Vec::new();
         for side in sides {
-            if let Term::Value(place) = side
-                && self
-                    .node(place)
-                    .is_some_and(|node| node.is_go() && node.position == Position::Field && node.default.is_none())
-                && let Some(owner) = place.parent()
+            if let (Term::Value(path), Some(node)) = (side, self.node_of(side))
+                && node.is_go()
+                && node.position == Position::Field
+                && node.default.is_none()
+                && path.last_step.is_some()
             {
-                cases.push(self.has(&Term::Value(owner), Key::Text(place.name())).no);
+                cases.push(self.is_set(path).no);
             }
         }
         Cond::any(cases.into_iter().chain([checks]))
@@ -120,65 +155,60 @@ impl Compiler<'_, '_> {
 
     /// `other[k] == map[k]`, in a loop over the keys of `map`.
     fn same_entry(&mut self, entry: &Term, value: &Term) -> Option<Cond> {
-        let (Term::Derived(Derivation::Under(key), other), Term::Value(own)) = (entry, value) else { return None };
-        let other = other.source()?;
+        let Term::Derived(Derivation::Under(key), other) = entry else { return None };
+        let (other, own) = (other.source()?, self.plain_text(value).filter(|own| own.variable == key + 1)?);
         let element = self.node(other)?.element?;
-        let holds_text = self.is_plain_text(&Term::Value(Place::of_variable(own.variable, Some(element))));
-        if own.variable != key + 1 || !holds_text || !self.is_plain_text(value) {
-            return None;
-        }
-        let chosen = self.chosen(Family::Entries, probes::ENTRIES.len(), [entry, value]);
-        let checks = probes::ENTRIES[chosen].iter().map(|(keys, probe)| {
+        self.plain_text(&Term::Value(Path::of_variable(own.variable, Some(element))))?;
+        let asked = self.ask_now(Questions::Entries, probes::ENTRIES.len(), [other, own]);
+        let checks = probes::ENTRIES[asked].iter().map(|(keys, probe)| {
             let surely_matches = !self.view.element(element, !probe.clone(), Some(false));
             let some_differ = self.at(other, !Cond::each(Selector::ValuesMatching(keys.clone()), surely_matches));
-            Cond::any([some_differ, Cond::on(*key, !Cond::Pattern(keys.clone())), self.answer(value, probe).yes])
+            Cond::any([some_differ, Cond::on(*key, !Cond::Pattern(keys.clone())), self.answer(own, probe).yes])
         });
         Some(Cond::all(checks))
     }
 
     /// The constants to compare two numbers, sizes, durations or quantities with.
-    fn rungs(&self, left: &Term, right: &Term) -> Option<Vec<i64>> {
+    fn thresholds(&self, left: &Term, right: &Term) -> Option<Vec<i64>> {
         let names = format!("{} {}", left.source()?.name(), right.source()?.name()).to_lowercase();
-        let ladder = |term: &Term| match term {
-            Term::Value(place) if is_duration(self.node(place)?) => Some(thresholds::for_durations()),
-            Term::Value(place) => {
-                let node = self.node(place)?;
-                let is_number = Types::NUMBER.contains(node.types) || node.types == Types::INTEGER | Types::STRING;
-                is_number.then(|| thresholds::for_numbers(&names))
-            }
-            Term::Derived(derivation, operand) if matches!(**operand, Term::Value(_)) => match derivation {
-                Derivation::Size => Some(thresholds::for_sizes()),
-                Derivation::Read(Reading::Duration) => Some(thresholds::for_durations()),
+        let is_number = |types: Types| Types::NUMBER.contains(types) || types == Types::INTEGER | Types::STRING;
+        let of_side = |side: &Term| match (side, self.node_of(side)) {
+            (_, Some(node)) if node.holds_duration() => Some(thresholds::for_durations()),
+            (_, Some(node)) if is_number(node.types) => Some(thresholds::for_numbers(&names)),
+            (Term::Derived(derivation, operand), _) if matches!(**operand, Term::Value(_)) => match derivation {
+                Derivation::Size => Some(thresholds::SIZES.to_vec()),
+                Derivation::Text(TextFunction::Duration) => Some(thresholds::for_durations()),
                 Derivation::Quantity => Some(thresholds::for_quantities(&names)),
                 _ => None,
             },
             _ => None,
         };
-        let (first, second) = (ladder(left)?, ladder(right)?);
+        let (first, second) = (of_side(left)?, of_side(right)?);
         (left.is_quantity() == right.is_quantity()).then(|| std::cmp::min_by_key(first, second, Vec::len))
     }
 
-    /// When the comparison may be true, and when it may be false, as far as one rung tells.
-    fn across(&mut self, rung: i64, left: &Term, comparison: Comparison, right: &Term) -> (Cond, Cond) {
-        let mut unless_ordered = |low: &Term, high: &Term, is_strict| self.unless_ordered(rung, low, high, is_strict);
+    /// When the comparison may be true, and when it may be false, as far as one threshold tells.
+    fn compare_across(&mut self, threshold: i64, left: &Term, comparison: Comparison, right: &Term) -> (Cond, Cond) {
+        let mut unless_apart = |low: &Term, high: &Term, is_strict| self.unless_apart(threshold, low, high, is_strict);
         match comparison {
-            Comparison::AtMost => (unless_ordered(right, left, true), unless_ordered(left, right, false)),
-            Comparison::Less => (unless_ordered(right, left, false), unless_ordered(left, right, true)),
-            Comparison::AtLeast | Comparison::Greater => self.across(rung, right, comparison.mirrored(), left),
-            _ => (Cond::all([unless_ordered(left, right, true), unless_ordered(right, left, true)]), Cond::TRUE),
+            Comparison::AtMost => (unless_apart(right, left, true), unless_apart(left, right, false)),
+            Comparison::Less => (unless_apart(right, left, false), unless_apart(left, right, true)),
+            Comparison::AtLeast | Comparison::Greater => {
+                self.compare_across(threshold, right, comparison.mirrored(), left)
+            }
+            _ => (Cond::all([unless_apart(left, right, true), unless_apart(right, left, true)]), Cond::TRUE),
         }
     }
 
-    /// The second side is surely no lower than the first, or surely higher if `is_strict`, unless this holds.
-    fn unless_ordered(&mut self, rung: i64, low: &Term, high: &Term, is_strict: bool) -> Cond {
-        if let (Term::Derived(Derivation::Quantity, low), Term::Derived(_, high)) = (low, high) {
-            let amount = rung.unsigned_abs().into();
+    /// Holds unless the threshold shows that `high` is no lower than `low`, or that it is higher if `is_strict`.
+    fn unless_apart(&mut self, threshold: i64, low: &Term, high: &Term, is_strict: bool) -> Cond {
+        if let (true, Some(low), Some(high)) = (low.is_quantity(), low.source(), high.source()) {
+            let amount = threshold.unsigned_abs().into();
             let is_low = self.answer(low, &amounts::surely_below(amount, Precision::Rough));
-            let is_high = self.answer(high, &amounts::surely_from(amount, Precision::Rough));
-            return Cond::any([is_low.no, is_high.no]);
+            return Cond::any([is_low.no, self.answer(high, &amounts::surely_from(amount, Precision::Rough)).no]);
         }
         let reaches = if is_strict { Comparison::Greater } else { Comparison::AtLeast };
-        let is_low = self.test(low, &Test::Order(Comparison::AtMost, rung.into()));
-        Cond::any([is_low.no, self.test(high, &Test::Order(reaches, rung.into())).no])
+        let is_low = self.test(low, &Predicate::Order(Comparison::AtMost, threshold.into()));
+        Cond::any([is_low.no, self.test(high, &Predicate::Order(reaches, threshold.into())).no])
     }
 }

@@ -1,5 +1,5 @@
-//! Two amounts are seen to be in the wrong order if a constant, a rung, lies between them. Each ladder has the amounts
-//! that people write, the most telling first.
+//! The constants that spot checks compare amounts with. Two amounts are seen to be in the wrong order if one of these
+//! lies between them. Each list has the amounts that people write, the most telling first.
 
 use std::sync::LazyLock;
 
@@ -11,7 +11,7 @@ const PORTS: &[i64] = &[
     7999, 8079, 8100, 8443, 8999, 9090, 9100, 20_000, 29_999, 31_000, 32_000, 32_767, 40_000, 50_000, 60_000,
 ];
 const SECONDS: &[i64] = &[30, 600, 10, 60, 5, 300, 1, 120, 15, 3600, 2, 20, 1800, 86_400];
-const SIZES: &[i64] = &[0, 1, 2, 3, 4, 5, 6, 8];
+pub(super) const SIZES: &[i64] = &[0, 1, 2, 3, 4, 5, 6, 8];
 
 /// In thousandths of a core.
 const CPU: &[i64] = &[1000, 500, 200, 2000, 100, 300, 4000, 50, 1, 20, 1500, 250, 750, 8000, 3000, 150];
@@ -19,26 +19,26 @@ const CPU: &[i64] = &[1000, 500, 200, 2000, 100, 300, 4000, 50, 1, 20, 1500, 250
 const MEMORY: &[i64] = &[1000, 500, 250, 2000, 120, 4000, 60, 8000, 200, 30, 16_000, 300, 750, 1500, 100, 3000, 6000];
 const STORAGE: &[i64] = &[2000, 10_000, 1000, 5000, 50_000, 100_000, 20_000, 500_000, 1_000_000];
 
-/// The keys that people put in a map of quantities, each with as many rungs as it is worth.
-pub(crate) const RESOURCES: [(&str, usize); 5] =
-    [("cpu", CPU.len()), ("memory", MEMORY.len()), ("ephemeral-storage", 2), ("storage", 6), ("nvidia.com/gpu", 2)];
+/// The keys that people put in a map of quantities, each with as many thresholds as it is worth.
+pub(super) const RESOURCES: &[(&str, usize)] =
+    &[("cpu", CPU.len()), ("memory", MEMORY.len()), ("ephemeral-storage", 2), ("storage", 6), ("nvidia.com/gpu", 2)];
 /// The keys that people put in a selector.
-pub(crate) const LABELS: [&str; 11] = [
-    "app",
-    "name",
-    "k8s-app",
-    "component",
-    "role",
-    "tier",
-    "release",
-    "version",
-    "app.kubernetes.io/name",
-    "app.kubernetes.io/instance",
-    "app.kubernetes.io/component",
+pub(super) const LABELS: &[(&str, usize)] = &[
+    ("app", 0),
+    ("name", 0),
+    ("k8s-app", 0),
+    ("component", 0),
+    ("role", 0),
+    ("tier", 0),
+    ("release", 0),
+    ("version", 0),
+    ("app.kubernetes.io/name", 0),
+    ("app.kubernetes.io/instance", 0),
+    ("app.kubernetes.io/component", 0),
 ];
 
 /// `names` are those of the fields that are compared, in lower case.
-pub(crate) fn for_numbers(names: &str) -> Vec<i64> {
+pub(super) fn for_numbers(names: &str) -> Vec<i64> {
     match () {
         () if names.contains("seconds") => SECONDS,
         () if names.split(' ').any(|name| name.ends_with("port")) => PORTS,
@@ -47,17 +47,13 @@ pub(crate) fn for_numbers(names: &str) -> Vec<i64> {
     .to_vec()
 }
 
-pub(crate) fn for_sizes() -> Vec<i64> {
-    SIZES.to_vec()
-}
-
 /// In nanoseconds.
-pub(crate) fn for_durations() -> Vec<i64> {
+pub(super) fn for_durations() -> Vec<i64> {
     SECONDS[..10].iter().map(|seconds| seconds * 1_000_000_000).collect()
 }
 
 /// In thousandths.
-pub(crate) fn for_quantities(names: &str) -> Vec<i64> {
+pub(super) fn for_quantities(names: &str) -> Vec<i64> {
     static ANY: LazyLock<Vec<i64>> = LazyLock::new(|| {
         let mixed = MEMORY.iter().zip(CPU).flat_map(|(megabytes, cores)| [megabytes * 1_000_000_000, *cores]);
         mixed.chain(bytes(&STORAGE[3..])).collect()

@@ -1,12 +1,14 @@
-//! Numbers written as text, such as `int('80')` and `duration('1m30s')`, compared with a bound by patterns.
+//! Patterns that compare a number written as text with a bound, for `int(self) > 80` and `duration(self) <= duration('1m')`.
 
-use crate::lower::cel::predicate::{Comparison, Test};
+use crate::lower::cel::predicate::{Comparison, Predicate};
 use crate::lower::cond::Cond;
 use crate::lower::cond::truth::Truth;
 use crate::lower::pattern::digits;
 
 pub(crate) const INTEGER: &str = "^[-+]?0*[0-9]{1,19}$";
 pub(crate) const DURATION: &str = r"^[-+]?(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)([nuµμm]?s|m|h))+)$";
+
+pub(crate) const SEVERAL_PARTS: &str = "a pattern cannot add up a duration of several parts, such as 1m30s";
 
 /// Go's units: their spellings, their pattern and their nanoseconds. `ms` comes before `m`.
 const UNITS: [(&[&str], &str, u64); 6] = [
@@ -35,33 +37,33 @@ pub(crate) fn nanoseconds(text: &str) -> Option<i64> {
 }
 
 /// A test of a signed whole number, given the truth of "its magnitude is at least this", which is asked for 1 and up.
-fn signed(test: &Test, magnitude_at_least: impl Fn(u128) -> Truth) -> Option<Truth> {
+fn signed(predicate: &Predicate, magnitude_at_least: impl Fn(u128) -> Truth) -> Option<Truth> {
     let is_negative = || Truth::exactly(Cond::pattern("^-"));
     let at_least = |bound: i128| match bound {
         1.. => Truth::all([!is_negative(), magnitude_at_least(bound.unsigned_abs())]),
         _ => !Truth::all([is_negative(), magnitude_at_least(bound.unsigned_abs() + 1)]),
     };
-    Some(match test {
-        Test::In(values) => {
+    Some(match predicate {
+        Predicate::In(values) => {
             let values: Vec<i128> = values.iter().map(|value| value.as_number()?.as_i128()).collect::<Option<_>>()?;
             Truth::any(values.into_iter().map(|value| Truth::all([at_least(value), !at_least(value + 1)])))
         }
-        Test::Order(Comparison::AtLeast, bound) => at_least(bound.as_i128()?),
-        Test::Order(Comparison::Greater, bound) => at_least(bound.as_i128()? + 1),
-        Test::Order(Comparison::Less, bound) => !at_least(bound.as_i128()?),
-        Test::Order(Comparison::AtMost, bound) => !at_least(bound.as_i128()? + 1),
+        Predicate::Order(Comparison::AtLeast, bound) => at_least(bound.as_i128()?),
+        Predicate::Order(Comparison::Greater, bound) => at_least(bound.as_i128()? + 1),
+        Predicate::Order(Comparison::Less, bound) => !at_least(bound.as_i128()?),
+        Predicate::Order(Comparison::AtMost, bound) => !at_least(bound.as_i128()? + 1),
         _ => return None,
     })
 }
 
 /// A test of the whole number that ends the text and follows `before`.
-pub(crate) fn integer(before: &str, test: &Test) -> Option<Truth> {
-    signed(test, |bound| Truth::exactly(Cond::pattern(format!("{before}{}$", digits_at_least(bound)))))
+pub(in crate::lower::cel) fn integer(before: &str, predicate: &Predicate) -> Option<Truth> {
+    signed(predicate, |bound| Truth::exactly(Cond::pattern(format!("{before}{}$", digits_at_least(bound)))))
 }
 
 /// A pattern cannot add up `1m30s`, so it tells only where one part reaches the bound, or the only part does not.
-pub(crate) fn duration(test: &Test) -> Option<Truth> {
-    signed(test, |bound| {
+pub(in crate::lower::cel) fn duration(predicate: &Predicate) -> Option<Truth> {
+    signed(predicate, |bound| {
         let part = |(_, unit, size): &(_, &str, u64)| {
             let whole = digits_at_least(bound.div_ceil((*size).into()));
             // A millionth of a second or more is still a nanosecond, and so on.
@@ -102,7 +104,7 @@ mod tests {
         let texts =
             ["0", "0s", "-1s", "1ns", "999us", "1ms", "59s", "60s", "1m", "0h1m", "30s30s", "59m61s", "2h", "61ms"];
         for (text, bound) in texts.iter().flat_map(|text| texts.map(|bound| (*text, nanoseconds(bound).unwrap()))) {
-            let truth = duration(&Test::Order(Comparison::AtLeast, bound.into())).unwrap();
+            let truth = duration(&Predicate::Order(Comparison::AtLeast, bound.into())).unwrap();
             let reaches = nanoseconds(text).unwrap() >= bound;
             let (right, wrong) = if reaches { (truth.yes, truth.no) } else { (truth.no, truth.yes) };
             assert!(right.holds(&text.into()), "{text} and {bound}");
