@@ -11,7 +11,6 @@ use super::listing::Refs;
 use super::project::{Distribution, Embedded, Project};
 use super::varying::VaryingField;
 use super::version::{RefPattern, VersionChoice};
-use super::wildcards;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::model::is_safe_file_name;
@@ -20,6 +19,7 @@ use crate::source::chart::Chart;
 use crate::source::git::{RefKind, Repository};
 use crate::source::{Address, Document, PathFilter, public_path};
 use crate::store::index::Pins;
+use crate::wildcard::Wildcard;
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -70,8 +70,8 @@ impl ProjectEntry {
             name: name.to_owned(),
             digest: Digest::of(json!([location, details, groups, varying, embeds]).to_string()),
             origin: Digest::of(json!([location, origin_details]).to_string()),
-            owned_groups: wildcards::compile(&groups)?,
-            varying: wildcards::compile(&varying)?,
+            owned_groups: Wildcard::any_of(&groups),
+            varying: Wildcard::any_of(&varying),
             embedded: embeds.iter().map(|(place, type_name)| Embedded::new(place, type_name)).collect::<Result<_>>()?,
             pins: Pins::new(),
             location,

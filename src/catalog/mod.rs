@@ -7,4 +7,3 @@ pub(crate) mod project;
 pub(crate) mod resolve;
 mod varying;
 pub(crate) mod version;
-pub(crate) mod wildcards;

@@ -1,6 +1,5 @@
 //! A project whose CRDs come in versions: where they are, and how one version's are loaded and built.
 
-use globset::GlobSet;
 use serde_json::Value;
 
 use super::listing::Refs;
@@ -20,6 +19,7 @@ use crate::source::chart::Chart;
 use crate::source::git::RefKind;
 use crate::source::{Document, Loaded, PathFilter, load_asset};
 use crate::store::index::Pins;
+use crate::wildcard::Wildcard;
 
 pub(crate) use super::listing::Listing;
 
@@ -41,8 +41,8 @@ pub(crate) struct Project {
     /// See [`Pin::origin`](crate::store::index::Pin::origin).
     pub(super) origin: Digest,
     pub(super) distribution: Distribution,
-    pub(super) owned_groups: GlobSet,
-    pub(super) varying: GlobSet,
+    pub(super) owned_groups: Wildcard,
+    pub(super) varying: Wildcard,
     pub(super) embedded: Vec<Embedded>,
 }
 
@@ -90,7 +90,7 @@ pub(super) enum Distribution {
 
 impl Project {
     pub(crate) fn owns(&self, group: &str) -> bool {
-        self.owned_groups.is_match(group)
+        self.owned_groups.matches(group)
     }
 
     /// Whether a version's CRDs never change, as those on a branch do.

@@ -3,12 +3,11 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use globset::GlobSet;
-
 use crate::error::{Error, Result};
 use crate::model::constraint::Constraint;
 use crate::model::schema::Schema;
 use crate::read::CustomKind;
+use crate::wildcard::Wildcard;
 
 /// `Kind:path`, with wildcards in both.
 pub(super) struct VaryingField(pub String);
@@ -25,7 +24,7 @@ impl FromStr for VaryingField {
 }
 
 /// Leaves those fields with their types and their other limits.
-pub(super) fn loosen(custom: &mut CustomKind, fields: &GlobSet) {
+pub(super) fn loosen(custom: &mut CustomKind, fields: &Wildcard) {
     if fields.is_empty() {
         return;
     }
@@ -35,8 +34,8 @@ pub(super) fn loosen(custom: &mut CustomKind, fields: &GlobSet) {
     }
 }
 
-fn visit(schema: &mut Schema, place: &str, fields: &GlobSet) {
-    if fields.is_match(place) {
+fn visit(schema: &mut Schema, place: &str, fields: &Wildcard) {
+    if fields.matches(place) {
         schema.enum_values.clear();
         schema.constraints.retain(|constraint| !matches!(constraint, Constraint::Pattern(_)));
     }

@@ -172,7 +172,14 @@ impl<'a> Map<'a> {
     }
 
     pub(crate) fn get(&self, key: &Value) -> Option<&Value<'a>> {
-        let exact = self.entries.binary_search_by(|(own, _)| key_order(own, key)).ok().map(|at| &self.entries[at]);
+        const FEW: usize = 16;
+        let exact = match key {
+            // A test for equality mostly ends at the lengths.
+            Value::Text(name) if self.entries.len() <= FEW => {
+                self.entries.iter().find(|(own, _)| matches!(own, Value::Text(own) if **own == **name))
+            }
+            _ => self.entries.binary_search_by(|(own, _)| key_order(own, key)).ok().map(|at| &self.entries[at]),
+        };
         let is_alike = |(own, _): &&(Value, Value)| matches!((own.text(), key.text()), (Ok(a), Ok(b)) if a.eq_ignore_ascii_case(b));
         let in_any_case = || (self.kind == MapKind::AnyCase).then(|| self.entries.iter().find(is_alike)).flatten();
         exact.or_else(in_any_case).map(|(_, value)| value)
@@ -197,7 +204,8 @@ pub(super) fn key_order(a: &Value, b: &Value) -> Ordering {
         other => other.as_key().map_or((3, 0), |number| (1, number)),
     };
     match (a, b) {
-        (Value::Text(a), Value::Text(b)) => str::cmp(a, b),
+        // Most keys differ in their first letter, which is quicker to compare than a whole text.
+        (Value::Text(a), Value::Text(b)) => a.bytes().next().cmp(&b.bytes().next()).then_with(|| str::cmp(a, b)),
         _ => rank(a).cmp(&rank(b)),
     }
 }

@@ -13,7 +13,7 @@ use crate::model::release::Release;
 use crate::overlay::pod_security::Level;
 use crate::overlay::{Layers, builtin};
 use crate::pipeline::examples::Review;
-use crate::pipeline::{Builder, Settings, on_large_stacks};
+use crate::pipeline::{Builder, on_large_stacks};
 use crate::read::{self, Input};
 use crate::source::{self, Source};
 use crate::terminal::{print_lines, say, warn};
@@ -66,8 +66,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
             check(&paths, &spec, kubernetes_version, gates.chosen())
         }
         Command::Examples { spec, kubernetes_version, all_ranges, file, gates } => {
-            let builder =
-                Builder::new(&Layers { feature_gates: gates.chosen(), ..Layers::builtin() }, Settings::default())?;
+            let builder = Builder::for_examples(&Layers { feature_gates: gates.chosen(), ..Layers::builtin() })?;
             print_examples(&builder, spec, kubernetes_version, all_ranges, &file)
         }
     }
@@ -104,8 +103,7 @@ fn check(
         }
     }
     let pod_security = wanted.iter().filter_map(|name| Level::of_file(name)).max();
-    let builder =
-        Builder::new(&Layers { users, feature_gates, pod_security, ..Layers::builtin() }, Settings::default())?;
+    let builder = Builder::for_examples(&Layers { users, feature_gates, pod_security, ..Layers::builtin() })?;
     let mut input = (!sources.is_empty()).then(|| read_sources(sources)).transpose()?;
     input
         .iter_mut()

@@ -16,19 +16,19 @@ const UNKNOWN_FIELD: &str = "no known release tells what the server does with th
                              checked, and an object that sets it passes the one-of lists beside it";
 
 impl Inventory {
-    /// `rules_at` gives a node's rules, since only the schema compiler knows how far each is enforced.
+    /// `rules` has each node's rules, since only the schema compiler knows how far each is enforced.
     /// The caller names each kind's file.
     pub(crate) fn of_graph(
         graph: &Graph,
         overlays: &Overlays,
         kinds: &[(&Kind, graph::NodeId)],
-        mut rules_at: impl FnMut(graph::NodeId) -> Vec<Rule>,
+        rules: Vec<Vec<Rule>>,
     ) -> Self {
         let is_crd = kinds.iter().any(|(kind, _)| kind.origin == Origin::Custom);
         let mut inventory = Self::default();
-        for (id, node) in graph.nodes.iter().enumerate() {
+        for (node, rules) in graph.nodes.iter().zip(rules) {
             let first_rule = inventory.rules.len();
-            inventory.rules.extend(Syntax::of(node).map(Syntax::rule).into_iter().chain(rules_at(id)));
+            inventory.rules.extend(Syntax::of(node).map(Syntax::rule).into_iter().chain(rules));
             let rules = (first_rule..inventory.rules.len()).collect();
             // Only the kinds of a release share their types.
             let type_name = node.type_name.filter(|_| !is_crd && !node.fields.is_empty()).map(str::to_owned);

@@ -17,3 +17,13 @@ pub(crate) struct Findings {
     /// Types whose one-of lists let objects pass that use a field which no known release explains.
     pub waived: BTreeSet<String>,
 }
+
+impl Findings {
+    pub(super) fn append(&mut self, mut other: Self) {
+        self.has_skipped |= other.has_skipped;
+        self.warnings.append(&mut other.warnings);
+        self.errors.append(&mut other.errors);
+        self.unmarked.append(&mut other.unmarked);
+        self.waived.append(&mut other.waived);
+    }
+}

@@ -1,5 +1,9 @@
-//! Walks a graph from its roots, and runs the passes on each node after its children.
+//! Compiles each node of a graph to a shape, by running the passes on it.
+//!
+//! A node's passes ask about its children, so nodes are taken in order of their height above the leaves. Those of one
+//! height are compiled in parallel.
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::cel::{Environment, SpotChecks};
@@ -9,97 +13,54 @@ use super::findings::Findings;
 use super::notes::Notes;
 use super::passes::PASSES;
 use super::passes::builder::{EmptyError, ShapeBuilder, waiver};
-use super::shape::{Allowed, Children, Edge, Field, Guard, Shape, ShapeId};
+use super::shape::{Allowed, Children, Edge, Field, Guard, Shape};
+use super::walk::{Visit, Walk};
 use crate::cel::Expression;
 use crate::graph::node::{self, Graph, Node, NodeId};
-
-use crate::inventory::Rule;
 use crate::model::types::Types;
 use crate::overlay::Overlays;
 use crate::overlay::item::Route;
-
-#[derive(Clone, Copy)]
-enum State {
-    NotStarted,
-    /// With the id that a recursion has been promised, if there has been one.
-    Started(Option<ShapeId>),
-    Done(ShapeId),
-}
 
 pub(crate) struct Lowering<'g, 'a> {
     graph: &'g Graph<'a>,
     overlays: &'a Overlays,
     spot_checks: SpotChecks,
-    states: Vec<State>,
     empty_errors: Vec<Option<EmptyError>>,
-    /// The root's type and then the fields down to the current node.
-    path: Vec<&'a str>,
+    /// A node's shape has the node's id. The shapes that pin a kind's `apiVersion` and `kind` come after those.
     pub shapes: Vec<Shape<'a>>,
     pub findings: Findings,
 }
 
 impl<'g, 'a> Lowering<'g, 'a> {
-    pub(crate) fn new(graph: &'g Graph<'a>, overlays: &'a Overlays, spot_checks: SpotChecks) -> Self {
-        Self {
+    /// Compiles all that the roots lead to.
+    pub(crate) fn of(graph: &'g Graph<'a>, roots: &[NodeId], overlays: &'a Overlays, spot_checks: SpotChecks) -> Self {
+        let mut lowering = Self {
             graph,
             overlays,
             spot_checks,
-            states: vec![State::NotStarted; graph.nodes.len()],
             empty_errors: vec![None; graph.nodes.len()],
-            path: Vec::new(),
-            shapes: Vec::with_capacity(graph.nodes.len()),
+            shapes: graph.nodes.iter().map(|_| Shape::default()).collect(),
             findings: Findings::default(),
-        }
-    }
-
-    pub(crate) fn root(&mut self, id: NodeId) -> Edge {
-        self.beneath(self.graph[id].type_name.unwrap_or_default(), id)
-    }
-
-    pub(crate) fn take_rules(&mut self, id: NodeId) -> Vec<Rule> {
-        let State::Done(shape) = self.states[id] else { return Vec::new() };
-        std::mem::take(&mut self.shapes[shape].notes.rules)
-    }
-
-    fn beneath(&mut self, step: &'a str, id: NodeId) -> Edge {
-        self.path.push(step);
-        let shape = self.shape_of(id);
-        self.path.pop();
-        Edge { shape, description: self.graph[id].description().cloned() }
-    }
-
-    fn push(&mut self, shape: Shape<'a>) -> ShapeId {
-        self.shapes.push(shape);
-        self.shapes.len() - 1
-    }
-
-    fn shape_of(&mut self, id: NodeId) -> ShapeId {
-        match self.states[id] {
-            State::Done(shape) => shape,
-            State::Started(Some(promised)) => promised,
-            State::Started(None) => {
-                let promised = self.push(Shape::default());
-                self.states[id] = State::Started(Some(promised));
-                promised
-            }
-            State::NotStarted => {
-                self.states[id] = State::Started(None);
-                let shape = self.lower(id);
-                let stored = match self.states[id] {
-                    State::Started(Some(promised)) => {
-                        self.shapes[promised] = Shape { is_recursive: true, ..shape };
-                        promised
-                    }
-                    _ => self.push(shape),
-                };
-                self.states[id] = State::Done(stored);
-                stored
+        };
+        let walk = Walk::of(graph, roots);
+        for visits in walk.by_height() {
+            let lowered: Vec<_> = visits.par_iter().with_max_len(1).map(|visit| lowering.lower(visit)).collect();
+            for (visit, (mut shape, empty_error, findings)) in visits.iter().zip(lowered) {
+                lowering.pin_kind(&graph[visit.id], &mut shape.children.fields);
+                lowering.shapes[visit.id] = Shape { is_recursive: walk.closes_cycle(visit.id), ..shape };
+                lowering.empty_errors[visit.id] = empty_error;
+                lowering.findings.append(findings);
             }
         }
+        lowering
     }
 
-    fn lower(&mut self, id: NodeId) -> Shape<'a> {
-        let (graph, node) = (self.graph, &self.graph[id]);
+    pub(crate) fn edge_to(&self, id: NodeId) -> Edge {
+        Edge { shape: id, description: self.graph[id].description().cloned() }
+    }
+
+    fn lower(&self, Visit { id, path, .. }: &Visit<'a>) -> (Shape<'a>, Option<EmptyError>, Findings) {
+        let (graph, node, mut findings) = (self.graph, &self.graph[*id], Findings::default());
         let shape = Shape {
             children: self.children(node),
             is_struct: (node.is_struct() && node.schema.types == Types::OBJECT) || !node.fields.is_empty(),
@@ -112,30 +73,27 @@ impl<'g, 'a> Lowering<'g, 'a> {
             graph,
             overlays: self.overlays,
             spot_checks: self.spot_checks,
-            id,
+            id: *id,
             node,
-            path: &self.path,
+            path,
             empty_errors: &self.empty_errors,
-            findings: &mut self.findings,
+            findings: &mut findings,
             waiver: waiver(graph, node),
             empty_error: None,
             shape,
         };
         PASSES.iter().for_each(|pass| pass(&mut builder));
         let ShapeBuilder { empty_error, shape, .. } = builder;
-        self.empty_errors[id] = empty_error;
-        Shape { guard: node.guard.as_ref().map(|guard| self.guard(guard)), ..shape }
+        (Shape { guard: node.guard.as_ref().map(|guard| self.guard(guard)), ..shape }, empty_error, findings)
     }
 
-    fn children(&mut self, node: &Node<'a>) -> Children {
-        let mut children = Children::default();
-        for (name, id) in &node.fields {
-            children.fields.push(Field { name: (*name).to_owned(), edge: self.beneath(name, *id) });
+    fn children(&self, node: &Node<'a>) -> Children {
+        let field = |(name, id): &(&str, NodeId)| Field { name: (*name).to_owned(), edge: self.edge_to(*id) };
+        let (fields, element) = (node.fields.iter().map(field).collect(), node.element.map(|id| self.edge_to(id)));
+        match node.schema.items {
+            Some(_) => Children { fields, items: element, values: None },
+            None => Children { fields, items: None, values: element },
         }
-        let element = node.element.map(|element| self.beneath("[]", element));
-        *(if node.schema.items.is_some() { &mut children.items } else { &mut children.values }) = element;
-        self.pin_kind(node, &mut children.fields);
-        children
     }
 
     /// A kind's file is for that kind alone.
@@ -143,7 +101,8 @@ impl<'g, 'a> Lowering<'g, 'a> {
         let Some(kind) = node.root_kind() else { return };
         let pinned = [("apiVersion", kind.name.api_version()), ("kind", kind.name.kind.clone())];
         for (position, (name, value)) in pinned.into_iter().enumerate() {
-            let shape = self.push(Shape {
+            let shape = self.shapes.len();
+            self.shapes.push(Shape {
                 allowed: Allowed::Choices { types: Some(Types::STRING), choices: vec![value.as_str().into()] },
                 takes_unknown_fields: true,
                 is_builtin: true,
@@ -164,7 +123,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
         }
     }
 
-    fn guard(&mut self, guard: &node::Guard) -> Guard {
+    fn guard(&self, guard: &node::Guard) -> Guard {
         let holds = |(route, condition): &(&Route, &Expression)| {
             let environment = Environment::of_route(self.graph, self.overlays, guard.checked, route, self.spot_checks);
             environment.compile(condition.tree_or_unknown()).valid
@@ -173,7 +132,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
         let is_near = |route: &Route| route.application().is_some_and(|applied| applied.item.path.len() < 2);
         Guard {
             is_skipped: settle(&self.graph[guard.checked], any_holds, &Value::Null, false),
-            checked: self.shape_of(guard.checked),
+            checked: guard.checked,
             skips_own_checks: guard
                 .conditions
                 .iter()

@@ -12,6 +12,7 @@ mod passes;
 pub(crate) mod pattern;
 pub(crate) mod report;
 pub(crate) mod shape;
+mod walk;
 
 pub(crate) use self::cel::{Environment, SpotChecks};
 pub(crate) use self::constraints::lint::compile_errors;

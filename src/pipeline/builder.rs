@@ -38,10 +38,19 @@ pub(super) struct Tally {
 }
 
 impl Builder {
-    pub(crate) fn new(layers: &Layers, mut settings: Settings) -> Result<Self> {
+    pub(crate) fn new(layers: &Layers, settings: Settings) -> Result<Self> {
+        Self::with_overlays(on_large_stacks(|| Overlays::load_without_lines(layers))?, layers, settings)
+    }
+
+    /// For work on the built-in overlays, whose errors need their lines.
+    pub(crate) fn for_examples(layers: &Layers) -> Result<Self> {
+        Self::with_overlays(on_large_stacks(|| Overlays::load(layers))?, layers, Settings::default())
+    }
+
+    fn with_overlays(overlays: Overlays, layers: &Layers, mut settings: Settings) -> Result<Self> {
         settings.flavors.sort();
         settings.flavors.dedup();
-        let mut rules = Rules::new(on_large_stacks(|| Overlays::load(layers))?)?;
+        let mut rules = Rules::new(overlays)?;
         rules.overlays.add_rules_of_policies()?;
         Ok(Self { rules, settings, feature_gates: layers.feature_gates.clone(), tally: Mutex::default() })
     }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-/// The CEL parser needs far more stack than a thread gets by default.
+/// Schemas and CEL rules nest more deeply than the default stack of a thread allows.
 pub(crate) fn on_large_stacks<T: Send>(job: impl FnOnce() -> T + Send) -> T {
     static POOL: LazyLock<Option<rayon::ThreadPool>> =
         LazyLock::new(|| rayon::ThreadPoolBuilder::new().stack_size(256 << 20).build().ok());

@@ -1,6 +1,7 @@
 //! One model, taken through overlays and lowering: a release, or one version of a custom kind.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::sync::OnceLock;
 
 use crate::emit::{self, Cycles, Definitions, Described, FileBody, Flavor, Placement, SchemaBuilder, Style};
@@ -13,7 +14,6 @@ use crate::inventory::Inventory;
 use crate::lower::SpotChecks;
 use crate::lower::findings::Findings;
 use crate::lower::lowering::Lowering;
-use crate::lower::shape::Edge;
 use crate::model::{Kind, Model, Origin, Role};
 use crate::overlay::Overlays;
 
@@ -74,20 +74,18 @@ impl Unit {
             let structure = wants_structure.then(|| expansion.helper(name, Purpose::Structure)).transpose()?;
             nodes.push((name, None, expansion.helper(name, Purpose::Helper)?, structure));
         }
-        let mut lowering = Lowering::new(&expansion.graph, overlays, request.spot_checks);
-        let lower = |(_, _, with_rules, structure): &(_, _, NodeId, Option<NodeId>)| {
-            (lowering.root(*with_rules), structure.map(|id| lowering.root(id)))
-        };
-        let edges: Vec<(Edge, Option<Edge>)> = nodes.iter().map(lower).collect();
-        if let Some(fault) = lowering.findings.errors.first() {
-            return Err(fault.clone());
+        let graph = &expansion.graph;
+        let ids: Vec<NodeId> =
+            nodes.iter().flat_map(|(.., id, structure)| [*id].into_iter().chain(*structure)).collect();
+        let mut lowering = Lowering::of(graph, &ids, overlays, request.spot_checks);
+        if let Some(error) = lowering.findings.errors.first() {
+            return Err(error.clone());
         }
-        let kinds: Vec<_> = nodes.iter().filter_map(|(_, kind, id, _)| Some(((*kind)?, *id))).collect();
         let is_for_custom_kind = matches!(request.kinds[..], [kind] if kind.origin != Origin::BuiltIn);
-        let mut builder = SchemaBuilder::new(&lowering.shapes, is_for_custom_kind);
-        let mut roots = Vec::new();
-        for ((type_name, kind, ..), (with_rules, structure)) in nodes.into_iter().zip(edges) {
-            let schemas = builder.roots(&with_rules, structure.as_ref(), request.flavors);
+        let (mut builder, mut roots) = (SchemaBuilder::new(&lowering.shapes, is_for_custom_kind), Vec::new());
+        for &(type_name, kind, id, structure) in &nodes {
+            let structure = structure.map(|id| lowering.edge_to(id));
+            let schemas = builder.roots(&lowering.edge_to(id), structure.as_ref(), request.flavors);
             let root = Root { type_name: type_name.to_owned(), kind: kind.cloned(), schemas };
             if emit::size_exceeds(&builder.cycles, root.schema(Flavor::StandaloneStrict), MAX_INLINED_SIZE) {
                 let limit = MAX_INLINED_SIZE >> 20;
@@ -97,7 +95,11 @@ impl Unit {
             roots.push(root);
         }
         let cycles = builder.cycles;
-        let inventory = Inventory::of_graph(&expansion.graph, overlays, &kinds, |id| lowering.take_rules(id));
+        let kinds: Vec<_> = nodes.iter().filter_map(|(_, kind, id, _)| Some(((*kind)?, *id))).collect();
+        let rules: Vec<_> = lowering.shapes.iter_mut().map(|shape| take(&mut shape.notes.rules)).collect();
+        // Freeing the conditions takes as long as the inventory does.
+        let (inventory, ()) =
+            rayon::join(|| Inventory::of_graph(graph, overlays, &kinds, rules), || drop(lowering.shapes));
         Ok(Self { inventory, cycles, roots, findings: lowering.findings, lapsed, definitions: Default::default() })
     }
 

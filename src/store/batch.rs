@@ -24,7 +24,9 @@ pub(crate) fn write_files(
 ) -> Result<()> {
     let _lock = Lock::acquire(out, Access::Write)?;
     let batch = Batch::begin(out, paths.iter().copied())?;
-    paths.par_iter().enumerate().try_for_each_init(Vec::new, |bytes, (index, path)| {
+    // Growing a buffer to the size of a large schema copies it many times.
+    let new_buffer = || Vec::with_capacity(512 << 10);
+    paths.par_iter().enumerate().try_for_each_init(new_buffer, |bytes, (index, path)| {
         bytes.clear();
         render(index, bytes)?;
         match compare(&out.join(path), bytes)? {

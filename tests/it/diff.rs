@@ -76,7 +76,7 @@ fn an_outline_that_an_earlier_release_stored_is_compared_whole() {
         }
         repo.succeeds("publish")
     };
-    publish(&|text| text).says("since the last run: no changes");
+    assert!(!publish(&|text| text).stdout.contains("since the last run"));
     publish(&|text| text.replace("maximum: 60", "maximum: 40").replace(" < ", " > ").replace("pattern: ^team-, ", ""))
         .says("since the last run: 2 breaking, 1 loosened")
         .says("spec.watts must now be at most 40, and had to be at most 60")

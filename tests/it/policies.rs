@@ -191,7 +191,7 @@ fn what_needs_the_request_may_be_either_and_is_listed_so() {
 fn a_policy_with_too_many_cases_is_cut_short_and_listed_so() {
     let labels: Vec<String> = (0..30).map(|key| format!("object.metadata.?labels.k{key}.orValue('')")).collect();
     let rule = listed(&requiring("deployments", &format!("{} == 'a'", labels.join(" + "))));
-    assert!(rule["reason"].as_str().unwrap().contains("too many cases"), "{rule}");
+    assert_eq!(rule["enforced"], "no", "{rule}");
     let rule = listed(&requiring("deployments", "object.metadata.name < object.spec.template.spec.hostname"));
     assert!(rule["reason"].as_str().unwrap().contains("`check` evaluates the policy as it is written"), "{rule}");
 }

@@ -233,7 +233,7 @@ impl Name {
     pub(crate) fn unescaped(&self) -> Cow<'_, str> {
         const ESCAPES: [(&str, &str); 4] =
             [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];
-        if !self.contains("__") {
+        if !self.bytes().any(|byte| byte == b'_') {
             return Cow::Borrowed(self);
         }
         let is_escape = ESCAPES.iter().any(|(escape, _)| self == *escape);

@@ -50,12 +50,14 @@ impl Compiler<'_, '_> {
                 self.opaque("builds a map, a message or bytes", &[])
             }
         };
-        match term {
+        let term = match term {
             Term::Truth(truth) => Term::Truth(self.bounded(truth)),
             // Each `map(x, [x, x])` doubles a term in one step.
             other if !other.fits(&mut { MAX_SIZE }) => self.opaque(TOO_LARGE, &[]),
             other => other,
-        }
+        };
+        self.note_hidden_errors(&term);
+        term
     }
 
     fn variable(&mut self, name: &str) -> Term {

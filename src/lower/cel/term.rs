@@ -204,6 +204,15 @@ impl Term {
         }
     }
 
+    /// Why a part of it is beyond JSON Schema, if one is.
+    pub(super) fn first_opaque_part(&self) -> Option<&str> {
+        match self {
+            Self::Opaque(_, reason) => Some(&**reason).filter(|reason| !reason.is_empty()),
+            Self::Sequence(sequence) => sequence.element.first_opaque_part(),
+            _ => self.parts().into_iter().find_map(Self::first_opaque_part),
+        }
+    }
+
     /// Counts its parts against `room`, and stops where that runs out.
     pub(super) fn fits(&self, room: &mut usize) -> bool {
         *room = room.saturating_sub(1);

@@ -9,13 +9,11 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use globset::GlobSet;
 use serde::Deserialize;
 
 use self::profile::{Profile, WrittenProfile};
 use self::release_range::ReleaseRange;
 use self::sources::{CrdSource, KnownProject, LocalName, NamedSource, WrittenCrds, crd_sources};
-use crate::catalog::wildcards;
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
 use crate::lower::SpotChecks;
@@ -27,6 +25,7 @@ use crate::read::yaml::{self, Dialect};
 use crate::source::{self, Source};
 use crate::store::index::Index;
 use crate::suggest::hint;
+use crate::wildcard::Wildcard;
 
 pub(crate) struct Config {
     pub(super) file: PathBuf,
@@ -37,7 +36,7 @@ pub(crate) struct Config {
     pub(super) crds: BTreeMap<String, CrdSource>,
     pub(super) layers: Layers,
     pub(super) settings: Settings,
-    pub(super) groups_without_pages: GlobSet,
+    pub(super) groups_without_pages: Wildcard,
     pub(super) profiles: BTreeMap<String, Profile>,
 }
 
@@ -93,7 +92,7 @@ impl Config {
         let crds = crd_sources(written.catalog, written.crds, written.pinned_minors, folder)?;
         let groups_without_pages: Vec<String> = values(written.groups_without_pages).map(|Name(glob)| glob).collect();
         let mut config = Self {
-            groups_without_pages: wildcards::compile(&groups_without_pages)?,
+            groups_without_pages: Wildcard::any_of(&groups_without_pages),
             profiles: BTreeMap::new(),
             file: file.to_owned(),
             out: folder.join(written.out.map_or("out".to_owned(), |Scalar(LocalName(out))| out)),

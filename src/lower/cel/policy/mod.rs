@@ -84,6 +84,16 @@ impl Compiler<'_, '_> {
         }
     }
 
+    /// The size of a list does not depend on its items, but one that is opaque may be an error, which
+    /// `failurePolicy: Ignore` lets pass.
+    pub(super) fn note_hidden_errors(&mut self, term: &Term) {
+        if self.request.as_ref().is_some_and(|request| request.admission.policy.ignores_errors)
+            && let Some(reason) = term.first_opaque_part()
+        {
+            self.fall_short(reason);
+        }
+    }
+
     pub(super) fn undecided(&mut self) -> Truth {
         self.as_truth(unknown())
     }
