@@ -23,6 +23,10 @@ impl Wildcard {
         self.0.is_match(text)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// A pattern that is too large to compile, at about a megabyte, matches nothing.
     fn of(globs: impl IntoIterator<Item = Glob>) -> Self {
         Self(GlobSet::new(globs).unwrap_or_default())

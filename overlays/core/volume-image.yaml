@@ -64,6 +64,7 @@ rules:
         self.volumes.exists(v, has(v.image) && v.name == m.name))))
     message: a pod whose mounts each have a mountPath, at most one relative subPath or subPathExpr, and a known mountPropagation
     inexpressible: looks a name up in another list, to pass over the mounts that the server discards
+    spotChecks: 0
     accept: [{containers: [{name: app, image: app, volumeMounts: [{name: model, mountPath: /model}]}]}]
     reject:
       - {containers: [{name: app, image: app, volumeMounts: [{name: model, mountPath: /model}, {name: data}]}]}
