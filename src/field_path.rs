@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde_json::Value;
+
 /// One step down into an object.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Step<S = String> {
@@ -25,6 +27,26 @@ impl<S> Step<S> {
             Self::Item(index) => Step::Item(index),
         }
     }
+}
+
+impl Step {
+    /// Of a field or a key.
+    pub(crate) fn name(&self) -> Option<&str> {
+        if let Self::Field(name) | Self::Key(name) = self { Some(name) } else { None }
+    }
+
+    /// The part of a value that it leads to.
+    pub(crate) fn of<'v>(&self, value: &'v Value) -> Option<&'v Value> {
+        match self {
+            Self::Field(name) | Self::Key(name) => value.get(name),
+            Self::Item(index) => value.get(index),
+        }
+    }
+}
+
+/// The part of a value that a path leads to.
+pub(crate) fn follow<'v>(value: &'v Value, path: &[Step]) -> Option<&'v Value> {
+    path.iter().try_fold(value, |value, step| step.of(value))
 }
 
 impl FieldPath {

@@ -14,6 +14,7 @@ use super::syntax::Function;
 use crate::field_path::Step;
 use crate::go::quantity::Quantity;
 use crate::go::url::Url;
+use crate::unknown;
 
 /// Why an expression has no value.
 #[derive(Debug, Clone, PartialEq)]
@@ -225,6 +226,7 @@ impl<'a> Value<'a> {
             Json::Number(number) => {
                 number.as_i64().map_or(Self::Double(number.as_f64().unwrap_or_default()), Self::Int)
             }
+            Json::String(text) if unknown::is_in(text) => Self::Unknown,
             Json::String(text) => text.as_str().into(),
             Json::Array(items) => {
                 let items = items.iter().enumerate().map(|(index, item)| beneath(Step::Item(index), item)).collect();

@@ -1,37 +1,65 @@
-//! Takes each file through the three steps of a check: parse it, validate its objects, and locate the findings.
+//! Runs a check: each file that is taken as it is written is parsed, validated and its findings located, and then the
+//! rendered targets follow.
 //!
-//! Files are read a piece at a time, so memory does not grow with the size of the input.
+//! Files are read a piece at a time, so memory does not grow with their size.
 
 use rayon::prelude::*;
+use serde_json::Value;
 
+use super::config::CheckConfig;
 use super::finding::{Finding, NotChecked, Reason, Report};
-use super::kinds::Kinds;
-use super::locate::Locator;
+use super::kinds::{Kinds, Verdict};
+use super::locate::{self, Locator};
 use super::validator::{Loaded, Validator};
-use super::{rule_ids, type_meta};
+use super::{rendered, rule_ids, type_meta};
 use crate::error::{Position, Warn};
 use crate::overlay::Overlays;
 use crate::read::manifests::{self, ParsedDocument, kustomization};
 use crate::read::{Problem, yaml};
-use crate::source::stream::{Opened, Origin, Piece, Stream};
+use crate::render::{LooseFile, Placeholders, Rendering, Role};
+use crate::source::stream::{Opener, Origin, Piece, Stream};
 use crate::validate::Diagnostic;
 
+/// What is to be checked.
+pub(crate) struct Checked<'c> {
+    /// As the user has named them.
+    pub paths: &'c [String],
+    pub rendering: &'c Rendering,
+    /// The names of the files that were left out, and what tells that of any other.
+    pub excluded: Vec<String>,
+    pub opener: Opener,
+    pub config: &'c CheckConfig,
+}
+
 impl Validator {
-    pub(crate) fn check(&self, manifests: Opened, warn: Warn) -> Report {
+    pub(crate) fn check(&self, checked: Checked, warn: Warn) -> Report {
+        let Checked { paths, rendering, excluded, mut opener, config } = checked;
         let Loaded { overlays, models, .. } = self.loaded();
-        let mut report = self.with_kinds(|kinds| {
-            manifests
-                .streams
-                .par_iter()
-                .map(|stream| check_stream(kinds, stream))
-                .reduce(Report::default, Report::followed_by)
+        let (as_written, mut of_targets) = self.with_kinds(|kinds| {
+            let files = rendering.files.par_iter().map(|file| check_file(kinds, file, &rendering.placeholders));
+            let as_written = files.reduce(Report::default, Report::followed_by);
+            let causes: Vec<&Finding> =
+                as_written.findings.iter().filter(|finding| finding.stops_renderers()).collect();
+            let targets = rendering.targets.par_iter().map(|target| rendered::check_target(kinds, target, &causes));
+            let of_targets = targets.reduce(Report::default, Report::followed_by);
+            (as_written, of_targets)
         });
-        report.fold_shared_causes();
+        let warnings = rendering.warnings.iter().filter(|warning| !overlays.skips(warning.rule));
+        of_targets.findings.extend(warnings.map(|warning| locate::at_place(&warning.place, warning.into())));
+        of_targets.findings.retain(|finding| !opener.excludes(&finding.file));
+        of_targets.findings.sort_by_cached_key(|finding| (finding.file.clone(), finding.line, finding.column));
+
+        let mut report = as_written.followed_by(of_targets);
+        if !rendering.targets.is_empty() {
+            report.drop_repeats();
+        }
+        config.ignore(&mut report, paths);
+        report.conclude();
         report.summary.release = models.release.to_string();
-        report.summary.excluded_files = manifests.excluded.len();
-        report
-            .not_checked
-            .extend(manifests.excluded.into_iter().map(|file| NotChecked { file, reason: Reason::Excluded }));
+        report.summary.excluded_files = excluded.len();
+        report.summary.rendered_targets = rendering.rendered;
+        report.summary.unrendered_targets.clone_from(&rendering.not_rendered);
+        report.not_checked.extend(excluded.into_iter().map(|file| NotChecked { file, reason: Reason::Excluded }));
         report.rule_descriptions = rule_ids::describe(&report.findings, overlays);
         if report.summary.unknown_objects > 0 {
             models.unreadable_crds.iter().for_each(|error| warn(&error.to_string()));
@@ -59,14 +87,23 @@ enum Outcome {
 /// What is known of a file so far.
 struct FileCheck<'c> {
     stream: &'c Stream,
+    /// Whether only its names and types are checked.
+    is_fragment: bool,
+    placeholders: &'c Placeholders,
     report: Report,
     has_manifest: bool,
     /// The first line of each document that is no manifest. Whether that is an error depends on the rest of the file.
     other_documents: Vec<u64>,
 }
 
-fn check_stream(kinds: &Kinds, stream: &Stream) -> Report {
-    let mut file = FileCheck { stream, report: Report::default(), has_manifest: false, other_documents: Vec::new() };
+fn check_file(kinds: &Kinds, LooseFile { stream, role }: &LooseFile, placeholders: &Placeholders) -> Report {
+    let (is_fragment, mut report) = (*role == Role::Fragment, Report::default());
+    report.summary.files = 1;
+    if *role > Role::Fragment {
+        return report;
+    }
+    let mut file =
+        FileCheck { stream, is_fragment, placeholders, report, has_manifest: false, other_documents: Vec::new() };
     for piece in stream.pieces() {
         match piece {
             Ok(piece) => file.check_piece(kinds, &piece),
@@ -78,7 +115,7 @@ fn check_stream(kinds: &Kinds, stream: &Stream) -> Report {
 
 impl FileCheck<'_> {
     fn check_piece(&mut self, kinds: &Kinds, piece: &Piece) {
-        let check = |parsed: ParsedDocument| check_document(kinds, self.stream, piece, &parsed);
+        let check = |parsed: ParsedDocument| self.check_document(kinds, piece, &parsed);
         for outcome in manifests::documents(&piece.document, |_| true, check) {
             match outcome {
                 Outcome::Checked(found) => {
@@ -94,8 +131,66 @@ impl FileCheck<'_> {
         }
     }
 
+    fn check_document(&self, kinds: &Kinds, piece: &Piece, parsed: &ParsedDocument) -> Outcome {
+        let stream = self.stream;
+        // Dot-folders are full of other tools' settings, such as JSON with comments.
+        let is_foreign = || stream.origin == Origin::Hidden && !parsed.text().to_lowercase().contains("apiversion");
+        let has_error = parsed.errors().next().is_some();
+        if parsed.objects.is_empty() && parsed.lists.is_empty() && !has_error {
+            return Outcome::Empty;
+        } else if !parsed.has_manifest() && (!has_error || is_foreign()) {
+            return Outcome::Other(parsed.first_line());
+        }
+
+        let (mut report, mut diagnostics) = (Report::default(), Vec::new());
+        // After a syntax error the objects are not what their author meant, and may be a mix of two.
+        if !has_error {
+            for list in &parsed.lists {
+                let diagnostic =
+                    type_meta::check_list(list).filter(|diagnostic| !kinds.overlays.skips(&diagnostic.rule));
+                diagnostics.extend(diagnostic.map(|diagnostic| (list, vec![diagnostic])));
+            }
+            for object in &parsed.objects {
+                let verdict = self.validate(kinds, &object.value);
+                report.summary.objects += 1;
+                report.summary.unknown_objects += usize::from(!verdict.has_schema);
+                diagnostics.extend((!verdict.diagnostics.is_empty()).then_some((object, verdict.diagnostics)));
+            }
+        }
+
+        let is_shown = |problem: &Problem| !problem.is_warning() || !kinds.overlays.skips("input/key");
+        let problems: Vec<_> = parsed.problems.iter().filter(|found| is_shown(&found.problem)).collect();
+        if !diagnostics.is_empty() || !problems.is_empty() {
+            let locator = Locator::new(&stream.name, piece.lines_before, parsed);
+            let in_text =
+                problems.iter().map(|found| locator.at_position(found.position, syntax_diagnostic(&found.problem)));
+            let in_objects = diagnostics.into_iter().flat_map(|(object, diagnostics)| {
+                locator.in_object(object, diagnostics, stream.origin == Origin::Piped)
+            });
+            report.findings.extend(in_text.chain(in_objects));
+        }
+        Outcome::Checked(Box::new(report))
+    }
+
+    fn validate(&self, kinds: &Kinds, written: &Value) -> Verdict {
+        let filled = self.placeholders.applied_to(written);
+        let object = filled.as_ref().unwrap_or(written);
+        if !self.is_fragment {
+            return kinds.validate(object);
+        }
+        let mut verdict = kinds.validate(&without_directives(object));
+        verdict
+            .diagnostics
+            .retain(|diagnostic| ["decode/", "kind/"].iter().any(|start| diagnostic.rule.starts_with(start)));
+        // A patch that has a `target` may say any kind.
+        let mild = |diagnostic: Diagnostic| {
+            if diagnostic.rule.starts_with("kind/") { diagnostic.into_warning() } else { diagnostic }
+        };
+        Verdict { diagnostics: verdict.diagnostics.into_iter().map(mild).collect(), ..verdict }
+    }
+
     fn add_error(&mut self, line: u64, rule: &str, message: &str) {
-        self.report.add(Finding::new(
+        self.report.findings.push(Finding::new(
             &self.stream.name,
             Position::line(line),
             Diagnostic::error(Vec::new(), rule, message),
@@ -105,7 +200,8 @@ impl FileCheck<'_> {
     fn finish(mut self, overlays: &Overlays) -> Report {
         let (has_objects, has_findings) = (self.report.summary.objects > 0, !self.report.findings.is_empty());
         // kustomize reads only the first document of its file.
-        let may_hold_others = kustomization::has_its_name(&self.stream.name) || overlays.skips("kind/missing");
+        let may_hold_others =
+            kustomization::has_its_name(&self.stream.name) || self.is_fragment || overlays.skips("kind/missing");
         if self.stream.origin == Origin::Piped && !has_objects && !has_findings && !overlays.skips("input/no-objects") {
             self.add_error(1, "input/no-objects", NO_OBJECTS);
         } else if !self.has_manifest && !has_findings {
@@ -118,7 +214,6 @@ impl FileCheck<'_> {
         } else {
             self.report.summary.other_documents = self.other_documents.len();
         }
-        self.report.summary.files = 1;
         self.report.findings.sort_by_key(|finding| (finding.line, finding.column, finding.severity));
         self.report
     }
@@ -129,48 +224,30 @@ fn hides_documents(Piece { document, has_separator_with_cr, .. }: &Piece) -> boo
     *has_separator_with_cr && (document.text.starts_with("---") || yaml::split(&document.text).len() > 1)
 }
 
-fn check_document(kinds: &Kinds, stream: &Stream, piece: &Piece, parsed: &ParsedDocument) -> Outcome {
-    // Dot-folders are full of other tools' settings, such as JSON with comments.
-    let is_foreign = || stream.origin == Origin::Hidden && !parsed.text().to_lowercase().contains("apiversion");
-    let has_error = parsed.errors().next().is_some();
-    if parsed.objects.is_empty() && parsed.lists.is_empty() && !has_error {
-        return Outcome::Empty;
-    } else if !parsed.has_manifest() && (!has_error || is_foreign()) {
-        return Outcome::Other(parsed.first_line());
-    }
-
-    let (mut report, mut diagnostics) = (Report::default(), Vec::new());
-    // After a syntax error the objects are not what their author meant, and may be a mix of two.
-    if !has_error {
-        for list in &parsed.lists {
-            let diagnostic = type_meta::check_list(list).filter(|diagnostic| !kinds.overlays.skips(&diagnostic.rule));
-            diagnostics.extend(diagnostic.map(|diagnostic| (list, vec![diagnostic])));
+/// Without `$patch` and its like.
+fn without_directives(patch: &Value) -> Value {
+    match patch {
+        Value::Array(items) => items.iter().map(without_directives).collect(),
+        Value::Object(fields) => {
+            let is_directive = |key: &str| {
+                ["$patch", "$retainKeys", "$setElementOrder/", "$deleteFromPrimitiveList/"]
+                    .iter()
+                    .any(|start| key.starts_with(start))
+            };
+            fields
+                .iter()
+                .filter(|(key, _)| !is_directive(key))
+                .map(|(key, part)| (key, without_directives(part)))
+                .collect()
         }
-        for object in &parsed.objects {
-            let verdict = kinds.validate(&object.value);
-            report.summary.objects += 1;
-            report.summary.unknown_objects += usize::from(!verdict.has_schema);
-            diagnostics.extend((!verdict.diagnostics.is_empty()).then_some((object, verdict.diagnostics)));
-        }
+        scalar => scalar.clone(),
     }
-
-    let is_shown = |problem: &Problem| !problem.is_warning() || !kinds.overlays.skips("input/key");
-    let problems: Vec<_> = parsed.problems.iter().filter(|found| is_shown(&found.problem)).collect();
-    if !diagnostics.is_empty() || !problems.is_empty() {
-        let locator = Locator::new(&stream.name, piece.lines_before, parsed);
-        let in_text =
-            problems.iter().map(|found| locator.at_position(found.position, syntax_diagnostic(&found.problem)));
-        let in_objects =
-            diagnostics.into_iter().flat_map(|(object, diagnostics)| locator.in_object(object, diagnostics));
-        in_text.chain(in_objects).for_each(|finding| report.add(finding));
-    }
-    Outcome::Checked(Box::new(report))
 }
 
 fn syntax_diagnostic(problem: &Problem) -> Diagnostic {
     match problem {
         Problem::Template => {
-            let message = "this is a template; render it first, as in `helm template CHART | kubeschema check -`";
+            let message = "this is a template; check its chart's folder, or render it first, as in `helm template CHART | kubeschema check -`";
             Diagnostic::error(Vec::new(), "input/template", message)
         }
         _ if problem.is_warning() => Diagnostic::warning(Vec::new(), "input/key", problem.to_string()),

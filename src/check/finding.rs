@@ -1,10 +1,14 @@
 //! The results of a check. Their JSON keys are part of the documented output.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::error::Position;
+use crate::read::manifests::kustomization;
+use crate::render::Cause;
+use crate::unknown;
 use crate::validate::{Diagnostic, Severity};
 use crate::words::count;
 
@@ -27,9 +31,35 @@ pub(crate) struct Finding {
     pub object: Option<String>,
     #[serde(flatten)]
     pub snippet: Snippet,
+    /// The files that have led to it, such as a Flux Kustomization's and then a template.
+    pub via: Vec<String>,
+    #[serde(skip)]
+    pub subject: Subject,
+    /// Whether what is written at its place is the cause, whichever fields that has gone into.
+    #[serde(skip)]
+    pub is_at_cause: bool,
     /// Of the findings that have the same, only the first is shown.
     #[serde(skip)]
-    shared_cause: Option<String>,
+    pub shared_cause: Option<String>,
+}
+
+/// The object that a finding is about.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Subject {
+    pub group: String,
+    pub kind: String,
+    pub name: String,
+}
+
+impl Subject {
+    pub(super) fn of(object: &Value) -> Self {
+        let text = |value: &Value| unknown::unmarked(value.as_str().unwrap_or_default());
+        let name = ["name", "generateName"]
+            .into_iter()
+            .find_map(|field| object["metadata"].get(field).filter(|name| name.is_string()));
+        let group = text(&object["apiVersion"]).split_once('/').map(|(group, _)| group.to_owned()).unwrap_or_default();
+        Self { group, kind: text(&object["kind"]), name: name.map(text).unwrap_or_default() }
+    }
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -84,6 +114,11 @@ pub(crate) struct Summary {
     /// Documents that are no manifests, in files that hold some, where that is no error.
     pub other_documents: usize,
     pub excluded_files: usize,
+    /// Findings that the config's `ignore` has accepted.
+    pub ignored: usize,
+    pub rendered_targets: usize,
+    /// The targets that were not rendered, or only in part, by the cause.
+    pub unrendered_targets: BTreeMap<Cause, usize>,
 }
 
 impl Finding {
@@ -95,13 +130,29 @@ impl Finding {
             column,
             end_column: column + 1,
             severity: diagnostic.severity,
-            path: diagnostic.path(),
+            path: unknown::unmarked(&diagnostic.path()),
             shared_cause: diagnostic.shared_cause(),
             message: diagnostic.message(),
             rule: diagnostic.rule,
             object: None,
             snippet: Snippet::default(),
+            via: Vec::new(),
+            subject: Subject::default(),
+            is_at_cause: false,
         }
+    }
+
+    pub(super) fn name_subject(&mut self, subject: Subject) {
+        let name = format!("{:.100} {:.260}", subject.kind, subject.name);
+        (self.object, self.subject) = (Some(name.trim().to_owned()).filter(|name| !name.is_empty()), subject);
+    }
+
+    /// Whether kustomize or helm cannot read a file with this finding either.
+    pub(super) fn stops_renderers(&self) -> bool {
+        let is_about_identity =
+            ["input/", "kind/missing", "kind/list"].iter().any(|start| self.rule.starts_with(start))
+                || self.path == "metadata.name";
+        self.severity == Severity::Error && (is_about_identity || self.subject.group == kustomization::GROUP)
     }
 
     pub(super) fn level(&self) -> &'static str {
@@ -113,22 +164,24 @@ impl Finding {
         if self.path.is_empty() { self.message.clone() } else { format!("{}: {}", self.path, self.message) }
     }
 
-    pub(super) fn statement_with_object(&self) -> String {
-        self.object.iter().cloned().chain([self.statement()]).collect::<Vec<_>>().join(": ")
+    /// With the object and the way to it, for a format that has no other room for them.
+    pub(super) fn statement_in_full(&self) -> String {
+        let via = if self.via.is_empty() { String::new() } else { format!(" (via {})", self.via.join(" > ")) };
+        self.object.iter().cloned().chain([self.statement()]).collect::<Vec<_>>().join(": ") + &via
     }
 }
 
 impl Report {
-    pub(super) fn add(&mut self, finding: Finding) {
-        match finding.severity {
-            Severity::Error => self.summary.errors += 1,
-            Severity::Warning => self.summary.warnings += 1,
-        }
-        self.findings.push(finding);
+    /// One cause is one finding, however many targets and objects share it.
+    pub(super) fn drop_repeats(&mut self) {
+        let mut seen = HashSet::new();
+        self.findings.retain(|Finding { file, line, column, rule, message, path, is_at_cause, .. }| {
+            seen.insert(format!("{file}:{line}:{column} {rule} {message} {}", if *is_at_cause { "" } else { path }))
+        });
     }
 
-    /// Keeps the first warning of each shared cause, which then counts the others.
-    pub(super) fn fold_shared_causes(&mut self) {
+    /// Keeps the first finding of each shared cause, which then counts the others, and counts what is left.
+    pub(super) fn conclude(&mut self) {
         let mut repeats: HashMap<String, usize> = HashMap::new();
         self.findings.retain(|finding| {
             finding
@@ -140,13 +193,14 @@ impl Report {
             if let Some(others) = finding.shared_cause.as_ref().map(|cause| repeats[cause]).filter(|others| *others > 0)
             {
                 finding.message.push_str(&format!(" (and for {})", count(others, "more object")));
-                self.summary.warnings -= others;
             }
         }
+        self.summary.errors = self.findings.iter().filter(|finding| finding.severity == Severity::Error).count();
+        self.summary.warnings = self.findings.len() - self.summary.errors;
     }
 
     pub(super) fn followed_by(mut self, later: Self) -> Self {
-        later.findings.into_iter().for_each(|finding| self.add(finding));
+        self.findings.extend(later.findings);
         self.not_checked.extend(later.not_checked);
         let (sum, more) = (&mut self.summary, later.summary);
         sum.files += more.files;

@@ -30,7 +30,7 @@ pub(crate) struct Definitions {
 
 impl Definitions {
     /// What cannot be read is left to the second pass, which reports it.
-    pub(crate) fn among(streams: &[&Stream], wanted_kinds: &[&str]) -> Result<Self> {
+    pub(crate) fn among(streams: &[Stream], wanted_kinds: &[&str]) -> Result<Self> {
         let (bundled, seen) = (builtin::bundled()?, Mutex::new(HashSet::new()));
         let of_piece = |Piece { document, lines_before, .. }: &Piece| {
             let is_mentioned = |group: &String| {
@@ -68,7 +68,7 @@ impl Definitions {
             found.into_iter().fold(own, Self::and)
         };
         let of_stream =
-            |stream: &&Stream| stream.pieces().flatten().map(|piece| of_piece(&piece)).fold(Self::default(), Self::and);
+            |stream: &Stream| stream.pieces().flatten().map(|piece| of_piece(&piece)).fold(Self::default(), Self::and);
         Ok(streams.par_iter().map(of_stream).reduce(Self::default, Self::and))
     }
 

@@ -13,6 +13,7 @@ use super::type_meta;
 use super::unknown::UnknownKinds;
 use super::validator::Loaded;
 use crate::error::{Error, Result};
+use crate::field_path::follow;
 use crate::graph::expansion::Expansion;
 use crate::graph::expansion::Purpose;
 use crate::graph::node::{Graph, NodeId};
@@ -21,7 +22,8 @@ use crate::model::release::Minor;
 use crate::model::{GroupVersionKind, Kind, Model, Role, Scope, history};
 use crate::overlay::Overlays;
 use crate::read::{CrdSummary, CustomKind, Input};
-use crate::validate::{Diagnostic, KindSchema, without_echoes};
+use crate::unknown;
+use crate::validate::{Diagnostic, Fix, KindSchema, without_echoes};
 
 /// What the sources and the manifests define.
 pub(crate) struct Models {
@@ -126,6 +128,15 @@ impl<'m> Kinds<'m> {
 
     /// A List must have been unpacked into its items.
     pub(crate) fn validate(&self, object: &Value) -> Verdict {
+        self.validate_in(object, None)
+    }
+
+    /// `namespace` is where a target puts the objects that name none.
+    pub(super) fn validate_in(&self, object: &Value, namespace: Option<&str>) -> Verdict {
+        if ["apiVersion", "kind"].iter().any(|field| unknown::is_anywhere_in(&object[field])) {
+            return Verdict { diagnostics: Vec::new(), has_schema: false };
+        }
+        let namespace = namespace.or(self.namespace);
         let checked = type_meta::read(object).and_then(|name| {
             let validated = match self.known.get(&name) {
                 None if name.kind == "List" => return Err(type_meta::without_items(object)),
@@ -133,8 +144,11 @@ impl<'m> Kinds<'m> {
                 Some(Known::OfRelease(kind, _)) if kind.role == Role::List => {
                     return Err(type_meta::without_items(object));
                 }
-                Some(Known::OfRelease(kind, root)) => self.builtin_diagnostics(kind, root, object),
-                Some(Known::Custom(definitions)) => self.mildest_diagnostics(definitions, object),
+                Some(Known::OfRelease(kind, root)) => {
+                    self.builtin_diagnostics(kind, root, &in_namespace(kind, object, namespace))
+                }
+                Some(Known::Custom(definitions)) => self
+                    .mildest_diagnostics(definitions, &in_namespace(&definitions[0].model.kinds[0], object, namespace)),
             };
             validated.map_err(|cause| {
                 Diagnostic::error(Vec::new(), "kind/unusable", format!("its schema cannot be used: {cause}"))
@@ -143,6 +157,11 @@ impl<'m> Kinds<'m> {
         let has_schema = checked.is_ok();
         let mut diagnostics = checked.unwrap_or_else(|diagnostic| vec![diagnostic]);
         diagnostics.retain(|diagnostic| !self.overlays.skips(&diagnostic.rule));
+        for diagnostic in diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_error()) {
+            if follow(object, &diagnostic.path.0).and_then(Value::as_str).is_some_and(|text| text.contains("${")) {
+                diagnostic.fix = Some(Fix::Substitute);
+            }
+        }
         Verdict { diagnostics, has_schema }
     }
 
@@ -155,10 +174,8 @@ impl<'m> Kinds<'m> {
         let expand = || self.of_release.write().unwrap_or_else(PoisonError::into_inner).kind(kind, Purpose::Verdict);
         let root = root.get_or_init(expand).clone()?;
         let expansion = self.of_release.read().unwrap_or_else(PoisonError::into_inner);
-        let mut diagnostics = without_echoes(
-            KindSchema { graph: &expansion.graph, root, overlays: self.overlays }
-                .validate(&self.in_namespace(kind, object)),
-        );
+        let mut diagnostics =
+            without_echoes(KindSchema { graph: &expansion.graph, root, overlays: self.overlays }.validate(object));
         if let Some(advice) = kind.off_by_default(self.models.release).filter(|_| !self.models.is_from_cluster) {
             let message = format!("{} is off by default, and {advice}", kind.name.api_version());
             diagnostics.push(type_meta::error_at("apiVersion", "kind/off-by-default", message).into_warning());
@@ -184,19 +201,16 @@ impl<'m> Kinds<'m> {
             expansion.kind(&definition.model.kinds[0], Purpose::Verdict).map(|root| (expansion.graph, root))
         };
         let (graph, root) = definition.graph.get_or_init(expand).as_ref().map_err(Clone::clone)?;
-        Ok(without_echoes(
-            KindSchema { graph, root: *root, overlays: self.overlays }
-                .validate(&self.in_namespace(&definition.model.kinds[0], object)),
-        ))
+        Ok(without_echoes(KindSchema { graph, root: *root, overlays: self.overlays }.validate(object)))
     }
+}
 
-    fn in_namespace<'o>(&self, kind: &Kind, object: &'o Value) -> Cow<'o, Value> {
-        let mut object = Cow::Borrowed(object);
-        let names_none =
-            object["metadata"].is_object() && [Value::Null, "".into()].contains(&object["metadata"]["namespace"]);
-        if let Some(namespace) = self.namespace.filter(|_| names_none && kind.scope != Some(Scope::Cluster)) {
-            object.to_mut()["metadata"]["namespace"] = namespace.into();
-        }
-        object
+fn in_namespace<'o>(kind: &Kind, object: &'o Value, namespace: Option<&str>) -> Cow<'o, Value> {
+    let mut object = Cow::Borrowed(object);
+    let names_none =
+        object["metadata"].is_object() && [Value::Null, "".into()].contains(&object["metadata"]["namespace"]);
+    if let Some(namespace) = namespace.filter(|_| names_none && kind.scope != Some(Scope::Cluster)) {
+        object.to_mut()["metadata"]["namespace"] = namespace.into();
     }
+    object
 }

@@ -6,12 +6,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::finding::{Finding, Snippet};
+use super::finding::{Finding, Snippet, Subject};
 use crate::error::Position;
-use crate::field_path::Step;
 use crate::read::manifests::secrets::may_be_secret;
-use crate::read::manifests::source_map::{Key, SourceMap, Span};
+use crate::read::manifests::source_map::{SourceMap, Span};
 use crate::read::manifests::{Object, ParsedDocument};
+use crate::render::{Certainty, Place, Query, piped};
 use crate::validate::Diagnostic;
 
 /// The most characters to show on each side of the column.
@@ -29,7 +29,7 @@ pub(super) struct Locator<'d> {
 /// The object that a finding is about.
 #[derive(Default)]
 struct Owner {
-    name: Option<String>,
+    subject: Subject,
     /// The bytes of the document that a snippet may show.
     quotable: Range<usize>,
 }
@@ -40,14 +40,27 @@ impl<'d> Locator<'d> {
     }
 
     /// For what the validator has found in an object.
-    pub(super) fn in_object(&self, object: &Object, diagnostics: Vec<Diagnostic>) -> Vec<Finding> {
+    pub(super) fn in_object(&self, object: &Object, diagnostics: Vec<Diagnostic>, is_piped: bool) -> Vec<Finding> {
         let (node, owner) = (self.node_of(object), self.owner(object));
         let locate = |diagnostic: Diagnostic| {
+            let query = Query { path: &diagnostic.path.0, is_about_key: diagnostic.is_about_key, ..Query::default() };
+            let traced = is_piped.then(|| piped::trace(self.document.text(), &object.value, query)).flatten();
             let span = match node {
-                Some(node) => node.span(diagnostic.path.0.iter().map(key), diagnostic.is_about_key),
+                Some(node) => node.span(&diagnostic.path.0, diagnostic.is_about_key),
                 None => self.document.span_at(Position::line(object.place.line)),
             };
-            self.finding(diagnostic, &span, &owner)
+            let in_text = self.finding(diagnostic.clone(), &span, &owner);
+            let mut finding = match traced {
+                Some((_, Some(place))) => {
+                    // What the rendered object keeps secret, so must its source.
+                    let place = if owner.quotable.is_empty() { Place { quotable: 0..0, ..place } } else { place };
+                    Finding { via: vec![format!("{}:{}", self.file, in_text.line)], ..at_place(&place, diagnostic) }
+                }
+                Some((source, None)) => Finding { via: vec![source], ..in_text },
+                None => in_text,
+            };
+            finding.name_subject(owner.subject.clone());
+            finding
         };
         diagnostics.into_iter().map(locate).collect()
     }
@@ -62,7 +75,7 @@ impl<'d> Locator<'d> {
         let owner = match self.document.objects.iter().find(holds_it) {
             Some(object) if !diagnostic.is_error() => self.owner(object),
             _ if self.document.may_hold_secret() => Owner::default(),
-            _ => Owner { name: None, quotable: 0..self.document.text().len() },
+            _ => Owner { subject: Subject::default(), quotable: 0..self.document.text().len() },
         };
         self.finding(diagnostic, &span, &owner)
     }
@@ -78,9 +91,7 @@ impl<'d> Locator<'d> {
             node => node.map_or(0..0, |node| node.extent.clone()),
         };
         let quotable = if may_be_secret(value, &text[extent.clone()]) { 0..0 } else { extent };
-        let name = ["name", "generateName"].into_iter().find_map(|field| value["metadata"][field].as_str());
-        let name = format!("{:.100} {:.260}", value["kind"].as_str().unwrap_or_default(), name.unwrap_or_default());
-        Owner { name: Some(name.trim().to_owned()), quotable }
+        Owner { subject: Subject::of(value), quotable }
     }
 
     fn finding(&self, diagnostic: Diagnostic, span: &Span, owner: &Owner) -> Finding {
@@ -89,21 +100,30 @@ impl<'d> Locator<'d> {
         let mut finding =
             Finding::new(self.file, Position::new(span.line + self.lines_before, span.column), diagnostic);
         finding.end_column = span.column + marked.chars().count().max(1) as u64;
-        finding.object = owner.name.clone().filter(|name| !name.is_empty());
-        if owner.quotable.contains(&span.bytes.start) {
-            finding.snippet = snippet(text, &owner.quotable, span.bytes.start, marked.chars().count());
-            if marked.contains("{{") {
-                finding.message.push_str("; if this is a template, render it first");
-            }
+        finding.name_subject(owner.subject.clone());
+        quote(&mut finding, text, &owner.quotable, span.bytes.start);
+        if marked.contains("{{") && !finding.snippet.text.is_empty() {
+            finding.message.push_str("; if this is a template, render it first");
         }
         finding
     }
 }
 
-fn key(step: &Step) -> Key<'_> {
-    match step {
-        Step::Field(name) | Step::Key(name) => Key::Name(name),
-        Step::Item(index) => Key::Index(*index),
+/// For what has been traced from a rendered object, or found while rendering.
+pub(super) fn at_place(place: &Place, diagnostic: Diagnostic) -> Finding {
+    let text = &place.file.text;
+    let mut finding = Finding::new(&place.file.name, Position::new(place.line, place.column), diagnostic);
+    finding.end_column = place.column + place.width as u64;
+    finding.is_at_cause = place.certainty == Certainty::Written;
+    let line_start: usize = text.split_inclusive('\n').take(place.line as usize - 1).map(str::len).sum();
+    let before = text[line_start..].chars().take(place.column as usize - 1).take_while(|letter| *letter != '\n');
+    quote(&mut finding, text, &place.quotable, line_start + before.map(char::len_utf8).sum::<usize>());
+    finding
+}
+
+fn quote(finding: &mut Finding, text: &str, quotable: &Range<usize>, offset: usize) {
+    if quotable.contains(&offset) {
+        finding.snippet = snippet(text, quotable, offset, (finding.end_column - finding.column) as usize);
     }
 }
 

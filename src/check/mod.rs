@@ -3,16 +3,18 @@
 //! [`Validator::load`] reads the specs and CRDs, and [`Validator::check`] then runs the manifests past them.
 
 mod checker;
+pub(crate) mod config;
 mod finding;
 mod first_pass;
 mod kinds;
 mod locate;
 pub(crate) mod output;
+mod rendered;
 mod rule_ids;
-
 mod type_meta;
 mod unknown;
 mod validator;
 
+pub(crate) use self::checker::Checked;
 pub(crate) use self::validator::Context;
 pub use self::validator::Validator;

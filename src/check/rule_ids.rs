@@ -16,9 +16,10 @@ const OF_READING: [(&str, &str); 3] = [
 ];
 
 /// The other ids that come from no overlay and no CRD.
-const OF_CHECK: [(&str, &str); 19] = [
+const OF_CHECK: [(&str, &str); 29] = [
     ("apply/repeated-key", "Server-side apply refuses a list in which two items have the same key."),
     ("cel/cost", "A rule took too many steps, and was given up."),
+    ("config/unused-ignore", "An entry of the config's `ignore` matches no finding."),
     ("decode/base64", "The value must be base64."),
     ("decode/quantity", "The value must be a quantity, such as 500m or 1Gi."),
     ("decode/range", "The number must fit the field's integer type."),
@@ -36,6 +37,15 @@ const OF_CHECK: [(&str, &str); 19] = [
     ("kind/unknown", "The release or a CRD must define the apiVersion and the kind."),
     ("kind/unusable", "The kind's schema has an error."),
     ("policy/undecided", "An admission policy depends on something that the input does not show."),
+    ("render/cycle", "A kustomization, a chart or a target must not lead back to itself."),
+    ("render/download", "A remote chart, base or repository must be there to download."),
+    ("render/duplicate", "A target must not define an object twice."),
+    ("render/failed", "kustomize or helm must be able to render the target."),
+    ("render/path", "A path must lead to a file or a folder in the repository."),
+    ("render/skipped", "A target was not rendered, so its objects were not checked."),
+    ("render/unused-patch", "A patch's target matches no object."),
+    ("render/unused-value", "The chart neither declares nor reads this value."),
+    ("render/variable", "Flux must be able to fill in the object's variables."),
 ];
 
 /// The last part of an id such as `Kite/spec.size/minimum`, besides `rule-0` and its like.

@@ -157,7 +157,7 @@ impl<'m> UnknownKinds<'m> {
         let (tried, untried): (Vec<&str>, Vec<&str>) =
             self.owners(name).partition(|owner| self.tried.projects.contains_key(*owner));
         match (&untried[..], &tried[..]) {
-            ([only], _) => format!("the catalog project {only} has its group: pass --crds {only}"),
+            ([only], _) => format!("the catalog project {only} has its group: pass --crds {only}, or --fetch"),
             ([_, _, ..], _) => {
                 format!("the catalog projects {} have its group: pass one to --crds", untried.join(", "))
             }

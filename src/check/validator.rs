@@ -9,7 +9,7 @@ use super::kinds::{Kinds, Models};
 use super::rule_ids;
 use super::unknown::Tried;
 use crate::cluster::Cluster;
-use crate::cluster::gather::gather;
+use crate::cluster::gather::{OwnSources, gather};
 use crate::error::{Error, Result};
 use crate::field_path::Step;
 use crate::model::history;
@@ -44,11 +44,11 @@ pub(crate) struct Loaded {
 
 /// What `check` knows besides the cluster.
 #[derive(Default)]
-pub(crate) struct Context<'c> {
+pub(crate) struct Context {
     /// The CRDs among these files count too, and so do the Namespaces and the like.
-    pub manifests: Vec<&'c Stream>,
+    pub manifests: Vec<Stream>,
     /// The catalog's projects are taken for the kinds in these.
-    pub needing_projects: &'c [Stream],
+    pub needing_projects: Vec<Stream>,
     pub namespace: Option<String>,
     pub allows_unknown_kinds: bool,
 }
@@ -60,7 +60,8 @@ impl Validator {
     ///
     /// If the description has a mistake, or a source, an overlay or a policy cannot be read.
     pub fn new(cluster: &Cluster) -> Result<Self> {
-        let validator = Self::load(cluster.unless_mistaken()?.clone(), Context::default())?;
+        let own = OwnSources::read(cluster.unless_mistaken()?, true)?;
+        let validator = Self::load(cluster.clone(), own, Context::default())?;
         validator.loaded().failures.first().cloned().map_or(Ok(validator), Err)
     }
 
@@ -95,20 +96,19 @@ impl Validator {
         on_large_stacks(|| self.0.with_dependent(|_, kinds| job(kinds)))
     }
 
-    pub(crate) fn load(cluster: Cluster, context: Context) -> Result<Self> {
-        on_large_stacks(|| Ok(Self(Owned::new(Loaded::read(cluster, context)?, |loaded| Kinds::new(loaded)))))
+    pub(crate) fn load(cluster: Cluster, own: OwnSources, context: Context) -> Result<Self> {
+        on_large_stacks(|| Ok(Self(Owned::new(Loaded::read(cluster, own, context)?, |loaded| Kinds::new(loaded)))))
     }
 }
 
 impl Loaded {
-    fn read(mut cluster: Cluster, context: Context) -> Result<Self> {
+    fn read(mut cluster: Cluster, own: OwnSources, context: Context) -> Result<Self> {
         let rules = Rules::new(Overlays::load_without_lines(&cluster.layers)?)?;
         let mut found = Definitions::among(&context.manifests, &rules.overlays.policies.wanted_kinds())?;
         cluster.projects.append(&mut found.bundled_projects);
-        cluster.needs_release = true;
 
         let mut inputs = Vec::new();
-        let mut gathered = gather(&cluster, context.needing_projects, &rules, &mut |input| {
+        let mut gathered = gather(&cluster, own, &context.needing_projects, &rules, &mut |input| {
             inputs.push(input);
             Ok(())
         })?;

@@ -7,19 +7,22 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 
 use super::conclude;
-use super::options::{OverlayArgs, SourceArgs};
+use super::options::{OverlayArgs, SourceArgs, needing_projects};
+use super::repository::find_config;
 use crate::check::output::Format;
-use crate::check::{Context, Validator};
+use crate::check::{Checked, Context, Validator};
+use crate::cluster::gather::OwnSources;
 use crate::error::Result;
+use crate::render::Survey;
 use crate::terminal::warn;
 
 const EXAMPLES: &str = "\
 Examples:
-  kubeschema check manifests/                       offline, on the bundled release
+  kubeschema check .                                a repository: kustomize, Flux, Argo CD and charts, offline
+  kubeschema check . --fetch                        with its remote charts and bases, and the CRDs that it needs
   helm template app | kubeschema check -
   kubeschema check app.yaml --kubernetes-version 1.32
   kubeschema check apps/ --crds cert-manager@1.18   with a catalog project's CRDs
-  kubeschema check apps/ --for apps/                with every project that they need
   kubeschema check apps/ --spec crds/ --overlay house-rules/ --output github
 
 Exit status: 0 no error, 1 an error or bad input, 2 wrong usage. Warnings do not count.";
@@ -40,7 +43,7 @@ pub(super) struct Args {
     /// Only warn of custom kinds whose CRDs are not known. A kind that surely does not exist stays an error
     #[arg(long, alias = "ignore-missing-schemas")]
     allow_unknown_kinds: bool,
-    /// Also take the CRDs under this folder that git does not ignore, without checking its files
+    /// Also take the CRDs under this folder, and the targets there that use a checked file. What git ignores is left out
     #[arg(long, value_name = "DIR")]
     find_crds: Option<PathBuf>,
     /// The namespace of the objects that name none
@@ -54,27 +57,41 @@ pub(super) struct Args {
     output: Format,
 }
 
-pub(super) fn run(args: Args) -> Result<ExitCode> {
-    let mut opener = args.from.opener()?;
-    let checked = opener.open(&manifest_paths(&args))?;
+pub(super) fn run(mut args: Args) -> Result<ExitCode> {
+    let (paths, config) = (manifest_paths(&args), find_config(args.from.config.as_deref())?);
+    args.from.default_to(&config);
+    let (mut opener, options) = (args.from.repository.opener(&config)?, args.from.repository.options(&config));
+    let checked = opener.open(&paths)?;
     let nearby = args.find_crds.as_ref().map(|folder| opener.open_repository(folder)).transpose()?.unwrap_or_default();
     let cluster = args.from.cluster(args.overlays, &args.spec)?;
-    let needing_projects = opener.open(&args.from.manifests)?.streams;
+    // `--for` mostly names the very paths that are checked, and those are rendered only once.
+    let is_for_all = paths.iter().all(|path| args.from.manifests.contains(path));
+    args.from.manifests.retain(|path| !is_for_all || !paths.contains(path));
+    let others = opener.open(&args.from.manifests)?.streams;
     opener.warnings().for_each(warn);
 
-    let context = Context {
-        manifests: checked.streams.iter().chain(&nearby).collect(),
-        needing_projects: &needing_projects,
+    let (own, survey) =
+        rayon::join(|| OwnSources::read(&cluster, true), || Survey::of(&checked.streams, &nearby, &options));
+    let own = own?;
+    let rendering = survey.render(&own.capabilities()?);
+    let mut context = Context {
+        manifests: rendering.checked_streams(),
+        needing_projects: needing_projects(&others, &options, &own)?,
         namespace: args.namespace,
         allows_unknown_kinds: args.allow_unknown_kinds,
     };
-    let validator = Validator::load(cluster, context)?;
+    if is_for_all || options.may_fetch {
+        context.needing_projects.extend_from_slice(&context.manifests);
+    }
+    context.manifests.extend(rendering.nearby_streams());
+    let validator = Validator::load(cluster, own, context)?;
     validator.warnings().iter().for_each(warn);
+    let checked = Checked { paths: &paths, rendering: &rendering, excluded: checked.excluded, opener, config: &config };
     let report = validator.check(checked, &|warning| warn(warning));
     report.print(args.output, args.verbose)?;
     let status = conclude(&validator.loaded().failures);
     // The process is about to end, which frees memory faster.
-    std::mem::forget(validator);
+    std::mem::forget((validator, rendering));
     Ok(if report.summary.errors > 0 { ExitCode::FAILURE } else { status })
 }
 

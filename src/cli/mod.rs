@@ -9,6 +9,8 @@ mod hints;
 mod options;
 mod overlay;
 mod publish;
+mod render;
+mod repository;
 mod rules;
 mod verify;
 
@@ -25,7 +27,7 @@ Examples:
   kubeschema build --release latest          schemas for upstream's newest release
   kubeschema build --for manifests/          schemas for every kind in a GitOps repository
   helm template app | kubeschema build -     schemas for a chart's CRDs
-  kubeschema check manifests/                every rule run on some manifests, with file and line
+  kubeschema check .                         every rule run on what a repository deploys, with file and line
   kubeschema rules Deployment                what is checked, and what is not
   kubeschema diff 1.32 1.36                  what an upgrade changes
   kubeschema publish                         bring a static schema repo up to date
@@ -46,6 +48,8 @@ enum Command {
     Build(build::Args),
     /// Give the API server's verdict on manifests, offline, with every rule
     Check(check::Args),
+    /// Print the objects that a repository deploys, as `check` sees them
+    Render(render::Args),
     /// List the projects whose CRDs are known by name
     Catalog(catalog::Args),
     /// Bring the schema repo that kubeschema.yaml describes up to date
@@ -72,6 +76,7 @@ pub fn main() -> ExitCode {
     let outcome: Result<ExitCode> = match Cli::parse().command {
         Command::Build(args) => build::run(args),
         Command::Check(args) => check::run(args),
+        Command::Render(args) => render::run(args),
         Command::Catalog(args) => catalog::run(args),
         Command::Publish(args) => publish::run(args),
         Command::Verify(args) => verify::run(args),

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use super::repository::{CONFIG_FILE, RepositoryArgs};
+use crate::check::config::CheckConfig;
 use crate::cluster::Cluster;
-use crate::cluster::gather::{self, Gathered};
+use crate::cluster::gather::{self, Gathered, OwnSources};
 use crate::error::Result;
 use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
@@ -12,7 +14,9 @@ use crate::overlay::Layers;
 use crate::overlay::pod_security::Level;
 use crate::pipeline::{Builder, Output, Settings};
 use crate::publish::Config;
-use crate::source::stream::Opener;
+use crate::read::config_values::{Name, Scalar};
+use crate::render::{self, Survey};
+use crate::source::stream::Stream;
 use crate::source::{self, Source};
 use crate::terminal::warn;
 
@@ -36,18 +40,17 @@ pub(super) struct SourceArgs {
     /// The catalog projects that the manifests under PATH need, and the CRDs among them; repeatable
     #[arg(long = "for", value_name = "PATH")]
     pub manifests: Vec<String>,
-    /// Leave out the manifests that match, as in .gitignore: patches/ or '*.test.yaml'; repeatable
-    #[arg(long, value_name = "PATTERN")]
-    exclude: Vec<String>,
+    #[command(flatten)]
+    pub repository: RepositoryArgs,
     /// Also take the cluster's ValidatingAdmissionPolicies, with their bindings and parameters
     #[arg(long, requires = "cluster", conflicts_with = "no_builtin_overlays")]
     cluster_policies: bool,
     /// Take the release, gates, level, policies, overlays and CRDs of this profile in kubeschema.yaml
     #[arg(long, value_name = "NAME", conflicts_with_all = ["release", "cluster", "kubernetes_version"])]
     profile: Option<String>,
-    /// The file with the profile
-    #[arg(long, value_name = "FILE", default_value = "kubeschema.yaml", requires = "profile")]
-    config: PathBuf,
+    /// The file with the profile, and with the settings of `check` [default: kubeschema.yaml]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -101,7 +104,9 @@ impl SourceArgs {
     /// The cluster that the options describe, with these further sources.
     pub(super) fn cluster(&self, overlays: OverlayArgs, sources: &[String]) -> Result<Cluster> {
         let mut cluster = match &self.profile {
-            Some(name) => Config::read(&self.config)?.into_profile(name)?.cluster(std::iter::empty()),
+            Some(name) => Config::read(self.config.as_deref().unwrap_or(CONFIG_FILE.as_ref()))?
+                .into_profile(name)?
+                .cluster(std::iter::empty()),
             None => Cluster::new(),
         };
         cluster.release = cluster.release.or(self.kubernetes_version);
@@ -125,8 +130,14 @@ impl SourceArgs {
         Ok(cluster)
     }
 
-    pub(super) fn opener(&self) -> Result<Opener> {
-        Opener::new(&self.exclude)
+    /// Takes the config's profile, unless the options say which cluster is meant.
+    pub(super) fn default_to(&mut self, config: &CheckConfig) {
+        let names_cluster =
+            self.profile.is_some() || self.release.is_some() || self.cluster || self.kubernetes_version.is_some();
+        if let Some(Scalar(Name(profile))) = config.section.profile.as_ref().filter(|_| !names_cluster) {
+            self.profile = Some(profile.clone());
+        }
+        self.config = Some(config.file.clone()).filter(|file| file.is_file());
     }
 
     /// Builds the cluster's schemas, and hands on each output.
@@ -137,12 +148,28 @@ impl SourceArgs {
         receive: &mut dyn FnMut(Output) -> Result<()>,
     ) -> Result<Gathered> {
         let builder = Builder::new(&cluster.layers, settings)?;
-        let mut opener = self.opener()?;
-        let manifests = opener.open(&self.manifests)?.streams;
+        let (own, config) = (OwnSources::read(cluster, !self.manifests.is_empty())?, CheckConfig::default());
+        let mut opener = self.repository.opener(&config)?;
+        let manifests =
+            needing_projects(&opener.open(&self.manifests)?.streams, &self.repository.options(&config), &own)?;
         opener.warnings().for_each(warn);
-        let gathered = gather::build(cluster, &manifests, &builder, receive);
+        let gathered = gather::build(cluster, own, &manifests, &builder, receive);
         // The process is about to end, which frees memory faster.
         std::mem::forget(builder);
         gathered
     }
+}
+
+/// What `--for` sees of some files: the objects that they render to. What is wrong with them is for `check` to say.
+pub(super) fn needing_projects(streams: &[Stream], options: &render::Options, own: &OwnSources) -> Result<Vec<Stream>> {
+    if streams.is_empty() {
+        return Ok(Vec::new());
+    }
+    let rendering = Survey::of(streams, &[], options).render(&own.capabilities()?);
+    rendering
+        .problems()
+        .into_iter()
+        .filter(|problem| problem.is_error || problem.rule == "render/skipped")
+        .for_each(warn);
+    Ok(rendering.checked_streams())
 }

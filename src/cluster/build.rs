@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Cluster, gather};
+use super::Cluster;
+use super::gather::{self, OwnSources};
 use crate::emit::{Flavor, names};
 use crate::error::Error;
 use crate::pipeline::{Builder, BuiltTree, Settings};
@@ -79,11 +80,12 @@ impl Build {
         let settings = Settings { flavors: self.flavors.clone(), ..Settings::default() };
         let builder = Builder::new(&self.cluster.unless_mistaken()?.layers, settings)?;
         let (mut tree, mut files, mut warnings) = (BuiltTree::new(out.as_ref()), Vec::new(), Vec::new());
-        let gathered = gather::build(&self.cluster, &[], &builder, &mut |mut output| {
-            files.extend(output.files.iter().map(|file| PathBuf::from(&file.path)));
-            warnings.append(&mut output.warnings);
-            tree.add(&output)
-        })?;
+        let gathered =
+            gather::build(&self.cluster, OwnSources::read(&self.cluster, false)?, &[], &builder, &mut |mut output| {
+                files.extend(output.files.iter().map(|file| PathBuf::from(&file.path)));
+                warnings.append(&mut output.warnings);
+                tree.add(&output)
+            })?;
         warnings.extend(tree.stale_files());
         files.extend(tree.write_all_kinds()?.then(|| names::ALL.into()));
         Ok(Summary { files, warnings, failures: gathered.failures })

@@ -13,10 +13,11 @@ use crate::catalog::builtin;
 use crate::catalog::project::{Listing, Project};
 use crate::catalog::version::{ProjectChoice, VersionChoice};
 use crate::error::{Error, Result};
-use crate::model::GroupVersionKind;
 use crate::model::release::Release;
+use crate::model::{GroupVersionKind, Kind, Role};
 use crate::pipeline::{Builder, Output, Rules, on_large_stacks};
 use crate::read::{self, CrdSummary, Input};
+use crate::render::Capabilities;
 use crate::source::stream::Stream;
 
 #[derive(Default)]
@@ -54,6 +55,32 @@ impl Project {
     }
 }
 
+/// What a cluster's own sources define. They come first, since charts are rendered for their release.
+pub(crate) struct OwnSources(Vec<Input>);
+
+impl OwnSources {
+    /// With `needs_release`, the snapshot is also taken if the sources have only CRDs.
+    pub(crate) fn read(cluster: &Cluster, needs_release: bool) -> Result<Self> {
+        let read = |sources| on_large_stacks(|| read::sources(sources, cluster.release));
+        let mut own = vec![read(&cluster.sources)?];
+        prefer_files(&mut own[0]);
+        if (cluster.needs_release || needs_release) && own[0].spec.is_none() {
+            own.push(read(&[])?);
+        }
+        Ok(Self(own))
+    }
+
+    pub(crate) fn capabilities(&self) -> Result<Capabilities> {
+        let with_spec = self.0.iter().find(|input| input.spec.is_some());
+        let release = with_spec.ok_or_else(|| Error::new("no source has the built-in kinds"))?.release.clone()?;
+        let kinds = self.0.iter().flat_map(Input::models).flat_map(|model| &model.kinds);
+        let served = kinds.filter(|kind| kind.role == Role::Object && kind.off_by_default(release.minor).is_none());
+        let api_versions =
+            served.flat_map(|Kind { name, .. }| [format!("{}/{}", name.api_version(), name.kind), name.api_version()]);
+        Ok(Capabilities { release, api_versions: api_versions.collect() })
+    }
+}
+
 struct Gathering<'g> {
     rules: &'g Rules,
     release: Option<Release>,
@@ -69,6 +96,7 @@ struct Gathering<'g> {
 /// time.
 pub(crate) fn build(
     cluster: &Cluster,
+    own: OwnSources,
     manifests: &[Stream],
     builder: &Builder,
     receive: &mut dyn FnMut(Output) -> Result<()>,
@@ -80,7 +108,7 @@ pub(crate) fn build(
             output
         })
     };
-    let mut gathered = gather(cluster, manifests, &builder.rules, &mut |input| receive(build(input)?))?;
+    let mut gathered = gather(cluster, own, manifests, &builder.rules, &mut |input| receive(build(input)?))?;
     let mut last = gathered.last.drain(..).map(build).collect::<Result<Vec<_>>>()?;
     gathered.failures.extend(failures);
     // An overlay that matches nothing must stop the sources' schemas from being written.
@@ -92,6 +120,7 @@ pub(crate) fn build(
 /// Projects are also taken for the kinds in `manifests`.
 pub(crate) fn gather(
     cluster: &Cluster,
+    OwnSources(mut own): OwnSources,
     manifests: &[Stream],
     rules: &Rules,
     receive: &mut dyn FnMut(Input) -> Result<()>,
@@ -99,12 +128,6 @@ pub(crate) fn gather(
     let chosen = &cluster.projects;
     let needs = Needs::of(manifests)?;
     let objects = needs.objects();
-    let read = |sources| on_large_stacks(|| read::sources(sources, cluster.release));
-    let mut own = vec![read(&cluster.sources)?];
-    prefer_files(&mut own[0]);
-    if (cluster.needs_release || !manifests.is_empty()) && own[0].spec.is_none() {
-        own.push(read(&[])?);
-    }
     let release = if own[0].spec.is_some() { Some(own[0].release.clone()?) } else { cluster.release };
     let mut gathering = Gathering {
         rules,

@@ -27,20 +27,31 @@ impl Cache {
 
     /// A missing or damaged entry is `None`. `label` starts the entry's file name, and `key` tells it from others.
     pub(super) fn get(&self, label: &str, key: &str) -> Option<Vec<Document>> {
-        let bytes = fs::read(self.folder.as_ref()?.join(file_name(label, key))).ok()?;
-        let (digest, body) = bytes.split_at_checked(Sha256::output_size())?;
-        if Sha256::digest(body)[..] != *digest {
-            return None;
-        }
-        let parts: Vec<&str> = str::from_utf8(body).ok()?.split_terminator(SEPARATOR).collect();
+        let body = self.get_bytes(label, key)?;
+        let parts: Vec<&str> = str::from_utf8(&body).ok()?.split_terminator(SEPARATOR).collect();
         let document = |[name, text]: &[&str; 2]| Document { name: (*name).into(), text: (*text).into(), named: false };
         Some(parts.as_chunks().0.iter().map(document).collect())
     }
 
-    /// A cache that cannot be written costs only time, so that is a warning.
+    pub(super) fn get_bytes(&self, label: &str, key: &str) -> Option<Vec<u8>> {
+        let mut bytes = fs::read(self.folder.as_ref()?.join(file_name(label, key))).ok()?;
+        let (digest, body) = bytes.split_at_checked(Sha256::output_size())?;
+        (Sha256::digest(body)[..] == *digest).then(|| bytes.split_off(Sha256::output_size()))
+    }
+
     pub(super) fn put(&self, label: &str, key: &str, documents: &[Document]) {
+        let mut body = String::new();
+        for part in documents.iter().flat_map(|document| [&document.name, &document.text]) {
+            body.push_str(part);
+            body.push(SEPARATOR);
+        }
+        self.put_bytes(label, key, body.as_bytes());
+    }
+
+    /// A cache that cannot be written costs only time, so that is a warning.
+    pub(super) fn put_bytes(&self, label: &str, key: &str, body: &[u8]) {
         let Some(folder) = &self.folder else { return };
-        if let Err(error) = write(folder, &file_name(label, key), documents) {
+        if let Err(error) = write(folder, &file_name(label, key), body) {
             warn(format_args!("{}: the download is not cached: {error}", folder.display()));
         }
     }
@@ -62,16 +73,11 @@ fn file_name(label: &str, key: &str) -> String {
     format!("{label}-{}", crate::digest::Digest::of(key).short(16))
 }
 
-fn write(folder: &Path, name: &str, documents: &[Document]) -> io::Result<()> {
-    let mut body = String::new();
-    for part in documents.iter().flat_map(|document| [&document.name, &document.text]) {
-        body.push_str(part);
-        body.push(SEPARATOR);
-    }
+fn write(folder: &Path, name: &str, body: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(&Sha256::digest(&body))?;
-    file.write_all(body.as_bytes())?;
+    file.write_all(&Sha256::digest(body))?;
+    file.write_all(body)?;
     file.persist(folder.join(name))?;
     Ok(())
 }

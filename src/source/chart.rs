@@ -1,12 +1,13 @@
 //! Helm charts, rendered by the `helm` on PATH, so that its logins apply.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fmt, fs};
 
 use super::address::Address;
 use super::cache::Cache;
 use super::document::{Document, Loaded};
+use super::files::private_folder;
 use super::program::{Program, ProgramError};
 use crate::error::{Error, Result};
 use crate::model::history;
@@ -36,6 +37,48 @@ impl Chart {
             Some((folder, name)) => Ok(Self::Listed { repository: address.with_path(folder), name: name.to_owned() }),
             None => Err(Error::new(format!("name the chart after its repository, as in {address}NAME"))),
         }
+    }
+
+    /// For a repository's address that a stranger may have written. It must name a host, and so cannot read this one.
+    /// An empty `name` says that an `oci://` address is the chart's own.
+    pub(crate) fn on_a_host(repository: &str, name: &str) -> Result<Self> {
+        let address: Address = repository.parse()?;
+        match address.with_secrets().scheme() {
+            "http" | "https" => Ok(Self::Listed { repository: address, name: name.to_owned() }),
+            "oci" => {
+                let path = format!("{}/{name}", address.with_secrets().path().trim_end_matches('/'));
+                Ok(Self::Remote(address.with_path(path.trim_end_matches('/'))))
+            }
+            _ => Err(Error::new("a chart must be in an HTTP repository or an OCI registry").in_file(address)),
+        }
+    }
+
+    /// The packaged chart. `version` may be a range, or empty for the newest. Each version is downloaded once, and
+    /// cached.
+    pub(crate) fn pull(&self, version: &str, is_plain_http: bool) -> Result<Vec<u8>> {
+        let (cache, transport) = (Cache::from_env(), is_plain_http.then_some("--plain-http"));
+        let is_exact =
+            semver::Version::parse(version.trim_start_matches('v')).is_ok() || self.to_string().contains("@sha256:");
+        let version = match is_exact {
+            true => version.to_owned(),
+            false => self.version_in(&self.helm(
+                &Vec::from_iter(["show", "chart"].into_iter().chain(transport)),
+                version,
+                b"",
+            )?)?,
+        };
+        let key = format!("{self}@{version}");
+        if let Some(package) = cache.get_bytes("package", &key) {
+            return Ok(package);
+        }
+        let folder = private_folder("kubeschema-chart-")?;
+        let destination = format!("--destination={}", folder.path().display());
+        self.helm(&Vec::from_iter(["pull", &destination].into_iter().chain(transport)), &version, b"")?;
+        let pulled =
+            fs::read_dir(folder.path()).into_iter().flatten().flatten().find_map(|file| fs::read(file.path()).ok());
+        let package = pulled.ok_or_else(|| Error::new("helm has downloaded nothing").in_file(self))?;
+        cache.put_bytes("package", &key, &package);
+        Ok(package)
     }
 
     pub(crate) fn relative_to(self, folder: &Path) -> Self {

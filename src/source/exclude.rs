@@ -10,17 +10,21 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use crate::error::{Error, Result};
 use crate::wildcard::Wildcard;
 
-pub(super) struct Exclusions(Vec<Pattern>);
+#[derive(Default)]
+pub(crate) struct Exclusions(Vec<Pattern>);
 
 struct Pattern {
     written: String,
+    /// The way from the folder whose pattern it is to the working folder.
+    above: PathBuf,
     as_gitignore: Gitignore,
     as_whole_path: Wildcard,
     has_matched: bool,
 }
 
 impl Exclusions {
-    pub(super) fn new(patterns: &[String]) -> Result<Self> {
+    /// Adds patterns that win over the earlier ones. They are for a folder from which `above` leads to the working one.
+    pub(crate) fn with(mut self, patterns: &[String], above: &Path) -> Result<Self> {
         let compile = |written: &String| {
             // To git, `./a` matches nothing.
             let line = written.strip_prefix("./").map_or(written.clone(), |rest| format!("/{rest}"));
@@ -28,12 +32,14 @@ impl Exclusions {
             let as_gitignore = built.map_err(|error| Error::new(error).in_file("--exclude"))?;
             Ok(Pattern {
                 written: written.clone(),
+                above: above.to_owned(),
                 as_gitignore,
                 as_whole_path: Wildcard::new(written),
                 has_matched: false,
             })
         };
-        patterns.iter().map(compile).collect::<Result<_>>().map(Self)
+        self.0.extend(patterns.iter().map(compile).collect::<Result<Vec<_>>>()?);
+        Ok(self)
     }
 
     /// `named` is the file itself, or the folder in which it was found.
@@ -48,7 +54,7 @@ impl Exclusions {
         for path in relative.ancestors().filter(|path| path.file_name().is_some()) {
             let (is_folder, mut verdict) = (path != relative, false);
             for pattern in &mut self.0 {
-                verdict = match pattern.as_gitignore.matched(path, is_folder) {
+                verdict = match pattern.as_gitignore.matched(pattern.above.join(path), is_folder) {
                     Match::Ignore(_) => true,
                     Match::Whitelist(_) => false,
                     Match::None if !is_folder && pattern.as_whole_path.matches(whole.trim_start_matches("./")) => true,
@@ -95,7 +101,8 @@ mod tests {
             ("test", "/test/repo/a.yaml", false),
             ("/apps", "/test/repo/apps/a.yaml", true),
         ] {
-            let mut exclusions = Exclusions::new(&patterns.split(' ').map(String::from).collect::<Vec<_>>()).unwrap();
+            let written: Vec<String> = patterns.split(' ').map(String::from).collect();
+            let mut exclusions = Exclusions::default().with(&written, Path::new("")).unwrap();
             let named = if file.starts_with('/') { "/test/repo" } else { "." };
             assert_eq!(exclusions.excludes(Path::new(file), Path::new(named)), is_excluded, "{patterns} {file}");
         }

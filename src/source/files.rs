@@ -9,6 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::document::{Document, Loaded};
 use super::text;
+use super::work_tree::{Unreadable, WorkTree};
 use crate::error::{Error, Result};
 use crate::model::release::parse_version;
 use crate::terminal::warn;
@@ -44,8 +45,8 @@ pub(super) enum Walk {
 }
 
 pub(super) fn list_folder(folder: &Path, walk: Walk) -> Vec<Result<PathBuf>> {
-    let mut git = None;
-    let is_wanted = |entry: &DirEntry| {
+    let (mut git, mut repository, mut outside) = (None, None, Vec::new());
+    let mut is_wanted = |entry: &DirEntry| {
         let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path());
         let name = entry.file_name().as_encoded_bytes();
         match walk {
@@ -59,13 +60,28 @@ pub(super) fn list_folder(folder: &Path, walk: Walk) -> Vec<Result<PathBuf>> {
                 .is_ignore(),
         }
     };
+    // A pull request could otherwise have any file of the machine quoted in a finding.
+    let is_wanted_and_inside = |entry: &DirEntry| {
+        let mut leads_outside = || {
+            let link = std::path::absolute(entry.path()).unwrap_or_default();
+            repository.get_or_insert_with(|| WorkTree::around(folder)).resolve(link) == Err(Unreadable::Outside)
+        };
+        let is_wanted = is_wanted(entry);
+        let is_outside = is_wanted && walk != Walk::Visible && entry.path_is_symlink() && leads_outside();
+        outside.extend(is_outside.then(|| entry.path().to_owned()));
+        is_wanted && !is_outside
+    };
     let is_readable = |path: &Path| {
         has_known_extension(path)
             || (walk != Walk::Visible && KUSTOMIZATION_FILES.iter().any(|name| path.ends_with(name)))
     };
     let mut listed = Vec::new();
-    for entry in
-        WalkDir::new(folder).follow_links(true).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_wanted)
+    for entry in WalkDir::new(folder)
+        .follow_links(true)
+        .min_depth(1)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_wanted_and_inside)
     {
         match entry {
             Ok(entry) if entry.file_type().is_file() && is_readable(entry.path()) => listed.push(Ok(entry.into_path())),
@@ -81,6 +97,15 @@ pub(super) fn list_folder(folder: &Path, walk: Walk) -> Vec<Result<PathBuf>> {
             },
         }
     }
+    for link in outside {
+        let error = Error::new("it is a link that leads out of the repository; name it, to have it read")
+            .in_file(link.display());
+        if is_readable(&link) {
+            listed.push(Err(error));
+        } else if link.is_dir() {
+            warn(error);
+        }
+    }
     listed
 }
 
@@ -91,6 +116,14 @@ fn git_ignores(folder: &Path) -> IncrementalIgnore {
     let mut rules = WalkBuilder::new(folder);
     rules.hidden(false).ignore(false).parents(is_in_repository).require_git(is_in_repository);
     rules.build_matchers().remove(0)
+}
+
+/// A killed run leaves a temporary folder behind, and what is in it may be private.
+pub(super) fn private_folder(prefix: &str) -> Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix(prefix).tempdir().map_err(Error::new)
 }
 
 pub(super) fn nothing_in(folder: &Path) -> Error {

@@ -12,10 +12,13 @@ mod exclude;
 mod files;
 pub(crate) mod git;
 mod http;
+pub(crate) mod package;
 mod program;
+pub(crate) mod renderers;
 pub(crate) mod stream;
 mod text;
 pub(crate) mod upstream;
+pub(crate) mod work_tree;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -27,8 +30,10 @@ use crate::error::{Error, Result};
 
 pub(crate) use self::address::Address;
 pub(crate) use self::document::{Document, Loaded};
+pub(crate) use self::exclude::Exclusions;
 pub(crate) use self::files::{KUSTOMIZATION_FILES, load_path, public_path};
 pub(crate) use self::git::PathFilter;
+pub(crate) use self::text::decode;
 
 /// Where documents come from.
 #[derive(Debug, Clone)]

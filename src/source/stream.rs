@@ -54,7 +54,12 @@ pub(crate) enum Origin {
 
 #[derive(Clone)]
 enum Content {
-    File(PathBuf),
+    /// With the folder in which it was found, or else the one that it is in.
+    File {
+        path: PathBuf,
+        folder: Arc<Path>,
+    },
+    Text(Arc<str>),
     /// A copy of what can be read only once. A long one goes to a temporary file that has no name.
     Copy(Arc<Mutex<SpooledTempFile>>),
     Failure(Error),
@@ -69,8 +74,13 @@ pub(crate) struct Piece {
 }
 
 impl Opener {
-    pub(crate) fn new(exclude: &[String]) -> Result<Self> {
-        Ok(Self { exclusions: Exclusions::new(exclude)?, opened: HashMap::new() })
+    pub(crate) fn new(exclusions: Exclusions) -> Self {
+        Self { exclusions, opened: HashMap::new() }
+    }
+
+    /// For a file that no path has named, but that a target has used.
+    pub(crate) fn excludes(&mut self, file: &str) -> bool {
+        self.exclusions.excludes(file.as_ref(), file.as_ref())
     }
 
     pub(crate) fn open(&mut self, paths: &[String]) -> Result<Opened> {
@@ -112,7 +122,9 @@ impl Stream {
                 found if found.is_empty() => vec![Self::failed(files::nothing_in(folder))],
                 found => found,
             },
-            Source::Path(path) if path.is_file() => vec![Self::file(path.clone(), Origin::Named)],
+            Source::Path(path) if path.is_file() => {
+                vec![Self::file(path.clone(), path.parent().unwrap_or(path).into(), Origin::Named)]
+            }
             Source::Path(pipe) => {
                 vec![open(pipe).map_or_else(Self::failed, |file| Self::copy(pipe.display().to_string(), file))]
             }
@@ -124,16 +136,28 @@ impl Stream {
     }
 
     fn all_under(folder: &Path, walk: Walk) -> Vec<Self> {
+        let shared: Arc<Path> = folder.into();
         let found = |listed: Result<PathBuf>| match listed {
-            Ok(path) if path.strip_prefix(folder).is_ok_and(files::is_hidden) => Self::file(path, Origin::Hidden),
-            Ok(path) => Self::file(path, Origin::InFolder),
+            Ok(path) if path.strip_prefix(folder).is_ok_and(files::is_hidden) => {
+                Self::file(path, shared.clone(), Origin::Hidden)
+            }
+            Ok(path) => Self::file(path, shared.clone(), Origin::InFolder),
             Err(error) => Self { origin: Origin::InFolder, ..Self::failed(error) },
         };
         files::list_folder(folder, walk).into_iter().map(found).collect()
     }
 
-    fn file(path: PathBuf, origin: Origin) -> Self {
-        Self { name: path.display().to_string(), origin, content: Content::File(path) }
+    fn file(path: PathBuf, folder: Arc<Path>, origin: Origin) -> Self {
+        Self { name: path.display().to_string(), origin, content: Content::File { path, folder } }
+    }
+
+    pub(crate) fn of_text(name: String, text: &str) -> Self {
+        Self { name, origin: Origin::InFolder, content: Content::Text(text.into()) }
+    }
+
+    /// For a file: its path, and the folder that was named for it.
+    pub(crate) fn path_and_folder(&self) -> Option<(&Path, &Path)> {
+        if let Content::File { path, folder } = &self.content { Some((path, folder)) } else { None }
     }
 
     fn failed(error: Error) -> Self {
@@ -167,7 +191,8 @@ impl Stream {
         }
 
         match &self.content {
-            Content::File(path) => match open(path)? {
+            Content::Text(text) => Ok(Box::new(text.as_bytes())),
+            Content::File { path, .. } => match open(path)? {
                 file if file.metadata().is_ok_and(|about| about.len() > MAX_BYTES) => {
                     Err(Error::new(text::too_large(MAX_BYTES)))
                 }

@@ -32,7 +32,7 @@ pub(super) fn too_large(limit: u64) -> String {
 }
 
 /// Reads UTF-8, or UTF-16 after its byte-order mark, and turns CRLF and CR into LF.
-pub(super) fn decode(mut bytes: Vec<u8>) -> Result<String> {
+pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<String> {
     match Encoding::for_bom(&bytes) {
         Some((encoding, mark)) if encoding == UTF_8 => drop(bytes.drain(..mark)),
         Some((encoding, mark)) => {

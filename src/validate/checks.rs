@@ -11,13 +11,14 @@ use super::diagnostic::Diagnostic;
 use super::message::{Fix, Message, Requirement};
 use super::repeats::repeats;
 use crate::cel::value::Value;
-use crate::field_path::Step;
+use crate::field_path::{Step, follow};
 use crate::graph::node::{Depth, Need, Node};
 use crate::model::constraint::Constraint;
 use crate::model::schema::Encoding;
 use crate::model::{Semantics, short_name};
 use crate::overlay::file::syntax::Keywords;
 use crate::overlay::item::Route;
+use crate::unknown;
 
 pub(super) struct Checker<'v> {
     pub schema: KindSchema<'v>,
@@ -83,10 +84,7 @@ impl<'v> Checker<'v> {
 
     /// What the manifest has there, before any default.
     fn written_at(&self, place: &Place) -> Option<&'v Json> {
-        place.origin.path().0.iter().try_fold(self.written, |json, step| match step {
-            Step::Field(name) | Step::Key(name) => json.get(name),
-            Step::Item(index) => json.get(index),
-        })
+        follow(self.written, &place.origin.path().0)
     }
 
     fn report_missing(&mut self, place: &Place) {
@@ -155,7 +153,7 @@ impl<'v> Checker<'v> {
 
     fn check_enum(&mut self, place: &Place, json: &Json) {
         let Some(choices) = place.node.choices.as_ref() else { return };
-        if choices.iter().any(|choice| is_same(choice, json)) {
+        if choices.iter().any(|choice| is_same(choice, json)) || unknown::is_anywhere_in(json) {
             return;
         }
         let refuses = |route: &&&Route| {
@@ -259,7 +257,7 @@ impl<'v> Checker<'v> {
         }
         if let Some((patch, written)) = keywords.patch.as_ref().and_then(|patch| Some((patch, self.written_at(place)?)))
         {
-            for (path, message) in patch.errors(written) {
+            for (path, message) in patch.errors(written).into_iter().filter(|_| !unknown::is_anywhere_in(written)) {
                 self.report(place, demander, message.into()).path.0.extend(path);
             }
         }

@@ -21,6 +21,7 @@ use crate::model::formats::crd_format;
 use crate::model::types::Types;
 use crate::overlay::Layer;
 use crate::overlay::file::syntax::Keywords;
+use crate::unknown;
 
 /// Whether something holds. None where that cannot be told, which refuses nothing.
 type Truth = Option<bool>;
@@ -51,6 +52,7 @@ impl<'t> Tester<'t> {
     /// What the constraint requires, if the value breaks it.
     pub(super) fn broken(self, constraint: &Constraint, json: &Json) -> Option<Requirement> {
         match (constraint, json, self.author) {
+            (_, Json::String(text), _) if unknown::is_in(text) => None,
             (Constraint::NamedFormat(name), ..) => self.broken_format(name, json),
             _ if self.holds(constraint, json) == Some(false) => Some(Requirement::Constraint(constraint.clone())),
             _ => None,
@@ -78,7 +80,7 @@ impl<'t> Tester<'t> {
             return None;
         };
         let most = most.as_u64().filter(|_| layer.is_builtin())?;
-        (json.as_str()?.len() as u64 > most).then_some(Requirement::MaxBytes(most))
+        (json.as_str().filter(|text| !unknown::is_in(text))?.len() as u64 > most).then_some(Requirement::MaxBytes(most))
     }
 
     pub(super) fn broken_format(self, name: &str, json: &Json) -> Option<Requirement> {
@@ -98,6 +100,8 @@ impl<'t> Tester<'t> {
     fn holds(self, constraint: &Constraint, json: &Json) -> Truth {
         let knows_fields = !matches!(self.author, Author::Source { knows_fields: false });
         match (constraint, json) {
+            (_, Json::String(text)) if unknown::is_in(text) => None,
+            (Constraint::Enum(_), _) if unknown::is_anywhere_in(json) => None,
             (Constraint::Required(_) | Constraint::Properties(_), _) if !knows_fields => None,
             (Constraint::Limit(limit, _), _) if limit.about() == Types::OBJECT && !knows_fields => None,
             (Constraint::Limit(limit, bound), _) => self.is_within(*limit, bound, json),

@@ -18,6 +18,7 @@ use crate::graph::node::{Depth, Guard, Need, Node, NodeId, Position};
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
 use crate::overlay::item::Route;
+use crate::unknown;
 
 /// An overlay may say that a recursive field is no pointer.
 const MOST_UNWRITTEN_STRUCTS: usize = 150;
@@ -93,6 +94,9 @@ impl<'v> Decoder<'v> {
     }
 
     fn variant(&mut self, id: NodeId, json: &'v Json, origin: &Origin<'v>) -> Value<'v> {
+        if json.as_str().is_some_and(unknown::is_in) {
+            return Value::Unknown;
+        }
         let node = self.schema.node(id);
         let has_only_names_checked = node.depth == Depth::FieldNames;
         let scalar = if has_only_names_checked { Ok(None) } else { scalars::decode(node, json) };
@@ -148,8 +152,8 @@ impl<'v> Decoder<'v> {
     fn map(&mut self, id: NodeId, written: &'v Fields<String, Json>, origin: &Origin<'v>) -> Value<'v> {
         let node = self.schema.node(id);
         let (mut entries, mut is_given) = (Vec::with_capacity(written.len()), vec![false; node.fields.len()]);
-        let mut sets_a_field = false;
-        for (key, json) in written {
+        let (mut sets_a_field, is_open) = (false, written.keys().any(|key| unknown::is_in(key)));
+        for (key, json) in written.iter().filter(|(key, _)| !is_open || !unknown::is_in(key)) {
             let Some(index) = field_index(node, key) else {
                 entries.extend(self.undeclared(node, key, json, origin).map(|value| (key.as_str().into(), value)));
                 continue;
@@ -161,16 +165,16 @@ impl<'v> Decoder<'v> {
             sets_a_field |= !has_default && value.as_ref().is_some_and(|value| value.is_set() != Ok(false));
             entries.extend(value.map(|value| (name.into(), value)));
         }
-        for ((name, field), _) in node.fields.iter().zip(is_given).filter(|(_, is_given)| !is_given) {
+        for ((name, field), _) in node.fields.iter().zip(is_given).filter(|(_, is_given)| !is_given && !is_open) {
             entries.extend(self.unset_field(name, *field, origin).map(|value| ((*name).into(), value)));
         }
-        let is_blank = node.is_value_struct() && node.position == Position::Field && !sets_a_field;
+        let is_blank = node.is_value_struct() && node.position == Position::Field && !sets_a_field && !is_open;
         let kind = match node.is_struct() {
             true if is_blank && !node.fields.is_empty() => MapKind::Blank,
             true => MapKind::Object,
             false => MapKind::Map,
         };
-        Map { node: Some(id), kind, origin: Some(origin.clone()), ..Map::new(entries) }.into()
+        Map { node: Some(id), kind, is_open, origin: Some(origin.clone()), ..Map::new(entries) }.into()
     }
 
     /// What rules see of a field that is written, and whether it counts as given.

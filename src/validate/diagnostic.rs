@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::message::{Fix, Message};
 use crate::field_path::{FieldPath, Step};
 use crate::model::GroupVersionKind;
+use crate::model::types::Types;
 
 /// Whether the API server would refuse the object.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -81,7 +82,7 @@ impl Diagnostic {
     /// The path within the object, such as `spec.containers[0].image`. It is empty for the object as a whole.
     pub fn path(&self) -> String {
         let mut shown = self.path.clone();
-        let unknown_field = matches!(*self.message, Message::UnknownField(_)).then(|| shown.0.len() - 1);
+        let unknown_field = matches!(*self.message, Message::UnknownField(None)).then(|| shown.0.len() - 1);
         for (position, step) in shown.0.iter_mut().enumerate().filter(|_| self.is_in_secret) {
             match step {
                 Step::Field(name) if Some(position) == unknown_field => *name = "…".into(),
@@ -99,7 +100,20 @@ impl Diagnostic {
 
     /// Diagnostics of different objects that have the same key have one cause, and need to be shown only once.
     pub(crate) fn shared_cause(&self) -> Option<String> {
-        if let Message::Undecided { policy, .. } = &*self.message { Some(policy.clone()) } else { None }
+        match &*self.message {
+            Message::Undecided { policy, .. } => Some(policy.clone()),
+            Message::Sentence(sentence) if self.rule == "kind/unknown" => Some(sentence.clone()),
+            _ => None,
+        }
+    }
+
+    /// Whether the value is wrong by itself, whatever else the object has.
+    pub(crate) fn is_about_one_value(&self) -> bool {
+        match *self.message {
+            Message::WrongType { found, .. } => found != Types::NULL,
+            Message::MustBe(_) | Message::UnknownField(_) | Message::KeyMustBe(_) => true,
+            _ => false,
+        }
     }
 
     /// A slip in YAML easily makes a key of a password, as in `{token:abc}`. So keys are as secret as values.
@@ -107,7 +121,14 @@ impl Diagnostic {
         let is_generator =
             |step: &Step| matches!(step, Step::Field(name) if name.eq_ignore_ascii_case("secretGenerator"));
         self.is_in_secret = kind.is_secret() || self.path.0.len() > 1 && is_generator(&self.path.0[0]);
-        if self.is_in_secret {
+        // A slip of the keys in a field's name, as in `stringDta`, is nobody's password.
+        let is_misspelt_field = match (&*self.message, &self.fix) {
+            (Message::UnknownField(Some(written)), Some(Fix::Rename(meant))) => {
+                strsim::osa_distance(written, meant) <= 2
+            }
+            _ => false,
+        };
+        if self.is_in_secret && !is_misspelt_field {
             self.message.withhold_input();
         }
     }

@@ -94,6 +94,8 @@ pub(crate) enum Fix {
     /// A map is written where a list belongs.
     AddDashes,
     Rename(String),
+    /// A `${VAR}` is taken as text.
+    Substitute,
 }
 
 impl Message {
@@ -205,6 +207,9 @@ impl fmt::Display for Fix {
             Self::Quote => formatter.write_str("put it in quotes"),
             Self::Unquote => formatter.write_str("remove the quotes"),
             Self::AddDashes => formatter.write_str("start each item with a dash"),
+            Self::Substitute => {
+                formatter.write_str("if this is a variable, it needs a Flux postBuild that substitutes, or --var")
+            }
             Self::Rename(name) => write!(formatter, "did you mean `{name}`?"),
         }
     }

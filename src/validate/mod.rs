@@ -28,6 +28,7 @@ use self::checks::Checker;
 use self::decode::Decoder;
 pub(crate) use self::diagnostic::without_echoes;
 pub use self::diagnostic::{Diagnostic, Severity};
+pub(crate) use self::message::Fix;
 use self::message::Message;
 pub(crate) use self::stored::store_params;
 use crate::field_path::Step;

@@ -108,7 +108,8 @@ impl<'v> Storer<'v> {
             entries.push((key.as_str().into(), value));
         }
         let kind = if node.is_struct() { MapKind::Object } else { MapKind::Map };
-        Map { kind, origin: Some(origin.clone()), ..Map::new(entries) }.into()
+        let is_open = written.keys().any(|key| crate::unknown::is_in(key));
+        Map { kind, is_open, origin: Some(origin.clone()), ..Map::new(entries) }.into()
     }
 
     /// None if the stored object lacks it.
@@ -225,8 +226,14 @@ fn secret_data<'v>(secret: &'v Json) -> Option<Value<'v>> {
     let entries = |field: &str| secret[field].as_object().into_iter().flatten();
     let as_written = entries("data").filter(|(key, _)| secret["stringData"].get(key).is_none());
     let as_written = as_written.map(|(key, value)| (key, value.as_str().and_then(bytes::decode)));
-    let moved =
-        entries("stringData").map(|(key, value)| (key, Some(value.as_str().unwrap_or_default().as_bytes().to_vec())));
+    let moved = entries("stringData").map(|(key, value)| {
+        (
+            key,
+            Some(value.as_str().unwrap_or_default())
+                .filter(|text| !crate::unknown::is_in(text))
+                .map(|text| text.as_bytes().to_vec()),
+        )
+    });
     let encoded = |(key, value): (&'v String, Option<Vec<u8>>)| {
         (key.as_str().into(), value.map_or(Value::Unknown, |value| bytes::encode(&value).into()))
     };

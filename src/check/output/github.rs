@@ -6,7 +6,7 @@ use crate::check::finding::Finding;
 pub(super) fn command(finding: &Finding) -> String {
     let Finding { line, column, end_column, rule, .. } = finding;
     let file = finding.file.trim_start_matches("./");
-    let text = format!("{file}:{line}:{column}: {} [{rule}]", finding.statement_with_object());
+    let text = format!("{file}:{line}:{column}: {} [{rule}]", finding.statement_in_full());
     let (level, file, title, last) = (finding.level(), property(file), property(rule), end_column - 1);
     format!("{level} file={file},line={line},col={column},title={title},endColumn={last}::{}", data(&text))
 }

@@ -43,7 +43,7 @@ fn result(finding: &Finding) -> Value {
     json!({
         "ruleId": finding.rule,
         "level": finding.level(),
-        "message": message(&finding.statement_with_object()),
+        "message": message(&finding.statement_in_full()),
         "locations": [{"physicalLocation": place, "logicalLocations": [{"fullyQualifiedName": finding.path}]}],
     })
 }

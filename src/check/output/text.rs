@@ -18,6 +18,9 @@ pub(super) fn lines(finding: &Finding) -> Vec<String> {
         lines.push(format!("{line} | {}", snippet.replace('\t', " ")));
         lines.push(format!("{gutter} | {}{}", " ".repeat(start), "^".repeat((end - start).max(1))));
     }
+    if !finding.via.is_empty() {
+        lines.push(format!("{gutter} = via {}", finding.via.join(" > ")));
+    }
     lines.push(String::new());
     lines
 }
@@ -42,5 +45,18 @@ pub(super) fn summary(summary: &Summary) -> String {
     let left_out: Vec<String> = some.map(|(number, noun, why)| format!("{} {why}", count(number, noun))).collect();
     let rest = if left_out.is_empty() { String::new() } else { format!(" Not checked: {}.", left_out.join(", ")) };
     let (errors, warnings) = (count(errors, "error"), count(warnings, "warning"));
-    format!("{objects} in {files}: {errors}, {warnings}. Checked against Kubernetes {}.{rest}", summary.release)
+    let ignored = if summary.ignored == 0 { String::new() } else { format!(", {} ignored", summary.ignored) };
+    let (release, targets) = (&summary.release, targets(summary));
+    format!("{objects} in {files}: {errors}, {warnings}{ignored}. Checked against Kubernetes {release}.{targets}{rest}")
+}
+
+fn targets(Summary { rendered_targets, unrendered_targets, .. }: &Summary) -> String {
+    let causes: Vec<String> =
+        unrendered_targets.iter().map(|(cause, number)| format!("{number} {}", cause.in_brief())).collect();
+    let all = count(rendered_targets + unrendered_targets.values().sum::<usize>(), "target");
+    match (rendered_targets, &causes[..]) {
+        (0, []) => String::new(),
+        (_, []) => format!(" Rendered {all}."),
+        _ => format!(" Rendered {rendered_targets} of {all}; not rendered: {}.", causes.join(", ")),
+    }
 }

@@ -14,6 +14,7 @@ use serde::Deserialize;
 use self::profile::{Profile, WrittenProfile};
 use self::release_range::ReleaseRange;
 use self::sources::{CrdSource, KnownProject, LocalName, NamedSource, WrittenCrds, crd_sources};
+use crate::check::config::{CheckConfig, CheckSection};
 use crate::emit::Flavor;
 use crate::error::{Error, Result};
 use crate::lower::SpotChecks;
@@ -61,23 +62,42 @@ struct Written {
     descriptions: Option<bool>,
     pretty: Option<bool>,
     spot_checks: Option<SpotChecks>,
+    check: Option<CheckSection>,
+}
+
+impl Written {
+    fn parse(text: &str) -> Result<Self> {
+        yaml::from_str(text, Dialect::Strict).map(Option::unwrap_or_default)
+    }
+}
+
+fn text_of(file: &Path) -> Result<String> {
+    if !file.is_file() {
+        return Err(Error::new("no such config file; `kubeschema publish --help` shows one to start from"));
+    }
+    // An empty file has every default.
+    let is_empty = file.metadata().is_ok_and(|about| about.len() == 0);
+    Ok(if is_empty {
+        String::new()
+    } else {
+        source::load_path(file)?.whole()?.pop().map(|one| one.text).unwrap_or_default()
+    })
 }
 
 impl Config {
     pub(crate) fn read(file: &Path) -> Result<Self> {
-        let read = || {
-            if !file.is_file() {
-                return Err(Error::new("no such config file; `kubeschema publish --help` shows one to start from"));
-            }
-            let document = source::load_path(file)?.whole()?.pop();
-            Self::parse(&document.map(|document| document.text).unwrap_or_default(), file)
-        };
-        read().map_err(|error| error.in_file(file.display()))
+        text_of(file).and_then(|text| Self::parse(&text, file)).map_err(|error| error.in_file(file.display()))
+    }
+
+    /// For `check` and `render`, which need no more of the rest than that it is well formed.
+    pub(crate) fn read_check(file: PathBuf) -> Result<CheckConfig> {
+        let written =
+            text_of(&file).and_then(|text| Written::parse(&text)).map_err(|error| error.in_file(file.display()))?;
+        Ok(CheckConfig { file, section: written.check.unwrap_or_default() })
     }
 
     fn parse(text: &str, file: &Path) -> Result<Self> {
-        let parsed: Result<Option<Written>> = yaml::from_str(text, Dialect::Strict);
-        let written: Written = parsed?.unwrap_or_default();
+        let written = Written::parse(text)?;
         let folder = file.parent().unwrap_or(Path::new(""));
         let mut flavors: Vec<Flavor> = values(written.flavors).flat_map(|Flavors(flavors)| flavors).collect();
         flavors.sort_unstable();

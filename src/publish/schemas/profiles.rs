@@ -54,7 +54,7 @@ fn publish_one(job: &mut Job<'_>, name: &str, profile: &Profile, wanted: &Wanted
     let pod_security = cluster.layers.pod_security.map(|level| level.name().to_owned());
     let builder = Builder::new(&cluster.layers, settings)?;
     let mut outputs = Vec::new();
-    let gathered = gather::build(&cluster, &[], &builder, &mut |output| {
+    let gathered = gather::build(&cluster, gather::OwnSources::read(&cluster, false)?, &[], &builder, &mut |output| {
         show_warnings(profile_name(name), &output);
         outputs.push(output);
         Ok(())

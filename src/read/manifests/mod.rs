@@ -141,6 +141,11 @@ impl<'a> ParsedDocument<'a> {
         self.respelled.as_deref().unwrap_or(self.chunk.text)
     }
 
+    /// Where it stands in the file's text, and how many lines come before it.
+    pub(crate) fn extent(&self) -> (std::ops::Range<usize>, u64) {
+        (self.before.len()..self.before.len() + self.chunk.text.len(), self.chunk.lines_before)
+    }
+
     pub(crate) fn first_line(&self) -> u64 {
         self.chunk.first_line()
     }

@@ -8,6 +8,7 @@ use serde_saphyr::granit_parser::{Event, Parser, StrInput};
 
 use super::ParsedDocument;
 use crate::error::Position;
+use crate::field_path::Step;
 use crate::read::yaml;
 
 /// A stretch of a document's text.
@@ -19,11 +20,6 @@ pub(crate) struct Span {
     pub column: u64,
     /// Within `ParsedDocument::text`.
     pub bytes: Range<usize>,
-}
-
-pub(crate) enum Key<'k> {
-    Name(&'k str),
-    Index(usize),
 }
 
 /// Where a value stands, and the values inside it.
@@ -77,12 +73,12 @@ impl SourceMap {
     }
 
     /// A scalar is shown itself, and anything larger by its key. A path that leads nowhere stops at what is there.
-    pub(crate) fn span<'k>(&self, path: impl Iterator<Item = Key<'k>>, wants_key: bool) -> Span {
+    pub(crate) fn span(&self, path: &[Step], wants_key: bool) -> Span {
         let (mut here, mut label) = (self, &self.span);
         for key in path {
             let next = match key {
-                Key::Name(name) => here.entries.get(name).map(|(key, value)| (value, key)),
-                Key::Index(index) => here.items.get(index).map(|item| (item, &item.span)),
+                Step::Field(name) | Step::Key(name) => here.entries.get(name).map(|(key, value)| (value, key)),
+                Step::Item(index) => here.items.get(*index).map(|item| (item, &item.span)),
             };
             let Some(next) = next else { return label.clone() };
             (here, label) = (next.0, next.1);

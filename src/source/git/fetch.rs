@@ -8,7 +8,10 @@ use super::remote::{GitResult, Remote};
 use super::{Commit, PathFilter, is_object_id};
 use crate::error::{Error, Result};
 use crate::source::document::{Document, Loaded};
+use crate::source::files::private_folder;
 use crate::source::program::ProgramError;
+
+const ALL_REFS: &str = "refs/heads/*:refs/remotes/origin/*\nrefs/tags/*:refs/tags/*";
 
 pub(super) struct Request<'a> {
     /// The repository and the ref, for the documents' names.
@@ -51,11 +54,11 @@ impl Request<'_> {
     }
 
     fn attempt(&self, remote: &Remote, extent: Extent) -> GitResult<Loaded> {
-        let clone = BareClone::init(remote, self.commit)?;
+        let clone = BareClone::init(remote, Some(self.commit))?;
         match extent {
             Extent::Files => clone.fetch(&["--depth=1", "--filter=blob:none"], self.commit.id())?,
             Extent::Ref => clone.fetch(&["--depth=1"], self.full_ref)?,
-            Extent::History => clone.fetch(&[], "refs/heads/*:refs/remotes/origin/*\nrefs/tags/*:refs/tags/*")?,
+            Extent::History => clone.fetch(&[], ALL_REFS)?,
         }
         let files = self.wanted_files(&clone)?;
         if files.is_empty() {
@@ -103,20 +106,37 @@ impl Request<'_> {
     }
 }
 
+/// Every plain file at a branch, a tag or a commit, with its path.
+pub(super) fn whole_tree(remote: &Remote, revision: &str) -> Result<Vec<(String, Vec<u8>)>> {
+    const FETCHED: &str = "refs/fetched";
+    let clone = BareClone::init(remote, Commit::parse(revision).as_ref())?;
+    let commit = match clone.fetch(&["--depth=1"], &format!("{revision}:{FETCHED}")) {
+        // A short id is found only in the history.
+        Err(ProgramError::Failed(_)) if revision.bytes().all(|digit| digit.is_ascii_hexdigit()) => {
+            clone.fetch(&[], ALL_REFS).map(|()| revision)?
+        }
+        fetched => fetched.map(|()| FETCHED)?,
+    };
+    let listing = String::from_utf8_lossy(&clone.git(&["ls-tree", "-r", "-z", commit], "")?).into_owned();
+    let files: Vec<(&str, &str)> = listing.split('\0').filter_map(plain_file).collect();
+    let ids: String = files.iter().flat_map(|(id, _)| [id, "\n"]).collect();
+    let blobs = clone.git(&["cat-file", "--batch=%(objectsize)"], &ids)?;
+    let mut rest = &blobs[..];
+    let files = files.into_iter().map(|(_, path)| Some((path.to_owned(), next_blob(&mut rest)?.to_vec())));
+    files.collect::<Option<_>>().ok_or_else(|| Error::new("git did not give every file"))
+}
+
 struct BareClone<'r> {
     remote: &'r Remote<'r>,
     folder: TempDir,
 }
 
 impl<'r> BareClone<'r> {
-    fn init(remote: &'r Remote, commit: &Commit) -> GitResult<Self> {
-        let mut builder = tempfile::Builder::new();
-        // A killed run leaves the folder behind, and the repository may be private.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix("kubeschema-git-").tempdir();
-        let folder = folder.map_err(|error| ProgramError::Aborted(Error::new(error)))?;
-        let format = if commit.id().len() == 64 { "--object-format=sha256" } else { "--object-format=sha1" };
+    /// `commit` tells the length of the repository's object ids, where it is known.
+    fn init(remote: &'r Remote, commit: Option<&Commit>) -> GitResult<Self> {
+        let folder = private_folder("kubeschema-git-").map_err(ProgramError::Aborted)?;
+        let is_sha256 = commit.is_some_and(|commit| commit.id().len() == 64);
+        let format = if is_sha256 { "--object-format=sha256" } else { "--object-format=sha1" };
         remote.run(folder.path(), &["init", "--quiet", "--bare", "--template=", format], b"")?;
         Ok(Self { remote, folder })
     }

@@ -117,6 +117,27 @@ impl Repository {
         format!("{self} {}", kind as u8)
     }
 
+    /// For an address that a stranger may have written. It must name another host, so that it cannot read this one.
+    pub(crate) fn on_a_host(text: &str) -> Result<Self> {
+        let is_url = ["https://", "http://", "ssh://", "git://"].iter().any(|scheme| text.starts_with(scheme));
+        let is_scp_like = !is_path(text) && !text.contains("://") && !text.contains("::");
+        if is_url || is_scp_like {
+            text.parse()
+        } else {
+            Err(Error::new("a repository must be on an HTTP or SSH host"))
+        }
+    }
+
+    /// Every file at a branch, a tag or a commit, with its path. They are not cached, since they may hold Secrets.
+    pub(crate) fn files_at(&self, revision: &str) -> Result<Vec<(String, Vec<u8>)>> {
+        // Any other character would mean something in a refspec.
+        let is_plain = |letter: char| letter.is_alphanumeric() || "._-/+@=".contains(letter);
+        if !revision.starts_with(char::is_alphanumeric) || !revision.chars().all(is_plain) {
+            return Err(Error::new(format!("`{revision}` is no branch, tag or commit")).in_file(self));
+        }
+        Remote::of(self).and_then(|remote| fetch::whole_tree(&remote, revision)).map_err(|error| error.in_file(self))
+    }
+
     /// The files at a commit, in the order of the filter's patterns and then by path. `ref_name` is the tag or branch
     /// that points to the commit, or that once did.
     pub(crate) fn load(&self, kind: RefKind, ref_name: &str, commit: &Commit, filter: &PathFilter) -> Result<Loaded> {

@@ -1,4 +1,4 @@
-//! Runs git, helm or kubectl, and gives its output within the limits on size and time that a download has.
+//! Runs git, helm, kubectl or kustomize, and gives its output within the limits on size and time that a download has.
 
 mod process_group;
 mod reason;
@@ -41,6 +41,8 @@ pub(super) enum Prompts {
 pub(super) enum ProgramError {
     /// The program ran and reported a failure, so asking it in another way may work.
     Failed(Error),
+    /// It is not on PATH.
+    Missing(Error),
     /// It could not be started, or it had to be stopped.
     Aborted(Error),
 }
@@ -49,6 +51,7 @@ impl ProgramError {
     pub(super) fn in_file(self, file: impl std::fmt::Display) -> Self {
         match self {
             Self::Failed(error) => Self::Failed(error.in_file(file)),
+            Self::Missing(error) => Self::Missing(error.in_file(file)),
             Self::Aborted(error) => Self::Aborted(error.in_file(file)),
         }
     }
@@ -56,15 +59,15 @@ impl ProgramError {
 
 impl From<ProgramError> for Error {
     fn from(error: ProgramError) -> Self {
-        let (ProgramError::Failed(error) | ProgramError::Aborted(error)) = error;
+        let (ProgramError::Failed(error) | ProgramError::Missing(error) | ProgramError::Aborted(error)) = error;
         error
     }
 }
 
-struct Finished {
-    status: ExitStatus,
-    stdout: Vec<u8>,
-    stderr: Vec<u8>,
+pub(super) struct Finished {
+    pub status: ExitStatus,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
 }
 
 enum Chunk {
@@ -79,13 +82,19 @@ impl<'a> Program<'a> {
 
     /// Runs it to its end, and gives its standard output.
     pub(super) fn output(mut self) -> std::result::Result<Vec<u8>, ProgramError> {
-        let finished = self.silence_limit().and_then(|limit| self.run(limit)).map_err(ProgramError::Aborted)?;
+        let finished = self.finish()?;
         if finished.status.success() {
             return Ok(finished.stdout);
         }
         let reason = reason::summarize(&String::from_utf8_lossy(&finished.stderr), &self.secrets);
         let reason = reason.unwrap_or_else(|| finished.status.to_string());
         Err(ProgramError::Failed(Error::new(format!("{} failed: {reason}", self.name()))))
+    }
+
+    /// Runs it to its end, whether or not it reports a failure.
+    pub(super) fn finish(&mut self) -> std::result::Result<Finished, ProgramError> {
+        let silence_limit = self.silence_limit().map_err(ProgramError::Aborted)?;
+        self.run(silence_limit)
     }
 
     fn name(&self) -> String {
@@ -101,7 +110,7 @@ impl<'a> Program<'a> {
         Ok(environment::timeout()?.saturating_mul(tries).min(MAX_DURATION))
     }
 
-    fn run(&mut self, silence_limit: Duration) -> Result<Finished> {
+    fn run(&mut self, silence_limit: Duration) -> std::result::Result<Finished, ProgramError> {
         // Only our own process group may read from our terminal.
         let needs_terminal = self.prompts != Prompts::Never && process_group::has_terminal();
         let group = if needs_terminal { None } else { ProcessGroup::new_for(&mut self.command) };
@@ -112,16 +121,18 @@ impl<'a> Program<'a> {
             // It may have ended already.
             let _ = child.kill().and_then(|()| child.wait());
         }
-        finished
+        finished.map_err(ProgramError::Aborted)
     }
 
-    fn spawn(&mut self) -> Result<Child> {
+    fn spawn(&mut self) -> std::result::Result<Child, ProgramError> {
         let stream = if self.prompts == Prompts::OnStandardError { Stdio::inherit } else { Stdio::piped };
         let spawned = self.command.stdin(stream()).stdout(Stdio::piped()).stderr(stream()).spawn();
         let name = self.name();
         spawned.map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => Error::new(format!("{} needs {name}, which is not on PATH", self.purpose)),
-            _ => Error::new(format!("{name} cannot be run: {error}")),
+            io::ErrorKind::NotFound => {
+                ProgramError::Missing(Error::new(format!("{} needs {name}, which is not on PATH", self.purpose)))
+            }
+            _ => ProgramError::Aborted(Error::new(format!("{name} cannot be run: {error}"))),
         })
     }
 
@@ -212,7 +223,7 @@ mod tests {
     #[test]
     fn a_silent_program_is_stopped_even_if_it_has_closed_its_pipes() {
         for script in ["sleep 600", "exec >&- 2>&-; sleep 600"] {
-            let error = shell(script).run(Duration::from_millis(50)).err().unwrap();
+            let error = Error::from(shell(script).run(Duration::from_millis(50)).err().unwrap());
             assert!(error.to_string().starts_with("sh timed out"), "{error}");
         }
     }
