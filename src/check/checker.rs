@@ -3,6 +3,8 @@
 //!
 //! Files are read a piece at a time, so memory does not grow with their size.
 
+use std::path::Path;
+
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -162,8 +164,9 @@ impl FileCheck<'_> {
         let problems: Vec<_> = parsed.problems.iter().filter(|found| is_shown(&found.problem)).collect();
         if !diagnostics.is_empty() || !problems.is_empty() {
             let locator = Locator::new(&stream.name, piece.lines_before, parsed);
-            let in_text =
-                problems.iter().map(|found| locator.at_position(found.position, syntax_diagnostic(&found.problem)));
+            let in_text = problems
+                .iter()
+                .map(|found| locator.at_position(found.position, syntax_diagnostic(&found.problem, stream)));
             let in_objects = diagnostics.into_iter().flat_map(|(object, diagnostics)| {
                 locator.in_object(object, diagnostics, stream.origin == Origin::Piped)
             });
@@ -244,11 +247,16 @@ fn without_directives(patch: &Value) -> Value {
     }
 }
 
-fn syntax_diagnostic(problem: &Problem) -> Diagnostic {
+fn syntax_diagnostic(problem: &Problem, stream: &Stream) -> Diagnostic {
     match problem {
         Problem::Template => {
             let message = "this is a template; check its chart's folder, or render it first, as in `helm template CHART | kubeschema check -`";
-            Diagnostic::error(Vec::new(), "input/template", message)
+            // Such a folder that is no chart's is Ansible's or another tool's, and nobody applies it as it is.
+            let is_another_tools = |(path, named): (&Path, &Path)| {
+                path.strip_prefix(named).is_ok_and(|inside| inside.iter().any(|name| name == "templates"))
+            };
+            let error = Diagnostic::error(Vec::new(), "input/template", message);
+            if stream.path_and_folder().is_some_and(is_another_tools) { error.into_warning() } else { error }
         }
         _ if problem.is_warning() => Diagnostic::warning(Vec::new(), "input/key", problem.to_string()),
         _ => Diagnostic::error(Vec::new(), "input/syntax", problem.to_string()),

@@ -58,7 +58,15 @@ fn is_wrong_whatever_is_added(diagnostic: &Diagnostic, place: &Place) -> bool {
         || diagnostic.is_about_one_value() && (diagnostic.is_about_key || place.has_value())
 }
 
-fn in_target(target: &RenderedTarget, mut place: Place, object: Option<&Object>, diagnostic: Diagnostic) -> Finding {
+fn in_target(
+    target: &RenderedTarget,
+    mut place: Place,
+    object: Option<&Object>,
+    mut diagnostic: Diagnostic,
+) -> Finding {
+    if place.may_be_secret() && place.certainty == Certainty::Written && !target.secrets.is_empty() {
+        diagnostic.withhold_input();
+    }
     let mut via = target.via.clone();
     via.extend(object.map(|object| object.source.clone()));
     if !place.is_local {

@@ -12,7 +12,7 @@ use super::type_meta::error_at;
 use crate::catalog::builtin;
 use crate::catalog::project::Project;
 use crate::model::release::Minor;
-use crate::model::{GroupVersionKind, Kind, Origin, Role};
+use crate::model::{GroupVersionKind, Kind, Origin, Role, history};
 use crate::overlay::Overlays;
 use crate::read::CrdSummary;
 use crate::suggest::hint;
@@ -87,7 +87,14 @@ impl<'m> UnknownKinds<'m> {
         let similar = group.map(|group| group.kinds_around(&name.kind)).unwrap_or_default();
         // The group of a CRD has a dot.
         let is_builtin_group = group.is_some_and(|group| group.is_builtin) || !name.group.contains('.');
-        let (field, message) = if !served.is_empty() {
+        let (field, message) = if is_builtin_group && let Some(later) = self.first_later_release_with(name) {
+            (
+                "apiVersion",
+                format!(
+                    "Kubernetes {release} does not serve {written}; if your cluster has {later} or later, pass --kubernetes-version"
+                ),
+            )
+        } else if !served.is_empty() {
             let project = self.owners(name).find_map(|owner| self.tried.projects.get(owner)?.as_ref());
             let by = project.map(|title| format!(" by {title}")).unwrap_or_default();
             ("apiVersion", format!("{written} is not served{by}; its apiVersion is {listed}"))
@@ -104,6 +111,12 @@ impl<'m> UnknownKinds<'m> {
             return if self.tried.allows_unknown_kinds { error.into_warning() } else { error };
         };
         error_at(field, "kind/unknown", message)
+    }
+
+    fn first_later_release_with(&self, name: &GroupVersionKind) -> Option<Minor> {
+        let group = if name.group.is_empty() { "core" } else { name.group.split('.').next()? };
+        let history = history::field_history(&format!("io.k8s.api.{group}.{}.{}", name.version, name.kind), "kind")?;
+        (history.first > self.release && self.groups.contains_key(&*name.group)).then_some(history.first)
     }
 
     /// In its own group, or else in a built-in one if that is what the group looks like. Stable versions hide the rest.

@@ -88,7 +88,7 @@ impl Run<'_> {
     fn download(&mut self, key: String, site: &Site, fetch: &dyn Fn() -> Result<Tree>) -> Rendered<Arc<Tree>> {
         if !self.repository.options.may_fetch || self.stop_if_dry().is_err() {
             return Err(Stop::Skipped(Cause::NeedsFetch, site.clone()));
-        } else if unknown::is_in(&key) {
+        } else if unknown::is_in(&key) || self.notes.secrets.are_in(&key) {
             return Err(Stop::Skipped(Cause::UnknownValue, site.clone()));
         }
         let download =

@@ -68,8 +68,8 @@ impl Rendering {
             let schedule = Schedule::run(&repository, &once, &rendering.placeholders);
             let has_kustomization = files.iter().any(|(file, _)| file.is_kustomization());
             for (file, path) in &files {
-                let is_stray_patch = || has_kustomization && kustomize::looks_like_patch(&repository.tree, path);
-                let role = schedule.roles.get(path).copied().or_else(|| is_stray_patch().then_some(Role::Fragment));
+                let is_switched_off = || has_kustomization && kustomize::is_switched_off(&repository.tree, path);
+                let role = schedule.roles.get(path).copied().or_else(|| is_switched_off().then_some(Role::Fragment));
                 roles.extend(role.map(|role| (file.stream.name.as_str(), role)));
             }
             finished.extend(schedule.finished);

@@ -172,7 +172,13 @@ fn targets_in(
     repository: &Repository,
 ) -> Vec<Target> {
     let folder = files::split(path).0.to_owned();
-    let target = |job: Job, declaration: Object| Target { job, declaration, parent: None, cluster: folder.clone() };
+    let target = |job: Job, declaration: Object| Target {
+        job,
+        declaration,
+        parent: None,
+        cluster: folder.clone(),
+        secrets: Default::default(),
+    };
     let whole = |file: &File| Object::new(Site::new(Default::default(), file.at_line(1)), &file.name);
     let declared: Vec<Target> =
         objects.iter().filter_map(|object| Some(target(Job::declared_by(object)?, object.clone()))).collect();

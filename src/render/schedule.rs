@@ -115,7 +115,13 @@ impl<'s> Schedule<'s> {
         let followed = objects.as_deref().ok().filter(|_| !is_example).unwrap_or_default();
         let child = |object: &Object| {
             let (job, parent) = (Job::declared_by(object)?, Some(Arc::clone(&target)));
-            Some(Target { job, declaration: object.clone(), parent, cluster: target.cluster.clone() })
+            Some(Target {
+                job,
+                declaration: object.clone(),
+                parent,
+                cluster: target.cluster.clone(),
+                secrets: notes.secrets.clone(),
+            })
         };
         let mut children: Vec<Target> = followed.iter().filter_map(child).collect();
 

@@ -32,6 +32,8 @@ pub(super) struct Target {
     pub parent: Option<Arc<Target>>,
     /// The folder of the first target in its chain. One repository often holds several clusters, and this tells them apart.
     pub cluster: String,
+    /// Those that the targets above it may have put into its declaration.
+    pub secrets: Secrets,
 }
 
 #[derive(Clone)]
@@ -144,7 +146,13 @@ impl Target {
     }
 
     pub(super) fn render(&self, repository: &Repository, known: &Known, attempt: Attempt) -> (Rendered, Notes) {
-        let mut run = Run { repository, known, target: self, attempt, notes: Notes::default() };
+        let mut run = Run {
+            repository,
+            known,
+            target: self,
+            attempt,
+            notes: Notes { secrets: self.secrets.clone(), ..Notes::default() },
+        };
         let objects = match &self.job {
             Job::Kustomization { folder } => kustomize::render(&mut run, folder),
             Job::Chart { folder, values } => helm::render_own(&mut run, folder, values.as_deref()),

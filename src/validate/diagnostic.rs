@@ -120,7 +120,14 @@ impl Diagnostic {
     pub(super) fn withhold_secrets(&mut self, kind: &GroupVersionKind) {
         let is_generator =
             |step: &Step| matches!(step, Step::Field(name) if name.eq_ignore_ascii_case("secretGenerator"));
-        self.is_in_secret = kind.is_secret() || self.path.0.len() > 1 && is_generator(&self.path.0[0]);
+        if kind.is_secret() || self.path.0.len() > 1 && is_generator(&self.path.0[0]) {
+            self.withhold_input();
+        }
+    }
+
+    /// For what is in a Secret, or has come from one.
+    pub(crate) fn withhold_input(&mut self) {
+        self.is_in_secret = true;
         // A slip of the keys in a field's name, as in `stringDta`, is nobody's password.
         let is_misspelt_field = match (&*self.message, &self.fix) {
             (Message::UnknownField(Some(written)), Some(Fix::Rename(meant))) => {
@@ -128,7 +135,7 @@ impl Diagnostic {
             }
             _ => false,
         };
-        if self.is_in_secret && !is_misspelt_field {
+        if !is_misspelt_field {
             self.message.withhold_input();
         }
     }

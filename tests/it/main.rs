@@ -36,6 +36,7 @@ mod publish_projects;
 mod publish_repo;
 mod publish_safety;
 mod releases;
+mod repositories;
 mod rules;
 mod sandbox;
 mod slips;

@@ -124,3 +124,19 @@ fn a_build_says_when_the_built_in_rules_are_replaced() {
         sandbox.run("build --only Service").stderr.contains("KUBESCHEMA_BUILTIN_OVERLAYS is set, so mine replaces")
     );
 }
+
+#[test]
+fn without_spot_checks_a_comparison_is_neither_enforced_nor_said_to_be() {
+    let (sandbox, id) = (Sandbox::with(&[]), "autoscaler/max-at-least-min");
+    let rules = sandbox.run("rules autoscaling/v2/HorizontalPodAutoscaler --json --spot-checks none").stdout;
+    let rules: Value = serde_json::from_str(&rules).unwrap();
+    let rule = rules["kinds"][0]["rules"].as_array().unwrap().iter().find(|rule| rule["id"] == id).unwrap();
+    assert_eq!(rule["enforced"], "no", "{rule}");
+
+    let swapped = "{metadata: {name: a}, spec: {minReplicas: 5, maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}}}";
+    let errors = ["default", "none"].map(|spot_checks| {
+        sandbox.run(&format!("build --only HorizontalPodAutoscaler --spot-checks {spot_checks}"));
+        sandbox.schema("out/*-standalone-strict/horizontalpodautoscaler-autoscaling-v2.json").errors(swapped).len()
+    });
+    assert_eq!(errors, [1, 0]);
+}

@@ -18,6 +18,7 @@ mod crds;
 mod differ;
 mod examples;
 mod facts;
+mod flux;
 mod gates;
 mod json;
 mod kills;
@@ -81,6 +82,8 @@ enum Task {
     Cluster(crds::cluster::Args),
     /// Compare the schemas of Kustomization and Component with the kustomize on PATH
     Kustomize(kustomize::Args),
+    /// Compare `render` of random Flux Kustomizations with `flux build`; needs kustomize on PATH
+    Flux(flux::Args),
 }
 
 fn main() -> ExitCode {
@@ -112,6 +115,7 @@ fn main() -> ExitCode {
         Task::DifferCrds(args) => crds::run(&args),
         Task::DifferCel(args) => cel::run(&args),
         Task::Cluster(args) => crds::cluster::run(&args),
+        Task::Flux(args) => flux::run(&args),
         Task::Kustomize(args) => kustomize::run(&args),
     };
     match passed {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::merge::merge;
 use crate::render::downloads::RemoteChart;
@@ -23,6 +23,8 @@ const DEEPEST_DEPENDENCY: usize = 10;
 pub(in crate::render) struct Chart {
     /// By their paths in the chart. Each dependency is unpacked in a folder of `charts/`.
     files: BTreeMap<String, Arc<File>>,
+    /// The dependencies that could not be had, each with why. An empty chart stands in for each.
+    missing: Vec<(Cause, Site)>,
 }
 
 impl Chart {
@@ -43,7 +45,7 @@ impl Chart {
         } else if tree.file(&files::child(folder, CHART_FILE)).is_err() {
             return Err(fail(run, "render/path", &format!("`{folder:.200}` has no {CHART_FILE}")));
         }
-        let (mut chart, mut size) = (Self { files: BTreeMap::new() }, 0);
+        let (mut chart, mut size) = (Self { files: BTreeMap::new(), missing: Vec::new() }, 0);
         for path in tree.paths_under(folder) {
             let (Ok(file), own_path) = (tree.file(&path), files::beneath(folder, &path)) else { continue };
             size += file.bytes.len() as u64;
@@ -107,17 +109,40 @@ impl Chart {
                 // The name of a repository that `helm repo add` has set up, or a git submodule that is not checked out.
                 Err(Stop::Skipped(Cause::UnknownSource, dependency.clone()))
             };
+            let own_folder = format!("charts/dependency-{}", present.len());
             match loaded {
-                Ok(chart) => self.files.extend(
-                    chart
-                        .files
-                        .into_iter()
-                        .map(|(path, file)| (format!("charts/dependency-{}/{path}", present.len()), file)),
-                ),
+                Ok(chart) => {
+                    self.files
+                        .extend(chart.files.into_iter().map(|(path, file)| (files::child(&own_folder, &path), file)));
+                    self.missing.extend(chart.missing.into_iter().map(|(cause, _)| (cause, dependency.clone())));
+                }
+                Err(Stop::Skipped(cause, _)) => {
+                    let empty = json!({"apiVersion": "v2", "name": dependency.value()["name"], "version": "0.0.0"});
+                    self.files.insert(
+                        files::child(&own_folder, CHART_FILE),
+                        File::new(String::new(), None, empty.to_string().into()),
+                    );
+                    self.missing.push((cause, dependency));
+                }
                 Err(stop) => _ = first_stop.get_or_insert(stop),
             }
         }
         first_stop.map_or(Ok(()), Err)
+    }
+
+    /// The first dependency that is missing although these values, on top of the chart's, switch it on.
+    pub(super) fn missing_with(&self, given: &Value) -> Option<(Cause, Site)> {
+        let mut values = self.document("", VALUES_FILE).map(|own| own.value().clone()).unwrap_or_default();
+        merge(&mut values, given);
+        let is_on = |dependency: &Site| {
+            let switch = |path: &str| path.trim().split('.').fold(&values, |values, key| &values[key]).as_bool();
+            let by_condition = dependency.get("condition").to_text().split(',').find_map(switch);
+            let by_tags = || {
+                dependency.get("tags").items().iter().filter_map(|tag| values["tags"][tag.to_text()].as_bool()).max()
+            };
+            by_condition.or_else(by_tags).unwrap_or(true)
+        };
+        self.missing.iter().find(|(_, dependency)| is_on(dependency)).cloned()
     }
 
     /// The first document of a file, in the chart or in the subchart whose paths start with `prefix`.
@@ -193,9 +218,13 @@ impl Chart {
             .map(|schema| keys_of(&schema))
             .unwrap_or_default();
         for (own_prefix, key) in self.subcharts_by_key(prefix) {
-            merge(&mut declared, &serde_json::json!({key: self.declared_values(&own_prefix)}));
+            merge(&mut declared, &json!({key: self.declared_values(&own_prefix)}));
         }
         self.document(prefix, VALUES_FILE).iter().for_each(|own| add_keys(&mut declared, own.value()));
+        for (_, dependency) in self.missing.iter().filter(|_| prefix.is_empty()) {
+            let key = dependency.get("alias").text().map_or_else(|| dependency.get("name").to_text(), str::to_owned);
+            merge(&mut declared, &json!({key: null}));
+        }
         declared
     }
 

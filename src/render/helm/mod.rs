@@ -53,9 +53,9 @@ struct Manifest {
 type Output = Result<Vec<Manifest>, RenderError>;
 
 /// The chart on a stage, where it can be rendered with any values.
-struct Renderer<'r> {
+struct Renderer {
     stage: Stage,
-    name: &'r str,
+    name: String,
     options: Vec<String>,
 }
 
@@ -85,7 +85,7 @@ impl Release {
     pub(super) fn new(chart: Arc<Chart>, name: &str, site: &Site) -> Self {
         Self {
             chart,
-            name: unknown::filled_with(name, "name"),
+            name: name.to_owned(),
             site: site.clone(),
             namespace: None,
             values: Values::default(),
@@ -100,7 +100,8 @@ impl Release {
 
     pub(super) fn render(mut self, run: &mut Run) -> Rendered {
         run.stop_if_dry()?;
-        self.is_partial |= run.target.declaration.is_partial;
+        let missing = self.chart.missing_with(&self.values.merged);
+        self.is_partial |= run.target.declaration.is_partial || missing.is_some();
         let mut renderer = Renderer::new(&self, run).map_err(|error| run.not_run(error, &self.site))?;
         let mut outcome = stand_ins::render(&renderer, &self);
         // A chart may refuse to render until it is told that the cluster has an operator's CRDs.
@@ -112,12 +113,16 @@ impl Release {
         }
         let mut manifests = match outcome.output {
             Ok(manifests) => manifests,
-            Err(RenderError::Refused(_)) if outcome.is_partial => {
+            Err(RenderError::Refused(_)) if let Some((cause, site)) = missing => {
+                return Err(Stop::Skipped(cause, site));
+            }
+            Err(RenderError::Refused(_)) if outcome.is_partial && !self.is_bare => {
                 return Err(Stop::Skipped(Cause::UnknownValue, self.site.clone()));
             }
             Err(RenderError::Refused(said)) => return Err(failure::explain(run, &renderer, &self, &said)),
             Err(error) => return Err(run.not_run(error, &self.site)),
         };
+        run.notes.skipped.extend(missing);
         if !outcome.is_partial {
             run.notes.problems.extend(unused::warnings(&renderer, &self, &outcome.values, &manifests));
         }
@@ -144,8 +149,8 @@ impl Release {
     }
 }
 
-impl<'r> Renderer<'r> {
-    fn new(release: &'r Release, run: &Run) -> Result<Self, RenderError> {
+impl Renderer {
+    fn new(release: &Release, run: &Run) -> Result<Self, RenderError> {
         let (stage, capabilities) = (Stage::new()?, run.repository.capabilities);
         for (path, file) in release.chart.files_to_stage(release.checks_schema, run.repository.options.may_fetch) {
             stage.write(&format!("chart/{path}"), &file.bytes)?;
@@ -156,17 +161,18 @@ impl<'r> Renderer<'r> {
             format!("--kube-version={}", capabilities.release),
             format!("--api-versions={}", api_versions.join(",")),
         ];
-        options.push(format!(
-            "--namespace={}",
-            unknown::filled_with(release.namespace.as_deref().unwrap_or("default"), "name")
-        ));
+        // A command line is there for every user of the machine to see.
+        let harmless = |name: &str| {
+            if run.notes.secrets.are_in(name) { "name".to_owned() } else { unknown::filled_with(name, "name") }
+        };
+        options.push(format!("--namespace={}", harmless(release.namespace.as_deref().unwrap_or("default"))));
         options.extend(release.has_crds.then(|| "--include-crds".to_owned()));
         options.extend((!release.has_tests).then(|| "--skip-tests".to_owned()));
-        Ok(Self { stage, name: &release.name, options })
+        Ok(Self { stage, name: harmless(&release.name), options })
     }
 
     fn render(&self, values: &Value) -> Output {
-        let text = self.stage.helm_template(self.name, &self.options, &values.to_string())?;
+        let text = self.stage.helm_template(&self.name, &self.options, &values.to_string())?;
         let (mut manifests, mut template) = (Vec::new(), "");
         for chunk in yaml::split(&text) {
             // A file of CRDs has this line only before its first document.

@@ -49,11 +49,8 @@ pub(super) fn warnings(renderer: &Renderer, release: &Release, values: &Value, o
     let warning = |Suspect { path, hint }: Suspect| {
         let (site, _) = site_of(&release.values.layers, &path)?;
         let place = site.place_of(Query { is_about_key: true, ..Query::default() });
-        Some(Problem::warning(
-            "render/unused-value",
-            place,
-            format!("the chart does not use the value `{}`{hint}", FieldPath(path)),
-        ))
+        let name = if place.may_be_secret() { "…".to_owned() } else { FieldPath(path).to_string() };
+        Some(Problem::warning("render/unused-value", place, format!("the chart does not use the value `{name}`{hint}")))
     };
     suspects.into_iter().filter_map(warning).collect()
 }

@@ -16,7 +16,7 @@ use serde_json::Value;
 use self::origin::Kustomized;
 pub(super) use self::origin::{best_match, named_origin};
 use self::plan::{Folder, Plan};
-use super::files::{self, Tree};
+use super::files::{self, File, Tree};
 use super::flux;
 use super::outcome::{Object, Problem, Stop};
 use super::target::{Rendered, Run};
@@ -61,12 +61,18 @@ pub(super) fn post_render(run: &mut Run, objects: Vec<Object>, site: &Site, fiel
     run_kustomize(run, staged, None)
 }
 
-/// For a file that nothing uses. People keep patches that are switched off beside the others.
-pub(super) fn looks_like_patch(tree: &Tree, path: &str) -> bool {
+/// For a file that nothing uses. People keep patches and resources that are switched off beside the others, and
+/// kustomize would complete those.
+pub(super) fn is_switched_off(tree: &Tree, path: &str) -> bool {
+    let (folder, name) = files::split(path);
+    let has_line = |file: &File, is_it: &dyn Fn(&str) -> bool| {
+        file.text().text.lines().any(|line| is_it(line.trim_start_matches([' ', '-'])))
+    };
     let mut words = path.split(|letter: char| !letter.is_alphabetic());
     words.any(|word| ["patch", "patches"].iter().any(|known| word.eq_ignore_ascii_case(known)))
-        || tree.file(path).is_ok_and(|file| {
-            file.text().text.lines().any(|line| line.trim_start_matches([' ', '-']).starts_with("$patch:"))
+        || tree.file(path).is_ok_and(|file| has_line(&file, &|line| line.starts_with("$patch:")))
+        || tree.kustomization_in(folder).is_some_and(|file| {
+            has_line(&file, &|line| line.starts_with('#') && line.split([' ', '/']).any(|word| word == name))
         })
 }
 

@@ -221,6 +221,10 @@ impl Place {
         self.certainty == Certainty::Written && self.text.as_deref() != Some("")
     }
 
+    pub(crate) fn may_be_secret(&self) -> bool {
+        self.quotable.is_empty()
+    }
+
     pub(super) fn at_most(self, certainty: Certainty) -> Self {
         if self.certainty == Certainty::Untraced { self } else { Self { certainty, ..self } }
     }

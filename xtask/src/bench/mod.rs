@@ -3,6 +3,7 @@
 mod check;
 mod inputs;
 pub(crate) mod measure;
+mod render;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -64,6 +65,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     if let Some((manifests, program)) = args.manifests.as_ref().zip(kubeconform) {
         bench.checking(program, manifests, &peer_tree)?;
     }
+    bench.rendering()?;
     bench.one_release(peer)?;
     if let Some(crds) = &args.crds {
         let large = bench.path("large-crds");
@@ -202,9 +204,13 @@ impl Bench<'_> {
     fn validation(&self, program: &str, manifests: &Path, peer_tree: &Path) -> Result<()> {
         let (folder, ours) = (self.path("manifests"), self.path("ours"));
         let deployment = inputs::write_manifests(manifests, &folder)?;
-        for (what, target) in
-            [("kubeconform over the manifests", &folder), ("kubeconform over one Deployment", &deployment)]
-        {
+        let lean = self.path("lean");
+        self.build(&self.args.spec, "lean", &["--flavor", "standalone-strict", "--spot-checks", "none"])?;
+        for (what, ours, target, goal) in [
+            ("kubeconform over the manifests", &ours, &folder, "at most 1.9"),
+            ("The same with `--spot-checks none`", &lean, &folder, "at most 1.5"),
+            ("kubeconform over one Deployment", &ours, &deployment, "at most 1.9"),
+        ] {
             let check = |tree: &Path| {
                 let mut command = Command::new(program);
                 command.args([
@@ -216,13 +222,13 @@ impl Bench<'_> {
                 ]);
                 once(command.arg(tree).arg(target), &[0, 1])
             };
-            let [ours, theirs] = side_by_side(usize::from(self.args.runs), || check(&ours), || check(peer_tree))?;
+            let [ours, theirs] = side_by_side(usize::from(self.args.runs), || check(ours), || check(peer_tree))?;
             row(
                 what,
                 time(ours),
                 format!("{} with openapi2jsonschema's schemas", time(theirs)),
                 ours.seconds / theirs.seconds,
-                "at most 1.9",
+                goal,
             );
         }
         Ok(())
