@@ -15,7 +15,7 @@ use crate::publish::Config;
 use crate::read::config_values::{Name, Scalar};
 use crate::read::manifests::{self, kustomization};
 use crate::render::{LooseFile, Rendering, Role, Survey};
-use crate::terminal::{print_lines, warn};
+use crate::terminal::{escape, print_lines, warn};
 use crate::words::count;
 use crate::{go, unknown};
 
@@ -126,9 +126,11 @@ impl Printer {
         if unknown::is_in(&marked) {
             object = serde_json::from_str(&unknown::unmarked(&marked)).map_err(Error::new)?;
         }
-        // In quotes, a line of text keeps its meaning when the terminal's escapes are put into it.
-        let options = serde_saphyr::ser_options! { prefer_block_scalars: false };
-        let text = serde_saphyr::to_string_with_options(&object, options).map_err(Error::new)?;
+        let mut text = serde_saphyr::to_string(&object).map_err(Error::new)?;
+        // JSON is YAML too, and keeps its meaning when the terminal's escapes are put into it.
+        if text.lines().any(|line| escape(line) != line) {
+            text = format!("{object:#}");
+        }
         print_lines(["---", &format!("# Source: {source}")].into_iter().chain(text.lines()))
     }
 }

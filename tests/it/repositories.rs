@@ -169,7 +169,7 @@ fn without_the_programs_there_is_one_warning_for_each_and_the_files_are_checked_
     sandbox.set("PATH", "");
     let expected = [
         "a/kustomization.yaml:1 warning render/skipped",
-        "a/map.yaml:1 error ConfigMap/metadata.name",
+        "a/map.yaml:1 error metadata/subdomain-name",
         "a/ports.yaml:1 error decode/unknown-field",
         "app/Chart.yaml:1 warning render/skipped",
     ];

@@ -127,7 +127,7 @@ fn a_build_says_when_the_built_in_rules_are_replaced() {
 
 #[test]
 fn without_spot_checks_a_comparison_is_neither_enforced_nor_said_to_be() {
-    let (sandbox, id) = (Sandbox::with(&[]), "autoscaler/max-at-least-min");
+    let (sandbox, id) = (Sandbox::with(&[]), "autoscaler/min-within-max");
     let rules = sandbox.run("rules autoscaling/v2/HorizontalPodAutoscaler --json --spot-checks none").stdout;
     let rules: Value = serde_json::from_str(&rules).unwrap();
     let rule = rules["kinds"][0]["rules"].as_array().unwrap().iter().find(|rule| rule["id"] == id).unwrap();

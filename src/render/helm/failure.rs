@@ -9,7 +9,7 @@ use super::{Release, Renderer};
 use crate::field_path::Step;
 use crate::render::outcome::{Cause, Problem, Stop};
 use crate::render::target::Run;
-use crate::render::trace::{Place, Query, change_strings, visit};
+use crate::render::trace::{Place, Site, change_strings, visit};
 use crate::source::renderers::RenderError;
 
 const LONGEST_CAUSE: usize = 600;
@@ -61,7 +61,6 @@ fn without_secrets(run: &Run, renderer: &Renderer, release: &Release, said: &str
 }
 
 fn named_value(release: &Release, failure: &Failure) -> Option<Place> {
-    let layers = [release.chart.local_values(), release.values.layers.clone()].concat();
     let is_path = |path: &[Step], names: &[String]| {
         let own = path.iter().map(|step| match step {
             Step::Field(name) | Step::Key(name) => name.clone(),
@@ -69,21 +68,28 @@ fn named_value(release: &Release, failure: &Failure) -> Option<Place> {
         });
         own.collect::<Vec<_>>().ends_with(names) && path.len() <= names.len() + 1
     };
-    let whole = |names: &Vec<String>| {
+    let whole = |layers: &[Site], names: &[String]| {
         let mut found = None;
-        for layer in &layers {
+        for layer in layers {
             visit(layer.value(), &mut Vec::new(), &mut |path, _| {
                 found = is_path(path, names).then(|| layer.at(path)).or(found.take())
             });
         }
         found
     };
-    // Of `.Values.a.b`, it may be `a` that is no map.
-    let start = |names: &Vec<String>| {
-        site_of(&release.values.layers, &names.iter().cloned().map(Step::Key).collect::<Vec<_>>()).map(|(site, _)| site)
+    let (given, defaults) = (&release.values.layers, release.chart.local_values());
+    let named = || failure.values.iter().filter(|names| !names.is_empty());
+    let starts = || {
+        let steps = |names: &Vec<String>| names.iter().cloned().map(Step::Key).collect::<Vec<_>>();
+        named().filter_map(move |names| site_of(given, &steps(names))).map(|(site, _)| site)
     };
-    let named = failure.values.iter().filter(|names| !names.is_empty());
-    Some(named.clone().find_map(whole).or_else(|| named.clone().find_map(start))?.place_of(Query::default()))
+    let site = named()
+        .find_map(|names| whole(given, names))
+        // Of `.Values.a.b`, it may be `a` that is no map.
+        .or_else(|| starts().find(|site| !site.value().is_object()))
+        .or_else(|| named().find_map(|names| whole(&defaults, names)))
+        .or_else(|| starts().next());
+    Some(site?.place())
 }
 
 impl Failure {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::plan::{Inputs, Patch, Resource};
-use crate::render::files;
+use crate::render::files::{self, File};
 use crate::render::outcome::Object;
+use crate::render::secrets;
 use crate::render::trace::layers::{Reach, reach, reach_of_operation};
 use crate::render::trace::{Certainty, Origin, Place, Query, Site, longest_prefix, scalar_text, search};
 
@@ -120,6 +121,19 @@ impl Kustomized {
         let is_generated = ["ConfigMap", "Secret"].iter().any(|kind| object["kind"] == *kind);
         self.inputs.generators.iter().filter(|_| is_generated).filter(makes_it).cloned().collect()
     }
+
+    /// The start of the file that a generator has made a value of.
+    fn in_whole_file(&self, object: &Value, query: Query) -> Option<Place> {
+        let [_, key] = query.path else { return None };
+        let (key, text) = (key.name()?, secrets::entry(object, key.name()?)?);
+        let is_that_file = |(entry, file): &&(Site, Arc<File>)| {
+            let entry = entry.to_text();
+            entry.split_once('=').map_or(files::split(&entry).1, |(key, _)| key) == key && file.text().text == text
+        };
+        let (_, file) = self.inputs.whole_files.iter().filter(|_| !query.is_about_key).find(is_that_file)?;
+        let quotable = if object["kind"] == "Secret" { 0..0 } else { 0..text.len() };
+        Some(Place { quotable, ..file.at_line(1) })
+    }
 }
 
 impl Origin for Kustomized {
@@ -133,7 +147,9 @@ impl Origin for Kustomized {
         let patches = self.reaches_of_patches(object, query);
         let (in_base, in_patch) = (base.iter().find(has_field), patches.iter().rfind(has_field));
         let generators = self.generators_of(object);
-        let in_settings = || search::by_value(&[&self.inputs.settings[..], &generators].concat(), object, query, "");
+        let settings = || [&self.inputs.settings[..], &generators].concat();
+        let in_settings =
+            || self.in_whole_file(object, query).or_else(|| search::by_value(&settings(), object, query, ""));
         // A patch may break a rule without touching the field that the rule points at.
         let nearest_patch =
             || patches.iter().filter(|reach| query.is_due_to_patch && reach.depth > 0).max_by_key(|reach| reach.depth);

@@ -56,6 +56,8 @@ pub(super) struct Inputs {
     /// In the order in which they are applied.
     pub patches: Vec<Patch>,
     pub generators: Vec<Site>,
+    /// The files that generators take whole, each with the entry that names it.
+    pub whole_files: Vec<(Site, Arc<File>)>,
     /// The fields that put values into objects, such as `namespace` and `images`.
     pub settings: Vec<Site>,
     pub top: Site,
@@ -125,6 +127,7 @@ impl<'p, 'r> Plan<'p, 'r> {
             resources: HashMap::new(),
             patches: Vec::new(),
             generators: Vec::new(),
+            whole_files: Vec::new(),
             settings: Vec::new(),
             top: top.clone(),
         };
@@ -352,6 +355,7 @@ impl<'p, 'r> Plan<'p, 'r> {
                 {
                     let path = text.split_once('=').filter(|_| is(&["files"])).map_or(text, |(_, path)| path);
                     let file = self.input_file(folder, site, path)?;
+                    self.staged.inputs.whole_files.extend(is(&["files"]).then(|| (site.clone(), Arc::clone(&file))));
                     self.staged.secret_files.extend(are_secret.then_some(file));
                 }
             }

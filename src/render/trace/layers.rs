@@ -89,6 +89,8 @@ fn likeness(written: &Value, rendered: &Value) -> usize {
             own.iter().zip(other).map(|(own, other)| likeness(own, other)).sum::<usize>() + usize::from(own.is_empty())
         }
         (Value::String(text), _) if text.contains("${") => 1,
+        // A block of text gains a line end when it is written out again.
+        (Value::String(own), Value::String(other)) => 2 * usize::from(own.trim_end() == other.trim_end()),
         _ => 2 * usize::from(scalar_text(written).is_some_and(|text| Some(text) == scalar_text(rendered))),
     }
 }
