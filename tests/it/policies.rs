@@ -77,8 +77,14 @@ fn a_policy_that_ignores_failures_refuses_only_what_is_false() {
 
 #[test]
 fn what_is_unknown_may_be_an_error_that_a_policy_ignores() {
-    let ignoring = requiring("pods", "[url('https://[a]/')].size() == 0") + "  failurePolicy: Ignore\n";
-    under(&ignoring, "Pod").take(&pod(CONTAINER));
+    for expression in [
+        "[url('https://[a]/')].size() == 0",
+        "uint(object.spec.?containers[?0].name.optMap(name, name.size()).value()) == 7u",
+        "{2: 1}[?dyn(oldObject)].hasValue()",
+    ] {
+        let ignoring = requiring("pods", expression) + "  failurePolicy: Ignore\n";
+        under(&ignoring, "Pod").take(&pod(CONTAINER));
+    }
 }
 
 #[test]

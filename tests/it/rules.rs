@@ -128,12 +128,16 @@ fn a_build_says_when_the_built_in_rules_are_replaced() {
 #[test]
 fn without_spot_checks_a_comparison_is_neither_enforced_nor_said_to_be() {
     let (sandbox, id) = (Sandbox::with(&[]), "autoscaler/min-within-max");
-    let rules = sandbox.run("rules autoscaling/v2/HorizontalPodAutoscaler --json --spot-checks none").stdout;
-    let rules: Value = serde_json::from_str(&rules).unwrap();
-    let rule = rules["kinds"][0]["rules"].as_array().unwrap().iter().find(|rule| rule["id"] == id).unwrap();
-    assert_eq!(rule["enforced"], "no", "{rule}");
+    let said = ["default", "none"].map(|spot_checks| {
+        let rules =
+            sandbox.run(&format!("rules autoscaling/v2/HorizontalPodAutoscaler --json --spot-checks {spot_checks}"));
+        let rules: Value = serde_json::from_str(&rules.stdout).unwrap();
+        rules["kinds"][0]["rules"].as_array().unwrap().iter().find(|rule| rule["id"] == id).unwrap()["reason"].clone()
+    });
+    assert!(said[0].as_str().unwrap().contains("no customary value lies between them"), "{said:?}");
+    assert_eq!(said[1], "compares two numbers");
 
-    let swapped = "{metadata: {name: a}, spec: {minReplicas: 5, maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}}}";
+    let swapped = "metadata: {name: a}, spec: {minReplicas: 5, maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}}";
     let errors = ["default", "none"].map(|spot_checks| {
         sandbox.run(&format!("build --only HorizontalPodAutoscaler --spot-checks {spot_checks}"));
         sandbox.schema("out/*-standalone-strict/horizontalpodautoscaler-autoscaling-v2.json").errors(swapped).len()

@@ -251,6 +251,7 @@ impl<'a> Evaluator<'a> {
 
     fn call(&mut self, function: Function, args: &'a [Expr]) -> Outcome<Value<'a>> {
         match (function, args) {
+            _ if self.host.errors_admit() && function.may_get_wrong_overload(args) => Err(Stop::Unknown),
             (Function::Index | Function::OptionalIndex, [owner, key]) => {
                 let (owner, key) = (self.value(owner)?, self.value(key)?);
                 self.select(
@@ -314,6 +315,7 @@ impl<'a> Evaluator<'a> {
             Value::Optional(Some(inner)) => {
                 return self.select(inner, &key, name, if access == Access::Has { access } else { Access::Optional });
             }
+            Value::Map(_) if self.dialect.is_the_servers() && !can_be_key(&key) => return Err(key.is_not("a key")),
             Value::Map(map) => {
                 if let Some(name) = name.filter(|_| map.kind != MapKind::Map && self.dialect != Dialect::Policy) {
                     key = Value::Text(name.unescaped().into());
@@ -347,4 +349,8 @@ impl<'a> Evaluator<'a> {
             },
         }
     }
+}
+
+fn can_be_key(value: &Value) -> bool {
+    value.number().is_some() || matches!(value, Value::Text(_) | Value::Bool(_))
 }

@@ -94,6 +94,20 @@ pub(crate) struct Name {
     pub span: Span,
 }
 
+impl Function {
+    /// The server's type checker can lose the type inside an optional that comes of an untyped value, as in
+    /// `uint(object.?ports[?0].value())`. It then settles on one overload of the conversion, which fails on other types.
+    pub(crate) fn may_get_wrong_overload(self, args: &[Expr]) -> bool {
+        use Function::{Bool, Bytes, Double, Duration, Int, OrValue, String, Timestamp, Uint};
+        let unwraps_untyped = |arg: &Expr| match arg.as_call() {
+            Some((Self::Value | OrValue, [optional, ..])) => !matches!(optional, Expr::Select(..)),
+            _ => false,
+        };
+        matches!(self, Bool | Bytes | Double | Duration | Int | String | Timestamp | Uint)
+            && args.iter().any(unwraps_untyped)
+    }
+}
+
 impl Expr {
     pub(crate) const TRUE: Self = Self::Literal(Json::Bool(true));
     pub(crate) const FALSE: Self = Self::Literal(Json::Bool(false));

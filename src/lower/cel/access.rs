@@ -83,6 +83,8 @@ impl Compiler<'_, '_> {
             (Term::List(items), Term::Literal(index)) if let Some(index) = index.as_u64() => {
                 items.get(index as usize).cloned().map_or(Term::NONE, Term::some)
             }
+            // A key such as null is an error there, and no mere miss.
+            (Term::Map(_), _) if self.errors_admit() && !self.is_text(key) => self.opaque(LOOKS_UP_A_VALUE, &[key]),
             (Term::Map(entries), Term::Literal(key)) => match entries.iter().rfind(|(own, _)| own == key) {
                 Some((_, value)) => self.by_cases(value, &mut |_, value| value.clone().some()),
                 None => Term::NONE,

@@ -39,6 +39,9 @@ impl Compiler<'_, '_> {
                 self.branch(&test, &mut |this, outcome| this.term(if outcome { then } else { otherwise }))
             }
             Expr::Call(Function::Validate, args) if let Some(errors) = self.format_errors(args) => errors,
+            Expr::Call(function, args) if self.errors_admit() && function.may_get_wrong_overload(args) => {
+                policy::unknown()
+            }
             Expr::Call(function, args) => {
                 let terms: Vec<Term> = args.iter().map(|arg| self.term(arg)).collect();
                 self.call(*function, &terms)

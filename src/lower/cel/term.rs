@@ -209,6 +209,7 @@ impl Term {
         match self {
             Self::Opaque(_, reason) => Some(&**reason).filter(|reason| !reason.is_empty()),
             Self::Sequence(sequence) => sequence.element.first_opaque_part(),
+            Self::Derived(Derivation::Text(TextFunction::Parsed(_)), _) => Some("parses a text"),
             _ => self.parts().into_iter().find_map(Self::first_opaque_part),
         }
     }

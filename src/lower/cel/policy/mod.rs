@@ -84,10 +84,15 @@ impl Compiler<'_, '_> {
         }
     }
 
-    /// The size of a list does not depend on its items, but one that is opaque may be an error, which
+    /// Whether the rule is a policy's with `failurePolicy: Ignore`.
+    pub(super) fn errors_admit(&self) -> bool {
+        self.request.as_ref().is_some_and(|request| request.admission.policy.ignores_errors)
+    }
+
+    /// The size of a list does not depend on its items, but one that is opaque or parsed may be an error, which
     /// `failurePolicy: Ignore` lets pass.
     pub(super) fn note_hidden_errors(&mut self, term: &Term) {
-        if self.request.as_ref().is_some_and(|request| request.admission.policy.ignores_errors)
+        if self.errors_admit()
             && let Some(reason) = term.first_opaque_part()
         {
             self.fall_short(reason);

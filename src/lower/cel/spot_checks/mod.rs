@@ -84,7 +84,10 @@ impl Compiler<'_, '_> {
                 .iter()
                 .map(|threshold| self.compare_across(*threshold, left, comparison, right))
                 .unzip();
-            let [yes, no] = [yes, no].map(|checks| self.unless_unset([left, right], Cond::all(checks)));
+            // A threshold tells nothing of an int-or-string that is a string, which may still be equal to another.
+            let has_text = Cond::any([self.may_be_text(left), self.may_be_text(right)]);
+            let [yes, no] = [yes, no]
+                .map(|checks| self.unless_unset([left, right], Cond::any([has_text.clone(), Cond::all(checks)])));
             return Some(Truth::bounded_by(yes, no));
         }
         if comparison != Comparison::Equal {
@@ -110,6 +113,15 @@ impl Compiler<'_, '_> {
 
     fn answer(&self, path: &Path, question: &Cond) -> Truth {
         self.truth_at(path, Truth::exactly(question.clone()))
+    }
+
+    fn may_be_text(&self, side: &Term) -> Cond {
+        match (side, self.node_of(side)) {
+            (Term::Value(path), Some(node)) if node.types == Types::INTEGER | Types::STRING => {
+                self.answer(path, &Cond::Type(Types::STRING)).yes
+            }
+            _ => Cond::FALSE,
+        }
     }
 
     /// The path of a string that rules see as it is written.
