@@ -1,7 +1,7 @@
 - id: kubeschema
   name: kubeschema check
   description: Checks Kubernetes manifests as the API server would
-  # pre-commit passes only the changed files, and splits a long list between runs. So each run looks for CRDs itself.
+  # pre-commit passes only the changed files, and splits a long list between runs. So each run looks for CRDs and targets itself.
   entry: kubeschema check --find-crds .
   language: rust
   files: (\.(ya?ml|json)|(^|/)Kustomization)$
