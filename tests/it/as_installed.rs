@@ -95,6 +95,17 @@ fn an_open_list_opens_its_items_but_not_their_fields() {
 }
 
 #[test]
+fn two_int_or_strings_may_be_equal_as_strings() {
+    let fields = "properties: {a: {x-kubernetes-int-or-string: true}, b: {x-kubernetes-int-or-string: true}}";
+    schema(&format!(
+        "{{type: object, {fields}, x-kubernetes-validations: [{{rule: self.a == self.b, message: same}}]}}"
+    ))
+    .passes("spec: {a: http, b: http}")
+    .passes("spec: {a: 1, b: 1}")
+    .refuses("spec: {a: 1, b: 500}", "same");
+}
+
+#[test]
 fn a_scale_subresource_bounds_its_field() {
     let scale = "subresources: {scale: {specReplicasPath: .spec.count, statusReplicasPath: .status.count}},";
     for spec in [

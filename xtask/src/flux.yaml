@@ -5,6 +5,7 @@ settings:
   - {namePrefix: a-, nameSuffix: -z}
   - components: [../parts/limits]
   - {components: [../parts/absent, ../parts/limits], ignoreMissingComponents: true}
+  # Releases of Flux differ in whether this replaces the base's entry or merges with it, so both set the same field.
   - images: [{name: app, newTag: "2"}, {name: log, newName: mirror.example/log}]
   - commonMetadata: {labels: {team: a}, annotations: {owner: a}}
   - postBuild: {substitute: {HOST: web.prod.example, EMPTY: ""}}
@@ -12,14 +13,14 @@ settings:
   - patches:
       - {target: {kind: Deployment}, patch: '[{"op": "add", "path": "/spec/paused", "value": true}]'}
       - target: {labelSelector: tier=front}
-        patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {seen: "${HOST:=none}"}}}'
+        patch: '{apiVersion: v1, kind: Any, metadata: {name: any, annotations: {seen: "yes"}}}'
       - {target: {name: gone}, patch: '{$patch: delete, apiVersion: v1, kind: Any, metadata: {name: any}}'}
 files:
   base/kustomization.yaml: |
     resources: [web.yaml]
     namespace: own
     namePrefix: own-
-    images: [{name: app, newName: mirror.example/app}]
+    images: [{name: app, newTag: "1"}]
     configMapGenerator: [{name: settings, literals: ["host=${HOST}"]}]
   base/web.yaml: &web |
     apiVersion: apps/v1

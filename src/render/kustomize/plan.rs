@@ -305,6 +305,8 @@ impl<'p, 'r> Plan<'p, 'r> {
             ("render/cycle", "leads back to a kustomization that uses it")
         } else if folder.tree.kustomization_in(&folder.path).is_none() {
             ("render/path", "is a folder without a kustomization.yaml")
+        } else if self.own_fields(folder)?.iter().all(says_nothing) {
+            ("render/failed", "has an empty kustomization, which kustomize refuses; write `resources: []` in it")
         } else if self.done.insert(staged.clone()) {
             return self.kustomization(folder, Vec::new(), Vec::new()).map(|()| staged);
         } else {
@@ -427,6 +429,10 @@ pub(super) fn is_inline(text: &str) -> bool {
     let is_manifest =
         || super::parse(text).is_ok_and(|documents| documents.iter().any(|one| one.get("kind").is_some()));
     (text.contains('\n') || text.starts_with('{')) && is_manifest()
+}
+
+fn says_nothing((name, site): &Field) -> bool {
+    !site.exists() || ["apiVersion", "kind"].iter().any(|known| is_same_name(known, name))
 }
 
 fn add_field(kustomization: &mut Map<String, Value>, name: String, value: Value) {
