@@ -40,7 +40,7 @@ impl File {
     pub(super) fn documents(&self) -> Result<&[Site], Problem> {
         // The parser runs in parallel, and a thread that waited for it inside the cell could be handed this file again.
         if self.documents.get().is_none() {
-            _ = self.documents.set(written::documents_of(self));
+            _ = self.documents.set(written::documents_of(self, |_| true));
         }
         self.documents.wait().as_deref().map_err(Clone::clone)
     }

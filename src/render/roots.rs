@@ -11,9 +11,9 @@ use super::files::{self, File};
 use super::lookup::{Known, State};
 use super::outcome::{Object, Role};
 use super::placeholders::Placeholders;
-use super::survey::{ARGO_GROUP, FLUX_GROUPS, Surveyed};
+use super::survey::{Surveyed, may_hold_referent, may_hold_target};
 use super::target::{Attempt, Job, Repository, Target};
-use super::trace::Site;
+use super::trace::{Site, written};
 
 struct Candidate {
     target: Target,
@@ -41,7 +41,7 @@ impl Roots {
     ) -> Self {
         let has_controller = files.iter().any(|(file, _)| file.mentions.flux_or_argo);
         let read = |(surveyed, path): &(&Surveyed, String)| {
-            let is_wanted = surveyed.may_declare_target() || has_controller && surveyed.mentions.config_map_or_secret;
+            let is_wanted = surveyed.may_declare_target() || has_controller && surveyed.mentions.referent;
             let file = is_wanted.then(|| repository.tree.file(path).ok())??;
             let objects = if surveyed.is_chart() { Vec::new() } else { objects_in(&file, loose) };
             Some((path.clone(), targets_in(surveyed, &file, path, &objects, repository), objects))
@@ -147,8 +147,7 @@ impl Candidate {
                 notes.uses.extend(more.uses);
             }
         }
-        let may_declare_target =
-            |file: &File| file.mentions(FLUX_GROUPS) || file.mentions(ARGO_GROUP) && file.mentions("Application");
+        let may_declare_target = |file: &File| may_hold_target(&file.text().text);
         let leads_on = target.job.is_of_a_controller() || notes.uses.iter().any(|used| may_declare_target(&used.file));
         let uses: Vec<(String, Role)> =
             notes.uses.iter().filter_map(|used| Some((used.file.path.clone()?, used.otherwise))).collect();
@@ -159,7 +158,8 @@ impl Candidate {
 
 /// Those that declare a target or that one may refer to.
 fn objects_in(file: &File, loose: &Placeholders) -> Vec<Object> {
-    let objects = file.documents().unwrap_or_default().iter().map(|site| Object::new(site.clone(), &file.name));
+    let documents = written::documents_of(file, |text| may_hold_target(text) || may_hold_referent(text));
+    let objects = documents.unwrap_or_default().into_iter().map(|site| Object::new(site, &file.name));
     let wanted = objects.filter(|object| Job::declared_by(object).is_some() || Known::is_wanted(object));
     wanted.map(|object| object.with(loose)).collect()
 }

@@ -7,8 +7,6 @@ use super::{Capabilities, Options};
 use crate::read::manifests::kustomization;
 use crate::source::stream::Stream;
 
-pub(super) const FLUX_GROUPS: &str = ".fluxcd.io/";
-pub(super) const ARGO_GROUP: &str = "argoproj.io/";
 pub(super) const CHART_FILE: &str = "Chart.yaml";
 
 pub(crate) struct Survey<'s> {
@@ -27,7 +25,7 @@ pub(super) struct Surveyed<'s> {
 pub(super) struct Mentions {
     pub flux_or_argo: bool,
     pub substitution: bool,
-    pub config_map_or_secret: bool,
+    pub referent: bool,
 }
 
 impl<'s> Survey<'s> {
@@ -70,11 +68,22 @@ impl Mentions {
     fn in_file(stream: &Stream) -> Self {
         let mut mentions = Self::default();
         for piece in stream.pieces().flatten() {
-            let has = |words: &str| piece.document.text.contains(words);
-            mentions.flux_or_argo |= has(FLUX_GROUPS) || has(ARGO_GROUP);
-            mentions.substitution |= has("postBuild") && has("substitute");
-            mentions.config_map_or_secret |= has("ConfigMap") || has("Secret");
+            let text = &piece.document.text;
+            mentions.flux_or_argo |= may_hold_target(text);
+            mentions.substitution |= text.contains("postBuild") && text.contains("substitute");
+            mentions.referent |= may_hold_referent(text);
         }
         mentions
     }
+}
+
+/// Whether a text may have an object of Flux or Argo CD that gets rendered. Their labels and annotations are no sign of one.
+pub(super) fn may_hold_target(text: &str) -> bool {
+    ["kustomize.toolkit.fluxcd.io/v", "helm.toolkit.fluxcd.io/v"].iter().any(|api| text.contains(api))
+        || text.contains("argoproj.io/v") && text.contains("Application")
+}
+
+/// Whether a text may have an object that a target refers to: a source, or what holds its values.
+pub(super) fn may_hold_referent(text: &str) -> bool {
+    ["ConfigMap", "Secret", ".fluxcd.io/v"].iter().any(|words| text.contains(words))
 }

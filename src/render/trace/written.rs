@@ -29,24 +29,25 @@ struct Written {
     items: Vec<usize>,
 }
 
-pub(in crate::render) fn documents_of(file: &File) -> Result<Vec<Site>, Problem> {
+/// Those whose text is wanted.
+pub(in crate::render) fn documents_of(file: &File, is_wanted: fn(&str) -> bool) -> Result<Vec<Site>, Problem> {
     if file.text().text.is_empty()
         && let Err(error) = source::decode(file.bytes.clone())
     {
         return Err(Problem::error("input/unreadable", file.at_line(1), error.cause()));
     }
-    parse(file.text(), &Container::File { is_local: file.path.is_some() })
+    parse(file.text(), &Container::File { is_local: file.path.is_some() }, is_wanted)
 }
 
 impl Site {
     /// The YAML documents in this string, with lists taken apart into their items.
     pub(in crate::render) fn documents(&self) -> Result<Vec<Site>, Problem> {
         let text = Document { name: String::new(), text: self.to_text(), named: false };
-        parse(&Arc::new(text), &Container::String(self.clone()))
+        parse(&Arc::new(text), &Container::String(self.clone()), |_| true)
     }
 }
 
-fn parse(text: &Arc<Document>, container: &Container) -> Result<Vec<Site>, Problem> {
+fn parse(text: &Arc<Document>, container: &Container, is_wanted: fn(&str) -> bool) -> Result<Vec<Site>, Problem> {
     let of_document = |parsed: ParsedDocument| {
         if let Some(error) = parsed.errors().next() {
             let place = container.around(Place::in_file(text, true, error.position));
@@ -59,7 +60,7 @@ fn parse(text: &Arc<Document>, container: &Container) -> Result<Vec<Site>, Probl
         };
         Ok(parsed.objects.into_iter().map(site).collect::<Vec<_>>())
     };
-    Ok(manifests::documents(text, |_| true, of_document).into_iter().collect::<Result<Vec<_>, _>>()?.concat())
+    Ok(manifests::documents(text, is_wanted, of_document).into_iter().collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 impl Origin for Written {
