@@ -11,11 +11,13 @@ use std::io::{self, BufWriter, Write};
 use crate::error::{Error, Result};
 
 /// Prints one line, formatted as by `println!`, which would panic on a closed pipe.
+#[cfg(feature = "cli")]
 macro_rules! say {
     ($($text:tt)*) => {
         drop($crate::terminal::print_lines([format!($($text)*)]))
     };
 }
+#[cfg(feature = "cli")]
 pub(crate) use say;
 
 pub(crate) fn print_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
