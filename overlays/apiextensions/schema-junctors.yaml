@@ -86,3 +86,12 @@ rules:
     with: {type: null, x-kubernetes-int-or-string: true}
     accept: [{anyOf: [{type: integer}, {type: string}]}, {allOf: [{anyOf: [{type: integer}, {type: string}]}, {pattern: a}]}]
     reject: [{anyOf: [{type: string}, {type: integer}]}, {anyOf: [{type: integer, minimum: 0}, {type: string}]}, {anyOf: [{type: string}]}]
+  - id: crd-junctor/nested-any-of-type
+    rule: >-
+      self.allOf.all(i, s, i == 0 || s.anyOf.all(t, !has(t.type)))
+      && self.oneOf.all(s, s.anyOf.all(t, !has(t.type))) && self.not.anyOf.all(t, !has(t.type))
+    message: a schema that has the anyOf of integer and string only by itself, or in the first item of allOf
+    inexpressible: depends on an item's position
+    with: {type: null, x-kubernetes-int-or-string: true}
+    accept: [{allOf: [{anyOf: &pair [{type: integer}, {type: string}]}, {anyOf: [{pattern: a}]}]}]
+    reject: [{allOf: [{}, {anyOf: *pair}]}, {oneOf: [{anyOf: *pair}]}, {not: {anyOf: *pair}}]

@@ -79,6 +79,10 @@ impl<'g, 'a> Lowering<'g, 'a> {
             empty_errors: &self.empty_errors,
             findings: &mut findings,
             waiver: waiver(graph, node),
+            is_item_skipped: node
+                .element
+                .and_then(|id| graph[id].guard.as_ref())
+                .map(|guard| self.guard(guard).is_skipped),
             empty_error: None,
             shape,
         };

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::KindSchema;
 use super::constraints::{Tester, is_same};
-use super::decode::{Content, Place};
+use super::decode::{Content, Place, is_checked};
 use super::diagnostic::Diagnostic;
 use super::message::{Fix, Message, Requirement};
 use super::repeats::repeats;
@@ -218,8 +218,15 @@ impl<'v> Checker<'v> {
         }
     }
 
-    fn check_repeats(&mut self, place: &Place, demander: Demander, list: &Value, keys: &[String]) {
-        for (path, first) in repeats(list.items().unwrap_or_default(), keys) {
+    fn check_repeats<'l>(&mut self, place: &Place, demander: Demander, list: &Value<'l>, keys: &[String]) {
+        // An item that the server may discard, as it does an image volume while its gate is off, repeats nothing.
+        let (schema, element) = (self.schema, place.node.element.map(|id| self.schema.node(id)));
+        let is_checked = |item: &Value| {
+            element.is_none_or(|node| node.guard.as_ref().is_none_or(|guard| is_checked(schema, node, guard, item)))
+        };
+        let counted = |item: &Value<'l>| if is_checked(item) { item.clone() } else { Value::Unknown };
+        let items: Vec<Value> = list.items().unwrap_or_default().iter().map(counted).collect();
+        for (path, first) in repeats(&items, keys) {
             let message = Message::Repeats { keys: keys.to_vec(), first, only_apply_refuses: false };
             self.report(place, demander, message).path.0.extend(path);
         }

@@ -10,14 +10,13 @@ use super::diagnostic::Diagnostic;
 use super::host::RuleHost;
 use super::message::{Fix, Message};
 use super::{KindSchema, scalars};
+use crate::cel::Origin;
 use crate::cel::value::{List, Map, MapKind, Value};
-use crate::cel::{Expression, Origin};
 use crate::field_path::Step;
 use crate::graph::defaults::Null;
 use crate::graph::node::{Depth, Guard, Need, Node, NodeId, Position};
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
-use crate::overlay::item::Route;
 use crate::unknown;
 
 /// An overlay may say that a recursive field is no pointer.
@@ -75,13 +74,7 @@ impl<'v> Decoder<'v> {
         let (places, diagnostics) = (self.places.len(), self.diagnostics.len());
         let value = self.variant(id, json, origin);
         let Some(guard) = &node.guard else { return value };
-        let is_false = |(route, condition): &(&Route, &Expression)| {
-            matches!(
-                condition.evaluate(&value, &RuleHost::new(schema, route.layer, node)).value,
-                Ok(Value::Bool(false))
-            )
-        };
-        let is_checked = |guard: &&Guard| guard.conditions.iter().all(is_false);
+        let is_checked = |guard: &&Guard| is_checked(schema, node, guard, &value);
         if is_checked(&guard) {
             self.places.truncate(places);
             self.diagnostics.truncate(diagnostics);
@@ -256,4 +249,11 @@ fn field_index(node: &Node, key: &str) -> Option<usize> {
     }
     let folded = key.to_lowercase().to_uppercase();
     node.fields.iter().position(|(name, _)| name.eq_ignore_ascii_case(&folded))
+}
+
+/// Whether none of the `uncheckedIf` conditions on a value may hold.
+pub(super) fn is_checked(schema: KindSchema, node: &Node, guard: &Guard, value: &Value) -> bool {
+    guard.conditions.iter().all(|(route, condition)| {
+        matches!(condition.evaluate(value, &RuleHost::new(schema, route.layer, node)).value, Ok(Value::Bool(false)))
+    })
 }

@@ -1,6 +1,7 @@
 //! Feature gates: their defaults by release, and the ways to choose others.
 
 use crate::sandbox::{Sandbox, Schema};
+use crate::verdicts::{Verdicts, pod};
 
 const NUMBERED: &str = "metadata: {name: 1a}, spec: {ports: [{port: 80}]}";
 
@@ -95,4 +96,15 @@ fn the_examples_of_gated_and_read_items_hold() {
         Sandbox::with(&[])
             .run(&format!("overlay check --kubernetes-version {release} --feature-gates AllAlpha=true,AllBeta=true"));
     }
+}
+
+#[test]
+fn a_volume_that_the_server_discards_repeats_no_name() {
+    let with = |volumes: &str| pod(&format!("containers: [{{name: a, image: a}}], volumes: [{volumes}]"));
+    let (image, plain) = ("{name: a, image: {reference: a}}", "{name: a, emptyDir: {}}");
+    Verdicts::new(Sandbox::with(&[]), "", "Pod")
+        .take(&with(&format!("{image}, {image}")))
+        .take(&with(&format!("{image}, {plain}")))
+        .refuse(&with(&format!("{plain}, {plain}")), "volumes")
+        .only_check_refuses(&with(&format!("{image}, {plain}, {plain}")), "volumes[2]");
 }

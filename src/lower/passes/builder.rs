@@ -25,6 +25,8 @@ pub(crate) struct ShapeBuilder<'d, 'a> {
     pub findings: &'d mut Findings,
     /// Holds for objects that use a field which no known release explains. Built-in one-of lists let those pass.
     pub waiver: Cond,
+    /// When the server does not check an item of this list, if ever.
+    pub is_item_skipped: Option<Cond>,
     pub empty_error: Option<EmptyError>,
     pub shape: Shape<'a>,
 }

@@ -7,7 +7,7 @@ use crate::cel::RULE_VARIABLES;
 use crate::graph::node::Need;
 use crate::lower::cel::{Compiled, Environment};
 use crate::lower::checks::{Check, Wording};
-use crate::lower::cond::Cond;
+use crate::lower::cond::{Cond, Selector};
 
 use crate::inventory::{self, Enforced, Lead, Restriction};
 use crate::lower::checks::Requirement;
@@ -47,7 +47,12 @@ fn add_keywords<'a>(builder: &mut ShapeBuilder<'_, 'a>, route: &Route, keywords:
         compiled.map_err(|cause| builder.findings.errors.push(route.location.error(cause))).unwrap_or_default()
     });
     let shortfall = of_value.iter().chain(&of_keys).find_map(|requirement| requirement.shortfall.clone());
-    for requirement in of_value {
+    for mut requirement in of_value {
+        if let (Cond::UniqueItems, Some(is_skipped)) = (&requirement.valid, &builder.is_item_skipped) {
+            // An item that the server may discard repeats nothing.
+            let may_discard = !Cond::each(Selector::ItemsFrom(0), !is_skipped.clone());
+            requirement = Requirement::new(Cond::any([Cond::UniqueItems, may_discard]), requirement.message);
+        }
         demands.push(requirement.message.clone());
         if keywords.is_forbidden() && node.is_struct() {
             forbid_struct(builder, requirement)
