@@ -102,7 +102,7 @@ fn the_examples_of_gated_and_read_items_hold() {
 fn a_volume_that_the_server_discards_repeats_no_name() {
     let with = |volumes: &str| pod(&format!("containers: [{{name: a, image: a}}], volumes: [{volumes}]"));
     let (image, plain) = ("{name: a, image: {reference: a}}", "{name: a, emptyDir: {}}");
-    Verdicts::new(Sandbox::with(&[]), "", "Pod")
+    Verdicts::new(Sandbox::with(&[]), "--feature-gates ImageVolume=false", "Pod")
         .take(&with(&format!("{image}, {image}")))
         .take(&with(&format!("{image}, {plain}")))
         .refuse(&with(&format!("{plain}, {plain}")), "volumes")
