@@ -103,6 +103,13 @@ pub(crate) struct Guard<'a> {
     pub parts: Vec<Guard<'a>>,
 }
 
+impl Guard<'_> {
+    /// Whether its conditions leave the whole value unchecked, and not only some of its fields.
+    pub(crate) fn skips_all(&self) -> bool {
+        self.conditions.iter().all(|(route, _)| route.application().is_some_and(|applied| applied.item.path.is_empty()))
+    }
+}
+
 impl Graph<'_> {
     /// The ids that have lapsed anywhere, each with its first reason.
     pub(crate) fn lapsed(&self) -> BTreeMap<String, String> {

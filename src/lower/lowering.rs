@@ -81,7 +81,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
             waiver: waiver(graph, node),
             is_item_skipped: node
                 .element
-                .and_then(|id| graph[id].guard.as_ref())
+                .and_then(|id| graph[id].guard.as_ref().filter(|guard| guard.skips_all()))
                 .map(|guard| self.guard(guard).is_skipped),
             empty_error: None,
             shape,

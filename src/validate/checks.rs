@@ -221,9 +221,8 @@ impl<'v> Checker<'v> {
     fn check_repeats<'l>(&mut self, place: &Place, demander: Demander, list: &Value<'l>, keys: &[String]) {
         // An item that the server may discard, as it does an image volume while its gate is off, repeats nothing.
         let (schema, element) = (self.schema, place.node.element.map(|id| self.schema.node(id)));
-        let is_checked = |item: &Value| {
-            element.is_none_or(|node| node.guard.as_ref().is_none_or(|guard| is_checked(schema, node, guard, item)))
-        };
+        let guarded = element.and_then(|node| Some((node, node.guard.as_ref().filter(|guard| guard.skips_all())?)));
+        let is_checked = |item: &Value| guarded.is_none_or(|(node, guard)| is_checked(schema, node, guard, item));
         let counted = |item: &Value<'l>| if is_checked(item) { item.clone() } else { Value::Unknown };
         let items: Vec<Value> = list.items().unwrap_or_default().iter().map(counted).collect();
         for (path, first) in repeats(&items, keys) {

@@ -106,5 +106,6 @@ fn a_volume_that_the_server_discards_repeats_no_name() {
         .take(&with(&format!("{image}, {image}")))
         .take(&with(&format!("{image}, {plain}")))
         .refuse(&with(&format!("{plain}, {plain}")), "volumes")
-        .only_check_refuses(&with(&format!("{image}, {plain}, {plain}")), "volumes[2]");
+        .only_check_refuses(&with(&format!("{image}, {plain}, {plain}")), "volumes[2]")
+        .refuse(&pod("containers: [{name: a, image: a}, {name: a, image: a}]"), "containers");
 }
