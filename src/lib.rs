@@ -79,4 +79,4 @@ pub use check::Validator;
 pub use cluster::{Build, Cluster, Summary};
 pub use emit::Flavor;
 pub use error::Error;
-pub use validate::{Diagnostic, Severity};
+pub use validate::{Diagnostic, Method, Severity};

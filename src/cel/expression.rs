@@ -15,6 +15,23 @@ pub(crate) struct Expression {
     parsed: OnceLock<Result<Expr, ParseError>>,
 }
 
+/// What a rule is about.
+#[derive(Clone)]
+pub(crate) struct Subject<'a> {
+    pub new: Value<'a>,
+    pub old: Value<'a>,
+}
+
+impl<'a> Subject<'a> {
+    pub(crate) fn created(value: &Value<'a>) -> Self {
+        Self { new: value.clone(), old: Value::Optional(None) }
+    }
+
+    pub(crate) fn variables(&self) -> [(&'a str, Value<'a>); 2] {
+        [("self", self.new.clone()), ("oldSelf", self.old.clone())]
+    }
+}
+
 impl Expression {
     pub(crate) fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), parsed: OnceLock::new() }
@@ -37,14 +54,14 @@ impl Expression {
         self.parsed.get_or_init(|| parse(&self.text)).as_ref()
     }
 
-    /// Its value on a create, where `self` is the subject.
-    pub(crate) fn evaluate<'a>(&'a self, subject: &Value<'a>, host: &'a dyn Host) -> Evaluation<'a> {
-        self.tree_or_unknown().evaluate(&[("self", subject.clone()), ("oldSelf", Value::Optional(None))], host)
+    pub(crate) fn reads_old_self(&self) -> bool {
+        // Most rules need not be parsed for this.
+        self.text.contains("oldSelf") && self.tree_or_unknown().mentions("oldSelf")
     }
 
-    /// The same with a trace of why it came out as it did.
-    pub(crate) fn explain<'a>(&'a self, subject: &Value<'a>, host: &'a dyn Host) -> Evaluation<'a> {
-        self.tree_or_unknown().explain(&[("self", subject.clone()), ("oldSelf", Value::Optional(None))], host)
+    /// Its value on a create, where `self` is the subject.
+    pub(crate) fn evaluate<'a>(&'a self, subject: &Value<'a>, host: &'a dyn Host) -> Evaluation<'a> {
+        self.tree_or_unknown().evaluate(&Subject::created(subject).variables(), host)
     }
 
     /// What does not parse may have any value.

@@ -13,7 +13,7 @@ pub(crate) mod value;
 
 pub(crate) use self::compare::identity;
 pub(crate) use self::eval::{Culprit, Dialect, Host, MAX_COST, Trace};
-pub(crate) use self::expression::Expression;
+pub(crate) use self::expression::{Expression, Subject};
 pub(crate) use self::origin::Origin;
 pub(crate) use self::syntax::{Access, Comprehension, Expr, Function, Macro, Name, Scope, Typed, Undefined};
 

@@ -8,19 +8,20 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde_json::Value;
 
+use super::base::{Base, Partners, Unit};
 use super::config::CheckConfig;
-use super::finding::{Finding, NotChecked, Reason, Report};
+use super::finding::{Finding, NotChecked, Reason, Report, Summary};
 use super::kinds::{Kinds, Verdict};
 use super::locate::{self, Locator};
 use super::validator::{Loaded, Validator};
-use super::{rendered, rule_ids, type_meta};
+use super::{delivery, rendered, rule_ids, type_meta};
 use crate::error::{Position, Warn};
 use crate::overlay::Overlays;
 use crate::read::manifests::{self, ParsedDocument, kustomization};
 use crate::read::{Problem, yaml};
 use crate::render::{LooseFile, Placeholders, Rendering, Role};
 use crate::source::stream::{Opener, Origin, Piece, Stream};
-use crate::validate::Diagnostic;
+use crate::validate::{Diagnostic, Method, Request};
 
 /// What is to be checked.
 pub(crate) struct Checked<'c> {
@@ -31,19 +32,35 @@ pub(crate) struct Checked<'c> {
     pub excluded: Vec<String>,
     pub opener: Opener,
     pub config: &'c CheckConfig,
+    /// It wins over what the targets say.
+    pub method: Option<Method>,
+    pub base: Option<&'c Base>,
+}
+
+/// What is the same for every object of a check.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'r, 'm> {
+    pub kinds: &'r Kinds<'m>,
+    pub method: Option<Method>,
+    pub partners: Option<&'r Partners<'r, 'm>>,
 }
 
 impl Validator {
+    /// The report is still to be [concluded](Report::conclude).
     pub(crate) fn check(&self, checked: Checked, warn: Warn) -> Report {
-        let Checked { paths, rendering, excluded, mut opener, config } = checked;
+        let Checked { paths, rendering, excluded, mut opener, config, method, base } = checked;
         let Loaded { overlays, models, .. } = self.loaded();
         let (as_written, mut of_targets) = self.with_kinds(|kinds| {
-            let files = rendering.files.par_iter().map(|file| check_file(kinds, file, &rendering.placeholders));
+            let mut partners = base.map(|base| Partners::new(base, rendering, kinds));
+            let of_base = partners.as_mut().map(|partners| std::mem::take(&mut partners.warnings));
+            let run = Run { kinds, method, partners: partners.as_ref() };
+            let files = rendering.files.par_iter().map(|file| check_file(run, file, &rendering.placeholders));
             let as_written = files.reduce(Report::default, Report::followed_by);
             let causes: Vec<&Finding> =
                 as_written.findings.iter().filter(|finding| finding.stops_renderers()).collect();
-            let targets = rendering.targets.par_iter().map(|target| rendered::check_target(kinds, target, &causes));
-            let of_targets = targets.reduce(Report::default, Report::followed_by);
+            let targets = rendering.targets.par_iter().map(|target| rendered::check_target(run, target, &causes));
+            let mut of_targets = targets.reduce(Report::default, Report::followed_by);
+            of_targets.findings.extend(of_base.into_iter().flatten());
             (as_written, of_targets)
         });
         let warnings = rendering.warnings.iter().filter(|warning| !overlays.skips(warning.rule));
@@ -56,7 +73,7 @@ impl Validator {
             report.drop_repeats();
         }
         config.ignore(&mut report, paths);
-        report.conclude();
+        report.summary.base = base.map(|base| base.name.clone());
         report.summary.release = models.release.to_string();
         report.summary.excluded_files = excluded.len();
         report.summary.rendered_targets = rendering.rendered;
@@ -87,8 +104,11 @@ enum Outcome {
 }
 
 /// What is known of a file so far.
-struct FileCheck<'c> {
+struct FileCheck<'c, 'm> {
+    run: Run<'c, 'm>,
     stream: &'c Stream,
+    /// How the earlier state knows it.
+    unit: Option<Unit>,
     /// Whether only its names and types are checked.
     is_fragment: bool,
     placeholders: &'c Placeholders,
@@ -98,26 +118,35 @@ struct FileCheck<'c> {
     other_documents: Vec<u64>,
 }
 
-fn check_file(kinds: &Kinds, LooseFile { stream, role }: &LooseFile, placeholders: &Placeholders) -> Report {
+fn check_file(run: Run, LooseFile { stream, role }: &LooseFile, placeholders: &Placeholders) -> Report {
     let (is_fragment, mut report) = (*role == Role::Fragment, Report::default());
     report.summary.files = 1;
     if *role > Role::Fragment {
         return report;
     }
-    let mut file =
-        FileCheck { stream, is_fragment, placeholders, report, has_manifest: false, other_documents: Vec::new() };
+    let unit = run.partners.map(|partners| partners.unit_of_file(&stream.name));
+    let mut file = FileCheck {
+        run,
+        stream,
+        unit,
+        is_fragment,
+        placeholders,
+        report,
+        has_manifest: false,
+        other_documents: Vec::new(),
+    };
     for piece in stream.pieces() {
         match piece {
-            Ok(piece) => file.check_piece(kinds, &piece),
+            Ok(piece) => file.check_piece(&piece),
             Err(error) => file.add_error(error.position().map_or(1, |at| at.line), "input/unreadable", error.cause()),
         }
     }
-    file.finish(kinds.overlays)
+    file.finish(run.kinds.overlays)
 }
 
-impl FileCheck<'_> {
-    fn check_piece(&mut self, kinds: &Kinds, piece: &Piece) {
-        let check = |parsed: ParsedDocument| self.check_document(kinds, piece, &parsed);
+impl FileCheck<'_, '_> {
+    fn check_piece(&mut self, piece: &Piece) {
+        let check = |parsed: ParsedDocument| self.check_document(piece, &parsed);
         for outcome in manifests::documents(&piece.document, |_| true, check) {
             match outcome {
                 Outcome::Checked(found) => {
@@ -133,8 +162,8 @@ impl FileCheck<'_> {
         }
     }
 
-    fn check_document(&self, kinds: &Kinds, piece: &Piece, parsed: &ParsedDocument) -> Outcome {
-        let stream = self.stream;
+    fn check_document(&self, piece: &Piece, parsed: &ParsedDocument) -> Outcome {
+        let (stream, kinds) = (self.stream, self.run.kinds);
         // Dot-folders are full of other tools' settings, such as JSON with comments.
         let is_foreign = || stream.origin == Origin::Hidden && !parsed.text().to_lowercase().contains("apiversion");
         let has_error = parsed.errors().next().is_some();
@@ -153,7 +182,7 @@ impl FileCheck<'_> {
                 diagnostics.extend(diagnostic.map(|diagnostic| (list, vec![diagnostic])));
             }
             for object in &parsed.objects {
-                let verdict = self.validate(kinds, &object.value);
+                let verdict = self.validate(&object.value, &mut report.summary);
                 report.summary.objects += 1;
                 report.summary.unknown_objects += usize::from(!verdict.has_schema);
                 diagnostics.extend((!verdict.diagnostics.is_empty()).then_some((object, verdict.diagnostics)));
@@ -175,13 +204,15 @@ impl FileCheck<'_> {
         Outcome::Checked(Box::new(report))
     }
 
-    fn validate(&self, kinds: &Kinds, written: &Value) -> Verdict {
-        let filled = self.placeholders.applied_to(written);
+    fn validate(&self, written: &Value, summary: &mut Summary) -> Verdict {
+        let (Run { kinds, method, partners }, filled) = (self.run, self.placeholders.applied_to(written));
         let object = filled.as_ref().unwrap_or(written);
         if !self.is_fragment {
-            return kinds.validate(object);
+            let partner = partners.zip(self.unit.as_ref()).and_then(|(partners, unit)| partners.of(unit, object, None));
+            summary.count_change(object, partner.map(|own| own.earlier.object));
+            return kinds.check(object, None, delivery::request(object, None, method, partner.map(|own| own.earlier)));
         }
-        let mut verdict = kinds.validate(&without_directives(object));
+        let mut verdict = kinds.validate(&without_directives(object), None, Request::CREATE);
         verdict
             .diagnostics
             .retain(|diagnostic| ["decode/", "kind/"].iter().any(|start| diagnostic.rule.starts_with(start)));

@@ -9,7 +9,7 @@ use serde_saphyr::Spanned;
 use super::finding::{Finding, Report};
 use crate::error::Position;
 use crate::read::config_values::{Many, Name, Scalar};
-use crate::validate::Diagnostic;
+use crate::validate::{Diagnostic, Method};
 use crate::wildcard::Wildcard;
 
 /// As it is written. A key with no value is the same as no key.
@@ -18,6 +18,7 @@ use crate::wildcard::Wildcard;
 pub(crate) struct CheckSection {
     pub profile: Option<Scalar<Name>>,
     pub fetch: Option<bool>,
+    pub apply: Option<Method>,
     pub exclude: Option<Many<Scalar<Name>>>,
     pub vars: Option<BTreeMap<String, Scalar<String>>>,
     ignore: Option<Vec<IgnoreEntry>>,

@@ -119,6 +119,20 @@ pub(crate) struct Summary {
     pub rendered_targets: usize,
     /// The targets that were not rendered, or only in part, by the cause.
     pub unrendered_targets: BTreeMap<Cause, usize>,
+    /// The earlier state, as the user has named it.
+    pub base: Option<String>,
+    /// Objects that differ from their partners there.
+    pub changed_objects: usize,
+    /// Objects that have no partner there. Without an earlier state, all are.
+    pub new_objects: usize,
+}
+
+impl Summary {
+    pub(super) fn count_change(&mut self, object: &Value, earlier: Option<&Value>) {
+        self.new_objects += usize::from(earlier.is_none());
+        self.changed_objects +=
+            usize::from(earlier.is_some_and(|earlier| !std::ptr::eq(earlier, object) && earlier != object));
+    }
 }
 
 impl Finding {
@@ -155,6 +169,10 @@ impl Finding {
         self.severity == Severity::Error && (is_about_identity || self.subject.group == kustomization::GROUP)
     }
 
+    pub(crate) fn leaves_objects_unchecked(&self) -> bool {
+        self.severity == Severity::Error && ["input/", "render/"].iter().any(|start| self.rule.starts_with(start))
+    }
+
     pub(super) fn level(&self) -> &'static str {
         if self.severity == Severity::Error { "error" } else { "warning" }
     }
@@ -180,8 +198,20 @@ impl Report {
         });
     }
 
+    /// Keeps the findings that another report of the same files does not have. A rule of a CRD may have another number
+    /// there, or other words.
+    pub(crate) fn keep_those_not_in(&mut self, other: &Self) {
+        fn keys(finding: &Finding) -> [(&str, u64, u64, &str, Severity, &str); 2] {
+            let Finding { file, line, column, path, severity, .. } = finding;
+            [&finding.rule, &finding.message].map(|what| (&**file, *line, *column, &**path, *severity, &**what))
+        }
+
+        let known: HashSet<_> = other.findings.iter().flat_map(keys).collect();
+        self.findings.retain(|finding| !keys(finding).iter().any(|key| known.contains(key)));
+    }
+
     /// Keeps the first finding of each shared cause, which then counts the others, and counts what is left.
-    pub(super) fn conclude(&mut self) {
+    pub(crate) fn conclude(&mut self) {
         let mut repeats: HashMap<String, usize> = HashMap::new();
         self.findings.retain(|finding| {
             finding
@@ -206,6 +236,8 @@ impl Report {
         sum.files += more.files;
         sum.objects += more.objects;
         sum.unknown_objects += more.unknown_objects;
+        sum.changed_objects += more.changed_objects;
+        sum.new_objects += more.new_objects;
         sum.other_files += more.other_files;
         sum.other_documents += more.other_documents;
         self

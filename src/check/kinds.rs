@@ -9,9 +9,9 @@ use std::sync::{OnceLock, PoisonError, RwLock};
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::type_meta;
 use super::unknown::UnknownKinds;
 use super::validator::Loaded;
+use super::{controllers, type_meta};
 use crate::error::{Error, Result};
 use crate::field_path::follow;
 use crate::graph::expansion::Expansion;
@@ -21,9 +21,10 @@ use crate::graph::proof::Proof;
 use crate::model::release::Minor;
 use crate::model::{GroupVersionKind, Kind, Model, Role, Scope, history};
 use crate::overlay::Overlays;
+use crate::read::manifests::secrets::may_be_secret;
 use crate::read::{CrdSummary, CustomKind, Input};
 use crate::unknown;
-use crate::validate::{Diagnostic, Fix, KindSchema, without_echoes};
+use crate::validate::{Diagnostic, Earlier, Fix, KindSchema, Request, without_echoes};
 
 /// What the sources and the manifests define.
 pub(crate) struct Models {
@@ -84,6 +85,7 @@ pub(crate) struct Kinds<'m> {
 
     /// Of the objects that name none.
     namespace: Option<&'m str>,
+    tells_described_deprecations: bool,
     known: HashMap<&'m GroupVersionKind, Known<'m>>,
     unknown: UnknownKinds<'m>,
     /// The kinds of the release share most of their nodes, so they have one graph.
@@ -100,6 +102,10 @@ struct Definition<'m> {
     graph: OnceLock<Result<(Graph<'m>, NodeId)>>,
 }
 
+/// What tells one object of a cluster from the others: its group, kind, namespace and name.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Identity([String; 4]);
+
 pub(crate) struct Verdict {
     pub diagnostics: Vec<Diagnostic>,
     /// If not, the object could not be checked.
@@ -107,7 +113,9 @@ pub(crate) struct Verdict {
 }
 
 impl<'m> Kinds<'m> {
-    pub(super) fn new(Loaded { models, overlays, tried, namespace, .. }: &'m Loaded) -> Self {
+    pub(super) fn new(
+        Loaded { models, overlays, tried, namespace, tells_described_deprecations, .. }: &'m Loaded,
+    ) -> Self {
         let custom = models.custom.iter().map(|(name, kinds)| {
             let definitions = kinds.iter().map(|custom| Definition { model: &custom.model, graph: OnceLock::new() });
             (name, Known::Custom(definitions.collect()))
@@ -119,36 +127,67 @@ impl<'m> Kinds<'m> {
             models,
             overlays,
             namespace: namespace.as_deref(),
-
+            tells_described_deprecations: *tells_described_deprecations,
             unknown: UnknownKinds::new(names, &models.crds, models.release, overlays, tried),
             known,
             of_release: RwLock::new(Expansion::new(&models.spec, overlays, Proof::of(models.release))),
         }
     }
 
-    /// A List must have been unpacked into its items.
-    pub(crate) fn validate(&self, object: &Value) -> Verdict {
-        self.validate_in(object, None)
+    /// None for an object without a name. `namespace` is where a target puts the objects that name none.
+    pub(super) fn identity(&self, object: &Value, namespace: Option<&str>) -> Option<Identity> {
+        let (name, metadata) = (type_meta::read(object).ok()?, &object["metadata"]);
+        let scope = self.known.get(&name).and_then(|known| known.kind().scope);
+        let own = metadata["namespace"].as_str().filter(|own| !own.is_empty());
+        let namespace = own.or(namespace).or(self.namespace).filter(|_| scope != Some(Scope::Cluster));
+        let own_name = metadata["name"].as_str().filter(|own| !own.is_empty())?;
+        Some(Identity([name.group, name.kind, namespace.unwrap_or_default().to_owned(), own_name.to_owned()]))
     }
 
-    /// `namespace` is where a target puts the objects that name none.
-    pub(super) fn validate_in(&self, object: &Value, namespace: Option<&str>) -> Verdict {
+    /// The verdict, and a warning for what goes wrong only in the objects that a controller then makes.
+    pub(super) fn check(&self, object: &Value, namespace: Option<&str>, request: Request) -> Verdict {
+        let mut verdict = self.validate(object, namespace, request);
+        if verdict.has_schema
+            && !verdict.diagnostics.iter().any(Diagnostic::is_error)
+            && !self.overlays.skips("controller/refused")
+        {
+            for made in controllers::made_from(object) {
+                let of_made = self.validate(&made.object, namespace, Request::CREATE).diagnostics;
+                // A fault that an update may keep has been told already.
+                let warnings = of_made.iter().filter_map(|diagnostic| made.warning(diagnostic));
+                let is_news = |new: &Diagnostic| {
+                    verdict.diagnostics.iter().all(|old| old.path != new.path || old.rule.starts_with("warning/"))
+                };
+                let news: Vec<Diagnostic> = warnings.filter(is_news).collect();
+                verdict.diagnostics.extend(news);
+            }
+        }
+        verdict
+    }
+
+    /// A List must have been unpacked into its items.
+    pub(super) fn validate(&self, object: &Value, namespace: Option<&str>, request: Request) -> Verdict {
         if ["apiVersion", "kind"].iter().any(|field| unknown::is_anywhere_in(&object[field])) {
             return Verdict { diagnostics: Vec::new(), has_schema: false };
         }
         let namespace = namespace.or(self.namespace);
         let checked = type_meta::read(object).and_then(|name| {
-            let validated = match self.known.get(&name) {
+            let known = match self.known.get(&name) {
                 None if name.kind == "List" => return Err(type_meta::without_items(object)),
                 None => return Err(self.unknown.explain(&name)),
-                Some(Known::OfRelease(kind, _)) if kind.role == Role::List => {
-                    return Err(type_meta::without_items(object));
+                Some(known) if known.kind().role == Role::List => return Err(type_meta::without_items(object)),
+                Some(known) => known,
+            };
+            let new = in_namespace(known.kind(), object, namespace);
+            let old = request.earlier.map(|earlier| like(&new, earlier.object));
+            let earlier = request.earlier.zip(old.as_deref()).map(|(earlier, object)| Earlier { object, ..earlier });
+            let validated = match known {
+                Known::OfRelease(kind, root) => {
+                    self.builtin_diagnostics(kind, root, &new, Request { earlier, ..request })
                 }
-                Some(Known::OfRelease(kind, root)) => {
-                    self.builtin_diagnostics(kind, root, &in_namespace(kind, object, namespace))
+                Known::Custom(definitions) => {
+                    self.mildest_diagnostics(definitions, &new, Request { earlier, ..request })
                 }
-                Some(Known::Custom(definitions)) => self
-                    .mildest_diagnostics(definitions, &in_namespace(&definitions[0].model.kinds[0], object, namespace)),
             };
             validated.map_err(|cause| {
                 Diagnostic::error(Vec::new(), "kind/unusable", format!("its schema cannot be used: {cause}"))
@@ -162,6 +201,12 @@ impl<'m> Kinds<'m> {
                 diagnostic.fix = Some(Fix::Substitute);
             }
         }
+        let holds_secret = |object: &Value| may_be_secret(object, &object.to_string());
+        if diagnostics.iter().any(Diagnostic::is_about_a_change)
+            && request.earlier.is_some_and(|earlier| holds_secret(earlier.object) || holds_secret(object))
+        {
+            diagnostics.iter_mut().for_each(|diagnostic| diagnostic.withhold_values_if(|_| true));
+        }
         Verdict { diagnostics, has_schema }
     }
 
@@ -170,12 +215,12 @@ impl<'m> Kinds<'m> {
         kind: &'m Kind,
         root: &OnceLock<Result<NodeId>>,
         object: &Value,
+        request: Request,
     ) -> Result<Vec<Diagnostic>> {
         let expand = || self.of_release.write().unwrap_or_else(PoisonError::into_inner).kind(kind, Purpose::Verdict);
         let root = root.get_or_init(expand).clone()?;
         let expansion = self.of_release.read().unwrap_or_else(PoisonError::into_inner);
-        let mut diagnostics =
-            without_echoes(KindSchema { graph: &expansion.graph, root, overlays: self.overlays }.validate(object));
+        let mut diagnostics = self.diagnostics(&expansion.graph, root, object, request);
         if let Some(advice) = kind.off_by_default(self.models.release).filter(|_| !self.models.is_from_cluster) {
             let message = format!("{} is off by default, and {advice}", kind.name.api_version());
             diagnostics.push(type_meta::error_at("apiVersion", "kind/off-by-default", message).into_warning());
@@ -184,25 +229,66 @@ impl<'m> Kinds<'m> {
     }
 
     /// An object needs to pass one of its kind's CRDs. Which verdict is shown does not depend on their order.
-    fn mildest_diagnostics(&self, definitions: &[Definition<'m>], object: &Value) -> Result<Vec<Diagnostic>> {
+    fn mildest_diagnostics(
+        &self,
+        definitions: &[Definition<'m>],
+        object: &Value,
+        request: Request,
+    ) -> Result<Vec<Diagnostic>> {
         let harshness = |diagnostics: &Vec<Diagnostic>| {
             let said: Vec<_> = diagnostics.iter().map(Diagnostic::to_string).collect();
             (diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count(), said)
         };
-        let verdicts = definitions.iter().map(|definition| self.custom_diagnostics(definition, object));
+        let verdicts = definitions.iter().map(|definition| self.custom_diagnostics(definition, object, request));
         verdicts
             .min_by_key(|verdict| verdict.as_ref().map(harshness).map_err(ToString::to_string))
             .unwrap_or(Ok(Vec::new()))
     }
 
-    fn custom_diagnostics(&self, definition: &Definition<'m>, object: &Value) -> Result<Vec<Diagnostic>> {
+    fn custom_diagnostics(
+        &self,
+        definition: &Definition<'m>,
+        object: &Value,
+        request: Request,
+    ) -> Result<Vec<Diagnostic>> {
         let expand = || {
             let mut expansion = Expansion::new(definition.model, self.overlays, Proof::of(history::newest_release()));
             expansion.kind(&definition.model.kinds[0], Purpose::Verdict).map(|root| (expansion.graph, root))
         };
         let (graph, root) = definition.graph.get_or_init(expand).as_ref().map_err(Clone::clone)?;
-        Ok(without_echoes(KindSchema { graph, root: *root, overlays: self.overlays }.validate(object)))
+        Ok(self.diagnostics(graph, *root, object, request))
     }
+
+    fn diagnostics(&self, graph: &Graph, root: NodeId, object: &Value, request: Request) -> Vec<Diagnostic> {
+        let schema = KindSchema { graph, root, overlays: self.overlays };
+        let mut diagnostics = schema.validate_request(object, request, self.models.release);
+        if self.tells_described_deprecations {
+            diagnostics.extend(schema.described_deprecations(object));
+        }
+        without_echoes(diagnostics)
+    }
+}
+
+impl Known<'_> {
+    fn kind(&self) -> &Kind {
+        match self {
+            Self::OfRelease(kind, _) => kind,
+            Self::Custom(definitions) => &definitions[0].model.kinds[0],
+        }
+    }
+}
+
+/// The earlier object in the new one's API version and namespace. The server converts between versions, which mostly
+/// changes nothing else. Where it would, the earlier object is invalid, and so counts as one that may not be stored.
+fn like<'o>(new: &Value, old: &'o Value) -> Cow<'o, Value> {
+    let mut old = Cow::Borrowed(old);
+    if old["apiVersion"] != new["apiVersion"] && old.is_object() {
+        old.to_mut()["apiVersion"] = new["apiVersion"].clone();
+    }
+    if old["metadata"]["namespace"] != new["metadata"]["namespace"] && old["metadata"].is_object() {
+        old.to_mut()["metadata"]["namespace"] = new["metadata"]["namespace"].clone();
+    }
+    old
 }
 
 fn in_namespace<'o>(kind: &Kind, object: &'o Value, namespace: Option<&str>) -> Cow<'o, Value> {

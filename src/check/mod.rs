@@ -2,8 +2,11 @@
 //!
 //! [`Validator::load`] reads the specs and CRDs, and [`Validator::check`] then runs the manifests past them.
 
+mod base;
 mod checker;
 pub(crate) mod config;
+mod controllers;
+mod delivery;
 mod finding;
 mod first_pass;
 mod kinds;
@@ -15,6 +18,8 @@ mod type_meta;
 mod unknown;
 mod validator;
 
+pub(crate) use self::base::{Base, Named};
 pub(crate) use self::checker::Checked;
+pub(crate) use self::finding::Report;
 pub(crate) use self::validator::Context;
 pub use self::validator::Validator;

@@ -1,21 +1,30 @@
 //! Validates the objects of a rendered target, and puts each finding at the line to edit.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 
+use super::base::Partner;
+use super::checker::Run;
 use super::finding::{Finding, Report, Subject};
-use super::kinds::Kinds;
-use super::locate;
+use super::{delivery, locate};
 use crate::render::{Certainty, Object, Place, Problem, Query, RenderedTarget, Secrets, has_variable};
 use crate::validate::Diagnostic;
 
 /// `as_written` are the findings in the files that were taken as they are.
-pub(super) fn check_target(kinds: &Kinds, target: &RenderedTarget, as_written: &[&Finding]) -> Report {
-    let verdicts: Vec<_> = target
-        .objects
-        .par_iter()
-        .map(|object| kinds.validate_in(object.site.value(), object.namespace.as_deref()))
-        .collect();
-    let mut report = Report::default();
+pub(super) fn check_target(run: Run, target: &RenderedTarget, as_written: &[&Finding]) -> Report {
+    let (kinds, mut report) = (run.kinds, Report::default());
+    let partners = partners_of(run, target);
+    let check = |(object, partner): (&Object, &Option<Partner>)| {
+        let request = delivery::request(object.site.value(), Some(target), run.method, partner.map(|own| own.earlier));
+        kinds.check(object.site.value(), object.namespace.as_deref(), request)
+    };
+    let verdicts: Vec<_> = target.objects.par_iter().zip(&partners).map(check).collect();
+    for (object, partner) in target.objects.iter().zip(&partners) {
+        report.summary.count_change(object.site.value(), partner.map(|own| own.earlier.object));
+    }
+    let secrets = LazyCell::new(|| TargetSecrets::of(target, &partners));
     report.summary.objects = verdicts.len();
     report.summary.unknown_objects = verdicts.iter().filter(|verdict| !verdict.has_schema).count();
 
@@ -29,9 +38,13 @@ pub(super) fn check_target(kinds: &Kinds, target: &RenderedTarget, as_written: &
     }
     for (object, verdict) in target.objects.iter().zip(verdicts) {
         let before_patches =
-            (!verdict.diagnostics.is_empty()).then(|| rules_broken_before_patches(kinds, object)).flatten();
-        for diagnostic in verdict.diagnostics {
-            let is_due_to_patch = before_patches.as_ref().is_some_and(|rules| !rules.contains(&diagnostic.rule));
+            (!verdict.diagnostics.is_empty()).then(|| rules_broken_before_patches(run, target, object)).flatten();
+        for mut diagnostic in verdict.diagnostics {
+            let is_about_a_change = diagnostic.is_about_a_change();
+            diagnostic
+                .withhold_values_if(|value| secrets.rendered.are_in_value(value) || secrets.taken.are_in_value(value));
+            let is_due_to_patch =
+                !is_about_a_change && before_patches.as_ref().is_some_and(|rules| !rules.contains(&diagnostic.rule));
             let place = object.site.place_of(Query {
                 path: &diagnostic.path.0,
                 is_about_key: diagnostic.is_about_key,
@@ -42,14 +55,32 @@ pub(super) fn check_target(kinds: &Kinds, target: &RenderedTarget, as_written: &
             }
         }
     }
-    hide_secrets(target, &mut report.findings);
+    report.findings.iter_mut().for_each(|finding| secrets.hide_in(finding));
     report
 }
 
+/// For each object of the target.
+fn partners_of<'r>(run: Run<'r, '_>, target: &'r RenderedTarget) -> Vec<Option<Partner<'r>>> {
+    let unit = run.partners.map(|partners| (partners, partners.unit_of_target(target)));
+    let partner = |object: &'r Object| {
+        let (partners, unit) = unit.as_ref().filter(|_| !(object.is_named_by_revision && target.is_release))?;
+        partners.of(unit, object.site.value(), object.namespace.as_deref())
+    };
+    target.objects.iter().map(partner).collect()
+}
+
 /// None if it was not patched, or if its variables leave that open.
-fn rules_broken_before_patches(kinds: &Kinds, object: &Object) -> Option<Vec<String>> {
+fn rules_broken_before_patches(run: Run, target: &RenderedTarget, object: &Object) -> Option<Vec<String>> {
     let unpatched = object.site.unpatched().filter(|unpatched| !has_variable(unpatched.value()))?;
-    Some(kinds.validate(unpatched.value()).diagnostics.into_iter().map(|diagnostic| diagnostic.rule).collect())
+    let request = delivery::request(unpatched.value(), Some(target), run.method, None);
+    Some(
+        run.kinds
+            .check(unpatched.value(), None, request)
+            .diagnostics
+            .into_iter()
+            .map(|diagnostic| diagnostic.rule)
+            .collect(),
+    )
 }
 
 fn is_wrong_whatever_is_added(diagnostic: &Diagnostic, place: &Place) -> bool {
@@ -87,16 +118,33 @@ fn in_target(
 }
 
 /// A value goes from the line that a finding shows into a Secret, and from a Secret into any field.
-fn hide_secrets(target: &RenderedTarget, findings: &mut [Finding]) {
-    let mut rendered = Secrets::default();
-    target.objects.iter().filter(|_| !findings.is_empty()).for_each(|object| rendered.add_object(object.site.value()));
-    for finding in findings {
-        let shows_secret = [&rendered, &target.secrets].iter().any(|secrets| secrets.are_in(&finding.snippet.text));
+#[derive(Default)]
+struct TargetSecrets {
+    /// The values of the Secrets among its objects.
+    rendered: Secrets,
+    /// Those that it has taken from other Secrets.
+    taken: Secrets,
+}
+
+impl TargetSecrets {
+    /// A finding may quote the earlier state too.
+    fn of(target: &RenderedTarget, partners: &[Option<Partner>]) -> Self {
+        let (mut secrets, mut seen) = (Self::default(), HashSet::new());
+        let states = partners.iter().flatten().filter_map(|partner| partner.target).chain([target]);
+        for state in states.filter(|state| seen.insert(std::ptr::from_ref(*state))) {
+            state.objects.iter().for_each(|object| secrets.rendered.add_object(object.site.value()));
+            secrets.taken.extend(&state.secrets);
+        }
+        secrets
+    }
+
+    fn hide_in(&self, finding: &mut Finding) {
+        let shows_secret = [&self.rendered, &self.taken].iter().any(|secrets| secrets.are_in(&finding.snippet.text));
         if shows_secret || finding.subject.kind == "Secret" {
             finding.snippet = Default::default();
         }
         let texts = [&mut finding.message, &mut finding.path].into_iter().chain(&mut finding.object);
-        texts.for_each(|text| *text = target.secrets.hidden_in(text));
+        texts.for_each(|text| *text = self.taken.hidden_in(text));
     }
 }
 

@@ -16,10 +16,16 @@ const OF_READING: [(&str, &str); 3] = [
 ];
 
 /// The other ids that come from no overlay and no CRD.
-const OF_CHECK: [(&str, &str); 29] = [
+const OF_CHECK: [(&str, &str); 36] = [
+    ("apply/generated-name", "An object that is applied must have a name."),
+    ("apply/managed-fields", "Server-side apply refuses an object that has managedFields."),
+    ("apply/null", "Server-side apply refuses a null in a custom resource, and in a list that it merges."),
     ("apply/repeated-key", "Server-side apply refuses a list in which two items have the same key."),
+    ("apply/too-large", "Client-side apply copies the object into an annotation, which has a limit of 256 KiB."),
+    ("base/unreadable", "A part of the earlier state does not parse or render, so its objects count as new."),
     ("cel/cost", "A rule took too many steps, and was given up."),
     ("config/unused-ignore", "An entry of the config's `ignore` matches no finding."),
+    ("controller/refused", "The server takes the workload, and will refuse the objects that are made from it."),
     ("decode/base64", "The value must be base64."),
     ("decode/quantity", "The value must be a quantity, such as 500m or 1Gi."),
     ("decode/range", "The number must fit the field's integer type."),
@@ -28,6 +34,7 @@ const OF_CHECK: [(&str, &str); 29] = [
     ("decode/unknown-field", "The field must be one that the kind has."),
     ("deprecated/api", "This API version is deprecated."),
     ("deprecated/field", "This field is deprecated."),
+    ("gate/dropped-field", "The server discards this field, since its feature gate is off."),
     ("input/key", "A key is repeated, or kubectl reads it as another."),
     ("input/no-objects", "Piped input must hold an object, or the command that made it has probably failed."),
     ("kind/list", "A List must be a v1 List with items, and stand in no other list."),
@@ -69,6 +76,9 @@ pub(super) fn describe(findings: &[Finding], overlays: &Overlays) -> BTreeMap<St
             (Some((_, sentence)), _) => (*sentence).to_owned(),
             (_, Some(Some(rule))) => {
                 rule.field.iter().cloned().chain([rule.message.to_string()]).collect::<Vec<_>>().join(": ")
+            }
+            (_, Some(None)) if let Some(field) = id.strip_suffix("/immutable") => {
+                format!("An update may not change {}.", field.replace('/', "."))
             }
             (_, Some(None)) => format!("The API server limits the values of {}.", id.replace('/', ".")),
             _ if let ["policy", name, _] = id.split('/').collect::<Vec<_>>()[..] => {

@@ -16,7 +16,7 @@ use crate::model::history;
 use crate::overlay::Overlays;
 use crate::pipeline::{Rules, on_large_stacks};
 use crate::source::stream::Stream;
-use crate::validate::{Diagnostic, store_params};
+use crate::validate::{Diagnostic, Earlier, Method, Request, Standing, store_params};
 
 /// Gives the API server's verdict on objects, as `kubeschema check` does. See the [crate's example](crate).
 ///
@@ -37,6 +37,7 @@ pub(crate) struct Loaded {
     pub tried: Tried,
     /// Of the objects that name none.
     pub namespace: Option<String>,
+    pub tells_described_deprecations: bool,
     pub warnings: Vec<String>,
     /// The sources and projects that could not be loaded.
     pub failures: Vec<Error>,
@@ -51,6 +52,8 @@ pub(crate) struct Context {
     pub needing_projects: Vec<Stream>,
     pub namespace: Option<String>,
     pub allows_unknown_kinds: bool,
+    /// Whether to warn also of the fields that only their descriptions call deprecated.
+    pub tells_described_deprecations: bool,
 }
 
 impl Validator {
@@ -61,7 +64,9 @@ impl Validator {
     /// If the description has a mistake, or a source, an overlay or a policy cannot be read.
     pub fn new(cluster: &Cluster) -> Result<Self> {
         let own = OwnSources::read(cluster.unless_mistaken()?, true)?;
-        let validator = Self::load(cluster.clone(), own, Context::default())?;
+        let mut cluster = cluster.clone();
+        cluster.layers.has_updates = true;
+        let validator = Self::load(cluster, own, Context::default())?;
         validator.loaded().failures.first().cloned().map_or(Ok(validator), Err)
     }
 
@@ -71,7 +76,7 @@ impl Validator {
     pub fn validate(&self, object: &Value) -> Vec<Diagnostic> {
         let is_list = object["kind"].as_str().is_some_and(|kind| kind.ends_with("List"));
         let Some(items) = object["items"].as_array().filter(|_| is_list) else {
-            return self.with_kinds(|kinds| kinds.validate(object).diagnostics);
+            return self.with_kinds(|kinds| kinds.check(object, None, Request::CREATE).diagnostics);
         };
         let of_item = |(index, item)| {
             let mut diagnostics = self.validate(item);
@@ -81,6 +86,30 @@ impl Validator {
             diagnostics
         };
         items.iter().enumerate().flat_map(of_item).collect()
+    }
+
+    /// What is wrong with one object that is applied, over its `earlier` manifest if it has one.
+    ///
+    /// With no `method`, what only some methods refuse is a warning.
+    ///
+    /// ```
+    /// use kubeschema::{Cluster, Method, Validator};
+    /// use serde_json::json;
+    ///
+    /// let class = |handler| json!({
+    ///     "apiVersion": "node.k8s.io/v1", "kind": "RuntimeClass", "metadata": {"name": "safe"}, "handler": handler,
+    /// });
+    /// let validator = Validator::new(&Cluster::new())?;
+    ///
+    /// let diagnostics = validator.validate_apply(&class("kata"), Some(&class("gvisor")), Some(Method::Server));
+    /// assert!(diagnostics[0].to_string().starts_with("handler: cannot be changed (from `gvisor` to `kata`)"));
+    /// # Ok::<(), kubeschema::Error>(())
+    /// ```
+    pub fn validate_apply(&self, object: &Value, earlier: Option<&Value>, method: Option<Method>) -> Vec<Diagnostic> {
+        let earlier = earlier.map(|object| Earlier { object, standing: Standing::Stored });
+        self.with_kinds(|kinds| {
+            kinds.check(object, None, Request { method, earlier, ..Request::default() }).diagnostics
+        })
     }
 
     /// What was left out or guessed while the cluster was read.
@@ -144,6 +173,14 @@ impl Loaded {
             has_sources: !cluster.sources.is_empty(),
             projects: gathered.tried,
         };
-        Ok(Self { overlays, models, tried, namespace: context.namespace, warnings, failures: gathered.failures })
+        Ok(Self {
+            overlays,
+            models,
+            tried,
+            namespace: context.namespace,
+            tells_described_deprecations: context.tells_described_deprecations,
+            warnings,
+            failures: gathered.failures,
+        })
     }
 }

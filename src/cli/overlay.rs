@@ -145,7 +145,8 @@ fn print_examples(
             json!({
                 "id": id, "file": file, "line": line, "expect": if example.is_for_acceptance() { "accept" } else { "reject" },
                 "derived": example.is_derived, "applies": trial.applies, "expressible": example.is_expressible,
-                "checkable": example.is_checkable, "object": example.object,
+                "checkable": example.is_checkable, "object": example.object, "earlier": example.earlier,
+                "isForWarning": example.is_for_warning,
             })
         });
         print_lines(unplaced.into_iter().chain(placed).map(|record| record.to_string()))?;

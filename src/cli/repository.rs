@@ -51,6 +51,7 @@ impl RepositoryArgs {
             renders: !self.no_render,
             may_fetch: self.fetch || !self.no_fetch && config.section.fetch == Some(true),
             variables: of_config.chain(self.variables.clone()).collect(),
+            ..render::Options::default()
         }
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::conclude;
 use super::options::{OverlayArgs, SourceArgs};
 use crate::error::{Error, Result};
-use crate::inventory::{Enforced, KindReport, ListedRule, Root, RuleCounts};
+use crate::inventory::{Enforced, KindReport, ListedRule, Phase, Root, RuleCounts};
 use crate::lower::SpotChecks;
 use crate::model::GroupVersionKind;
 use crate::model::gates::FeatureGates;
@@ -127,6 +127,8 @@ fn kind_as_json(report @ KindReport { kind, root, .. }: &KindReport) -> Value {
         "deprecated": report.deprecated,
         "offByDefault": root.off_by_default,
         "rules": Value::from_iter(report.rules.iter().map(rule_as_json)),
+        "updateRules": Value::from_iter(report.update_rules.iter().map(rule_as_json)),
+        "warnings": Value::from_iter(report.warnings.iter().map(rule_as_json)),
         "unknown": report.unknown,
     })
 }
@@ -180,14 +182,17 @@ fn print_kind(report: &KindReport, mut listed: Option<&mut HashSet<String>>) {
         say!("    at {}", place_in_words(&unknown.place));
         say!("        {}", unknown.reason);
     }
-    for (level, heading) in
-        [(Enforced::No, "Not enforced"), (Enforced::Partial, "Enforced in part"), (Enforced::Full, "Enforced")]
-    {
-        let is_new = |ListedRule { rule, .. }: &&ListedRule| {
+    let at_level = |level| Vec::from_iter(report.rules.iter().filter(|listed| listed.rule.enforced == level));
+    for (heading, mut rules) in [
+        ("Not enforced", at_level(Enforced::No)),
+        ("Enforced in part", at_level(Enforced::Partial)),
+        ("Enforced", at_level(Enforced::Full)),
+        ("On an update, by `check --base`", report.update_rules.iter().collect()),
+        ("Warnings, by `check`", report.warnings.iter().collect()),
+    ] {
+        rules.retain(|ListedRule { rule, .. }| {
             listed.as_mut().is_none_or(|listed| listed.insert(format!("{}\n{}", rule.id, rule.message)))
-        };
-        let rules: Vec<&ListedRule> =
-            report.rules.iter().filter(|listed| listed.rule.enforced == level).filter(is_new).collect();
+        });
         if !rules.is_empty() {
             say!("");
             say!("  {heading}");
@@ -207,7 +212,7 @@ fn print_rule(ListedRule { place, rule, parts }: &ListedRule) {
     if rule.is_unproven {
         say!("        read from upstream's source, and not proven");
     }
-    if let Some(reason) = &rule.reason {
+    if let Some(reason) = rule.reason.as_ref().filter(|_| rule.phase == Phase::Create) {
         say!("        why not: {reason}");
         match rule.is_run_by_check {
             Some(true) => say!("        `check` runs it"),

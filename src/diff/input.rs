@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use crate::catalog::builtin;
-use crate::catalog::project::Listing;
+use crate::catalog::project::{Listing, Project};
 use crate::catalog::version::{ProjectChoice, VersionChoice};
+use crate::cluster::Cluster;
 use crate::error::{Error, Result};
 use crate::inventory::Inventory;
 use crate::model::history;
 use crate::model::release::{Release, parse_version};
+use crate::overlay::Layers;
 use crate::pipeline::{Builder, Output, on_large_stacks};
 use crate::read::{self, snapshot};
 use crate::source::{Document, Source};
@@ -22,17 +24,49 @@ pub(crate) struct Input {
     pub failures: Vec<Error>,
 }
 
-impl Input {
-    /// A file or a folder wins over a release or a project of its name. With `download`, a release comes from
-    /// upstream even if it is bundled.
-    pub(crate) fn load(builder: &Builder, written: &str, download: bool) -> Result<Self> {
+/// What a side's name stands for. A file or a folder wins over a release or a project of its name.
+enum Side {
+    Release,
+    Project,
+    Source,
+}
+
+impl Side {
+    fn of(written: &str) -> Self {
         let is_word = !Path::new(written).exists() && written != "-" && !written.contains(['/', '\\']);
-        let is_release = written == "latest" || parse_version(written).is_some();
-        let is_project = written.contains('@') || !written.contains('.');
-        let (name, mut output) = match written {
-            _ if is_word && is_release => build_release(builder, written, download)?,
-            _ if is_word && is_project => build_project(builder, written)?,
-            _ => build_source(builder, &written.parse()?, written)?,
+        match written {
+            _ if is_word && (written == "latest" || parse_version(written).is_some()) => Self::Release,
+            _ if is_word && (written.contains('@') || !written.contains('.')) => Self::Project,
+            _ => Self::Source,
+        }
+    }
+}
+
+/// A cluster that serves one side, for checking manifests against it. `download` is as for [`Input::load`].
+pub(crate) fn cluster_of(written: &str, layers: &Layers, download: bool) -> Result<Cluster> {
+    let mut cluster = Cluster::with_layers(layers.clone());
+    match Side::of(written) {
+        Side::Release => match Release::parse(written).filter(|release| !download && snapshot::has(release.minor)) {
+            Some(release) => cluster.release = Some(release),
+            None => cluster.sources.push(Source::Upstream(written.parse()?)),
+        },
+        Side::Project => cluster.projects.push(find_project(written)?),
+        Side::Source => {
+            let documents = written.parse::<Source>()?.load()?.whole()?;
+            cluster.release = guess_release(&documents);
+            cluster.sources.extend(documents.into_iter().map(Source::Given));
+        }
+    }
+    Ok(cluster)
+}
+
+impl Input {
+    /// With `download`, a release comes from upstream even if it is bundled.
+    pub(crate) fn load(builder: &Builder, written: &str, download: bool) -> Result<Self> {
+        let (name, mut output) = match Side::of(written) {
+            Side::Release => build_release(builder, written, download)?,
+            Side::Project => build_project(builder, written)?,
+            Side::Source => build_source(builder, &written.parse()?, written)?,
         };
         let (mut warnings, failures) = (std::mem::take(&mut output.warnings), std::mem::take(&mut output.failures));
         if let Some(release) = output.release.filter(|release| history::is_read(release.minor)) {
@@ -52,7 +86,7 @@ fn build_release(builder: &Builder, written: &str, download: bool) -> Result<(St
     Ok((output.release.map_or(written.to_owned(), |release| format!("Kubernetes {release}")), output))
 }
 
-fn build_project(builder: &Builder, written: &str) -> Result<(String, Output)> {
+fn find_project(written: &str) -> Result<(Project, VersionChoice)> {
     let ProjectChoice { name, version } = written.parse()?;
     let unknown = |cause: Error| match version {
         Some(_) => cause,
@@ -61,7 +95,12 @@ fn build_project(builder: &Builder, written: &str) -> Result<(String, Output)> {
     let [project] = &builtin::find(&name).map_err(unknown)?[..] else {
         return Err(Error::new("is more than one project; name one").in_file(written));
     };
-    let resolved = &project.resolve(&version.unwrap_or(VersionChoice::NEWEST), Listing::FreshOrCached)?;
+    Ok((project.clone(), version.unwrap_or(VersionChoice::NEWEST)))
+}
+
+fn build_project(builder: &Builder, written: &str) -> Result<(String, Output)> {
+    let (project, version) = find_project(written)?;
+    let resolved = &project.resolve(&version, Listing::FreshOrCached)?;
     let output = project.build(&project.load(resolved)?.whole()?, builder)?;
     if output.defining_files.is_empty() && output.failures.is_empty() {
         return Err(Error::new("has no CRD where the catalog looks for them").in_file(project.title(resolved)));

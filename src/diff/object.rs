@@ -8,7 +8,7 @@ use super::change::{Aspect, Difference, Effect};
 use super::versions::{Outlines, Versions};
 use super::{cel, limits};
 use crate::inventory::descriptions::without_label;
-use crate::inventory::{Author, Inventory, Node, NodeId, Root, Rule, Slot, Treatment};
+use crate::inventory::{Author, Inventory, Node, NodeId, Phase, Root, Rule, Slot, Treatment};
 use crate::model::types::Types;
 
 /// A named type can be a list of itself.
@@ -110,7 +110,11 @@ impl<'o> Comparison<'o> {
         if pair.only_types {
             return;
         }
-        let counts = |rule: &&Rule| rule.part_of.is_none() && !(pair.is_custom && rule.author == Author::BuiltIn);
+        let counts = |rule: &&Rule| {
+            // An outline that an earlier release has stored lacks the overlays' rules for updates, and their warnings.
+            let is_in_every_outline = rule.phase == Phase::Create || rule.author == Author::Crd;
+            is_in_every_outline && rule.part_of.is_none() && !(pair.is_custom && rule.author == Author::BuiltIn)
+        };
         let old_rules: Vec<&Rule> = outlines.old.rules_of(old).filter(counts).collect();
         let new_rules: Vec<&Rule> = outlines.new.rules_of(new).filter(counts).collect();
         self.add(path, choices(old.choices.as_deref(), new.choices.as_deref()));

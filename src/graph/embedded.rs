@@ -27,7 +27,8 @@ pub(super) fn rewrite_rules<'a>(graph: &mut Graph<'a>, overlays: &'a Overlays, g
             let expression = Expression::from_tree(rule.expression.text.clone(), tree);
             Some(overlays.keep(route.with_rule(Rule { expression, ..rule.clone() })))
         };
-        graph.nodes[id].in_force = graph[id].in_force.iter().map(|route| rewritten(route).unwrap_or(route)).collect();
+        let all = |routes: &[&'a Route]| routes.iter().map(|route| rewritten(route).unwrap_or(route)).collect();
+        (graph.nodes[id].in_force, graph.nodes[id].warnings) = (all(&graph[id].in_force), all(&graph[id].warnings));
     }
 }
 

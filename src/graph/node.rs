@@ -14,7 +14,7 @@ use crate::model::text::Text;
 use crate::model::types::Types;
 use crate::model::{Kind, Semantics};
 use crate::overlay::file::message::RuleMessage;
-use crate::overlay::file::syntax::Filled;
+use crate::overlay::file::syntax::{Filled, UpdateCondition};
 use crate::overlay::item::{Route, RouteId, Rule};
 
 pub(crate) type NodeId = usize;
@@ -74,6 +74,8 @@ pub(crate) struct Node<'a> {
     pub need: Need,
     /// Thrown away before validation, so rules see it as unset.
     pub is_dropped: bool,
+    /// The feature gates that would keep it from being dropped.
+    pub dropped_without: Vec<&'static str>,
     /// No known release tells what the server does with it, so no rule may depend on it.
     pub is_uncertain: bool,
     /// What an admission policy sees where it is unset.
@@ -87,6 +89,12 @@ pub(crate) struct Node<'a> {
     pub off_by_default: Option<String>,
     /// The overlays' constraints and rules that are in force here.
     pub in_force: Vec<&'a Route>,
+    /// The rules that only warn.
+    pub warnings: Vec<&'a Route>,
+    /// The transition rules and the `immutable` keywords that are in force here.
+    pub update_checks: Vec<&'a Route>,
+    /// Each `immutable` and `uncheckedOnUpdate` that may let an update pass. Unlike a check, these cannot be skipped.
+    pub update_exemptions: Vec<&'a Route>,
     /// The built-in ones that are left out because the release is not known, each with the reason.
     pub lapsed: Vec<(&'a Route, String)>,
     pub guard: Option<Guard<'a>>,
@@ -105,12 +113,23 @@ pub(crate) struct Guard<'a> {
 
 impl Guard<'_> {
     /// Whether its conditions leave the whole value unchecked, and not only some of its fields.
-    pub(crate) fn skips_all(&self) -> bool {
+    fn skips_all(&self) -> bool {
         self.conditions.iter().all(|(route, _)| route.application().is_some_and(|applied| applied.item.path.is_empty()))
     }
 }
 
-impl Graph<'_> {
+impl<'a> Graph<'a> {
+    /// The variant of a node that has every check.
+    pub(crate) fn checked(&self, id: NodeId) -> NodeId {
+        self[id].guard.as_ref().map_or(id, |guard| guard.checked)
+    }
+
+    /// For a list of which the server may discard some items: their node, and the guard that tells which.
+    pub(crate) fn discardable_items(&self, list: &Node) -> Option<(&Node<'a>, &Guard<'a>)> {
+        let item = &self[list.element?];
+        Some((item, item.guard.as_ref().filter(|guard| guard.skips_all())?))
+    }
+
     /// The ids that have lapsed anywhere, each with its first reason.
     pub(crate) fn lapsed(&self) -> BTreeMap<String, String> {
         let all = self.nodes.iter().flat_map(|node| &node.lapsed);
@@ -154,6 +173,7 @@ impl<'a> Node<'a> {
             defaults: Defaults::NONE,
             need: Need::Optional,
             is_dropped: false,
+            dropped_without: Vec::new(),
             is_uncertain: false,
             filled: None,
             is_rewritten: false,
@@ -162,6 +182,9 @@ impl<'a> Node<'a> {
             deprecated: None,
             off_by_default: None,
             in_force: Vec::new(),
+            warnings: Vec::new(),
+            update_checks: Vec::new(),
+            update_exemptions: Vec::new(),
             lapsed: Vec::new(),
             guard: None,
             arrivals: Vec::new(),
@@ -233,6 +256,24 @@ impl<'a> Node<'a> {
     /// For a list whose order means nothing to CEL: the fields that tell its items apart, if any.
     pub(crate) fn set_keys(&self) -> Option<&'a [String]> {
         self.schema.list_keys().filter(|_| !self.is_go())
+    }
+
+    /// Whether an `immutable` of this node's own decides here, in place of that of a route from above.
+    pub(crate) fn has_own_immutability(&self, above: &Route) -> bool {
+        let states_it = |own: &&Route| own.keywords().is_some_and(|keywords| keywords.immutable.is_some());
+        self.update_exemptions.iter().any(|own| own.layer >= above.layer && states_it(own))
+    }
+
+    /// Whether an `immutable: false` here overrides this route's `immutable`.
+    pub(crate) fn is_made_mutable(&self, route: &Route) -> bool {
+        let lifts_it =
+            |own: &&Route| own.keywords().is_some_and(|own| matches!(own.immutable, Some(UpdateCondition::Never)));
+        route.keywords().is_some() && self.update_exemptions.iter().any(|own| own.layer >= route.layer && lifts_it(own))
+    }
+
+    /// The value of one of the source's `x-kubernetes-*` keywords, on the field or else on its type.
+    pub(crate) fn extension(&self, keyword: &str) -> Option<&'a str> {
+        self.declared.extensions.get(keyword).or(self.schema.extensions.get(keyword))?.as_str()
     }
 
     pub(crate) fn max_items(&self) -> Option<usize> {

@@ -35,7 +35,7 @@ pub(crate) fn without_label(advice: &str) -> &str {
 
 /// The words that call the kind or the field `name` deprecated, and the advice that follows them. A description may
 /// also say that of one value, or of something else.
-pub(super) fn deprecation(name: &str, description: Option<&Text>) -> Option<String> {
+pub(crate) fn deprecation(name: &str, description: Option<&Text>) -> Option<String> {
     let description = description.filter(|text| text.json().contains(&WORD[1..]) || text.json().contains("DEPRECATED"));
     let text = description?.plain();
     // ASCII only, so that the positions are those of the text.

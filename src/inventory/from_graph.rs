@@ -1,13 +1,12 @@
 //! Makes the inventory from a graph. Each node of the graph becomes the node at the same position.
 
-use super::{Author, Inventory, Node, Restriction, Root, Rule, Slot, Syntax, Treatment, descriptions};
+use super::{Author, Inventory, Node, Restriction, Root, Rule, Slot, Syntax, Treatment, beyond_schemas, descriptions};
 use crate::graph::node::{self as graph, Depth, Graph, Need};
 use crate::model::constraint::Constraint;
 use crate::model::release::Minor;
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
 use crate::model::{Kind, Origin, Scope, history, short_name};
-use crate::overlay::Overlays;
 
 /// A list can be of its own type, so its label has to end somewhere.
 const DEEPEST_LABEL: usize = 4;
@@ -18,21 +17,17 @@ const UNKNOWN_FIELD: &str = "no known release tells what the server does with th
 impl Inventory {
     /// `rules` has each node's rules, since only the schema compiler knows how far each is enforced.
     /// The caller names each kind's file.
-    pub(crate) fn of_graph(
-        graph: &Graph,
-        overlays: &Overlays,
-        kinds: &[(&Kind, graph::NodeId)],
-        rules: Vec<Vec<Rule>>,
-    ) -> Self {
+    pub(crate) fn of_graph(graph: &Graph, kinds: &[(&Kind, graph::NodeId)], rules: Vec<Vec<Rule>>) -> Self {
         let is_crd = kinds.iter().any(|(kind, _)| kind.origin == Origin::Custom);
         let mut inventory = Self::default();
         for (node, rules) in graph.nodes.iter().zip(rules) {
             let first_rule = inventory.rules.len();
             inventory.rules.extend(Syntax::of(node).map(Syntax::rule).into_iter().chain(rules));
+            inventory.rules.extend(beyond_schemas::rules_of(graph, node));
             let rules = (first_rule..inventory.rules.len()).collect();
             // Only the kinds of a release share their types.
             let type_name = node.type_name.filter(|_| !is_crd && !node.fields.is_empty()).map(str::to_owned);
-            inventory.nodes.push(Node { rules, type_name, ..describe(graph, overlays, node) });
+            inventory.nodes.push(Node { rules, type_name, ..describe(graph, node) });
         }
         for rule in inventory.rules.iter_mut().filter(|rule| is_crd && rule.author == Author::Spec) {
             rule.author = Author::Crd;
@@ -69,7 +64,7 @@ impl Inventory {
     }
 }
 
-fn describe(graph: &Graph, overlays: &Overlays, node: &graph::Node) -> Node {
+fn describe(graph: &Graph, node: &graph::Node) -> Node {
     let type_since = node.type_name.and_then(first_release);
     let field = |(name, id): &(&str, graph::NodeId)| {
         let field_since = node.type_name.and_then(|owner| history::field_history(owner, name)).map(|own| own.first);
@@ -77,7 +72,7 @@ fn describe(graph: &Graph, overlays: &Overlays, node: &graph::Node) -> Node {
             name: (*name).to_owned(),
             required: graph[*id].need != Need::Optional,
             since: field_since.filter(|_| field_since > type_since).and_then(release_in_words),
-            treatment: treatment(&graph[*id], node, overlays),
+            treatment: treatment(&graph[*id], node),
             ..slot(graph, name, *id)
         }
     };
@@ -106,7 +101,7 @@ fn slot(graph: &Graph, name: &str, id: graph::NodeId) -> Slot {
         node.is_uncertain.then(|| UNKNOWN_FIELD.to_owned()).into_iter().chain(left_out).collect();
     Slot {
         // Where the server skips some rules in some objects, people are told of them all.
-        node: node.guard.as_ref().map_or(id, |guard| guard.checked),
+        node: graph.checked(id),
         description: node.description().cloned(),
         called_deprecated: descriptions::deprecation(name, node.description()),
         has_unknown_rules: !why_unknown.is_empty(),
@@ -115,13 +110,9 @@ fn slot(graph: &Graph, name: &str, id: graph::NodeId) -> Slot {
     }
 }
 
-fn treatment(field: &graph::Node, parent: &graph::Node, overlays: &Overlays) -> Treatment {
+fn treatment(field: &graph::Node, parent: &graph::Node) -> Treatment {
     if field.is_dropped {
-        let routes = field.arrivals.iter().map(|id| &overlays.routes[*id]);
-        let dropping = routes.filter(|route| route.keywords().is_some_and(|keywords| keywords.dropped));
-        let off = dropping.flat_map(|route| &route.reach.range.conditions).filter(|condition| !condition.wants_on);
-        let gates: std::collections::BTreeSet<&str> = off.map(|condition| condition.gate.name).collect();
-        Treatment::Dropped(gates.into_iter().map(str::to_owned).collect())
+        Treatment::Dropped(field.dropped_without.iter().map(|gate| (*gate).to_owned()).collect())
     } else if field.is_uncertain {
         Treatment::Unknown
     } else if field.depth < parent.depth {

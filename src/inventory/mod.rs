@@ -2,6 +2,7 @@
 //!
 //! It is made once, from the graph. `kubeschema rules` lists it, `diff` compares two, and the site draws it.
 
+mod beyond_schemas;
 pub(crate) mod descriptions;
 mod from_graph;
 mod outline;
@@ -11,9 +12,10 @@ mod rule;
 mod syntax;
 mod tree;
 
+pub(crate) use self::beyond_schemas::immutability_in_words;
 pub(crate) use self::report::{KindReport, ListedRule, RuleCounts};
 pub(crate) use self::restriction::Restriction;
-pub(crate) use self::rule::{Author, Enforced, Examples, Lead, Message, Rule};
+pub(crate) use self::rule::{Author, Enforced, Examples, Lead, Message, Phase, Rule};
 pub(crate) use self::syntax::Syntax;
 pub(crate) use self::tree::{Inventory, Node, NodeId, Root, Slot, Treatment, join_path};
 

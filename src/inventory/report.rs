@@ -5,14 +5,17 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Author, Enforced, Inventory, Message, NodeId, Root, Rule, Slot, join_path};
+use super::{Author, Enforced, Inventory, Message, NodeId, Phase, Root, Rule, Slot, join_path};
 use crate::model::{Kind, Origin, Role};
 
 pub(crate) struct KindReport {
     pub kind: Kind,
     pub root: Root,
     pub deprecated: Option<String>,
+    /// Those of a create.
     pub rules: Vec<ListedRule>,
+    pub update_rules: Vec<ListedRule>,
+    pub warnings: Vec<ListedRule>,
     /// Where the server may check more than `rules` lists.
     pub unknown: Vec<Unknown>,
 }
@@ -58,13 +61,15 @@ impl Inventory {
         let report = |root: &Root| {
             let (kind, mut walk) = (root.definition.clone()?, Walk::default());
             walk.visit(self, &root.slot, "");
-            let (rules, mut unknown) = (with_approximations_folded(walk.rules.into_values()), walk.unknown);
+            let (mut rules, mut unknown) = (with_approximations_folded(walk.rules.into_values()), walk.unknown);
+            let [update_rules, warnings] = [Phase::Update, Phase::Warning]
+                .map(|phase| rules.extract_if(.., |listed| listed.rule.phase == phase).collect());
             if unknown.is_empty() {
                 let reason = why_unknown(&kind, &rules);
                 unknown.extend(reason.map(|reason| Unknown { place: String::new(), reason: reason.to_owned() }));
             }
             let deprecated = self.nodes[root.slot.node].deprecated.clone();
-            Some(KindReport { kind, root: root.clone(), deprecated, rules, unknown })
+            Some(KindReport { kind, root: root.clone(), deprecated, rules, update_rules, warnings, unknown })
         };
         self.kinds.iter().filter_map(report).collect()
     }

@@ -16,6 +16,7 @@ sparse_json! {
         /// An outline has only the last part of a CRD's, such as `rule-0`. The kind and the path come before it.
         pub id: String,
         pub author: Author,
+        pub phase: Phase,
         /// The field that its error points at.
         pub field: Option<String>,
         #[serde(rename = "text")]
@@ -55,6 +56,17 @@ pub(crate) enum Author {
     /// The decoder of a [`Syntax`](super::Syntax).
     #[serde(rename = "form")]
     Decoder,
+}
+
+/// When a rule has a say. A schema sees one object, so it can hold only those of a create.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Phase {
+    #[default]
+    Create,
+    Update,
+    /// It refuses nothing.
+    Warning,
 }
 
 /// How much of a rule the schemas enforce.

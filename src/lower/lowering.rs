@@ -17,6 +17,7 @@ use super::shape::{Allowed, Children, Edge, Field, Guard, Shape};
 use super::walk::{Visit, Walk};
 use crate::cel::Expression;
 use crate::graph::node::{self, Graph, Node, NodeId};
+use crate::inventory::immutability_in_words;
 use crate::model::types::Types;
 use crate::overlay::Overlays;
 use crate::overlay::item::Route;
@@ -56,7 +57,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
     }
 
     pub(crate) fn edge_to(&self, id: NodeId) -> Edge {
-        Edge { shape: id, description: self.graph[id].description().cloned() }
+        Edge { description: self.graph[id].description().cloned(), ..Edge::to(id) }
     }
 
     fn lower(&self, Visit { id, path, .. }: &Visit<'a>) -> (Shape<'a>, Option<EmptyError>, Findings) {
@@ -79,10 +80,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
             empty_errors: &self.empty_errors,
             findings: &mut findings,
             waiver: waiver(graph, node),
-            is_item_skipped: node
-                .element
-                .and_then(|id| graph[id].guard.as_ref().filter(|guard| guard.skips_all()))
-                .map(|guard| self.guard(guard).is_skipped),
+            is_item_skipped: graph.discardable_items(node).map(|(_, guard)| self.guard(guard).is_skipped),
             empty_error: None,
             shape,
         };
@@ -92,7 +90,10 @@ impl<'g, 'a> Lowering<'g, 'a> {
     }
 
     fn children(&self, node: &Node<'a>) -> Children {
-        let field = |(name, id): &(&str, NodeId)| Field { name: (*name).to_owned(), edge: self.edge_to(*id) };
+        let field = |(name, id): &(&str, NodeId)| {
+            let on_update = immutability_in_words(self.graph, node, name, &self.graph[self.graph.checked(*id)]);
+            Field { name: (*name).to_owned(), edge: Edge { on_update, ..self.edge_to(*id) } }
+        };
         let (fields, element) = (node.fields.iter().map(field).collect(), node.element.map(|id| self.edge_to(id)));
         match node.schema.items {
             Some(_) => Children { fields, items: element, values: None },

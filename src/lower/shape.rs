@@ -87,11 +87,13 @@ pub(crate) struct Children {
 pub(crate) struct Edge {
     pub shape: ShapeId,
     pub description: Option<Text>,
+    /// What an editor adds to the description, of a field that cannot be changed freely.
+    pub on_update: Option<String>,
 }
 
 impl Edge {
     pub(crate) fn to(shape: ShapeId) -> Self {
-        Self { shape, description: None }
+        Self { shape, description: None, on_update: None }
     }
 }
 

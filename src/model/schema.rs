@@ -73,6 +73,13 @@ pub(crate) struct Validation {
     pub optional_old_self: Option<bool>,
 }
 
+impl Validation {
+    /// Whether it is a transition rule that does not run where there is no old value.
+    pub(crate) fn is_only_for_updates(&self) -> bool {
+        self.optional_old_self != Some(true) && self.rule.reads_old_self()
+    }
+}
+
 impl Schema {
     pub(crate) fn of(types: Types) -> Self {
         Self { types, ..Self::default() }

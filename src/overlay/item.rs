@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::file::message::RuleMessage;
-use super::file::syntax::Keywords;
+use super::file::syntax::{Keywords, OnUpdate};
 use super::policy::rules::Admission;
 use super::scope::exemption::Exemption;
 use super::scope::layer::Layer;
@@ -38,6 +38,8 @@ pub(crate) struct Rule {
     pub inexpressible: Option<String>,
     /// It needs one of some fields, so a field that no known release has may be one more.
     pub is_choice: bool,
+    /// The server takes an object that breaks it, so the schemas leave it out.
+    pub is_warning: bool,
     pub spot_checks: Option<usize>,
     /// The ids of the rules that it has taken over from.
     pub former_ids: Vec<String>,
@@ -53,10 +55,16 @@ impl Rule {
             message,
             inexpressible: None,
             is_choice: false,
+            is_warning: false,
             spot_checks: None,
             former_ids: Vec::new(),
             admission: None,
         }
+    }
+
+    /// Whether it compares with the stored object, and so runs on updates only.
+    pub(crate) fn is_transition(&self) -> bool {
+        self.admission.is_none() && self.expression.reads_old_self()
     }
 }
 
@@ -78,7 +86,10 @@ pub(crate) struct Item {
     /// The path to a field, from the target of the entry that holds it.
     pub path: Vec<Step>,
     pub setting: Arc<Setting>,
+    pub on_update: OnUpdate,
     pub with: Option<Value>,
+    /// The earlier state of its examples.
+    pub from: Option<Value>,
     pub accept: Vec<Value>,
     pub reject: Vec<Value>,
 }
@@ -86,6 +97,14 @@ pub(crate) struct Item {
 impl Item {
     pub(crate) fn has_typed_examples(&self) -> bool {
         !self.accept.is_empty() || !self.reject.is_empty()
+    }
+
+    /// Whether it has nothing to say of a create.
+    pub(crate) fn is_only_for_updates(&self) -> bool {
+        match &self.body {
+            Body::Field(keywords) => keywords.is_about_updates() && !keywords.tightens(),
+            Body::Rule(rule) => rule.is_transition(),
+        }
     }
 }
 
@@ -196,6 +215,11 @@ impl Route {
         self.application()?.item.part_of.as_deref()
     }
 
+    /// The words that follow "cannot be changed", such as "once it is set".
+    pub(crate) fn immutable_when(&self) -> Option<&str> {
+        self.keywords().filter(|keywords| !keywords.tightens())?.message.as_deref()
+    }
+
     pub(crate) fn former_ids(&self) -> &[String] {
         self.rule().map_or(&[], |rule| &rule.former_ids)
     }
@@ -207,7 +231,10 @@ impl Route {
             Some(Application { item, set: Some(set), .. }) => (&**set, &item.path),
             _ => (self.target.name(), &self.path),
         };
-        if path.is_empty() { format!("{owner}/self") } else { format!("{owner}/{}", path_text(path)) }
+        let place = if path.is_empty() { "self".to_owned() } else { path_text(path) };
+        // So that skipping what a create demands of a field does not make it mutable.
+        let is_immutability = self.keywords().is_some_and(|own| own.immutable.is_some() && !own.tightens());
+        format!("{owner}/{place}{}", if is_immutability { "/immutable" } else { "" })
     }
 }
 

@@ -75,7 +75,8 @@ impl Lint {
         }
         if let Some(rule) = route.rule() {
             let subject = Modelled { model, schema };
-            let selections = Scope(vec![("self", Some(subject))]).selections(rule.expression.tree_or_unknown());
+            let selections = Scope(RULE_VARIABLES.map(|name| (name, Some(subject))).into())
+                .selections(rule.expression.tree_or_unknown());
             let read = selections.into_iter().map(|(owner, name)| (owner, name.unescaped()));
             let pointed_at = rule.field.iter().filter_map(|path| path.split(['.', '[']).next());
             let unknown: BTreeMap<String, String> = read
@@ -194,8 +195,8 @@ pub(crate) fn unknown_names(overlays: &Overlays, is_wanted: impl Fn(Layer) -> bo
     for route in overlays.routes.iter().filter(|route| is_wanted(route.layer)) {
         // A policy has other names, and its own were checked as it was read.
         let of_rule = route.rule().filter(|rule| rule.admission.is_none()).map(|rule| &rule.expression);
-        let of_field = route.keywords().and_then(|keywords| keywords.unchecked_if.as_deref());
-        expressions.extend(of_rule.or(of_field).map(|expression| (&route.location, expression)));
+        let of_field = route.keywords().into_iter().flat_map(Keywords::conditions);
+        expressions.extend(of_rule.into_iter().chain(of_field).map(|expression| (&route.location, expression)));
     }
     for (_, format) in overlays.formats().into_iter().filter(|(_, format)| is_wanted(format.layer)) {
         expressions.extend(format.rule.as_ref().map(|rule| (&format.location, rule)));

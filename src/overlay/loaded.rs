@@ -18,7 +18,8 @@ use super::scope::layer::Layer;
 use super::{builtin, link};
 use crate::digest::Digest;
 use crate::error::Result;
-use crate::model::gates::FeatureGates;
+use crate::model::gates::{FeatureGates, Gate};
+use crate::model::release::Minor;
 use crate::model::{Kind, short_name};
 use crate::source::{self, Document, Source};
 
@@ -37,6 +38,8 @@ pub(crate) struct Layers {
     pub policies: Vec<Source>,
     pub users: Vec<Source>,
     pub skip_rules: Vec<String>,
+    /// Whether objects may be compared with an earlier state.
+    pub has_updates: bool,
 }
 
 impl Layers {
@@ -57,8 +60,10 @@ impl Layers {
     pub(crate) fn of_builtin(&self, name: &str) -> Option<Layer> {
         match Level::of_file(name) {
             Some(level) => (Some(level) <= self.pod_security).then_some(Layer::PodSecurity),
-            // Only a policy sees what the server stores.
-            None => (!name.contains("/stored") || !self.policies.is_empty()).then_some(Layer::BuiltIn),
+            // Only a policy and an update see what the server stores.
+            None => {
+                (!name.contains("/stored") || !self.policies.is_empty() || self.has_updates).then_some(Layer::BuiltIn)
+            }
         }
     }
 }
@@ -71,6 +76,7 @@ pub(crate) struct Overlays {
     /// Whether the built-in entries apply. Their sets and formats are there for users either way.
     pub has_builtin: bool,
     skips: Vec<Skip>,
+    feature_gates: FeatureGates,
     pub policies: Policies,
     rewritten: FrozenVec<Box<Route>>,
 }
@@ -133,6 +139,7 @@ impl Overlays {
             formats,
             has_builtin,
             skips: layers.skip_rules.iter().map(|glob| Skip::new(glob)).collect(),
+            feature_gates: layers.feature_gates.clone(),
             policies: Policies::read(&source::load_whole(&layers.policies)?)?,
             rewritten: FrozenVec::new(),
         };
@@ -168,6 +175,10 @@ impl Overlays {
             condition.choice = gates.choice(condition.gate);
         }
         self
+    }
+
+    pub(crate) fn is_gate_on(&self, name: &str, release: Minor) -> bool {
+        Gate::named(name).is_ok_and(|gate| gate.is_on(release, self.feature_gates.choice(gate)))
     }
 
     /// Gives a route that was made for one node the same life as the others.

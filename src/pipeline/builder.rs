@@ -44,6 +44,7 @@ impl Builder {
 
     /// For work on the built-in overlays, whose errors need their lines.
     pub(crate) fn for_examples(layers: &Layers) -> Result<Self> {
+        let layers = &Layers { has_updates: true, ..layers.clone() };
         Self::with_overlays(on_large_stacks(|| Overlays::load(layers))?, layers, Settings::default())
     }
 

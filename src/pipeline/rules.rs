@@ -13,7 +13,7 @@ use crate::model::schema::Schema;
 use crate::model::{Model, history};
 use crate::overlay::item::Route;
 use crate::overlay::lint::{self, Lint};
-use crate::overlay::policy::Policy;
+use crate::overlay::policy::{Operation, Policy};
 use crate::overlay::scope::target::Step;
 use crate::overlay::{Layer, Overlays, builtin};
 use crate::read::embedded::builtin_type;
@@ -124,7 +124,7 @@ impl Rules {
 }
 
 fn matches_any_kind(policy: &Policy, model: &Model) -> bool {
-    model.kinds.iter().any(|kind| policy.may_match(kind))
+    model.kinds.iter().any(|kind| Operation::ALL.iter().any(|operation| policy.may_match(kind, *operation)))
 }
 
 fn is_users(route: &Route) -> bool {

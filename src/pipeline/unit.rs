@@ -98,8 +98,7 @@ impl Unit {
         let kinds: Vec<_> = nodes.iter().filter_map(|(_, kind, id, _)| Some(((*kind)?, *id))).collect();
         let rules: Vec<_> = lowering.shapes.iter_mut().map(|shape| take(&mut shape.notes.rules)).collect();
         // Freeing the conditions takes as long as the inventory does.
-        let (inventory, ()) =
-            rayon::join(|| Inventory::of_graph(graph, overlays, &kinds, rules), || drop(lowering.shapes));
+        let (inventory, ()) = rayon::join(|| Inventory::of_graph(graph, &kinds, rules), || drop(lowering.shapes));
         Ok(Self { inventory, cycles, roots, findings: lowering.findings, lapsed, definitions: Default::default() })
     }
 

@@ -27,6 +27,8 @@ mod target;
 mod trace;
 mod variables;
 
+use std::sync::Arc;
+
 pub(crate) use self::outcome::{Cause, Object, Problem, Role};
 pub(crate) use self::placeholders::{Placeholders, has_variable};
 pub(crate) use self::rendering::{LooseFile, RenderedTarget, Rendering};
@@ -34,8 +36,10 @@ pub(crate) use self::secrets::Secrets;
 pub(crate) use self::survey::Survey;
 pub(crate) use self::trace::{Certainty, Place, Query};
 use crate::model::release::Release;
+use crate::source::renderers::Outputs;
+use crate::source::work_tree::WorkTree;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Options {
     /// If not, each file is taken as it is written.
     pub renders: bool,
@@ -43,6 +47,10 @@ pub(crate) struct Options {
     pub may_fetch: bool,
     /// The values of variables that the repository does not show. A later one wins.
     pub variables: Vec<(String, String)>,
+    /// Where the same files are rendered more than once.
+    pub outputs: Option<Arc<Outputs>>,
+    /// The repository that the files are in, where their place does not tell.
+    pub repository: Option<WorkTree>,
 }
 
 /// What charts are told of the cluster.

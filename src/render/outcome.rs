@@ -17,6 +17,8 @@ pub(crate) struct Object {
     pub namespace: Option<String>,
     /// Whether something that the repository does not show may complete it. Only what is surely wrong counts then.
     pub is_partial: bool,
+    /// Whether its name may have the release's revision in it, which is always 1 offline and new on each upgrade.
+    pub is_named_by_revision: bool,
 }
 
 /// A finding that is about no rendered object.
@@ -72,7 +74,7 @@ pub(crate) enum Role {
 
 impl Object {
     pub(super) fn new(site: Site, source: &str) -> Self {
-        Self { site, source: source.to_owned(), namespace: None, is_partial: false }
+        Self { site, source: source.to_owned(), namespace: None, is_partial: false, is_named_by_revision: false }
     }
 
     pub(super) fn kind(&self) -> &str {

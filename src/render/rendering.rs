@@ -8,7 +8,7 @@ use super::placeholders::Placeholders;
 use super::schedule::{Finished, Schedule};
 use super::secrets::Secrets;
 use super::survey::{Survey, Surveyed};
-use super::target::Repository;
+use super::target::{Job, Repository};
 use super::trace::Site;
 use super::{Capabilities, kustomize};
 use crate::source::stream::Stream;
@@ -45,6 +45,10 @@ pub(crate) struct RenderedTarget {
     /// The files that declare it and the targets above it, from the first.
     pub via: Vec<String>,
     pub declaration: Site,
+    /// Whether helm sends its objects.
+    pub is_release: bool,
+    /// Whether it, or a part of it, has failed or was left out.
+    pub has_gaps: bool,
     /// If it has failed, its files. An error that one of them has as it is written is the cause.
     pub suspects: Vec<String>,
     /// The values that it has taken from Secrets.
@@ -109,6 +113,7 @@ impl Rendering {
                 (_, Some((cause, _))) => *self.not_rendered.entry(*cause).or_default() += 1,
                 (_, None) => self.rendered += 1,
             }
+            let has_gaps = matches!(objects, Err(Stop::Failed)) || !notes.skipped.is_empty();
             let mut causes = HashSet::new();
             for (cause, site) in notes.skipped.into_iter().filter(|(cause, _)| causes.insert(*cause)) {
                 skipped.entry(cause).or_default().push(site);
@@ -127,6 +132,8 @@ impl Rendering {
                 problems: notes.problems,
                 via,
                 declaration,
+                is_release: matches!(target.job, Job::Chart { .. } | Job::HelmRelease),
+                has_gaps,
                 suspects,
                 secrets: notes.secrets,
             });
@@ -187,7 +194,9 @@ fn by_repository<'s>(survey: &'s Survey) -> Vec<(WorkTree, Vec<(&'s Surveyed<'s>
     let mut repositories: Vec<(WorkTree, Vec<_>)> = Vec::new();
     for file in &survey.files {
         let Some((path, folder)) = file.stream.path_and_folder() else { continue };
-        let disk = around.entry(folder).or_insert_with(|| WorkTree::around(folder));
+        let disk = around
+            .entry(folder)
+            .or_insert_with(|| survey.options.repository.clone().unwrap_or_else(|| WorkTree::around(folder)));
         let Ok(path) = disk.resolve(std::path::absolute(path).unwrap_or_default()) else { continue };
         match repositories.iter_mut().find(|(known, _)| known == disk) {
             Some((_, files)) => files.push((file, path)),

@@ -53,6 +53,19 @@ impl Secrets {
         self.0.iter().any(|secret| text.contains(secret))
     }
 
+    /// Whether any string or number of a value has one.
+    pub(crate) fn are_in_value(&self, value: &Value) -> bool {
+        let mut has_one = false;
+        visit(value, &mut Vec::new(), &mut |_, part| {
+            has_one |= scalar_text(part).is_some_and(|text| self.are_in(&text))
+        });
+        has_one
+    }
+
+    pub(crate) fn extend(&mut self, other: &Self) {
+        self.0.extend_from_slice(&other.0);
+    }
+
     pub(crate) fn hidden_in(&self, text: &str) -> String {
         let mut found: Vec<&String> = self.0.iter().filter(|secret| text.contains(*secret)).collect();
         found.sort_by_key(|secret| usize::MAX - secret.len());

@@ -43,6 +43,7 @@ impl KindPages<'_> {
             "is_unproven": !kind.is_custom && release.is_some_and(|release| !history::is_proven(release.minor)),
             "is_read": release.is_some_and(|release| history::is_read(release.minor)),
             "counts": report.rule_counts(),
+            "update_rules": report.update_rules.len(),
             "unknown": report.unknown,
             "setup": self.setup(kind, &schemas),
             "schemas": schemas,
@@ -71,7 +72,10 @@ impl KindPages<'_> {
             if let (Enforced::No, Some(with_parts)) = (rule.enforced, approximated.get(&rule.id)) {
                 rule.enforced = *with_parts;
             }
-            if let Some((item, layer)) = &rule.item {
+            // A page has no way to show two states of an object.
+            if let Some((item, layer)) =
+                rule.item.as_ref().filter(|(item, _)| item.from.is_none() && !item.is_only_for_updates())
+            {
                 rule.examples = examples::of_item(item, *layer, inventory, self.overlays);
             }
             rule.limits.clear();

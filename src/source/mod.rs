@@ -31,7 +31,7 @@ use crate::error::{Error, Result};
 pub(crate) use self::address::Address;
 pub(crate) use self::document::{Document, Loaded};
 pub(crate) use self::exclude::Exclusions;
-pub(crate) use self::files::{KUSTOMIZATION_FILES, load_path, public_path};
+pub(crate) use self::files::{KUSTOMIZATION_FILES, has_known_extension, load_path, public_path};
 pub(crate) use self::git::PathFilter;
 pub(crate) use self::text::decode;
 

@@ -2,18 +2,36 @@
 //!
 //! They never see the user's folder, so they cannot write to it, and a path in a file can lead to nothing else.
 
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Component, Path};
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempDir;
 
 use super::files::private_folder;
 use super::program::{Program, ProgramError};
+use crate::digest::Digest;
 use crate::error::Error;
 
-pub(crate) struct Stage(TempDir);
+pub(crate) struct Stage {
+    folder: TempDir,
+    outputs: Option<Arc<Outputs>>,
+    /// The digest of each file by its path, where outputs are kept.
+    files: BTreeMap<String, Digest>,
+}
+
+/// What the programs have printed, by the digest of all that they were given. Two states of a repository share most of
+/// their targets, and those are then rendered once.
+#[derive(Default)]
+pub(crate) struct Outputs(Mutex<HashMap<Digest, String>>);
+
+impl Outputs {
+    fn locked(&self) -> MutexGuard<'_, HashMap<Digest, String>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 #[derive(Debug, Clone)]
 pub(crate) enum RenderError {
@@ -27,16 +45,18 @@ pub(crate) enum RenderError {
 type Rendered = Result<String, RenderError>;
 
 impl Stage {
-    pub(crate) fn new() -> Result<Self, RenderError> {
-        private_folder("kubeschema-render-").map(Self).map_err(RenderError::Aborted)
+    pub(crate) fn new(outputs: Option<Arc<Outputs>>) -> Result<Self, RenderError> {
+        let folder = private_folder("kubeschema-render-").map_err(RenderError::Aborted)?;
+        Ok(Self { folder, outputs, files: BTreeMap::new() })
     }
 
-    pub(crate) fn write(&self, path: &str, bytes: &[u8]) -> Result<(), RenderError> {
+    pub(crate) fn write(&mut self, path: &str, bytes: &[u8]) -> Result<(), RenderError> {
         let failed = |cause: String| RenderError::Aborted(Error::new(format!("{path} cannot be copied: {cause}")));
         if !Path::new(path).components().all(|part| matches!(part, Component::Normal(_))) {
             return Err(failed("its name leads out of the folder".into()));
         }
-        let file = self.0.path().join(path);
+        self.files.extend(self.outputs.is_some().then(|| (path.to_owned(), Digest::of(bytes))));
+        let file = self.folder.path().join(path);
         let written = file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&file, bytes));
         written.map_err(|error| failed(error.to_string()))
     }
@@ -64,8 +84,18 @@ impl Stage {
         self.run("helm", command, values.as_bytes())
     }
 
-    fn run(&self, name: &'static str, mut command: Command, input: &[u8]) -> Rendered {
-        command.current_dir(self.0.path());
+    fn run(&self, name: &'static str, command: Command, input: &[u8]) -> Rendered {
+        let Some(outputs) = &self.outputs else { return self.run_anew(name, command, input) };
+        let files = self.files.iter().flat_map(|(path, digest)| [Digest::of(path), *digest]);
+        let key = Digest::combine(files.chain([Digest::of(format!("{command:?}")), Digest::of(input)]));
+        if let Some(output) = outputs.locked().get(&key) {
+            return Ok(output.clone());
+        }
+        self.run_anew(name, command, input).inspect(|output| _ = outputs.locked().insert(key, output.clone()))
+    }
+
+    fn run_anew(&self, name: &'static str, mut command: Command, input: &[u8]) -> Rendered {
+        command.current_dir(self.folder.path());
         let finished = match (Program { input, ..Program::new(command, "rendering") }).finish() {
             Ok(finished) => finished,
             Err(ProgramError::Missing(_)) => return Err(RenderError::NoProgram(name)),
@@ -74,7 +104,7 @@ impl Stage {
         if finished.status.success() {
             return Ok(String::from_utf8_lossy(&finished.stdout).into_owned());
         }
-        let root = self.0.path().canonicalize().unwrap_or_else(|_| self.0.path().to_owned());
+        let root = self.folder.path().canonicalize().unwrap_or_else(|_| self.folder.path().to_owned());
         let said = String::from_utf8_lossy(&finished.stderr).replace(&format!("{}/", root.display()), "");
         Err(RenderError::Refused(if said.trim().is_empty() { finished.status.to_string() } else { said }))
     }

@@ -13,6 +13,8 @@ use super::text;
 pub(crate) struct WorkTree {
     /// With no link in it.
     root: PathBuf,
+    /// Where git is asked, which is not the root for a copy of an earlier state.
+    original: PathBuf,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -32,7 +34,17 @@ impl WorkTree {
         let (folder, working_folder) = (real(folder), real(Path::new("")));
         let of_git = folder.ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned);
         let holds_it = folder.starts_with(&working_folder) && working_folder.parent().is_some();
-        Self { root: of_git.unwrap_or(if holds_it { working_folder } else { folder }) }
+        let root = of_git.unwrap_or(if holds_it { working_folder } else { folder });
+        Self { original: root.clone(), root }
+    }
+
+    /// Another state of the same repository. `root` has no link in it.
+    pub(crate) fn copied_to(&self, root: PathBuf) -> Self {
+        Self { root, original: self.original.clone() }
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
     }
 
     /// The path from the root, with `/` between its parts and with links followed. `path` may be absolute.
@@ -84,7 +96,7 @@ impl WorkTree {
     /// The addresses of git's remotes. There are none without git.
     pub(crate) fn remotes(&self) -> Vec<String> {
         let mut command = Command::new("git");
-        command.current_dir(&self.root).args(["config", "--local", "--get-regexp", r"^remote\..*\.(push)?url$"]);
+        command.current_dir(&self.original).args(["config", "--local", "--get-regexp", r"^remote\..*\.(push)?url$"]);
         let listing = Program::new(command, "reading a repository's remotes").output().unwrap_or_default();
         String::from_utf8_lossy(&listing).lines().filter_map(|line| Some(line.split_once(' ')?.1.to_owned())).collect()
     }

@@ -3,6 +3,7 @@
 //! A policy admits the object, denies it, or is undecided, since it reads something that cannot be known offline.
 
 use super::KindSchema;
+use super::decode::Decoded;
 use super::diagnostic::Diagnostic;
 use super::host::RuleHost;
 use super::message::{Doubt, Message};
@@ -12,7 +13,7 @@ use crate::cel::value::{Map, Outcome, Stop, Value};
 use crate::cel::{Expr, Expression, Trace};
 use crate::field_path::FieldPath;
 use crate::model::{Kind, Scope};
-use crate::overlay::policy::{Account, Binding, Params, Policy, Validation};
+use crate::overlay::policy::{Account, Binding, Operation, Params, Policy, Validation};
 
 type Variables<'v> = Vec<(&'v str, Value<'v>)>;
 
@@ -38,10 +39,11 @@ impl Verdict {
 }
 
 impl<'a> KindSchema<'a> {
-    /// `json` has a custom resource's defaults, and `decoded` is the same as the overlays' rules see it.
-    pub(super) fn admit(self, kind: &Kind, json: &serde_json::Value, decoded: &Value) -> Vec<Diagnostic> {
+    /// `old` is the earlier manifest of an object that is updated.
+    pub(super) fn admit(self, kind: &Kind, object: &Decoded, old: Option<&Decoded>) -> Vec<Diagnostic> {
+        let (json, operation) = (object.json, object.operation);
         let policies: Vec<&Policy> =
-            self.overlays.policies.validating.iter().filter(|policy| policy.may_match(kind)).collect();
+            self.overlays.policies.validating.iter().filter(|policy| policy.may_match(kind, operation)).collect();
         if policies.is_empty() {
             return Vec::new();
         }
@@ -52,7 +54,9 @@ impl<'a> KindSchema<'a> {
         let request = |account: &Account| Request {
             schema: self,
             kind,
-            object: Storer::new(&host, decoded, *account).object(json),
+            operation,
+            object: Storer::new(&host, &object.value, *account).object(json),
+            old_object: old.map_or(Value::Null, |old| Storer::new(&host, &old.value, *account).object(old.json)),
         };
         let requests: Vec<Request> = accounts.map(request).collect();
         let diagnostics = |policy: &Policy| {
@@ -79,12 +83,15 @@ impl<'a> KindSchema<'a> {
     }
 }
 
-/// The creation of one object.
+/// The creation or the update of one object.
 struct Request<'v> {
     schema: KindSchema<'v>,
     kind: &'v Kind,
+    operation: Operation,
     /// As it would be stored.
     object: Value<'v>,
+    /// Null on a create.
+    old_object: Value<'v>,
 }
 
 impl<'v> Request<'v> {
@@ -94,20 +101,25 @@ impl<'v> Request<'v> {
     }
 
     fn variables(&self) -> Variables<'v> {
-        policy_variables::of_request(&self.schema.overlays.policies, self.kind, &self.object)
+        let objects = [&self.object, &self.old_object];
+        policy_variables::of_request(&self.schema.overlays.policies, self.kind, self.operation, objects)
     }
 
     /// A denial is in doubt if it rests on a field that a mutation may set.
     fn verdict_with_mutations(&self, policy: &'v Policy) -> Verdict {
         let mut verdict = self.verdict(policy);
-        let mut mutated = Self { object: self.object.clone(), ..*self };
+        let mut mutated = Self { object: self.object.clone(), old_object: self.old_object.clone(), ..*self };
         for mutation in &self.schema.overlays.policies.mutations {
             if !matches!(verdict, Verdict::Deny(_)) {
                 break;
             }
-            let matching = mutation.matching(self.kind);
+            // What a mutation has set on the create is still there.
+            let matching = Expr::any([Operation::Create, self.operation].map(|own| mutation.matching(self.kind, own)));
             if !matches!(matching.evaluate(&self.variables(), PolicyHost::FAILING).value, Ok(Value::Bool(false))) {
                 mutated.object = with_mutation(mutated.object, mutation);
+                if self.operation == Operation::Update {
+                    mutated.old_object = with_mutation(mutated.old_object, mutation);
+                }
                 verdict = match mutated.verdict(policy) {
                     denial @ Verdict::Deny(_) => denial,
                     _ => Verdict::Undecided(Doubt::Mutation(mutation.title.clone())),
@@ -122,7 +134,7 @@ impl<'v> Request<'v> {
     }
 
     fn under_binding(&self, policy: &'v Policy, binding: &'v Binding) -> Verdict {
-        let matching = policy.matching(binding, self.kind);
+        let matching = policy.matching(binding, self.kind, self.operation);
         let matched = matching.explain(&self.variables(), PolicyHost::FAILING);
         let doubt = match (matched.value, matched.trace.unknown) {
             (Ok(Value::Bool(false)), _) => return Verdict::Admit,

@@ -6,10 +6,11 @@ use serde_json::Value as Json;
 
 use super::KindSchema;
 use super::constraints::{Tester, is_same};
-use super::decode::{Content, Place, is_checked};
-use super::diagnostic::Diagnostic;
+use super::decode::{Content, Decoded, Place, is_checked};
+use super::diagnostic::{Diagnostic, Relaxation, Severity};
 use super::message::{Fix, Message, Requirement};
 use super::repeats::repeats;
+use crate::cel::Subject;
 use crate::cel::value::Value;
 use crate::field_path::{Step, follow};
 use crate::graph::node::{Depth, Need, Node};
@@ -18,12 +19,14 @@ use crate::model::schema::Encoding;
 use crate::model::{Semantics, short_name};
 use crate::overlay::file::syntax::Keywords;
 use crate::overlay::item::Route;
+use crate::overlay::policy::Operation;
 use crate::unknown;
 
 pub(super) struct Checker<'v> {
     pub schema: KindSchema<'v>,
     /// The object before any default.
     written: &'v Json,
+    operation: Operation,
     pub diagnostics: Vec<Diagnostic>,
     /// The steps that the rules with a limit have taken.
     pub cost: u64,
@@ -38,11 +41,18 @@ pub(super) enum Demander<'d> {
 }
 
 impl<'v> Checker<'v> {
-    pub(super) fn new(schema: KindSchema<'v>, written: &'v Json) -> Self {
-        Self { schema, written, diagnostics: Vec::new(), cost: 0 }
+    pub(super) fn new(schema: KindSchema<'v>, object: &Decoded<'v>) -> Self {
+        Self { schema, written: object.written, operation: object.operation, diagnostics: Vec::new(), cost: 0 }
     }
 
-    pub(super) fn check(&mut self, place: &Place<'v>) {
+    /// Of all that looks at one state of the object.
+    pub(super) fn diagnostics_of(schema: KindSchema<'v>, object: &Decoded<'v>) -> Vec<Diagnostic> {
+        let mut checker = Self::new(schema, object);
+        object.places.iter().for_each(|place| checker.check(place));
+        checker.diagnostics
+    }
+
+    fn check(&mut self, place: &Place<'v>) {
         match &place.content {
             Content::Value(json, value) => self.check_value(place, json, value),
             Content::Missing => self.report_missing(place),
@@ -59,8 +69,21 @@ impl<'v> Checker<'v> {
     /// Adds an error, to which the caller may add.
     pub(super) fn report(&mut self, place: &Place, demander: Demander, message: Message) -> &mut Diagnostic {
         let mut error = Diagnostic::error(place.origin.path().0, self.id_of(place, demander), message);
-        if let Demander::Overlay(route) = demander {
-            error.part_of = route.part_of().map(str::to_owned);
+        match demander {
+            Demander::Overlay(route) => {
+                (error.part_of, error.layer) = (route.part_of().map(Into::into), route.layer);
+                error.relaxation = route.application().map(|own| own.item.on_update.into()).unwrap_or_default();
+                error.severity =
+                    if route.rule().is_some_and(|rule| rule.is_warning) { Severity::Warning } else { Severity::Error };
+            }
+            Demander::Source(_) if matches!(*error.message, Message::Repeats { .. }) => {
+                error.relaxation = Relaxation::IfStoredRepeats;
+            }
+            Demander::Source(_) => {
+                // A field that is missing is a fault of the object that lacks it.
+                let depth = error.path.0.len() - usize::from(matches!(place.content, Content::Missing));
+                error.relaxation = Relaxation::IfUnchanged { depth: depth as u16 };
+            }
         }
         self.diagnostics.push_mut(error)
     }
@@ -105,41 +128,30 @@ impl<'v> Checker<'v> {
     }
 
     fn check_value(&mut self, place: &Place<'v>, json: &Json, value: &Value<'v>) {
-        let (node, earlier) = (place.node, self.diagnostics.len());
+        let node = place.node;
         self.check_enum(place, json);
         self.check_undeclared_requirements(place, json);
         node.constraints().for_each(|constraint| self.check_source_constraint(place, constraint, json, value));
-        for schema in node.checked_schemas() {
-            schema
-                .validations
-                .iter()
-                .enumerate()
-                .for_each(|(index, rule)| self.run_crd_rule(place, value, index, rule));
+        for (index, validation) in node.checked_schemas().flat_map(|schema| schema.validations.iter().enumerate()) {
+            // On an update, a rule that reads `oldSelf` runs with the other transition rules.
+            let runs_here = match self.operation {
+                Operation::Create => !validation.is_only_for_updates(),
+                Operation::Update => !validation.rule.reads_old_self(),
+            };
+            if runs_here {
+                self.run_crd_rule(place, &Subject::created(value), index, validation);
+            }
         }
         // Such a place takes a list or a boolean too, and the struct's rules say nothing of those.
         let is_no_struct = node.is_go() && node.is_struct() && !json.is_object();
-        for route in &node.in_force {
+        for route in node.in_force.iter().chain(&node.warnings) {
             match (route.keywords(), route.rule()) {
                 (Some(keywords), _) => self.check_keywords(place, route, keywords, json, value),
                 // A field that no known release explains may be one more of those to choose from.
                 (_, Some(rule))
                     if rule.is_choice && route.layer.is_builtin() && self.sets_unknown_field(node, json) => {}
-                (_, Some(rule)) if !is_no_struct => self.run_overlay_rule(place, value, route, rule),
+                (_, Some(rule)) if !is_no_struct => self.run_overlay_rule(place, &Subject::created(value), route, rule),
                 _ => {}
-            }
-        }
-        // A create does not hold a built-in kind to its list types, but server-side apply does.
-        let has_no_error = self.diagnostics.len() == earlier;
-        if let Some(keys) =
-            node.schema.list_keys().filter(|_| node.is_go() && node.depth == Depth::Everything && has_no_error)
-        {
-            for (path, first) in repeats(value.items().unwrap_or_default(), keys) {
-                let message = Message::Repeats { keys: keys.to_vec(), first, only_apply_refuses: true };
-                self.diagnostics.push(Diagnostic::warning(
-                    [place.origin.path().0, path].concat(),
-                    "apply/repeated-key",
-                    message,
-                ));
             }
         }
     }
@@ -220,13 +232,18 @@ impl<'v> Checker<'v> {
 
     fn check_repeats<'l>(&mut self, place: &Place, demander: Demander, list: &Value<'l>, keys: &[String]) {
         // An item that the server may discard, as it does an image volume while its gate is off, repeats nothing.
-        let (schema, element) = (self.schema, place.node.element.map(|id| self.schema.node(id)));
-        let guarded = element.and_then(|node| Some((node, node.guard.as_ref().filter(|guard| guard.skips_all())?)));
-        let is_checked = |item: &Value| guarded.is_none_or(|(node, guard)| is_checked(schema, node, guard, item));
-        let counted = |item: &Value<'l>| if is_checked(item) { item.clone() } else { Value::Unknown };
-        let items: Vec<Value> = list.items().unwrap_or_default().iter().map(counted).collect();
+        let (schema, written) = (self.schema, list.items().unwrap_or_default());
+        let items = match schema.graph.discardable_items(place.node) {
+            Some((node, guard)) => {
+                let counted = |item: &Value<'l>| {
+                    if is_checked(schema, node, guard, item) { item.clone() } else { Value::Unknown }
+                };
+                written.iter().map(counted).collect()
+            }
+            None => Cow::Borrowed(written),
+        };
         for (path, first) in repeats(&items, keys) {
-            let message = Message::Repeats { keys: keys.to_vec(), first, only_apply_refuses: false };
+            let message = Message::Repeats { keys: keys.to_vec(), first };
             self.report(place, demander, message).path.0.extend(path);
         }
     }

@@ -17,12 +17,18 @@ use crate::graph::defaults::Null;
 use crate::graph::node::{Depth, Guard, Need, Node, NodeId, Position};
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
+use crate::overlay::policy::Operation;
 use crate::unknown;
 
 /// An overlay may say that a recursive field is no pointer.
 const MOST_UNWRITTEN_STRUCTS: usize = 150;
 
 pub(super) struct Decoded<'v> {
+    /// The manifest.
+    pub written: &'v Json,
+    /// The same with a custom resource's defaults.
+    pub json: &'v Json,
+    pub operation: Operation,
     /// The whole object, as rules see it.
     pub value: Value<'v>,
     /// Each comes after those inside it.
@@ -47,6 +53,7 @@ pub(super) enum Content<'v> {
 
 pub(super) struct Decoder<'v> {
     schema: KindSchema<'v>,
+    operation: Operation,
     places: Vec<Place<'v>>,
     diagnostics: Vec<Diagnostic>,
     /// How many structs around the present place were left out.
@@ -54,13 +61,13 @@ pub(super) struct Decoder<'v> {
 }
 
 impl<'v> Decoder<'v> {
-    pub(super) fn new(schema: KindSchema<'v>) -> Self {
-        Self { schema, places: Vec::new(), diagnostics: Vec::new(), unwritten_structs: 0 }
+    pub(super) fn new(schema: KindSchema<'v>, operation: Operation) -> Self {
+        Self { schema, operation, places: Vec::new(), diagnostics: Vec::new(), unwritten_structs: 0 }
     }
 
-    pub(super) fn object(mut self, json: &'v Json) -> Decoded<'v> {
+    pub(super) fn object(mut self, written: &'v Json, json: &'v Json) -> Decoded<'v> {
         let value = self.value(self.schema.root, json, &Origin::default());
-        Decoded { value, places: self.places, diagnostics: self.diagnostics }
+        Decoded { written, json, operation: self.operation, value, places: self.places, diagnostics: self.diagnostics }
     }
 
     fn note(&mut self, node: &'v Node<'v>, origin: &Origin<'v>, content: Content<'v>) {
@@ -161,6 +168,11 @@ impl<'v> Decoder<'v> {
         for ((name, field), _) in node.fields.iter().zip(is_given).filter(|(_, is_given)| !is_given && !is_open) {
             entries.extend(self.unset_field(name, *field, origin).map(|value| ((*name).into(), value)));
         }
+        // An update keeps the stored status, which a controller has written.
+        let has_own_status = || node.field("status").is_some_and(|id| self.schema.node(id).is_dropped);
+        if self.operation == Operation::Update && node.position == Position::Root && !node.is_go() && has_own_status() {
+            entries.push(("status".into(), Value::Unknown));
+        }
         let is_blank = node.is_value_struct() && node.position == Position::Field && !sets_a_field && !is_open;
         let kind = match node.is_struct() {
             true if is_blank && !node.fields.is_empty() => MapKind::Blank,
@@ -195,10 +207,22 @@ impl<'v> Decoder<'v> {
             self.diagnostics.push_mut(Diagnostic::warning(origin.path().0, "deprecated/field", message)).is_about_key =
                 true;
         }
+        if !node.dropped_without.is_empty() {
+            self.warn_of_gate(node, origin);
+        }
         match value {
             _ if node.is_dropped => (None, true),
             _ if node.is_uncertain => (Some(Value::Unknown), true),
             value => (Some(value), true),
+        }
+    }
+
+    fn warn_of_gate(&mut self, node: &Node, origin: &Origin) {
+        let path = origin.path().0;
+        // Nobody expects a status to be kept.
+        if node.is_dropped && path.first().and_then(Step::name) != Some("status") {
+            let message = Message::Dropped(node.dropped_without.clone());
+            self.diagnostics.push(Diagnostic::warning(path, "gate/dropped-field", message).about_key());
         }
     }
 

@@ -6,12 +6,15 @@ use std::fmt;
 use serde::Serialize;
 
 use super::message::{Fix, Message};
+use super::remark::Remark;
 use crate::field_path::{FieldPath, Step};
 use crate::model::GroupVersionKind;
 use crate::model::types::Types;
+use crate::overlay::Layer;
+use crate::overlay::file::syntax::OnUpdate;
 
 /// Whether the API server would refuse the object.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// It would.
@@ -34,8 +37,37 @@ pub struct Diagnostic {
     pub(crate) message: Box<Message>,
     pub(crate) fix: Option<Fix>,
     /// The id of the rule that this one approximates.
-    pub(super) part_of: Option<String>,
+    pub(super) part_of: Option<Box<str>>,
+    /// Of the overlay that has the rule.
+    pub(crate) layer: Layer,
+    pub(super) relaxation: Relaxation,
+    remarks: Box<[Remark]>,
     is_in_secret: bool,
+}
+
+/// When an update gets past a check that a create does not.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Relaxation {
+    #[default]
+    Never,
+    Always,
+    IfStoredBreaksRule,
+    /// A custom resource's ratcheting. The value that was checked is this many steps along the path.
+    IfUnchanged {
+        depth: u16,
+    },
+    /// A custom resource's list types are not checked if the stored object breaks any of them.
+    IfStoredRepeats,
+}
+
+impl From<OnUpdate> for Relaxation {
+    fn from(stated: OnUpdate) -> Self {
+        match stated {
+            OnUpdate::Check => Self::Never,
+            OnUpdate::Skip => Self::Always,
+            OnUpdate::Ratchet => Self::IfStoredBreaksRule,
+        }
+    }
 }
 
 impl Diagnostic {
@@ -48,6 +80,9 @@ impl Diagnostic {
             message: Box::new(message.into()),
             fix: None,
             part_of: None,
+            layer: Layer::BuiltIn,
+            relaxation: Relaxation::Never,
+            remarks: Box::default(),
             is_in_secret: false,
         }
     }
@@ -62,6 +97,22 @@ impl Diagnostic {
 
     pub(crate) fn about_key(self) -> Self {
         Self { is_about_key: true, ..self }
+    }
+
+    pub(super) fn add_remark(&mut self, remark: Remark) {
+        self.remarks = self.remarks.iter().cloned().chain([remark]).collect();
+    }
+
+    /// Whether it takes an earlier state to find it.
+    pub(crate) fn is_about_a_change(&self) -> bool {
+        self.remarks.iter().any(|remark| matches!(remark, Remark::WayOut(_) | Remark::Kept(_)))
+    }
+
+    /// Leaves out the old and the new value, if either may be secret.
+    pub(crate) fn withhold_values_if(&mut self, is_secret: impl Fn(&serde_json::Value) -> bool) {
+        let shows_secret =
+            |remark: &&Remark| matches!(remark, Remark::Changed { old, new } if is_secret(old) || is_secret(new));
+        self.remarks = self.remarks.iter().filter(|remark| !shows_secret(remark)).cloned().collect();
     }
 
     /// Whether it is an error or a warning.
@@ -95,7 +146,13 @@ impl Diagnostic {
 
     /// What is wrong, and how to fix it where that is plain.
     pub fn message(&self) -> String {
-        self.fix.as_ref().map_or_else(|| self.message.to_string(), |fix| format!("{}; {fix}", self.message))
+        let fix = self.fix.iter().map(|fix| format!("; {fix}"));
+        [self.message.to_string()].into_iter().chain(fix).chain(self.remarks.iter().map(Remark::to_string)).collect()
+    }
+
+    /// Whether the other says the same of the same place.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        self.path == other.path && self.rule == other.rule
     }
 
     /// Diagnostics of different objects that have the same key have one cause, and need to be shown only once.
@@ -128,6 +185,7 @@ impl Diagnostic {
     /// For what is in a Secret, or has come from one.
     pub(crate) fn withhold_input(&mut self) {
         self.is_in_secret = true;
+        self.remarks = self.remarks.iter().filter(|remark| !remark.quotes_input()).cloned().collect();
         // A slip of the keys in a field's name, as in `stringDta`, is nobody's password.
         let is_misspelt_field = match (&*self.message, &self.fix) {
             (Message::UnknownField(Some(written)), Some(Fix::Rename(meant))) => {
@@ -148,13 +206,17 @@ impl fmt::Display for Diagnostic {
     }
 }
 
+pub(super) fn has_error(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(Diagnostic::is_error)
+}
+
 /// One slip gives one diagnostic: an approximation yields to its rule, and the same words at one place are said once.
 pub(crate) fn without_echoes(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
     let broken_rules: HashSet<String> = errors.map(|error| error.rule.clone()).collect();
     let mut said = HashSet::new();
     diagnostics.retain(|diagnostic| {
-        let is_approximation = diagnostic.part_of.as_ref().is_some_and(|whole| broken_rules.contains(whole));
+        let is_approximation = diagnostic.part_of.as_ref().is_some_and(|whole| broken_rules.contains(&**whole));
         !is_approximation && said.insert((diagnostic.path.clone(), diagnostic.message.to_string()))
     });
     diagnostics

@@ -5,6 +5,7 @@ use std::fmt;
 use serde_json::Value as Json;
 
 use crate::cel::MAX_COST;
+use crate::field_path::FieldPath;
 use crate::model::GroupVersionKind;
 use crate::model::constraint::{Constraint, one_of};
 use crate::model::types::Types;
@@ -27,8 +28,14 @@ pub(crate) enum Message {
     Repeats {
         keys: Vec<String>,
         first: usize,
-        only_apply_refuses: bool,
     },
+    /// With the immutable field, if the change is beneath it, and the words that say when it is immutable.
+    Immutable {
+        within: Option<FieldPath>,
+        when: Option<String>,
+    },
+    /// Unless one of these feature gates is on.
+    Dropped(Vec<&'static str>),
     /// A CEL rule is false, or ends in an error.
     Rule {
         statement: String,
@@ -139,10 +146,21 @@ impl fmt::Display for Message {
             }
             Self::MustBe(requirement) => write!(formatter, "must be {requirement}"),
             Self::KeyMustBe(requirement) => write!(formatter, "the key must be {requirement}"),
-            Self::Repeats { keys, first, only_apply_refuses } => {
+            Self::Repeats { keys, first } => {
                 let what = if keys.is_empty() { String::new() } else { format!("the {} of ", keys.join(" and ")) };
-                let remark = if *only_apply_refuses { ", which server-side apply refuses" } else { "" };
-                write!(formatter, "repeats {what}item {first} of the list{remark}")
+                write!(formatter, "repeats {what}item {first} of the list")
+            }
+            Self::Immutable { within, when } => {
+                within.iter().try_for_each(|field| write!(formatter, "this part of {field} "))?;
+                formatter.write_str("cannot be changed")?;
+                when.iter().try_for_each(|when| write!(formatter, " {when}"))
+            }
+            Self::Dropped(gates) => {
+                write!(
+                    formatter,
+                    "the server discards this field, since the feature gate {} is off",
+                    gates.join(" or ")
+                )
             }
             Self::Rule { statement, detail } => {
                 formatter.write_str(&statement.split_whitespace().collect::<Vec<_>>().join(" "))?;

@@ -6,7 +6,7 @@ use crate::cel::value::{List, Map, MapKind, Value};
 use crate::cel::{Dialect, Host};
 use crate::model::{Kind, Scope};
 use crate::overlay::policy::mutation::Mutation;
-use crate::overlay::policy::{NAME_LABEL, Params, Policies, request_fields};
+use crate::overlay::policy::{NAME_LABEL, Operation, Params, Policies, request_fields};
 use crate::overlay::scope::target::Step;
 
 /// Marks the maps of parameters whose CRD is not known.
@@ -38,10 +38,15 @@ impl Host for PolicyHost {
 }
 
 /// Those that are the same for every policy.
-pub(super) fn of_request<'v>(policies: &'v Policies, kind: &Kind, object: &Value<'v>) -> Vec<(&'v str, Value<'v>)> {
+pub(super) fn of_request<'v>(
+    policies: &'v Policies,
+    kind: &Kind,
+    operation: Operation,
+    [object, old_object]: [&Value<'v>; 2],
+) -> Vec<(&'v str, Value<'v>)> {
     let metadata = object.at("metadata");
     let namespace = Some(metadata.at("namespace").clone()).filter(|name| matches!(name, Value::Text(_)));
-    let mut request = entries_of(&request_fields(kind), None);
+    let mut request = entries_of(&request_fields(kind, operation), None);
     request.push(("name".into(), metadata.at("name").clone()));
     request.extend(namespace.clone().map(|name| ("namespace".into(), name)));
     let namespace_object = match namespace {
@@ -51,7 +56,7 @@ pub(super) fn of_request<'v>(policies: &'v Policies, kind: &Kind, object: &Value
     };
     vec![
         ("object", object.clone()),
-        ("oldObject", Value::Null),
+        ("oldObject", old_object.clone()),
         ("request", open(request)),
         ("namespaceObject", namespace_object),
     ]

@@ -2,11 +2,11 @@
 
 use super::checks::{Checker, Demander};
 use super::decode::Place;
-use super::diagnostic::Diagnostic;
+use super::diagnostic::{Diagnostic, Relaxation};
 use super::host::RuleHost;
 use super::message::Message;
 use crate::cel::value::{Stop, Value};
-use crate::cel::{Culprit, Dialect, Expression, MAX_COST};
+use crate::cel::{Culprit, Dialect, Expression, MAX_COST, Subject};
 use crate::field_path::{FieldPath, Step};
 use crate::model::schema::Validation;
 use crate::overlay::Layer;
@@ -24,17 +24,20 @@ struct Failure {
     culprits: Vec<(FieldPath, Option<String>)>,
     /// What is said of the rule as a whole.
     detail: Option<String>,
+    /// Whether it has ended in an error, rather than false.
+    is_error: bool,
 }
 
 impl<'v> Checker<'v> {
-    pub(super) fn run_overlay_rule(&mut self, place: &Place, subject: &Value<'v>, route: &Route, rule: &Rule) {
+    pub(super) fn run_overlay_rule(&mut self, place: &Place, subject: &Subject<'v>, route: &Route, rule: &Rule) {
         let (host, demander) = (RuleHost::new(self.schema, route.layer, place.node), Demander::Overlay(route));
         let Some(failure) = self.failure(place, demander, &rule.expression, subject, &host) else { return };
         let field: Vec<&str> = rule.field.iter().flat_map(|path| path.split('.')).collect();
         // A rule is about a value if it would not fail without its field, or else if it is not on a struct.
-        let is_about_a_value = || match (field.first(), subject) {
+        let is_about_a_value = || match (field.first(), &subject.new) {
             (Some(name), Value::Map(map)) => {
-                !matches!(rule.expression.evaluate(&map.without(name).into(), &host).value, Ok(Value::Bool(false)))
+                let without_it = Subject { new: map.without(name).into(), old: subject.old.clone() }.variables();
+                !matches!(rule.expression.tree_or_unknown().evaluate(&without_it, &host).value, Ok(Value::Bool(false)))
             }
             _ => !place.node.is_struct(),
         };
@@ -49,11 +52,7 @@ impl<'v> Checker<'v> {
         self.report_failure(place, demander, &field, statement, failure);
     }
 
-    pub(super) fn run_crd_rule(&mut self, place: &Place, subject: &Value<'v>, index: usize, validation: &Validation) {
-        // A transition rule compares with the stored object, which a create does not have.
-        if validation.optional_old_self != Some(true) && validation.rule.tree_or_unknown().mentions("oldSelf") {
-            return;
-        }
+    pub(super) fn run_crd_rule(&mut self, place: &Place, subject: &Subject<'v>, index: usize, validation: &Validation) {
         let (host, id) = (
             RuleHost { schema: self.schema, layer: Layer::User, dialect: Dialect::CustomResource },
             format!("rule-{index}"),
@@ -61,8 +60,10 @@ impl<'v> Checker<'v> {
         let Some(mut failure) = self.failure(place, Demander::Source(&id), &validation.rule, subject, &host) else {
             return;
         };
-        let compute =
-            |expression: &Expression| Some(expression.evaluate(subject, &host).value.ok()?.text().ok()?.to_owned());
+        let compute = |expression: &Expression| {
+            let value = expression.tree_or_unknown().evaluate(&subject.variables(), &host).value;
+            Some(value.ok()?.text().ok()?.to_owned())
+        };
         let mut stated =
             validation.message_expression.as_ref().and_then(compute).into_iter().chain(validation.message.clone());
         let statement = stated.find(|message| !message.trim().is_empty());
@@ -81,22 +82,23 @@ impl<'v> Checker<'v> {
         place: &Place,
         demander: Demander,
         rule: &Expression,
-        subject: &Value,
+        subject: &Subject,
         host: &RuleHost,
     ) -> Option<Failure> {
         let has_limit = host.dialect != Dialect::BuiltInOverlay;
         if has_limit && self.cost > MAX_TOTAL_COST {
             return None;
         }
-        let evaluation = rule.evaluate(subject, host);
+        let (rule, variables) = (rule.tree_or_unknown(), subject.variables());
+        let evaluation = rule.evaluate(&variables, host);
         self.cost += if has_limit { evaluation.cost } else { 0 };
         if has_limit && self.cost > MAX_TOTAL_COST {
             self.warn_of_cost(place, None, MAX_TOTAL_COST);
         }
         match evaluation.value.and_then(|value| value.truth()) {
-            Ok(false) => Some(Failure::of(rule.explain(subject, host).trace.culprits)),
+            Ok(false) => Some(Failure::of(rule.explain(&variables, host).trace.culprits)),
             Err(Stop::Error(cause)) if host.dialect.is_the_servers() => {
-                Some(Failure { detail: Some(format!("the rule fails: {cause}")), ..Failure::default() })
+                Some(Failure { detail: Some(format!("the rule fails: {cause}")), is_error: true, ..Failure::default() })
             }
             Err(Stop::TooCostly) => {
                 self.warn_of_cost(place, Some(self.id_of(place, demander)), MAX_COST);
@@ -128,7 +130,11 @@ impl<'v> Checker<'v> {
             failure.culprits.push((FieldPath(steps.collect()), failure.detail));
         }
         for (path, detail) in failure.culprits {
-            self.report(place, demander, Message::Rule { statement: statement.clone(), detail }).path = path;
+            let error = self.report(place, demander, Message::Rule { statement: statement.clone(), detail });
+            error.path = path;
+            if failure.is_error {
+                error.relaxation = Relaxation::Never;
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use serde_json::{Map as Fields, Value as Json};
 
-use super::decode::Decoder;
+use super::decode::{Decoded, Decoder};
 use super::host::RuleHost;
 use super::{KindSchema, defaulting};
 use crate::cel::value::{List, Map, MapKind, Value};
@@ -25,7 +25,7 @@ use crate::model::release::Minor;
 use crate::model::schema::Encoding;
 use crate::model::{Kind, Model};
 use crate::overlay::file::syntax::Filled;
-use crate::overlay::policy::{Account, Params};
+use crate::overlay::policy::{Account, Operation, Params};
 use crate::overlay::{Layer, Overlays};
 
 pub(super) struct Storer<'v> {
@@ -43,6 +43,11 @@ impl<'v> RuleHost<'v> {
 }
 
 impl<'v> Storer<'v> {
+    /// For comparing two states. Most clusters give a Pod a service account, and its token would be the same in both.
+    pub(super) fn for_update(host: &'v RuleHost<'v>, object: &'v Decoded<'v>) -> Self {
+        Self::new(host, &object.value, Account::Name)
+    }
+
     pub(super) fn new(host: &'v RuleHost<'v>, decoded: &'v Value<'v>, account: Account) -> Self {
         Self { host, decoded, account }
     }
@@ -60,8 +65,8 @@ impl<'v> Storer<'v> {
     }
 
     /// `decoded` is the same value as the overlays' rules see it.
-    fn value(&self, id: NodeId, json: &'v Json, decoded: &Value<'v>, origin: &Origin<'v>) -> Value<'v> {
-        let id = self.host.schema.node(id).guard.as_ref().map_or(id, |guard| guard.checked);
+    pub(super) fn value(&self, id: NodeId, json: &'v Json, decoded: &Value<'v>, origin: &Origin<'v>) -> Value<'v> {
+        let id = self.host.schema.graph.checked(id);
         let node = self.host.schema.node(id);
         match (json, node.element) {
             (Json::Array(_), _) if node.holds_bytes() => decoded.clone(),
@@ -112,7 +117,20 @@ impl<'v> Storer<'v> {
         Map { kind, is_open, origin: Some(origin.clone()), ..Map::new(entries) }.into()
     }
 
-    /// None if the stored object lacks it.
+    /// One field of a struct, without the work for the others. None if the stored object lacks it.
+    pub(super) fn field_of(
+        &self,
+        owner: NodeId,
+        name: &'v str,
+        json: &'v Json,
+        decoded: &Value<'v>,
+    ) -> Option<Value<'v>> {
+        match self.host.schema.node(owner).kind {
+            Some(kind) if kind.name.is_secret() && name == "data" => secret_data(json),
+            _ => self.field(owner, name, json.get(name), decoded, &Origin::default()),
+        }
+    }
+
     fn field(
         &self,
         owner: NodeId,
@@ -127,7 +145,8 @@ impl<'v> Storer<'v> {
             return Some(Value::Unknown);
         }
         if node.is_dropped {
-            return None;
+            // An update keeps the status, whatever it is.
+            return matches!(parent.at(name), Value::Unknown).then_some(Value::Unknown);
         }
         let stored = |json: &'v Json| {
             let decoded = match parent.at(name) {
@@ -156,7 +175,7 @@ impl<'v> Storer<'v> {
     }
 
     /// What the server puts into the field if it is unset, or adds to it if it is a list or a map.
-    fn filling(&self, node: &'v Node<'v>, parent: &Value<'v>) -> Option<Value<'v>> {
+    pub(super) fn filling(&self, node: &'v Node<'v>, parent: &Value<'v>) -> Option<Value<'v>> {
         let expression = match node.filled {
             Some(Filled::With(expression)) => expression,
             Some(Filled::Somehow) => return Some(Value::Unknown),
@@ -259,7 +278,8 @@ pub(crate) fn store_params(overlays: &mut Overlays, models: &[&Model], release: 
             .as_ref()?;
         let schema = KindSchema { graph, root: *root, overlays };
         let defaulted = defaulting::apply(graph, *root, &params.object);
-        let (host, decoded) = (RuleHost::of_fillings(schema), Decoder::new(schema).object(&defaulted));
+        let (host, decoded) =
+            (RuleHost::of_fillings(schema), Decoder::new(schema, Operation::Create).object(&params.object, &defaulted));
         Some(to_json(&Storer::new(&host, &decoded.value, Account::None).object(&defaulted)))
     };
     let stored = overlays.policies.params().map(stored).collect();
@@ -267,7 +287,7 @@ pub(crate) fn store_params(overlays: &mut Overlays, models: &[&Model], release: 
 }
 
 /// As JSON, with null for each part that is unknown.
-fn to_json(value: &Value) -> Json {
+pub(super) fn to_json(value: &Value) -> Json {
     match (value, value.items(), value.entries()) {
         (Value::List(_), Ok(items), _) => items.iter().map(to_json).collect(),
         (Value::Map(_), _, Ok(entries)) => {

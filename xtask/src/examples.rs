@@ -32,6 +32,7 @@ pub(crate) enum Expect {
 }
 
 #[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Example {
     #[serde(flatten)]
     pub item: Item,
@@ -42,6 +43,10 @@ pub(crate) struct Example {
     /// False for a rule that is left to the server.
     pub checkable: bool,
     pub object: Value,
+    /// The state that it is applied over, for an example of an update.
+    pub earlier: Option<Value>,
+    /// Whether to reject it means only to warn of it.
+    pub is_for_warning: bool,
 }
 
 impl Example {
@@ -54,7 +59,10 @@ impl Example {
 
 #[derive(Default)]
 pub(crate) struct Examples {
+    /// Those of a create that is refused or not.
     pub placed: Vec<Example>,
+    /// Those of updates and warnings, of which a schema knows nothing.
+    pub for_check_alone: Vec<Example>,
     /// Each with the reason.
     pub unplaced: Vec<(Item, String)>,
 }
@@ -70,6 +78,8 @@ impl Examples {
                 None => examples.placed.push(serde_json::from_value(line)?),
             }
         }
+        examples.for_check_alone =
+            examples.placed.extract_if(.., |own| own.earlier.is_some() || own.is_for_warning).collect();
         Ok(examples)
     }
 

@@ -34,6 +34,7 @@ mod setup;
 mod snapshot;
 mod text;
 mod tool;
+mod updates;
 mod workspace;
 
 use std::process::ExitCode;
@@ -58,6 +59,8 @@ enum Task {
     Prove(prove::Args),
     /// Mutate valid objects and compare the schemas with a real server
     Differ(differ::Args),
+    /// Apply mutated objects over stored ones, and compare `check` with a real server; needs kubectl on PATH
+    DifferUpdates(updates::Args),
     /// Compare Pod Security and admission policies with a real server's
     Admission(admission::Args),
     /// Remake overlays/generated/enums.yaml from the enums that servers enforce
@@ -89,7 +92,12 @@ enum Task {
 fn main() -> ExitCode {
     let task = Task::parse();
     // These validate with the library, which must read the checkout's overlays as the binary does.
-    if let Task::Prove(_) | Task::Differ(_) | Task::DifferCrds(_) | Task::DifferCel(_) | Task::Admission(_) = task
+    if let Task::Prove(_)
+    | Task::Differ(_)
+    | Task::DifferUpdates(_)
+    | Task::DifferCrds(_)
+    | Task::DifferCel(_)
+    | Task::Admission(_) = task
         && let Ok(root) = workspace::root()
     {
         // SAFETY: no other thread has started.
@@ -106,6 +114,7 @@ fn main() -> ExitCode {
         Task::Admission(args) => admission::run(&args),
         Task::Prove(args) => prove::run(&args),
         Task::Differ(args) => differ::run(&args),
+        Task::DifferUpdates(args) => updates::run(&args),
         Task::Enums(args) => facts::enums::run(&args),
         Task::Consumers(args) => consumers::run(&args),
         Task::Browser(args) => browser::run(&args),

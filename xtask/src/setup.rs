@@ -99,8 +99,11 @@ impl<'a> Setup<'a> {
     }
 
     pub(crate) fn validators(&self, admission: &Admission, build_options: &[&str]) -> Result<Validators<'_>> {
-        let check = kubeschema::Validator::new(&self.cluster(admission)?)?;
-        Ok(Validators { schemas: self.schemas(admission, build_options)?, check })
+        Ok(Validators { schemas: self.schemas(admission, build_options)?, check: self.check(admission)? })
+    }
+
+    pub(crate) fn check(&self, admission: &Admission) -> Result<kubeschema::Validator> {
+        Ok(kubeschema::Validator::new(&self.cluster(admission)?)?)
     }
 
     /// What `command` says on the command line, for the library.
@@ -128,15 +131,14 @@ impl<'a> Setup<'a> {
 
 /// Both sides under test.
 pub(crate) struct Validators<'a> {
-    schemas: Schemas<'a>,
-    check: kubeschema::Validator,
+    pub schemas: Schemas<'a>,
+    pub check: kubeschema::Validator,
 }
 
 impl Validators<'_> {
     pub(crate) fn answers(&self, object: &Value, reference: Verdict) -> Result<Answers> {
         let errors = self.check.validate(object).into_iter().filter(kubeschema::Diagnostic::is_error);
-        let by_check =
-            errors.map(|it| Rejection { path: it.path(), rule: it.rule().to_owned(), message: it.message() });
+        let by_check = errors.map(|error| Rejection::from(&error));
         let sides = [(Side::Schema, self.schemas.rejections(object)?), (Side::Check, by_check.collect())];
         Ok(Answers::new(reference, sides))
     }

@@ -47,7 +47,13 @@ pub(super) fn summary(summary: &Summary) -> String {
     let (errors, warnings) = (count(errors, "error"), count(warnings, "warning"));
     let ignored = if summary.ignored == 0 { String::new() } else { format!(", {} ignored", summary.ignored) };
     let (release, targets) = (&summary.release, targets(summary));
-    format!("{objects} in {files}: {errors}, {warnings}{ignored}. Checked against Kubernetes {release}.{targets}{rest}")
+    let Summary { changed_objects, new_objects, .. } = summary;
+    let change =
+        summary.base.as_ref().map(|base| format!(" Since {base}: {changed_objects} changed, {new_objects} new."));
+    let change = change.unwrap_or_default();
+    format!(
+        "{objects} in {files}: {errors}, {warnings}{ignored}. Checked against Kubernetes {release}.{change}{targets}{rest}"
+    )
 }
 
 fn targets(Summary { rendered_targets, unrendered_targets, .. }: &Summary) -> String {

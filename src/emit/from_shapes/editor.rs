@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::keywords::{completions, offered_values};
 use crate::emit::tree::{Applicator, Assertion, Keywords};
 use crate::inventory::Enforced;
-use crate::lower::shape::{Allowed, Shape};
+use crate::lower::shape::{Allowed, Edge, Shape};
+use crate::model::text::Text;
 
 pub(super) fn annotate(keywords: Keywords, shape: &Shape) -> Keywords {
     let notes = &shape.notes;
@@ -16,6 +17,12 @@ pub(super) fn annotate(keywords: Keywords, shape: &Shape) -> Keywords {
         shape.extensions.iter().copied().flatten().map(|(name, value)| Assertion::other(name, value.clone()));
     let annotations = deprecation.into_iter().chain(title).chain(extensions).chain(unchecked_rules(shape));
     annotations.fold(with_meanings(keywords, shape), Keywords::asserting)
+}
+
+/// A field's description, after what no schema can enforce: that it cannot be changed.
+pub(super) fn hover(Edge { description, on_update, .. }: &Edge) -> Option<Text> {
+    let Some(on_update) = on_update else { return description.clone() };
+    Some(Text::new(&description.iter().fold(on_update.clone(), |first, rest| format!("{first}\n\n{}", rest.plain()))))
 }
 
 /// Not under `x-kubernetes-validations`: to a server an unset field is an error, and to an overlay it is zero.

@@ -103,6 +103,7 @@ impl<'s, 'a> SchemaBuilder<'s, 'a> {
 
     fn child(&mut self, keyword: Applicator, edge: &Edge, flavor: Flavor) -> Subschema {
         let schema = self.schema_of(edge.shape, flavor);
-        Subschema { description: edge.description.clone(), ..Subschema::new(keyword, None, schema) }
+        let description = if flavor == Flavor::Editor { editor::hover(edge) } else { edge.description.clone() };
+        Subschema { description, ..Subschema::new(keyword, None, schema) }
     }
 }

@@ -23,6 +23,7 @@ impl Purpose {
             (Effect::Apply(_), Self::Verdict) => true,
             (Effect::Apply(_), Self::Helper) => {
                 route.keywords().is_some_and(|keywords| keywords.unchecked_if.is_none())
+                    && route.application().is_some_and(|applied| !applied.item.is_only_for_updates())
                     && route.reach.place_lists().next().is_none()
             }
             (Effect::Apply(_), Self::Structure) => route

@@ -99,7 +99,7 @@ impl<'a> Effects<'_, 'a> {
         }
     }
 
-    fn describe_from_keywords(&self, node: &mut Node<'a>, route: &Route, keywords: &'a Keywords) {
+    fn describe_from_keywords(&self, node: &mut Node<'a>, route: &'a Route, keywords: &'a Keywords) {
         node.default = keywords.default.as_deref().or(node.default);
         node.filled = keywords.filled.as_ref().or(node.filled);
         node.is_rewritten = keywords.rewritten.unwrap_or(node.is_rewritten);
@@ -109,6 +109,11 @@ impl<'a> Effects<'_, 'a> {
         }
         let may_be_kept = route.layer.is_builtin() && self.proof.may_keep(&route.reach.range);
         node.is_dropped |= keywords.dropped && !may_be_kept;
+        let gates_off = route.reach.range.conditions.iter().filter(|gate| keywords.dropped && !gate.wants_on);
+        node.dropped_without.extend(gates_off.map(|condition| condition.gate.name));
+        node.dropped_without.sort_unstable();
+        node.dropped_without.dedup();
+        node.update_exemptions.extend(keywords.is_about_updates().then_some(route));
         node.is_uncertain |= keywords.dropped && may_be_kept;
         let listed = keywords.closed_choices().into_iter().flatten();
         node.meanings.extend(listed.filter_map(|(value, meaning)| value.as_str().zip(meaning.as_deref())));
@@ -119,13 +124,13 @@ impl<'a> Effects<'_, 'a> {
     pub(crate) fn constrain(&self, node: &mut Node<'a>, context: &Context, field: Option<NamedField>) {
         node.arrivals = self.ended.iter().filter(|ended| !ended.is_silenced).map(|ended| ended.route).collect();
         for (route, progress) in self.routes() {
-            let tightens = route.keywords().is_none_or(Keywords::tightens);
-            if !tightens || !may_tighten(node, route, progress) || !self.proof.tightens(route) {
+            let demands = route.keywords().is_none_or(|keywords| keywords.tightens() || keywords.can_be_immutable());
+            if !demands || !may_tighten(node, route, progress) || !self.proof.tightens(route) {
                 continue;
             }
             match self.proof.doubtful_gate(&route.reach.range).filter(|_| route.layer.is_builtin()) {
                 Some(gate) => node.lapsed.push((route, format!("it depends on the feature gate {gate}"))),
-                None => node.in_force.push(route),
+                None => put_in_force(node, route),
             }
         }
         let has_changed = || field.is_some_and(|field| field.has_new_description());
@@ -185,6 +190,18 @@ impl<'a> Effects<'_, 'a> {
             None if source_requires => Need::Present,
             Some(false) | None => Need::Optional,
         };
+    }
+}
+
+fn put_in_force<'a>(node: &mut Node<'a>, route: &'a Route) {
+    match (route.keywords(), route.rule()) {
+        (Some(keywords), _) => {
+            node.in_force.extend(keywords.tightens().then_some(route));
+            node.update_checks.extend(keywords.can_be_immutable().then_some(route));
+        }
+        (_, Some(rule)) if rule.is_transition() => node.update_checks.push(route),
+        (_, Some(rule)) if rule.is_warning => node.warnings.push(route),
+        _ => node.in_force.push(route),
     }
 }
 

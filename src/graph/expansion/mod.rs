@@ -164,9 +164,12 @@ impl<'a> Expansion<'a> {
         let from_embedding = schema.is_embedded_resource.then(|| self.overlays.routes_from_embedded_resources());
         // The server does not check a built-in type inside a custom resource, but the pods made from it are checked.
         let stood_for = schema.stands_for.as_ref().and_then(|name| self.model.types.get_index_of(name));
-        let of_later_layers = |position: usize| {
-            self.starts.routes[position].iter().copied().filter(|id| !routes[*id].layer.is_builtin()).collect()
+        let reaches_held_type = |id: &RouteId| {
+            let is_for_updates = routes[*id].application().is_some_and(|own| own.item.is_only_for_updates());
+            !routes[*id].layer.is_builtin() && !is_for_updates
         };
+        let of_later_layers =
+            |position: usize| self.starts.routes[position].iter().copied().filter(reaches_held_type).collect();
         let from_held_type: Option<Vec<RouteId>> = stood_for.map(of_later_layers);
         let starting =
             from_type.into_iter().chain(&from_held_type).chain(&from_kind).chain(&from_embedding).flatten().copied();
@@ -244,6 +247,7 @@ impl<'a> Expansion<'a> {
         if ends_here {
             node.takes_unknown_fields = true;
             node.in_force.retain(|route| route.rule().is_none());
+            node.warnings.clear();
         }
         self.graph.nodes.push(node);
         if !ends_here {

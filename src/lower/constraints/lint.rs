@@ -37,7 +37,7 @@ fn check_item(overlays: &Overlays, route: &Route) -> Result<(), String> {
     let (Some(keywords), formats) = (route.keywords(), Formats::new(overlays, route.layer)) else { return Ok(()) };
     formats.of_value(keywords)?;
     formats.of_keys(keywords)?;
-    keywords.unchecked_if.as_ref().map(|condition| condition.tree()).transpose().map_err(ToString::to_string)?;
+    keywords.conditions().try_for_each(|condition| condition.tree().map(drop)).map_err(ToString::to_string)?;
     keywords.patch.as_ref().map(|patch| patch.compiled()).transpose()?;
     Ok(())
 }

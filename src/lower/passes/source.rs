@@ -6,7 +6,7 @@ use crate::lower::cel::{Compiled, Environment};
 use crate::lower::checks::{Check, Wording};
 
 use super::builder::ShapeBuilder;
-use crate::inventory::{Enforced, Lead, Message, Rule};
+use crate::inventory::{Enforced, Lead, Message, Phase, Rule};
 use crate::lower::constraints::source::SourceConstraints;
 use crate::lower::defaulting::View;
 use crate::lower::notes::{enforcement, is_evaluable};
@@ -44,7 +44,7 @@ fn add_rule(builder: &mut ShapeBuilder, index: usize, validation: &Validation) {
         return;
     }
     let (view, tree) = (View { graph: builder.graph, is_custom: true }, tree_for_create(validation));
-    let is_run_by_check = Some(tree.as_ref().is_ok_and(|tree| is_evaluable(tree)));
+    let is_run_by_check = Some(validation.rule.tree().is_ok_and(is_evaluable));
     let compiled = match tree {
         Ok(tree) => {
             Environment { view, formats: None, subject: Some(builder.id), spot_checks: builder.spot_checks.limit(None) }
@@ -56,6 +56,7 @@ fn add_rule(builder: &mut ShapeBuilder, index: usize, validation: &Validation) {
     let enforced = enforcement(&compiled.valid, shortfall.as_ref());
     let (message, field) = (message_of(validation), field_of(validation));
     builder.shape.notes.rules.push(Rule {
+        phase: if validation.is_only_for_updates() { Phase::Update } else { Phase::Create },
         field: field.clone(),
         expression: Some(validation.rule.text.clone()),
         enforced,
@@ -86,7 +87,7 @@ fn field_of(validation: &Validation) -> Option<String> {
 
 fn tree_for_create(validation: &Validation) -> Result<&Expr, String> {
     let tree = validation.rule.tree().map_err(ToString::to_string)?;
-    if tree.mentions("oldSelf") && validation.optional_old_self != Some(true) {
+    if validation.is_only_for_updates() {
         return Err("compares with the stored object, so it does not run on create".into());
     }
     Ok(tree)

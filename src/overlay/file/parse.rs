@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::message::RuleMessage;
-use super::syntax::{self, FORMAT_VERSION, Keywords};
+use super::syntax::{self, FORMAT_VERSION, Keywords, OnUpdate, RuleSeverity};
 use crate::cel::{Expr, Expression};
 use crate::error::{Error, Result};
 use crate::merge::merge;
@@ -46,6 +46,8 @@ pub(crate) struct Entry {
     pub patterns: Vec<(String, String, Location)>,
     pub formats: Vec<(String, Format)>,
     topic: Option<Arc<str>>,
+    /// For the items that do not say.
+    on_update: OnUpdate,
     pub setting: Arc<Setting>,
     pub location: Location,
     pub layer: Layer,
@@ -139,6 +141,7 @@ impl Entry {
             patterns: Vec::new(),
             formats: Vec::new(),
             topic,
+            on_update: written.on_update.unwrap_or_default(),
             setting: Arc::new(Setting { sample, at, with: written.with }),
             location: location.clone(),
             layer,
@@ -198,6 +201,7 @@ impl Entry {
         let bounds = || Bounds { range: range.clone(), ..Bounds::default() };
         for mut element in [keywords.items.take(), keywords.values.take()].into_iter().flatten() {
             element.with = element.with.or_else(|| keywords.with.clone());
+            element.on_update = element.on_update.or(keywords.on_update);
             element.id = element.id.or_else(|| keywords.id.clone());
             self.add_field([&path[..], &[Step::Element]].concat(), *element, &range, location)?;
         }
@@ -211,7 +215,9 @@ impl Entry {
             location: location.clone(),
             path,
             setting: Arc::clone(&self.setting),
+            on_update: keywords.on_update.unwrap_or(self.on_update),
             with: keywords.with.take().map(|with| *with),
+            from: keywords.from.take().map(|from| *from),
             accept: std::mem::take(&mut keywords.accept),
             reject: std::mem::take(&mut keywords.reject),
             body: Body::Field(Box::new(keywords)),
@@ -246,6 +252,7 @@ impl Entry {
             message: RuleMessage::read(message),
             inexpressible: left_to_server.or(written.inexpressible),
             is_choice,
+            is_warning: written.severity == RuleSeverity::Warning,
             spot_checks: written.spot_checks,
             former_ids: written.formerly.0,
             admission: None,
@@ -258,7 +265,9 @@ impl Entry {
             location: location.clone(),
             path: Vec::new(),
             setting: Arc::clone(&self.setting),
+            on_update: written.on_update.unwrap_or(self.on_update),
             with: written.with,
+            from: written.from,
             accept: written.accept,
             reject: written.reject,
         };

@@ -49,6 +49,7 @@ pub(crate) struct Entry {
     pub deprecated: Option<String>,
     pub unchecked: bool,
     pub ignore: Vec<SourceKeyword>,
+    pub on_update: Option<OnUpdate>,
     pub sample: Option<Value>,
     pub given: Option<Value>,
     pub at: Option<String>,
@@ -60,6 +61,25 @@ pub(crate) struct Entry {
 pub(crate) enum SourceKeyword {
     Required,
     Enum,
+}
+
+/// What an update makes of a check that a create runs.
+#[derive(Debug, Deserialize, Clone, Copy, PartialEq, Eq, Default)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum OnUpdate {
+    #[default]
+    Check,
+    Skip,
+    /// The update passes if the stored object breaks the same rule.
+    Ratchet,
+}
+
+#[derive(Debug, Deserialize, Clone, Copy, PartialEq, Eq, Default)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum RuleSeverity {
+    #[default]
+    Error,
+    Warning,
 }
 
 /// What an overlay says of one field, or of a named format.
@@ -103,6 +123,9 @@ pub(crate) struct Keywords {
     pub unchecked: bool,
     pub unchecked_if: Option<Arc<Expression>>,
     pub dropped: bool,
+    pub immutable: Option<UpdateCondition>,
+    pub unchecked_on_update: Option<UpdateCondition>,
+    pub on_update: Option<OnUpdate>,
     pub filled: Option<Filled>,
     pub rewritten: Option<bool>,
     /// The built-in type at this place of a custom resource.
@@ -123,6 +146,8 @@ pub(crate) struct Keywords {
     #[serde(rename = "gate")]
     pub _gate: Option<String>,
     pub with: Option<Box<Value>>,
+    #[serde(deserialize_with = "also_null")]
+    pub from: Option<Box<Value>>,
     pub accept: Vec<Value>,
     pub reject: Vec<Value>,
 }
@@ -141,6 +166,9 @@ pub(crate) struct Rule {
     pub inexpressible: Option<String>,
     pub spot_checks: Option<usize>,
     #[serde(default)]
+    pub severity: RuleSeverity,
+    pub on_update: Option<OnUpdate>,
+    #[serde(default)]
     pub formerly: Many<String>,
     pub part_of: Option<String>,
     #[serde(default)]
@@ -157,6 +185,7 @@ pub(crate) struct Rule {
     #[serde(rename = "gate")]
     pub _gate: Option<String>,
     pub with: Option<Value>,
+    pub from: Option<Value>,
     #[serde(default)]
     pub accept: Vec<Value>,
     #[serde(default)]
@@ -209,6 +238,33 @@ impl TryFrom<Value> for Filled {
             _ => Err("`filled` takes true, false or CEL in quotes"),
         }
     }
+}
+
+/// In which updates a keyword holds.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "Value")]
+pub(crate) enum UpdateCondition {
+    Never,
+    Always,
+    /// Over the entry's target, as `self` and `oldSelf`.
+    If(Box<Expression>),
+}
+
+impl TryFrom<Value> for UpdateCondition {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value {
+            Value::Bool(holds) => Ok(if holds { Self::Always } else { Self::Never }),
+            Value::String(text) => Ok(Self::If(Expression::new(text).into())),
+            _ => Err("`immutable` and `uncheckedOnUpdate` take true, false or a CEL condition"),
+        }
+    }
+}
+
+/// `from: null` says that the field was unset, which is not the same as no `from`.
+fn also_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Box<Value>>, D::Error> {
+    Box::deserialize(deserializer).map(Some)
 }
 
 /// The fields that must differ between the items of a list. With none, the items themselves must.
@@ -302,6 +358,29 @@ impl Keywords {
         }
     }
 
+    /// The CEL of `uncheckedIf`, `immutable` and `uncheckedOnUpdate`.
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = &Expression> {
+        let of_updates = [&self.immutable, &self.unchecked_on_update].into_iter().filter_map(|stated| match stated {
+            Some(UpdateCondition::If(condition)) => Some(&**condition),
+            _ => None,
+        });
+        self.unchecked_if.as_deref().into_iter().chain(of_updates)
+    }
+
+    pub(crate) fn is_about_updates(&self) -> bool {
+        self.immutable.is_some() || self.unchecked_on_update.is_some() || self.ratchets_beneath()
+    }
+
+    /// With no constraint to speak of, `onUpdate: ratchet` is about all the checks at and beneath the field.
+    pub(crate) fn ratchets_beneath(&self) -> bool {
+        self.on_update == Some(OnUpdate::Ratchet) && !self.tightens()
+    }
+
+    pub(crate) fn can_be_immutable(&self) -> bool {
+        matches!(self.immutable, Some(UpdateCondition::Always | UpdateCondition::If(_)))
+    }
+
+    /// Whether it refuses some object on a create.
     pub(crate) fn tightens(&self) -> bool {
         let limits_values = !self.constraints.is_empty() || self.keys.is_some() || self.patch.is_some();
         limits_values || self.required == Some(true) || self.closed_choices().is_some()

@@ -42,7 +42,9 @@ pub(super) fn link_policy(PolicyRule { id, rule, location }: PolicyRule, own_id:
         location: location.clone(),
         path: Vec::new(),
         setting: Arc::default(),
+        on_update: Default::default(),
         with: None,
+        from: None,
         accept: Vec::new(),
         reject: Vec::new(),
     };

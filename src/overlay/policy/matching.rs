@@ -9,6 +9,21 @@ use crate::model::{Kind, Origin, Scope};
 /// The one label of a namespace that its name tells.
 pub(crate) const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
+/// What a request does to an object.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Operation {
+    Create,
+    Update,
+}
+
+impl Operation {
+    pub(crate) const ALL: [Self; 2] = [Self::Create, Self::Update];
+
+    fn name(self) -> &'static str {
+        if self == Self::Create { "CREATE" } else { "UPDATE" }
+    }
+}
+
 /// No policy applies to policies, nor to the kinds that only ask a question.
 fn is_exempt(kind: &Kind) -> bool {
     let name = &kind.name;
@@ -20,26 +35,32 @@ fn metadata(field: &str) -> Expr {
 }
 
 /// The fields of a policy's `request` that follow from the kind.
-pub(crate) fn request_fields(kind: &Kind) -> Value {
+pub(crate) fn request_fields(kind: &Kind, operation: Operation) -> Value {
     let (group, version) = (&kind.name.group, &kind.name.version);
     let of_kind = json!({"group": group, "version": version, "kind": kind.name.kind});
     let of_resource = json!({"group": group, "version": version, "resource": kind.resource()});
-    json!({"operation": "CREATE", "kind": of_kind, "requestKind": of_kind, "resource": of_resource, "requestResource": of_resource})
+    json!({"operation": operation.name(), "kind": of_kind, "requestKind": of_kind, "resource": of_resource, "requestResource": of_resource})
 }
 
 impl Matching {
-    pub(super) fn condition(&self, kind: &Kind) -> Expr {
+    pub(super) fn condition(&self, kind: &Kind, operation: Operation) -> Expr {
         let by_rules = |rules: &[ResourceRule], other_version: Expr| {
             let other_version = if self.match_policy == MatchPolicy::Exact { Expr::FALSE } else { other_version };
-            Expr::any(rules.iter().map(|rule| rule.condition(kind, &other_version)))
+            Expr::any(rules.iter().map(|rule| rule.condition(kind, operation, &other_version)))
         };
         // The policy would see the object converted to its own version.
         let is_included =
             if self.resource_rules.is_empty() { Expr::TRUE } else { by_rules(&self.resource_rules, Expr::UNKNOWN) };
-        let own_labels = Expr::variable("object")
-            .field("metadata")
-            .call(Function::OptionalIndex, [Expr::literal("labels")])
-            .call(Function::OrValue, [Expr::of(&json!({}))]);
+        let labels_of = |object: &str| {
+            Expr::variable(object)
+                .field("metadata")
+                .call(Function::OptionalIndex, [Expr::literal("labels")])
+                .call(Function::OrValue, [Expr::of(&json!({}))])
+        };
+        let own_labels = labels_of("object");
+        // An update cannot slip out of a selector by changing its labels.
+        let by_old_labels =
+            (operation == Operation::Update).then(|| self.object_selector.condition(&labels_of("oldObject")));
         let of_namespace = match (kind.name.kind.as_str(), kind.scope) {
             ("Namespace", _) if kind.origin == Origin::BuiltIn => self.namespace_selector.condition(&own_labels),
             (_, Some(Scope::Cluster)) => Expr::TRUE,
@@ -49,7 +70,7 @@ impl Matching {
             Expr::Literal((!is_exempt(kind)).into()),
             is_included,
             by_rules(&self.exclude_resource_rules, Expr::TRUE).negated(),
-            self.object_selector.condition(&own_labels),
+            Expr::any([self.object_selector.condition(&own_labels)].into_iter().chain(by_old_labels)),
             of_namespace,
         ])
     }
@@ -68,7 +89,7 @@ impl Matching {
 }
 
 impl ResourceRule {
-    fn condition(&self, kind: &Kind, other_version: &Expr) -> Expr {
+    fn condition(&self, kind: &Kind, operation: Operation, other_version: &Expr) -> Expr {
         let has = |listed: &[String], wanted: &str| listed.iter().any(|one| one == "*" || one == wanted);
         // `pods/*` takes the resource itself too.
         let resources: Vec<String> =
@@ -78,7 +99,7 @@ impl ResourceRule {
             Some("Namespaced") => kind.scope == Some(Scope::Namespaced),
             _ => true,
         };
-        let is_for_resource = has(&self.operations, "CREATE") && has(&resources, &kind.resource()) && has_scope;
+        let is_for_resource = has(&self.operations, operation.name()) && has(&resources, &kind.resource()) && has_scope;
         let has_group = has(&self.api_groups, &kind.name.group);
         // Two groups serve the same Events.
         let is_event = kind.origin == Origin::BuiltIn && kind.name.kind == "Event";

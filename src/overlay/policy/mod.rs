@@ -14,7 +14,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-pub(crate) use self::matching::{NAME_LABEL, request_fields};
+pub(crate) use self::matching::{NAME_LABEL, Operation, request_fields};
 use self::mutation::Mutation;
 pub(crate) use self::written::Matching;
 use self::written::{ParamKind, ParamRef};
@@ -162,12 +162,13 @@ impl Policy {
     }
 
     /// Whether the binding applies to an object of this kind, as a condition in the policy's own CEL.
-    pub(crate) fn matching(&self, binding: &Binding, kind: &Kind) -> Expr {
-        Expr::all([self.constraints.condition(kind), binding.matching.condition(kind)])
+    pub(crate) fn matching(&self, binding: &Binding, kind: &Kind, operation: Operation) -> Expr {
+        Expr::all([self.constraints.condition(kind, operation), binding.matching.condition(kind, operation)])
     }
 
-    pub(crate) fn may_match(&self, kind: &Kind) -> bool {
-        kind.role == Role::Object && self.bindings.iter().any(|binding| self.matching(binding, kind) != Expr::FALSE)
+    pub(crate) fn may_match(&self, kind: &Kind, operation: Operation) -> bool {
+        let may_apply = |binding| self.matching(binding, kind, operation) != Expr::FALSE;
+        kind.role == Role::Object && self.bindings.iter().any(may_apply)
     }
 }
 

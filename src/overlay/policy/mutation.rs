@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::Operation;
 use super::files::{is_admission_kind, parse};
 use super::{Matching, metadata};
 use crate::cel::{Expr, Expression, Function};
@@ -31,8 +32,8 @@ pub(crate) struct Mutation {
 }
 
 impl Mutation {
-    pub(crate) fn matching(&self, kind: &Kind) -> Expr {
-        Expr::all(self.matchings.iter().map(|matching| matching.condition(kind)))
+    pub(crate) fn matching(&self, kind: &Kind, operation: Operation) -> Expr {
+        Expr::all(self.matchings.iter().map(|matching| matching.condition(kind, operation)))
     }
 }
 

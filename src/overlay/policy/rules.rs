@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::mutation::Mutation;
-use super::{Binding, Matching, Params, Policies, Policy};
+use super::{Binding, Matching, Operation, Params, Policies, Policy};
 use crate::cel::{Expr, Expression};
 use crate::model::Kind;
 use crate::overlay::file::message::RuleMessage;
@@ -28,8 +28,13 @@ pub(crate) struct Admission {
 
 impl Admission {
     pub(crate) fn matching(&self, kind: &Kind) -> Expr {
-        let sees_params = self.params.namespace.iter().map(|name| Matching::of_namespace(name).condition(kind));
-        Expr::all(sees_params.chain([self.policy.matching(&self.policy.bindings[self.binding], kind)]))
+        let sees_params =
+            self.params.namespace.iter().map(|name| Matching::of_namespace(name).condition(kind, Operation::Create));
+        Expr::all(sees_params.chain([self.policy.matching(
+            &self.policy.bindings[self.binding],
+            kind,
+            Operation::Create,
+        )]))
     }
 }
 

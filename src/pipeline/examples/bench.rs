@@ -14,7 +14,7 @@ use crate::model::constraint::Constraint;
 use crate::model::release::Minor;
 use crate::overlay::Overlays;
 use crate::overlay::item::{Effect, Item, Route, RouteId, Setting};
-use crate::validate::{Diagnostic, KindSchema};
+use crate::validate::{Diagnostic, Earlier, KindSchema, Method, Request, Standing};
 
 pub(super) struct Bench<'a> {
     pub overlays: &'a Overlays,
@@ -31,6 +31,18 @@ struct Stage<'a> {
     route: &'a Route,
     root: NodeId,
     validator: &'a Validator,
+}
+
+impl Stage<'_> {
+    /// A rule's example is merged into its target, and a field's takes the field's place.
+    fn changed_by(&self, change: &Value) -> Value {
+        let mut object = self.object.clone();
+        match self.route.rule() {
+            Some(_) => self.spot.merge_into(&mut object, change),
+            None => *self.spot.reach(&mut object) = change.clone(),
+        }
+        object
+    }
 }
 
 pub(super) fn kind_of(sample: &Value) -> Option<(String, String)> {
@@ -130,10 +142,17 @@ impl Bench<'_> {
     }
 
     fn examples(&self, item: &Item, stage: &Stage, applies: bool) -> Result<Vec<Example>, Unplaced> {
-        let accepted = item.accept.iter().map(|change| self.example(stage, change, Expected::Valid));
-        let rejected = item.reject.iter().map(|change| self.typed_reject(stage, change));
-        let mut examples: Vec<Example> = accepted.chain(rejected).collect();
-        let Some(keywords) = stage.route.keywords() else {
+        let is_warning = stage.route.rule().is_some_and(|rule| rule.is_warning);
+        let is_for_check_alone = is_warning || item.from.is_some() || item.is_only_for_updates();
+        let typed = |(change, expected)| match expected {
+            _ if is_for_check_alone => self.for_check_alone(item, stage, change, expected),
+            Expected::Invalid => self.typed_reject(stage, change),
+            _ => self.example(stage, change, expected),
+        };
+        let accepted = item.accept.iter().map(|change| (change, Expected::Valid));
+        let rejected = item.reject.iter().map(|change| (change, Expected::Invalid));
+        let mut examples: Vec<Example> = accepted.chain(rejected).map(typed).collect();
+        let Some(keywords) = stage.route.keywords().filter(|keywords| keywords.tightens()) else {
             return if examples.is_empty() { Err("the rule has no examples".into()) } else { Ok(examples) };
         };
         let present = stage.spot.get(&stage.object);
@@ -154,22 +173,53 @@ impl Bench<'_> {
     }
 
     fn example(&self, stage: &Stage, change: &Value, expected: Expected) -> Example {
-        let mut object = stage.object.clone();
-        match stage.route.rule() {
-            Some(_) => stage.spot.merge_into(&mut object, change),
-            None => *stage.spot.reach(&mut object) = change.clone(),
-        }
-        let schema = KindSchema { graph: self.graph, root: stage.root, overlays: self.overlays };
+        let (object, schema) = (stage.changed_by(change), self.schema(stage));
         Example {
             schema_error: stage.validator.first_error(&object),
             errors: schema.validate(&object).into_iter().filter(Diagnostic::is_error).collect(),
             object,
+            earlier: None,
+            is_for_warning: false,
             change: change.clone(),
             expected,
             is_derived: false,
             is_expressible: true,
             is_checkable: true,
             tests_its_rule: true,
+        }
+    }
+
+    fn schema(&self, stage: &Stage) -> KindSchema<'_> {
+        KindSchema { graph: self.graph, root: stage.root, overlays: self.overlays }
+    }
+
+    /// An example of an update or of a warning, of which a schema knows nothing.
+    fn for_check_alone(&self, item: &Item, stage: &Stage, change: &Value, expected: Expected) -> Example {
+        let (example, id) = (self.example(stage, change, expected), stage.route.id());
+        let is_for_warning = stage.route.rule().is_some_and(|rule| rule.is_warning);
+        let unchanged = || item.is_only_for_updates().then(|| stage.object.clone());
+        let earlier = item.from.as_ref().map(|from| stage.changed_by(from)).or_else(unchanged);
+        let request = earlier.as_ref().map_or(Request::CREATE, |object| Request {
+            method: Some(Method::Server),
+            earlier: Some(Earlier { object, standing: Standing::Stored }),
+            ..Request::default()
+        });
+        let mut errors = self.schema(stage).validate_request(&example.object, request, self.release);
+        errors.retain(|found| found.is_error() || is_for_warning && found.rule == id);
+        // What only lets an update pass is tested by any error.
+        let only_relaxes = stage.route.keywords().is_some_and(|keywords| !keywords.can_be_immutable());
+        let tests_its_rule = match is_for_warning {
+            true => errors.iter().all(|found| !found.is_error()),
+            false => only_relaxes || errors.iter().any(|error| error.rule == id),
+        };
+        Example {
+            errors,
+            earlier,
+            is_for_warning,
+            tests_its_rule,
+            schema_error: None,
+            is_expressible: false,
+            ..example
         }
     }
 

@@ -151,7 +151,7 @@ fn items_with_examples(overlays: &Overlays, is_wanted: impl Fn(&Route) -> bool) 
     let mut items: IndexMap<*const Item, (&Item, Vec<RouteId>)> = IndexMap::new();
     for (id, route) in overlays.routes.iter().enumerate().filter(|(_, route)| is_wanted(route)) {
         let Some(item) = route.application().map(|application| &application.item) else { continue };
-        if item.has_typed_examples() || route.keywords().is_none_or(|keywords| keywords.tightens()) {
+        if item.has_typed_examples() || route.keywords().is_none_or(|own| own.tightens() || own.can_be_immutable()) {
             items.entry(Arc::as_ptr(item)).or_insert((item, Vec::new())).1.push(id);
         }
     }

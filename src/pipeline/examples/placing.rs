@@ -24,17 +24,13 @@ pub(super) struct Spot {
 }
 
 /// Examples are for the checks of a guarded node, so they go into its checked variant.
-fn checked(graph: &Graph, id: NodeId) -> NodeId {
-    graph[id].guard.as_ref().map_or(id, |guard| guard.checked)
-}
-
 impl Spot {
     pub(super) fn root(graph: &Graph, node: NodeId) -> Self {
-        Self { steps: Vec::new(), node: checked(graph, node) }
+        Self { steps: Vec::new(), node: graph.checked(node) }
     }
 
     fn then(&self, graph: &Graph, key: Key, node: NodeId) -> Self {
-        Self { steps: self.steps.iter().cloned().chain([(self.node, key)]).collect(), node: checked(graph, node) }
+        Self { steps: self.steps.iter().cloned().chain([(self.node, key)]).collect(), node: graph.checked(node) }
     }
 
     fn keys(&self) -> impl Iterator<Item = &Key> {

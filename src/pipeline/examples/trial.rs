@@ -30,6 +30,10 @@ pub(crate) enum Expected {
 
 pub(crate) struct Example {
     pub object: Value,
+    /// The state that it is applied over, for an example of an update.
+    pub earlier: Option<Value>,
+    /// Whether it is invalid only in that its rule warns of it.
+    pub is_for_warning: bool,
     /// The part that was written or derived.
     pub change: Value,
     pub expected: Expected,

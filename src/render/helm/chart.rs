@@ -198,6 +198,10 @@ impl Chart {
         self.files.get(&format!("{prefix}{rest}")).cloned()
     }
 
+    pub(super) fn mentions(&self, words: &str) -> bool {
+        self.files.iter().any(|(path, file)| path.contains("templates/") && file.mentions(words))
+    }
+
     /// The values of the chart and of its subcharts, where they are in the repository. The chart's own come last.
     pub(super) fn local_values(&self) -> Vec<Site> {
         let mut own: Vec<_> = self

@@ -7,6 +7,7 @@ mod stand_ins;
 mod unused;
 mod values;
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -135,13 +136,17 @@ impl Release {
         });
 
         let release = Arc::new(self);
+        let reads_revision = LazyCell::new(|| release.chart.mentions(".Release.Revision"));
         let object = |Manifest { template, value }: Manifest| {
             let file = release.chart.template(&template);
             let source = file.as_ref().filter(|file| file.path.is_some()).map_or(template, |file| file.name.clone());
             // Offline, `lookup` finds nothing.
             let is_partial = outcome.is_partial || file.as_ref().is_some_and(|file| file.mentions("lookup "));
+            let mut numbers =
+                value["metadata"]["name"].as_str().unwrap_or_default().split(|letter: char| !letter.is_ascii_digit());
+            let is_named_by_revision = numbers.any(|number| number.trim_start_matches('0') == "1") && *reads_revision;
             let site = Site::new(value, Templated { release: Arc::clone(&release), file });
-            Object { site, source, namespace: release.namespace.clone(), is_partial }
+            Object { site, source, namespace: release.namespace.clone(), is_partial, is_named_by_revision }
         };
         let objects: Vec<Object> = manifests.into_iter().map(object).collect();
         run.refuse_duplicates(&objects);
@@ -151,7 +156,8 @@ impl Release {
 
 impl Renderer {
     fn new(release: &Release, run: &Run) -> Result<Self, RenderError> {
-        let (stage, capabilities) = (Stage::new()?, run.repository.capabilities);
+        let (mut stage, capabilities) =
+            (Stage::new(run.repository.options.outputs.clone())?, run.repository.capabilities);
         for (path, file) in release.chart.files_to_stage(release.checks_schema, run.repository.options.may_fetch) {
             stage.write(&format!("chart/{path}"), &file.bytes)?;
         }

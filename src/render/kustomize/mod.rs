@@ -78,7 +78,7 @@ pub(super) fn is_switched_off(tree: &Tree, path: &str) -> bool {
 
 fn run_kustomize(run: &mut Run, staged: plan::Staged, variables: Option<Arc<Variables>>) -> Rendered {
     run.stop_if_dry()?;
-    let built = Stage::new().and_then(|stage| {
+    let built = Stage::new(run.repository.options.outputs.clone()).and_then(|mut stage| {
         staged.files.iter().try_for_each(|(path, file)| stage.write(path, &file.bytes))?;
         stage.kustomize(&staged.folder)
     });
@@ -97,12 +97,20 @@ fn run_kustomize(run: &mut Run, staged: plan::Staged, variables: Option<Arc<Vari
         for mut value in parse(chunk.text).map_err(|cause| run.fail(unparsed(&inputs.top, cause)))? {
             let origin = Kustomized::from_marks(&inputs, &staged.folder, &mut value);
             origin.patches().for_each(|index| has_matched[index] = true);
-            let (source, is_partial) = origin.source(&value).unwrap_or((run.target.declaration.source.clone(), false));
+            let source = origin.source(&value).unwrap_or_else(|| run.target.declaration.source.clone());
+            let (is_partial, is_named_by_revision) = origin
+                .rendered_input(&value)
+                .map(|input| (input.is_partial, input.is_named_by_revision))
+                .unwrap_or_default();
             let site = match variables.as_ref().filter(|_| !flux::forbids_substitution(&value)) {
                 Some(variables) if chunk.text.contains('$') => substitute(run, chunk.text, value, origin, variables)?,
                 _ => Site::new(value, origin),
             };
-            objects.push(Object { is_partial: is_partial || staged.is_partial, ..Object::new(site, &source) });
+            objects.push(Object {
+                is_partial: is_partial || staged.is_partial,
+                is_named_by_revision,
+                ..Object::new(site, &source)
+            });
         }
     }
     let targeted = inputs.patches.iter().zip(has_matched).filter(|(patch, _)| patch.is_marked);

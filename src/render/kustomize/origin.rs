@@ -56,15 +56,18 @@ impl Kustomized {
         self.matched.iter().copied()
     }
 
-    /// The name of the object's file, unless it is generated, and whether it was partial there.
-    pub(super) fn source(&self, object: &Value) -> Option<(String, bool)> {
+    /// The name of the object's file, unless it is generated.
+    pub(super) fn source(&self, object: &Value) -> Option<String> {
         match self.inputs.resources.get(self.resource.as_ref()?)? {
-            Resource::File(file) => Some((file.name.clone(), false)),
-            Resource::Rendered(objects) => {
-                let Object { source, is_partial, .. } = best_match(objects.iter().map(|one| (&one.site, one)), object)?;
-                Some((source.clone(), *is_partial))
-            }
+            Resource::File(file) => Some(file.name.clone()),
+            Resource::Rendered(_) => Some(self.rendered_input(object)?.source.clone()),
         }
+    }
+
+    /// What the object was before, if a chart has made it.
+    pub(super) fn rendered_input(&self, object: &Value) -> Option<&Object> {
+        let Resource::Rendered(objects) = self.inputs.resources.get(self.resource.as_ref()?)? else { return None };
+        best_match(objects.iter().map(|one| (&one.site, one)), object)
     }
 
     /// The resource. A patch may have replaced the annotations, and our marks with them.

@@ -30,6 +30,7 @@ function heading(place) {
     "default" in chain[0] && tag(`default ${JSON.stringify(chain[0].default)}`),
     since && tag(`new in ${since}`, "new"),
     typeof slot.fate === "object" && tag("discarded"),
+    rulesOf(chain[0]).some((rule) => rule.phase === "update" && !rule.field) && tag("limited on update", "new"),
   ];
   const own = Object.assign(link(anchorOf(place), "#", "anchor"), { ariaLabel: `Link to ${place.path}`, title: place.path });
   return [element("b", "", place.name), " ", element("i", "", chain[0].label), ...tags.flatMap((one) => (one ? [" ", one] : [])), " ", own];

@@ -6,7 +6,7 @@
  *   fate?: string | {dropped: string[]}}} Slot
  * @typedef {{label: string, default?: unknown, deprecated?: string, values?: [string, string | null][],
  *   demands?: string[], rules?: number[], fields?: Slot[], element?: Slot}} OutlineNode
- * @typedef {{id: string, author?: string, field?: string, text: string, expression?: string, enforced?: string,
+ * @typedef {{id: string, author?: string, field?: string, text: string, expression?: string, enforced?: string, phase?: string,
  *   reason?: string, gates?: string[], isRunByCheck?: boolean, read?: boolean, partOf?: string,
  *   examples?: {fails?: unknown[], passes?: unknown[], beside?: object}}} Rule
  * @typedef {{kinds: (Slot & {kind: string})[], nodes: OutlineNode[], rules: Rule[], texts: string[]}} Outline

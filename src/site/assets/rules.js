@@ -6,8 +6,18 @@ const ENFORCEMENT = {
   full: { style: "full", short: "", title: "Enforced by the schema", help: "The schema enforces this in full" },
   partial: { style: "partial", short: "in part", title: "Partly enforced", help: "The schema enforces only a part of this" },
   no: { style: "none", short: "not in the schema", title: "Not enforced by the schema", help: "The schema cannot enforce this" },
+  update: { style: "new", short: "on update", title: "On an update", help: "A schema cannot see a change, but kubeschema check --base does" },
+  warning: { style: "", short: "warning", title: "Warnings", help: "The object is accepted, and kubeschema check warns of this" },
 };
 const PLACES_LISTED = 8;
+
+/**
+ * The rule's key in ENFORCEMENT.
+ * @type {(rule: Rule) => string}
+ */
+function levelOf(rule) {
+  return rule.phase ?? rule.enforced ?? "full";
+}
 
 /** @type {(place: Place) => string} */
 function anchorOf(place) {
@@ -63,8 +73,8 @@ function ruleHelp(use) {
     element("figure", style, element("figcaption", "", title), element("pre", "", examples.map((one) => exampleText(use, one)).join("\n")));
   const id = idOf(use);
   const remarks = [
-    ENFORCEMENT[rule.enforced ?? "full"].help + (rule.reason ? `: ${rule.reason}.` : "."),
-    rule.enforced && rule.isRunByCheck && "The command kubeschema check runs it.",
+    ENFORCEMENT[levelOf(rule)].help + (rule.reason && !rule.phase ? `: ${rule.reason}.` : "."),
+    rule.enforced && !rule.phase && rule.isRunByCheck && "The command kubeschema check runs it.",
     rule.partOf && `It is the part of ${rule.partOf} that a schema can check.`,
     rule.gates && `It holds with the feature gate ${rule.gates.join(" and ")}.`,
     rule.read && "It was read from upstream's source, and no server has proven it.",
@@ -97,7 +107,7 @@ function disclosure(className, summary, content) {
 
 /** @type {(use: Use) => {details: HTMLDetailsElement, open: () => void}} */
 function ruleLine(use) {
-  const { style, short } = ENFORCEMENT[use.rule.enforced ?? "full"];
+  const { style, short } = ENFORCEMENT[levelOf(use.rule)];
   const summary = element("summary", "", ...sentence(subjectOf(use), use.rule.text), " ", short && tag(short, style));
   return disclosure("rule", summary, () => ruleHelp(use));
 }
@@ -121,7 +131,7 @@ function drawRuleLists() {
   const ids = new Set(outline.rules.map((rule) => rule.id));
   const wholes = outline.rules.filter((rule) => rule.author !== "form" && !ids.has(rule.partOf ?? ""));
   for (const [level, { title }] of Object.entries(ENFORCEMENT)) {
-    const rules = wholes.filter((rule) => (rule.enforced ?? "full") === level);
+    const rules = wholes.filter((rule) => levelOf(rule) === level);
     const { details } = disclosure("panel", element("summary", "", title), () => [ruleList(rules)]);
     if (rules.length > 0) document.getElementById("rules")?.append(details);
   }

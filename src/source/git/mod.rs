@@ -5,6 +5,7 @@
 mod fetch;
 mod path_filter;
 mod remote;
+mod revision;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -20,6 +21,7 @@ use crate::error::{Error, Result};
 use crate::terminal::warn;
 
 pub(crate) use self::path_filter::PathFilter;
+pub(crate) use self::revision::Revision;
 
 /// A repository's URL, `host:path` or path, as `git clone` takes it. It prints without credentials.
 #[derive(Clone)]

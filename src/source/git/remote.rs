@@ -11,7 +11,7 @@ use crate::source::environment::variable;
 use crate::source::program::{Program, ProgramError, Prompts};
 
 /// A git hook sets these for the user's own repository.
-const HOOK_VARIABLES: [&str; 5] =
+pub(super) const HOOK_VARIABLES: [&str; 5] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
 
 /// Hosts allow a fetch of single files, but a repository on this machine must be told to.

@@ -49,6 +49,12 @@ pub(crate) struct Rejection {
     pub message: String,
 }
 
+impl From<&kubeschema::Diagnostic> for Rejection {
+    fn from(found: &kubeschema::Diagnostic) -> Self {
+        Self { path: found.path(), rule: found.rule().to_owned(), message: found.message() }
+    }
+}
+
 impl fmt::Display for Rejection {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}: {}", self.path, self.message)

@@ -25,15 +25,21 @@ pub(super) fn kubeconfig(server: &Server, context: &str) -> Result<Value> {
 }
 
 /// Writes the configuration that `applied` uses.
-pub(super) fn configure(server: &Server, home: &Path) -> Result<()> {
+pub(crate) fn configure(server: &Server, home: &Path) -> Result<()> {
     Ok(fs::write(home.join("kubeconfig"), kubeconfig(server, "lab")?.to_string())?)
+}
+
+/// `kubectl apply`, still without its files.
+pub(crate) fn apply(home: &Path) -> Command {
+    let mut kubectl = Command::new("kubectl");
+    kubectl.env("KUBECONFIG", home.join("kubeconfig")).env("KUBECACHEDIR", home).args(["--context=lab", "apply"]);
+    kubectl
 }
 
 /// The object that `kubectl apply` would leave on the server, or else its error.
 pub(super) fn applied(home: &Path, manifest: &Path) -> Result<Result<Value, String>> {
-    let mut kubectl = Command::new("kubectl");
-    kubectl.env("KUBECONFIG", home.join("kubeconfig")).env("KUBECACHEDIR", home);
-    kubectl.args(["--context=lab", "apply", "--dry-run=server", "--output=json", "--filename"]).arg(manifest);
+    let mut kubectl = apply(home);
+    kubectl.args(["--dry-run=server", "--output=json", "--filename"]).arg(manifest);
     let output = kubectl.output().context("cannot run kubectl; is it on PATH?")?;
     Ok(match output.status.success() {
         true => Ok(serde_json::from_slice(&output.stdout).context("kubectl printed no JSON")?),

@@ -1,8 +1,8 @@
 //! The differ for CRDs: it installs given or random CRDs, and compares their schemas and `check` with the server.
 
 pub(crate) mod cluster;
-mod kubectl;
-mod schemas;
+pub(crate) mod kubectl;
+pub(crate) mod schemas;
 mod search;
 mod spellings;
 mod yaml;

@@ -18,7 +18,7 @@ const PATTERNS: [&str; 7] =
 const FORMATS: [&str; 10] =
     ["date-time", "duration", "date", "byte", "uri", "ipv4", "cidr", "hostname", "uuid", "password"];
 
-pub(super) fn definition(rng: &mut Rng, group: &str, kind: &str) -> Value {
+pub(crate) fn definition(rng: &mut Rng, group: &str, kind: &str) -> Value {
     let mut maker = Maker { rng };
     let cases: Map<String, Value> = (0..CASES).map(|index| (format!("c{index}"), maker.case())).collect();
     let mut root = json!({"type": "object", "properties": {"spec": {"type": "object", "properties": cases}}});

@@ -25,7 +25,7 @@ struct Entry {
     reason: String,
 }
 
-struct Leniency {
+pub(crate) struct Leniency {
     pattern: Regex,
     kinds: Filter,
     reason: String,
@@ -40,13 +40,12 @@ pub(super) struct Leniencies {
 
 impl Leniencies {
     pub(super) fn load(folder: &Path, inventory: Vec<KindRules>) -> Result<Self> {
-        let read = |name: &str| parse(&workspace::read(&folder.join(name))?).with_context(|| name.to_owned());
         let mut inexpressible = HashSet::new();
         for KindRules { kind, rules, .. } in inventory {
             let short = rules.into_iter().filter(|rule| rule.enforced != "full");
             inexpressible.extend(short.map(|rule| (kind.clone(), rule.id)));
         }
-        Ok(Self { for_both: read("check.yaml")?, for_schemas: read("schemas.yaml")?, inexpressible })
+        Ok(Self { for_both: read(folder, "check.yaml")?, for_schemas: read(folder, "schemas.yaml")?, inexpressible })
     }
 
     /// Marks the misses that are allowed. `ask` gives the server's verdict on another object.
@@ -76,8 +75,12 @@ impl Leniencies {
     }
 }
 
+pub(crate) fn read(folder: &Path, name: &str) -> Result<Vec<Leniency>> {
+    parse(&workspace::read(&folder.join(name))?).with_context(|| name.to_owned())
+}
+
 /// The reason for the first cause, if each cause has a leniency.
-fn reason_for_all<'l>(
+pub(crate) fn reason_for_all<'l>(
     listed: impl Iterator<Item = &'l Leniency> + Clone,
     kind: &str,
     causes: &[Cause],

@@ -1,7 +1,7 @@
 //! The differ for built-in kinds: it mutates valid objects at every field, and compares the schemas and `check` with
 //! the server.
 
-mod leniency;
+pub(crate) mod leniency;
 
 use std::path::PathBuf;
 

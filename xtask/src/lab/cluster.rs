@@ -15,9 +15,10 @@ use crate::oracle::{Oracle, TOKEN};
 
 const START_LIMIT: Duration = Duration::from_secs(240);
 
-/// These plugins admit or refuse an object by what else the cluster holds.
-const STATEFUL_ADMISSION: &str =
-    "ServiceAccount,NamespaceLifecycle,Priority,RuntimeClass,ResourceQuota,LimitRanger,DefaultStorageClass";
+/// These plugins admit or refuse an object by what else the cluster holds. The last two would also call the addresses
+/// in a webhook configuration that a test has stored.
+const STATEFUL_ADMISSION: &str = "ServiceAccount,NamespaceLifecycle,Priority,RuntimeClass,ResourceQuota,LimitRanger,\
+    DefaultStorageClass,PersistentVolumeClaimResize,MutatingAdmissionWebhook,ValidatingAdmissionWebhook";
 
 /// What a server has on, besides its defaults.
 pub(crate) struct Switches<'s> {

@@ -51,7 +51,7 @@ impl Lab {
                     release,
                     feature_gates: self.feature_gates.clone(),
                     oracle: Oracle::new(port),
-                    _cluster: None,
+                    cluster: None,
                 });
             }
         }
@@ -69,7 +69,7 @@ pub(crate) struct Server {
     pub release: Release,
     pub feature_gates: Option<String>,
     pub oracle: Oracle,
-    _cluster: Option<Cluster>,
+    cluster: Option<Cluster>,
 }
 
 impl Server {
@@ -77,7 +77,12 @@ impl Server {
         eprintln!("starting kube-apiserver {}", release.version());
         let cluster = Cluster::start(release, switches)?;
         let feature_gates = switches.feature_gates.map(str::to_owned);
-        Ok(Self { release, feature_gates, oracle: Oracle::new(cluster.port), _cluster: Some(cluster) })
+        Ok(Self { release, feature_gates, oracle: Oracle::new(cluster.port), cluster: Some(cluster) })
+    }
+
+    /// Whether it was started here, and so is known to call no webhook.
+    pub(crate) fn is_ours(&self) -> bool {
+        self.cluster.is_some()
     }
 
     /// The server's Swagger 2 document, without the types of any CRD that it holds.
@@ -89,7 +94,7 @@ impl Server {
     }
 }
 
-fn wait_until(what: &str, mut is_done: impl FnMut() -> Result<bool>) -> Result<()> {
+pub(crate) fn wait_until(what: &str, mut is_done: impl FnMut() -> Result<bool>) -> Result<()> {
     for _ in 0..600 {
         if is_done()? {
             return Ok(());

@@ -1,6 +1,7 @@
-//! Asks an API server whether it would create an object: a dry run with strict field validation.
+//! Asks an API server whether it would create or apply an object: a dry run with strict field validation.
 
 mod cause;
+mod stored;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -12,9 +13,13 @@ use serde_json::{Value, json};
 use ureq::tls::TlsConfig;
 
 pub(crate) use cause::Cause;
+pub(crate) use stored::Stored;
 
 /// The bearer token of every lab server.
 pub(crate) const TOKEN: &str = "lab";
+
+const JSON: &str = "application/json";
+const DRY_RUN: &str = "dryRun=All&fieldValidation=Strict";
 
 /// Fragments of the messages that depend on the cluster's state or flags.
 const ABOUT_THE_CLUSTER: [&str; 9] = [
@@ -46,6 +51,12 @@ impl Verdict {
             _ => BTreeSet::new(),
         }
     }
+}
+
+struct Answer {
+    status: u16,
+    warnings: Vec<String>,
+    body: Vec<u8>,
 }
 
 struct Resource {
@@ -96,6 +107,44 @@ impl Oracle {
         Ok(if status < 300 { (Verdict::Accept, parse(&body)) } else { (refusal(status, &parse(&body)), Value::Null) })
     }
 
+    /// The same as `ask`, but an object that the server warns of counts as rejected.
+    pub(crate) fn warns(&self, object: &Value) -> Result<Verdict> {
+        let Some(path) = self.collection(object)? else { return self.ask(object) };
+        let answer = self.send("POST", &format!("{path}?{DRY_RUN}"), JSON, Some(object))?;
+        let causes: Vec<Cause> =
+            answer.warnings.into_iter().map(|message| Cause { field: String::new(), message }).collect();
+        Ok(match answer.status {
+            300.. => refusal(answer.status, &parse(&answer.body)),
+            _ if causes.is_empty() => Verdict::Accept,
+            _ => Verdict::Reject(causes),
+        })
+    }
+
+    /// The verdict on a server-side apply, over whatever is stored under the object's name.
+    pub(crate) fn ask_to_apply(&self, object: &Value) -> Result<Verdict> {
+        Ok(match self.apply(object, DRY_RUN)? {
+            (..300, _) => Verdict::Accept,
+            (status, answer) => refusal(status, &answer),
+        })
+    }
+
+    fn apply(&self, object: &Value, query: &str) -> Result<(u16, Value)> {
+        let Some(path) = self.path_of(object)? else { return Ok((404, json!({"message": "it has no path"}))) };
+        let path = format!("{path}?fieldManager=lab&force=true&{query}");
+        match self.send("PATCH", &path, "application/apply-patch+yaml", Some(object)) {
+            Ok(answer) => Ok((answer.status, parse(&answer.body))),
+            // As in `dry_run`.
+            Err(error) => self
+                .exchange("GET", "/version", None)
+                .map(|_| (500, json!({"message": format!("no answer: {error:#}")}))),
+        }
+    }
+
+    fn path_of(&self, object: &Value) -> Result<Option<String>> {
+        let name = object["metadata"]["name"].as_str().filter(|name| is_path_segment(name));
+        Ok(self.collection(object)?.zip(name).map(|(collection, name)| format!("{collection}/{name}")))
+    }
+
     pub(crate) fn get(&self, path: &str) -> Result<Value> {
         let (status, answer) = self.request("GET", path, None)?;
         ensure!(status == 200, "GET {path} on port {} gave status {status}: {}", self.port, answer["message"]);
@@ -110,7 +159,7 @@ impl Oracle {
 
     fn dry_run(&self, object: &Value) -> Result<(u16, Vec<u8>)> {
         let Some(path) = self.collection(object)? else { return Ok((404, b"the kind is not served".to_vec())) };
-        self.exchange("POST", &format!("{path}?dryRun=All&fieldValidation=Strict"), Some(object)).or_else(|error| {
+        self.exchange("POST", &format!("{path}?{DRY_RUN}"), Some(object)).or_else(|error| {
             // Some objects make a handler panic, which drops the connection and leaves the server running.
             self.exchange("GET", "/version", None)?;
             Ok((500, format!("no answer: {error:#}").into_bytes()))
@@ -118,18 +167,25 @@ impl Oracle {
     }
 
     fn exchange(&self, method: &str, path: &str, body: Option<&Value>) -> Result<(u16, Vec<u8>)> {
+        self.send(method, path, JSON, body).map(|answer| (answer.status, answer.body))
+    }
+
+    fn send(&self, method: &str, path: &str, content_type: &str, body: Option<&Value>) -> Result<Answer> {
         let body = body.map(serde_json::to_vec).transpose()?.unwrap_or_default();
-        let attempt = || -> Result<(u16, Vec<u8>)> {
+        let attempt = || -> Result<Answer> {
             let request = ureq::http::Request::builder()
                 .method(method)
                 .uri(format!("https://127.0.0.1:{}{path}", self.port))
                 .header("Authorization", format!("Bearer {TOKEN}"))
-                .header("Content-Type", "application/json")
-                .header("Accept", "application/json")
+                .header("Content-Type", content_type)
+                .header("Accept", JSON)
                 .header("Accept-Encoding", "identity")
                 .body(&body[..])?;
             let mut response = self.agent.run(request)?;
-            Ok((response.status().as_u16(), response.body_mut().with_config().limit(1 << 28).read_to_vec()?))
+            let warnings = response.headers().get_all("Warning").iter();
+            let warnings = warnings.map(|header| String::from_utf8_lossy(header.as_bytes()).into_owned()).collect();
+            let body = response.body_mut().with_config().limit(1 << 28).read_to_vec()?;
+            Ok(Answer { status: response.status().as_u16(), warnings, body })
         };
         // The server may have closed an idle connection.
         attempt().or_else(|_| attempt()).with_context(|| format!("{method} {path} on port {}", self.port))
@@ -176,10 +232,12 @@ fn creatable(discovery: &Value) -> HashMap<String, Resource> {
     discovery["resources"].as_array().into_iter().flatten().filter_map(resource).collect()
 }
 
-fn refusal(status: u16, answer: &Value) -> Verdict {
+pub(crate) fn refusal(status: u16, answer: &Value) -> Verdict {
     let mut causes = Cause::all_of(answer);
     causes.retain(|cause| !ABOUT_THE_CLUSTER.iter().any(|fragment| cause.message.contains(fragment)));
-    if matches!(status, 400 | 422) && !causes.is_empty() {
+    // Server-side apply reports a manifest that it cannot read as a fault of its own.
+    let is_unreadable = answer["message"].as_str().is_some_and(|message| message.contains("typed patch object"));
+    if (matches!(status, 400 | 422) || is_unreadable) && !causes.is_empty() {
         Verdict::Reject(causes)
     } else {
         Verdict::Unknown(format!("status {status}: {}", answer["message"].as_str().unwrap_or_default()))

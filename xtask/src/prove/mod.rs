@@ -7,12 +7,13 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use indexmap::IndexMap;
+use kubeschema::{Diagnostic, Method};
 
-use crate::compare::Side;
-use crate::examples::Item;
-use crate::lab::{Lab, Release};
+use crate::compare::{Rejection, Side};
+use crate::examples::{Example, Expect, Item};
+use crate::lab::{Lab, Release, Server};
 use crate::oracle::Verdict;
-use crate::setup::{Admission, Setup};
+use crate::setup::{Admission, Setup, Validators};
 use crate::text::{Filter, abridged, brief};
 use crate::tool::Tool;
 use crate::workspace;
@@ -69,7 +70,8 @@ fn try_release(args: &Args, tool: &Tool, release: Release, record: &mut Record) 
     };
     record.unplaced.extend(examples.unplaced.into_iter().filter(|(item, _)| is_selected(item)));
     examples.placed.retain(|example| is_selected(&example.item));
-    eprintln!("{release}: {} examples", examples.placed.len());
+    examples.for_check_alone.retain(|example| is_selected(&example.item));
+    eprintln!("{release}: {} examples", examples.placed.len() + examples.for_check_alone.len());
 
     let gates = kubeschema::internals::digest(server.feature_gates.as_deref().unwrap_or_default().as_bytes());
     let path = workspace::root()?.join(format!("target/xtask/verdicts-{}-{}.json", release.version(), &gates[..8]));
@@ -87,7 +89,32 @@ fn try_release(args: &Args, tool: &Tool, release: Release, record: &mut Record) 
             [Side::Schema, Side::Check].map(|side| answers.as_ref()?.rejections(side).first().cloned());
         record.trials.entry(example.item.clone()).or_default().push(Trial { release, example, server, schema, check });
     }
+    for example in examples.for_check_alone {
+        record.trials.entry(example.item.clone()).or_default().push(try_with_check_alone(
+            example,
+            &server,
+            &validators,
+        )?);
+    }
     Ok(())
+}
+
+/// For an example of an update or of a warning. They are asked one at a time, since they share their names.
+fn try_with_check_alone(example: Example, server: &Server, validators: &Validators) -> Result<Trial> {
+    let (object, oracle) = (&example.object, &server.oracle);
+    let verdict = match &example.earlier {
+        Some(earlier) => oracle.ask_to_update(earlier, object)?,
+        None if example.expect == Expect::Reject => oracle.warns(object)?,
+        None => oracle.ask(object)?,
+    };
+    let method = if example.earlier.is_some() { Method::Server } else { Method::Create };
+    let diagnostics = validators.check.validate_apply(object, example.earlier.as_ref(), Some(method));
+    let counts = |found: &&Diagnostic| found.is_error() || example.is_for_warning && found.rule() == example.item.id;
+    let check = diagnostics.iter().find(counts).map(Rejection::from);
+    // The schema only tells whether the release lacks one of the example's fields.
+    let by_schema = matches!(verdict, Verdict::Reject(_)).then(|| validators.schemas.rejections(object)).transpose()?;
+    let schema = by_schema.into_iter().flatten().next();
+    Ok(Trial { release: server.release, example, server: verdict, schema, check })
 }
 
 /// Prints the notes, then the disagreements, and returns whether there were none of those.
@@ -134,6 +161,7 @@ fn print_item(Item { file, line, id }: &Item, trials: &[Trial], show: usize) -> 
         say!("  [{}] {}", list(trials.iter().map(|trial| trial.release).collect()), problem.text());
         say!("    object: {}", brief(object, 900));
         let newest = trials[trials.len() - 1];
+        newest.example.earlier.iter().for_each(|earlier| say!("    from: {}", brief(&abridged(earlier), 900)));
         match &newest.server {
             Verdict::Reject(causes) => {
                 causes.iter().take(2).for_each(|cause| say!("    server: {}", brief(&cause.general(), 240)))

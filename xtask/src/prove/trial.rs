@@ -132,7 +132,16 @@ mod tests {
 
     fn trial(expect: Expect, applies: bool, server: Verdict, both_reject: bool) -> Trial {
         let item = Item { file: "a.yaml".into(), line: 1, id: "a/b".into() };
-        let example = Example { item, expect, applies, expressible: true, checkable: true, object: ().into() };
+        let example = Example {
+            item,
+            expect,
+            applies,
+            expressible: true,
+            checkable: true,
+            object: ().into(),
+            earlier: None,
+            is_for_warning: false,
+        };
         let (schema, check) = (both_reject.then(Rejection::default), both_reject.then(Rejection::default));
         Trial { release: PROVEN[0], example, server, schema, check }
     }

@@ -18,7 +18,7 @@ use crate::lower::cond::truth::Truth;
 use crate::model::{Kind, Scope};
 use crate::overlay::item::Rule;
 use crate::overlay::policy::rules::Admission;
-use crate::overlay::policy::{Account, request_fields};
+use crate::overlay::policy::{Account, Operation, request_fields};
 use crate::overlay::scope::target::Step;
 
 /// The create that a policy is compiled for.
@@ -124,7 +124,7 @@ impl Compiler<'_, '_> {
         let names = if kind.scope == Some(Scope::Namespaced) { &["name", "namespace"][..] } else { &["name"] };
         let entry = |name: &&str| ((*name).into(), self.access(&metadata, &Term::literal(*name), Access::Read));
         let of_object = Term::Map(names.iter().map(entry).collect());
-        Term::Joined(vec![Term::of_json(&request_fields(kind), &unknown()), of_object, unknown()])
+        Term::Joined(vec![Term::of_json(&request_fields(kind, Operation::Create), &unknown()), of_object, unknown()])
     }
 
     /// If `owner` is a policy's `variables`: a map with only the one that is wanted, since each is compiled at its use.
@@ -155,7 +155,8 @@ fn mutated_fields<'a>(
     kind: &Kind,
     admission: &Admission,
 ) -> HashSet<(NodeId, &'a str)> {
-    let mutations = admission.mutations.iter().filter(|mutation| mutation.matching(kind) != Expr::FALSE);
+    let mutations =
+        admission.mutations.iter().filter(|mutation| mutation.matching(kind, Operation::Create) != Expr::FALSE);
     let paths: Vec<&[Step]> = mutations.flat_map(|mutation| &mutation.paths).map(Vec::as_slice).collect();
     match paths.iter().any(|path| path.is_empty()) {
         true => graph[root].fields.iter().map(|(name, _)| (root, *name)).collect(),

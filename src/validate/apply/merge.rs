@@ -1,0 +1,246 @@
+//! Works out how the object that an apply leaves differs from the new manifest.
+//!
+//! Both kinds of apply remove what the earlier manifest had and the new one lacks. They keep what neither has, which is
+//! what the server has filled in. That matters where the server would now fill in something else: a Deployment keeps its
+//! `rollingUpdate` when its strategy becomes `Recreate`, and is then refused for it.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use serde_json::{Value as Json, json};
+
+use super::{Method, server};
+use crate::cel::identity;
+use crate::cel::value::Value;
+use crate::field_path::{FieldPath, Step};
+use crate::go::bytes;
+use crate::graph::node::Node;
+use crate::model::history;
+use crate::model::release::Minor;
+use crate::overlay::file::syntax::Filled;
+use crate::unknown;
+use crate::validate::diagnostic::Diagnostic;
+use crate::validate::host::RuleHost;
+use crate::validate::remark::Remark;
+use crate::validate::stored::Storer;
+use crate::validate::update::Update;
+use crate::validate::update::pair::Pair;
+
+#[derive(Default)]
+pub(super) struct Merge {
+    /// The stored values that stay, each with its path.
+    kept: Vec<(Vec<Step>, Json)>,
+    /// The maps and lists that end as null, though the manifest has them empty.
+    emptied: Vec<Vec<Step>>,
+    /// Where the result cannot be told.
+    uncertain: Vec<Vec<Step>>,
+    refusals: Vec<Diagnostic>,
+}
+
+struct Walk<'v> {
+    method: Method,
+    release: Minor,
+    old: Storer<'v>,
+    new: Storer<'v>,
+    path: Vec<Step>,
+    merge: Merge,
+}
+
+impl Merge {
+    pub(super) fn of(update: &Update, method: Method, release: Minor) -> Self {
+        if method == Method::Create {
+            return Self::default();
+        }
+        let host = RuleHost::of_fillings(update.schema);
+        let (old, new) = (Storer::for_update(&host, update.old), Storer::for_update(&host, update.new));
+        let mut walk = Walk { method, release, old, new, path: Vec::new(), merge: Self::default() };
+        walk.visit(update.root(), false);
+        if update.root().node.kind.is_some_and(|kind| kind.name.is_secret()) {
+            walk.merge.keep_string_data(update.old.written, update.new.written);
+        }
+        walk.merge
+    }
+
+    /// The server has moved these into `data`, where no manifest owns them.
+    fn keep_string_data(&mut self, old: &Json, new: &Json) {
+        for (key, value) in old["stringData"].as_object().into_iter().flatten() {
+            let is_written = |object: &Json, field: &str| object[field].get(key).is_some();
+            if !is_written(new, "stringData") && !is_written(new, "data") && !is_written(old, "data") {
+                let text = value.as_str().unwrap_or_default();
+                let stored = if unknown::is_in(text) { text.to_owned() } else { bytes::encode(text.as_bytes()) };
+                self.kept.push((vec![Step::Field("data".into()), Step::Key(key.clone())], stored.into()));
+            }
+        }
+    }
+
+    pub(super) fn applied_to<'j>(&self, written: &'j Json) -> Cow<'j, Json> {
+        let mut merged = Cow::Borrowed(written);
+        let nulls = self.emptied.iter().map(|path| (path, &Json::Null));
+        for (path, value) in self.kept.iter().map(|(path, value)| (path, value)).chain(nulls) {
+            let place = path.iter().try_fold(merged.to_mut(), |json, step| match step {
+                Step::Item(index) => json.get_mut(index),
+                Step::Field(name) | Step::Key(name) => (json.is_object() || json.is_null()).then(|| &mut json[name]),
+            });
+            place.into_iter().for_each(|place| *place = value.clone());
+        }
+        merged
+    }
+
+    /// Takes the diagnostics of the merged object, and says which of them the merge has caused.
+    pub(super) fn explain<'d>(
+        self,
+        mut diagnostics: Vec<Diagnostic>,
+        as_written: impl Fn() -> &'d [Diagnostic],
+    ) -> Vec<Diagnostic> {
+        diagnostics.retain(|found| {
+            found.is_about_one_value() || !self.uncertain.iter().any(|path| found.path.0.starts_with(path))
+        });
+        diagnostics.retain_mut(|found| {
+            let shared_steps = |path: &&Vec<Step>| path.iter().zip(&found.path.0).take_while(|(a, b)| a == b).count();
+            let nearest = self.kept.iter().map(|(path, _)| path).max_by_key(shared_steps);
+            let Some(path) = nearest.filter(|_| !as_written().iter().any(|other| other.is_same_as(found))) else {
+                return true;
+            };
+            found.add_remark(Remark::Kept(FieldPath(path.clone())));
+            // Nobody can act on a warning about what the manifest does not have.
+            found.is_error()
+        });
+        diagnostics.extend(self.refusals);
+        diagnostics
+    }
+}
+
+pub(super) fn has_patch_strategy(node: &Node, wanted: &str) -> bool {
+    let stated = node.extension("x-kubernetes-patch-strategy").filter(|_| node.is_go());
+    stated.is_some_and(|strategies| strategies.split(',').any(|one| one == wanted))
+}
+
+impl<'v> Walk<'v> {
+    /// `only_written` says that the list around this item has kubectl clear the fields which the manifest lacks.
+    fn visit(&mut self, pair: Pair<'v>, only_written: bool) {
+        let (node, is_client) = (pair.node, self.method == Method::Client);
+        if pair.new.written == pair.old.written || node.is_dropped || matches!(pair.old.value, Value::Unknown) {
+            return;
+        }
+        let only_written = only_written || is_client && has_patch_strategy(node, "retainKeys");
+        let is_replaced = match self.method {
+            Method::Client => has_patch_strategy(node, "replace"),
+            _ => node.extension("x-kubernetes-map-type") == Some("atomic"),
+        };
+        match pair.new.written {
+            Json::Array(_) => self.visit_items(pair, only_written),
+            Json::Object(_) if !is_replaced => self.visit_fields(pair, only_written),
+            // Server-side apply merges nothing into a stored map for a null, where kubectl deletes the map.
+            Json::Null if !is_client && !is_replaced && pair.node.is_struct() => self.visit_fields(pair, only_written),
+            _ => {}
+        }
+    }
+
+    fn descend(&mut self, step: Step, pair: Pair<'v>, only_written: bool) {
+        self.path.push(step);
+        self.visit(pair, only_written);
+        self.path.pop();
+    }
+
+    fn visit_items(&mut self, list: Pair<'v>, only_written: bool) {
+        let is_merged = match self.method {
+            Method::Client => has_patch_strategy(list.node, "merge"),
+            _ => server::list_keys(list.node).is_some(),
+        };
+        if !is_merged {
+            return;
+        } else if self.method == Method::Client && has_repeated_merge_key(list) {
+            return self.merge.uncertain.push(self.path.clone());
+        }
+        self.note_if_emptied(list, false);
+        for (index, item) in list.items().into_iter().enumerate().filter(|(_, item)| item.old.exists()) {
+            self.descend(Step::Item(index), item, only_written);
+        }
+    }
+
+    fn visit_fields(&mut self, pair: Pair<'v>, only_written: bool) {
+        let mut keeps_any = false;
+        for (name, field) in pair.node.fields.iter().filter_map(|(name, _)| Some((*name, pair.at(name)?))) {
+            let new = pair.new.written.get(name);
+            let is_filled = field.old.written.is_null() && self.is_filled(pair, field);
+            keeps_any |= is_filled;
+            match new {
+                None if is_filled && !only_written && self.is_left_to_server(pair, name) => {
+                    self.keep(pair, name, field)
+                }
+                Some(Json::Null) if is_filled && self.method == Method::Server && field.node.is_struct() => {
+                    self.keep(pair, name, field)
+                }
+                Some(_) if is_filled || !field.old.written.is_null() => {
+                    self.descend(Step::Field(name.into()), field, false)
+                }
+                _ => {}
+            }
+        }
+        for key in
+            pair.new.written.as_object().into_iter().flat_map(|entries| entries.keys()).filter(|_| pair.node.is_map())
+        {
+            if let Some(value) = pair.at(key).filter(|value| !value.old.written.is_null()) {
+                self.descend(Step::Key(key.clone()), value, false);
+            }
+        }
+        self.note_if_emptied(pair, keeps_any);
+    }
+
+    /// A null that the earlier manifest had makes the field its own, so the field goes when the null does.
+    fn is_left_to_server(&self, parent: Pair, name: &str) -> bool {
+        parent.old.written.get(name).is_none()
+    }
+
+    /// Whether the stored object has this field, which the earlier manifest leaves out.
+    fn is_filled(&self, parent: Pair<'v>, field: Pair<'v>) -> bool {
+        match field.node.filled {
+            _ if !field.node.is_go() => !field.old.json.is_null(),
+            Some(Filled::With(_) | Filled::Somehow) => self.old.filling(field.node, parent.old.value).is_some(),
+            _ => field.node.is_value_struct(),
+        }
+    }
+
+    fn keep(&mut self, parent: Pair<'v>, name: &str, field: Pair<'v>) {
+        let path = [&self.path[..], &[Step::Field(name.into())]].concat();
+        if !field.node.is_go() {
+            if field.old.json != field.new.json || parent.new.written.is_null() {
+                self.merge.kept.push((path, field.old.json.clone()));
+            }
+            return;
+        }
+        // Where no expression says what the server fills in, it is taken to fill in the same again.
+        let Some(Filled::With(_)) = field.node.filled else { return };
+        let Some(stored) = self.old.filling(field.node, parent.old.value) else { return };
+        let filled_anew = self.new.filling(field.node, parent.new.value).filter(|_| !parent.new.written.is_null());
+        match (identity(&stored), stored.to_json()) {
+            (own @ Ok(_), _) if Some(&own) == filled_anew.as_ref().map(identity).as_ref() => {}
+            (Ok(_), Ok(json)) => self.merge.kept.push((path, json)),
+            _ => self.merge.uncertain.push(path),
+        }
+    }
+
+    /// When server-side apply removes the last entry of a map or a list, it leaves a null and not an empty one.
+    fn note_if_emptied(&mut self, pair: Pair, keeps_any: bool) {
+        let is_empty = |json: &Json| *json == json!({}) || *json == json!([]);
+        let had_entries = !pair.old.written.is_null() && !is_empty(pair.old.written);
+        if self.method != Method::Server || keeps_any || !had_entries || !is_empty(pair.new.written) {
+            return;
+        }
+        if pair.node.is_go() || pair.node.defaults.default().is_some() || pair.node.is_nullable() {
+            self.merge.emptied.push(self.path.clone());
+        } else if server::refuses_null(pair.node) && self.release <= history::newest_release() {
+            let message = "becomes null when server-side apply empties it; leave it out instead";
+            self.merge.refusals.push(Diagnostic::error(self.path.clone(), "apply/null", message));
+        }
+    }
+}
+
+/// kubectl's patch has one entry for each key, so it runs such items together in ways that depend on their order.
+fn has_repeated_merge_key(list: Pair) -> bool {
+    let key = list.node.extension("x-kubernetes-patch-merge-key");
+    [list.new.written, list.old.written].into_iter().filter_map(Json::as_array).any(|items| {
+        let keys: HashSet<&Json> = items.iter().map(|item| key.map_or(item, |key| &item[key])).collect();
+        keys.len() < items.len()
+    })
+}
