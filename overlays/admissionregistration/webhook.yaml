@@ -29,6 +29,7 @@ fields:
     id: webhook/side-effects
     required: true
     enum: {None: the webhook changes nothing else, NoneOnDryRun: it changes nothing else on a dry run}
+    onUpdate: ratchet
     reject: [Some, Unknown]
   timeoutSeconds: {id: webhook/timeout, default: 10, minimum: 1, maximum: 30}
   admissionReviewVersions:
@@ -43,6 +44,7 @@ rules:
     rule: "!has(self.admissionReviewVersions) || self.admissionReviewVersions.exists(v, v in ['v1', 'v1beta1'])"
     field: admissionReviewVersions
     message: a list that includes v1 or v1beta1
+    onUpdate: ratchet
     accept: [{admissionReviewVersions: [v2, v1]}]
     reject: [{admissionReviewVersions: [v2]}]
 ---
@@ -56,7 +58,7 @@ kind:
   - admissionregistration.k8s.io/v1/MutatingWebhookConfiguration
   - admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration
 fields:
-  webhooks: {id: webhook/unique-names, unique: [name]}
+  webhooks: {id: webhook/unique-names, unique: [name], onUpdate: ratchet}
 ---
 type: [admissionregistration.v1.ValidatingWebhook, admissionregistration.v1.MutatingWebhook]
 fields:

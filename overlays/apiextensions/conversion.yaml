@@ -39,6 +39,7 @@ rules:
     rule: self.strategy != 'Webhook' || self.webhook.conversionReviewVersions.exists(v, v in ['v1', 'v1beta1'])
     field: webhook.conversionReviewVersions
     message: needed, with v1 or v1beta1 in it, when strategy is Webhook
+    onUpdate: ratchet
     accept: [{webhook: {conversionReviewVersions: [v1beta1]}}]
     reject: [{webhook: {conversionReviewVersions: null}}, {webhook: {conversionReviewVersions: [v2]}}]
   - id: crd/conversion-webhook-unused

@@ -42,6 +42,7 @@ rules:
     field: spec.group
     message: outside k8s.io and kubernetes.io, unless the annotation api-approved.kubernetes.io is a URL or starts with unapproved
     inexpressible: parses a URL; only its scheme and the start of its host are checked
+    onUpdate: ratchet
     with: {metadata: {name: widgets.a.k8s.io}, spec: {group: a.k8s.io}}
     accept:
       - {metadata: {annotations: {api-approved.kubernetes.io: "https://example.com/1"}}}
@@ -68,6 +69,7 @@ rules:
     rule: "!self.preserveUnknownFields"
     field: preserveUnknownFields
     message: false; set x-kubernetes-preserve-unknown-fields in the schema instead
+    onUpdate: ratchet
     accept: [{preserveUnknownFields: false}]
     reject: [{preserveUnknownFields: true}]
   - id: crd/one-storage-version
@@ -109,8 +111,8 @@ rules:
 type: apiextensions.v1.CustomResourceDefinitionVersion
 fields:
   name: {required: true, format: dns-1035-label}
-  schema: {required: true}
-  schema.openAPIV3Schema: {required: true}
+  schema: {required: true, onUpdate: ratchet}
+  schema.openAPIV3Schema: {required: true, onUpdate: ratchet}
   deprecationWarning:
     minLength: 1
     maxLength: 256
@@ -120,6 +122,7 @@ fields:
   selectableFields:
     - {dropped: true, gateOff: CustomResourceFieldSelectors}
     - maxItems: 8
+      onUpdate: ratchet
       unique: [jsonPath]
       gateOn: CustomResourceFieldSelectors
       accept: [[{jsonPath: .color}]]

@@ -4,6 +4,7 @@
 version: 1
 topic: crd-junctor
 type: apiextensions.v1.JSONSchemaProps
+onUpdate: ratchet
 within:
   - apiextensions.v1.JSONSchemaProps:allOf[]
   - apiextensions.v1.JSONSchemaProps:anyOf[]
@@ -67,6 +68,7 @@ rules:
     reject: [{items: {type: string}}]
 ---
 type: apiextensions.v1.JSONSchemaProps
+onUpdate: ratchet
 at: spec.versions[].schema.openAPIV3Schema.properties[]
 rules:
   - id: crd-junctor/type

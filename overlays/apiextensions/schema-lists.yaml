@@ -76,6 +76,7 @@ rules:
     field: x-kubernetes-list-map-keys
     message: names of scalar item properties that are not nullable, and are required or have a default
     inexpressible: looks each key up among the item's properties
+    onUpdate: ratchet
     with: {x-kubernetes-list-type: map}
     accept: [{x-kubernetes-list-map-keys: [name]}]
     reject: [{x-kubernetes-list-map-keys: [port]}]
@@ -83,6 +84,7 @@ rules:
     rule: "!(self.x__dash__kubernetes__dash__list__dash__type in ['set', 'map']) || !self.items.nullable"
     field: items.nullable
     message: false when x-kubernetes-list-type is set or map
+    onUpdate: ratchet
     with: {items: {type: string, nullable: true}}
     accept: [{x-kubernetes-list-type: atomic}]
     reject: [{x-kubernetes-list-type: set}]
@@ -93,6 +95,7 @@ rules:
       && !(self.items.x__dash__kubernetes__dash__list__dash__type in ['set', 'map'])
     field: items
     message: a scalar, an atomic list, or an object with x-kubernetes-map-type atomic, when x-kubernetes-list-type is set
+    onUpdate: ratchet
     with: {x-kubernetes-list-type: set}
     accept: [{items: {x-kubernetes-map-type: atomic}}, {items: {type: array, items: {type: string}}}]
     reject: [{}, {items: {type: array, x-kubernetes-list-type: set, items: {type: string}}}]

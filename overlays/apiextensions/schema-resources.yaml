@@ -78,6 +78,7 @@ rules:
     field: properties
     message: a map in which metadata has only a type and the properties name and generateName
     inexpressible: an empty list passes, which the server counts as set here
+    onUpdate: ratchet
     with: {properties: {metadata: {type: object}}}
     accept: [{properties: {metadata: {properties: {name: {type: string, maxLength: 20}, generateName: {type: string}}}}}]
     reject:
@@ -89,6 +90,7 @@ rules:
     rule: declaresFieldsOfJunctors(self)
     message: a schema that declares every field that its allOf, anyOf, oneOf and not mention
     inexpressible: looks names up in another part of the schema
+    onUpdate: ratchet
     accept: [{anyOf: [{properties: {spec: {minProperties: 1}}}]}]
     reject: [{anyOf: [{properties: {status: {minProperties: 1}}}]}]
   - id: crd-root/junctor-needs-declarations
@@ -98,6 +100,7 @@ rules:
     field: properties
     message: needed for the fields that allOf, anyOf, oneOf and not mention
     partOf: crd-root/junctor-fields-declared
+    onUpdate: ratchet
     with: {properties: null}
     accept: [{anyOf: [{required: [spec]}]}]
     reject: [{anyOf: [{properties: {spec: {}}}]}, {not: {properties: {spec: {}}}}]

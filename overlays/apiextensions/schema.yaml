@@ -81,12 +81,14 @@ rules:
       || self.x__dash__kubernetes__dash__preserve__dash__unknown__dash__fields
     field: type
     message: needed unless x-kubernetes-int-or-string or x-kubernetes-preserve-unknown-fields is true
+    onUpdate: ratchet
     accept: [{type: null, x-kubernetes-int-or-string: true}, {type: "", x-kubernetes-preserve-unknown-fields: true}]
     reject: [{type: null}, {type: ""}]
   - id: crd-schema/items-required
     rule: self.type != 'array' || has(self.items) && type(self.items) == map
     field: items
     message: needed, as one schema, when type is array
+    onUpdate: ratchet
     accept: [{type: array, items: {type: string}}]
     reject: [{type: array}, {type: array, items: []}]
   - id: crd-schema/properties-or-map
@@ -103,6 +105,7 @@ rules:
       && !self.x__dash__kubernetes__dash__embedded__dash__resource
     field: x-kubernetes-int-or-string
     message: unset with x-kubernetes-preserve-unknown-fields or x-kubernetes-embedded-resource
+    onUpdate: ratchet
     with: {x-kubernetes-int-or-string: true}
     accept: [{type: null}]
     reject: [{x-kubernetes-preserve-unknown-fields: true}, {x-kubernetes-embedded-resource: true, properties: {a: {type: string}}}]

@@ -16,6 +16,7 @@ rules:
     rule: self.template.spec.volumes.all(v, !has(v.gcePersistentDisk) || v.gcePersistentDisk.readOnly)
     field: template
     message: a template in which every gcePersistentDisk is readOnly
+    onUpdate: ratchet
     gateOff: SkipReadOnlyValidationGCE
     accept: [{template: {spec: {volumes: [{name: data, gcePersistentDisk: {pdName: data, readOnly: true}}]}}}]
     reject: [{template: {spec: {volumes: [{name: data, gcePersistentDisk: {pdName: data}}]}}}]

@@ -62,6 +62,7 @@ rules:
     message: each name in volumeMounts and volumeDevices must be that of one of the volumes or volumeClaimTemplates
     inexpressible: looks a name up in another list
     formerly: stateful-set/mount-needs-volumes
+    onUpdate: ratchet
     accept:
       - volumeClaimTemplates:
           - {metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}

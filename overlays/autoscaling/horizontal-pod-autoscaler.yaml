@@ -11,7 +11,7 @@ fields:
   maxReplicas: {required: true, minimum: 1}
   minReplicas:
     - {default: 1, minimum: 0, accept: [1]}
-    - {minimum: 1, gateOff: HPAScaleToZero, id: autoscaler/no-scale-to-zero}
+    - {minimum: 1, gateOff: HPAScaleToZero, id: autoscaler/no-scale-to-zero, onUpdate: ratchet}
 rules:
   - id: autoscaler/min-within-max
     rule: "!has(self.maxReplicas) || self.minReplicas <= self.maxReplicas"
@@ -29,6 +29,7 @@ fields:
   apiVersion:
     notPattern: /.*/
     message: a group and a version, such as apps/v1
+    onUpdate: ratchet
     since: "1.34"
     accept: [apps/v1]
     reject: [apps/v1/scale]

@@ -23,6 +23,7 @@ fields:
     - notPattern: TZ
       id: cron-job/schedule-no-zone
       message: without TZ or CRON_TZ, for which there is timeZone
+      onUpdate: ratchet
       since: "1.29"
       accept: [0 3 * * *]
       reject: [TZ=UTC 0 3 * * *, CRON_TZ=UTC 0 3 * * *]

@@ -46,6 +46,7 @@ rules:
     rule: "!self.manualSelector || has(self.selector)"
     field: selector
     message: needed when manualSelector is true
+    onUpdate: skip
     accept: [{manualSelector: true, selector: {}}]
     reject: [{manualSelector: true}]
   - id: job/selector-matches-template
@@ -68,6 +69,7 @@ rules:
     field: selector
     message: unset unless manualSelector is true
     inexpressible: compares two values; a job-name other than the Job's passes
+    onUpdate: skip
     accept: [{selector: {}}, {selector: {matchLabels: {job-name: report}}}]
     reject:
       - {selector: {matchLabels: {app: report}}, template: {metadata: {labels: {app: report}}}}
@@ -89,6 +91,7 @@ rules:
     rule: self.manualSelector || !('controller-uid' in self.template.metadata.labels)
     field: template
     message: a template without the controller-uid label, which the server sets
+    onUpdate: skip
     with: {template: {metadata: {labels: {controller-uid: "1"}}}}
     accept: [{manualSelector: true, selector: {}}]
     reject: [{manualSelector: false}]
@@ -96,6 +99,7 @@ rules:
     rule: self.manualSelector || !('batch.kubernetes.io/controller-uid' in self.template.metadata.labels)
     field: template
     message: a template without the batch.kubernetes.io/controller-uid label, which the server sets
+    onUpdate: skip
     since: "1.29"
     with: {template: {metadata: {labels: {batch.kubernetes.io/controller-uid: "1"}}}}
     accept: [{manualSelector: true, selector: {}}]

@@ -57,6 +57,7 @@ rules:
     rule: self.__namespace__ == '' || self.apiGroup.is('claim-reference-name')
     field: apiGroup
     message: a lower-case DNS name, without a version
+    onUpdate: ratchet
     since: "1.29"
     accept: [{apiGroup: example.com}]
     reject: [{apiGroup: example.com/v1}]

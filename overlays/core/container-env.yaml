@@ -39,7 +39,7 @@ with: {name: MODE}
 fields:
   name:
     - {required: true}
-    - {format: env-name-strict, gateOff: RelaxedEnvironmentVariableValidation}
+    - {format: env-name-strict, gateOff: RelaxedEnvironmentVariableValidation, onUpdate: ratchet}
     - {format: env-name, gateOn: RelaxedEnvironmentVariableValidation}
 rules:
   - id: env/value-or-source
@@ -64,6 +64,7 @@ rules:
     rule: self.fieldRef.fieldPath != 'status.hostIPs'
     field: fieldRef
     message: status.hostIP, since this release has no status.hostIPs
+    onUpdate: ratchet
     gateOff: PodHostIPs
     accept: [{fieldRef: {fieldPath: status.hostIP}}]
     reject: [{fieldRef: {fieldPath: status.hostIPs}}]
@@ -120,7 +121,7 @@ at: spec.containers[].envFrom[]
 with: {configMapRef: {name: settings}}
 fields:
   prefix:
-    - {format: env-name-strict, gateOff: RelaxedEnvironmentVariableValidation}
+    - {format: env-name-strict, gateOff: RelaxedEnvironmentVariableValidation, onUpdate: ratchet}
     - {format: env-name, gateOn: RelaxedEnvironmentVariableValidation}
 rules:
   - id: env-from/one-source

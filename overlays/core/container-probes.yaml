@@ -82,7 +82,7 @@ at: spec.containers[].lifecycle.preStop.sleep
 with: {seconds: 5}
 fields:
   seconds:
-    - {required: true, minimum: 1, gateOn: PodLifecycleSleepAction, gateOff: PodLifecycleSleepActionAllowZero}
+    - {required: true, minimum: 1, gateOn: PodLifecycleSleepAction, gateOff: PodLifecycleSleepActionAllowZero, onUpdate: ratchet}
     - {minimum: 0, gateOn: [PodLifecycleSleepAction, PodLifecycleSleepActionAllowZero]}
 ---
 type: core.v1.PodSpec

@@ -31,12 +31,14 @@ rules:
       !(type(self['hugepages-1Gi']) == string && self['hugepages-1Gi'].matches('^[1-9][0-9]{0,2}Mi$'))
     message: whole pages for hugepages
     partOf: resources/hugepages-whole
+    onUpdate: ratchet
     accept: [{hugepages-2Mi: 0}]
     reject: [{hugepages-2Mi: 3Mi}, {hugepages-1Gi: 512Mi}]
   - id: resources/hugepages-whole
     rule: self.all(k, !k.startsWith('hugepages-') || quantity(self[k]).isMultipleOf(quantity(k.substring(10))))
     message: whole pages for hugepages
     inexpressible: divides a quantity by the size in its key
+    onUpdate: ratchet
     accept: [{hugepages-64Ki: 0}]
     reject: [{hugepages-64Ki: 96Ki}]
 ---

@@ -25,7 +25,7 @@ with: {action: Restart, exitCodes: {operator: In, values: [42]}}
 fields:
   action:
     - {required: true}
-    - {enum: {Restart: restart this container}, gateOff: RestartAllContainersOnContainerExits}
+    - {enum: {Restart: restart this container}, gateOff: RestartAllContainersOnContainerExits, onUpdate: ratchet}
     - enum: {Restart: restart this container, RestartAllContainers: restart the whole pod in place}
       gateOn: RestartAllContainersOnContainerExits
   exitCodes: {required: true}
@@ -72,6 +72,7 @@ rules:
     rule: self.restartPolicy != 'Always' || !has(self.restartPolicyRules)
     field: restartPolicyRules
     message: unset in an init container whose restartPolicy is Always
+    onUpdate: ratchet
     gateOn: ContainerRestartRules
     gateOff: RestartAllContainersOnContainerExits
     with: {restartPolicyRules: [{action: Restart, exitCodes: {operator: In, values: [42]}}]}

@@ -13,6 +13,7 @@ rules:
     rule: "!has(self.resizePolicy)"
     field: resizePolicy
     message: unset in an init container
+    onUpdate: ratchet
     until: "1.32"
     accept: [{resizePolicy: []}]
     reject: [{resizePolicy: [{resourceName: cpu, restartPolicy: NotRequired}]}]
@@ -20,6 +21,7 @@ rules:
     rule: self.restartPolicy == 'Always' || self.resizePolicy.all(p, p.restartPolicy != 'RestartContainer')
     field: resizePolicy
     message: without RestartContainer, unless this init container's restartPolicy is Always
+    onUpdate: ratchet
     since: "1.36"
     with: {resizePolicy: [{resourceName: memory, restartPolicy: RestartContainer}]}
     accept: [{restartPolicy: Always}, {resizePolicy: [{resourceName: memory, restartPolicy: NotRequired}]}]

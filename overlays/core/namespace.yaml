@@ -23,6 +23,7 @@ rules:
       self.all(k, !k.matches('^pod-security[.]kubernetes[.]io/(enforce|audit|warn)$') ||
       self[k] in ['privileged', 'baseline', 'restricted'])
     message: privileged, baseline or restricted as a pod-security.kubernetes.io level
+    onUpdate: ratchet
     accept:
       - {pod-security.kubernetes.io/enforce: privileged, pod-security.kubernetes.io/audit: baseline}
       - {pod-security.kubernetes.io/warn: restricted, pod-security.kubernetes.io/other: any}
@@ -36,6 +37,7 @@ rules:
       self[k].matches('^(latest|v1[.](0|[1-9][0-9]*))$'))
     message: latest or a minor release such as v1.34 as a pod-security.kubernetes.io version
     inexpressible: a number too large for 64 bits passes
+    onUpdate: ratchet
     accept: [{pod-security.kubernetes.io/enforce-version: latest, pod-security.kubernetes.io/warn-version: v1.99}]
     reject:
       - pod-security.kubernetes.io/enforce-version: "1.34"

@@ -76,6 +76,7 @@ rules:
     field: dataSource
     message: the same as dataSourceRef
     partOf: claim/data-sources-agree
+    onUpdate: ratchet
     since: "1.29"
     gateOn: AnyVolumeDataSource
     with: {dataSource: {apiGroup: example.com/v1, kind: Backup, name: a}}
@@ -103,6 +104,7 @@ rules:
     rule: self.__namespace__ != '' || self.apiGroup.is('claim-reference-name')
     field: apiGroup
     message: a lower-case DNS name, without a version
+    onUpdate: ratchet
     since: "1.29"
     accept: [{apiGroup: example.com}]
     reject: [{apiGroup: example.com/v1}]

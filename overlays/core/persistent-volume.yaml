@@ -27,6 +27,7 @@ rules:
     rule: "!('ReadWriteOncePod' in self.accessModes)"
     field: accessModes
     message: without ReadWriteOncePod, which this release has turned off
+    onUpdate: ratchet
     gateOff: ReadWriteOncePod
     accept: [{accessModes: [ReadWriteOnce]}]
     reject: [{accessModes: [ReadWriteOncePod]}]

@@ -9,7 +9,7 @@ with: {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: In, values:
 fields:
   nodeSelectorTerms: {required: true}
   # A preferred term is no NodeSelector, and may hold any values.
-  nodeSelectorTerms[].matchExpressions[].values[]: {format: label-value, since: "1.33"}
+  nodeSelectorTerms[].matchExpressions[].values[]: {format: label-value, since: "1.33", onUpdate: ratchet}
 ---
 type: core.v1.NodeSelectorTerm
 path: matchExpressions[]

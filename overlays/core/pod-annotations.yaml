@@ -21,6 +21,7 @@ rules:
       !('controller.kubernetes.io/pod-deletion-cost' in self) ||
       self['controller.kubernetes.io/pod-deletion-cost'].is('pod-deletion-cost')
     message: a 32-bit integer with no + or leading zero for pod-deletion-cost
+    onUpdate: ratchet
     gateOn: PodDeletionCost
     accept:
       - {controller.kubernetes.io/pod-deletion-cost: "2147483647"}

@@ -82,6 +82,7 @@ fields:
     id: env/no-hugepages
     notPattern: ^(limits|requests)\.hugepages-
     message: cpu, memory or ephemeral-storage, since hugepages are turned off here
+    onUpdate: ratchet
     accept: [limits.memory]
     reject: [limits.hugepages-2Mi]
 ---
@@ -95,6 +96,7 @@ rules:
     field: searches
     message: at most 256 characters in all, with a space between domains
     inexpressible: adds up the lengths of a list's items
+    onUpdate: ratchet
     accept: [{searches: [a.example.com, b.example.com]}]
     reject: [{searches: [&long a-domain-of-more-than-sixty-four-characters.in-two-long-labels.example, *long, *long, *long]}]
 ---
@@ -103,7 +105,7 @@ type: core.v1.WindowsSecurityContextOptions
 gateOff: WindowsHostProcessContainers
 at: spec.securityContext.windowsOptions
 fields:
-  hostProcess: {forbidden: true, message: "unset, since host processes are turned off here", reject: [false]}
+  hostProcess: {forbidden: true, message: "unset, since host processes are turned off here", reject: [false], onUpdate: ratchet}
 ---
 topic: user-namespace
 type: core.v1.PodSpec

@@ -83,10 +83,10 @@ fields:
     reject: [[192.0.2.1, 192.0.2.2, 192.0.2.3, 192.0.2.4]]
   nameservers[]: {format: ip}
   searches:
-    - {maxItems: 6, gateOff: ExpandedDNSConfig}
+    - {maxItems: 6, gateOff: ExpandedDNSConfig, onUpdate: ratchet}
     - {maxItems: 32, gateOn: ExpandedDNSConfig}
   searches[]:
-    - {format: dns-search-strict, gateOff: RelaxedDNSSearchValidation}
+    - {format: dns-search-strict, gateOff: RelaxedDNSSearchValidation, onUpdate: ratchet}
     - {format: dns-search, gateOn: RelaxedDNSSearchValidation}
   options[].name: {required: true, accept: [ndots]}
 with: {nameservers: [192.0.2.53], searches: [example.com], options: [{name: ndots}]}

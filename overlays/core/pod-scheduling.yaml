@@ -105,6 +105,7 @@ rules:
     rule: "!has(self.matchLabelKeys) || has(self.labelSelector)"
     field: labelSelector
     message: needed with matchLabelKeys
+    onUpdate: ratchet
     since: "1.29"
     gateOn: MatchLabelKeysInPodTopologySpread
     accept: [{matchLabelKeys: [app]}, {matchLabelKeys: [], labelSelector: null}]
@@ -114,6 +115,7 @@ rules:
     field: matchLabelKeys
     message: keys that labelSelector does not use
     inexpressible: looks keys up in the selector
+    onUpdate: ratchet
     gateOn: MatchLabelKeysInPodTopologySpread
     gateOff: MatchLabelKeysInPodTopologySpreadSelectorMerge
     accept: [{matchLabelKeys: [revision], labelSelector: {matchLabels: {app: web}}}]
@@ -123,6 +125,7 @@ rules:
     field: matchLabelKeys
     message: keys that labelSelector does not use
     inexpressible: looks keys up in the selector, after a Pod's own labels are merged into it
+    onUpdate: ratchet
     gateOn: [MatchLabelKeysInPodTopologySpread, MatchLabelKeysInPodTopologySpreadSelectorMerge]
     with: {labelSelector: {matchLabels: {app: web}, matchExpressions: [{key: app, operator: Exists}]}}
     accept: [{matchLabelKeys: [revision]}]

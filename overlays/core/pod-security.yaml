@@ -32,6 +32,7 @@ fields:
     - enum: {Recursive: relabel every file of each volume}
       gateOn: SELinuxChangePolicy
       gateOff: SELinuxMount
+      onUpdate: ratchet
     - enum: {Recursive: relabel every file of each volume, MountOption: mount each volume with the label where it can}
       gateOn: [SELinuxChangePolicy, SELinuxMount]
   sysctls: {unique: [name], with: {sysctls: [{name: kernel.sem}]}}
@@ -58,6 +59,7 @@ rules:
     rule: "!self.hostNetwork || self.securityContext.sysctls.all(s, !s.name.matches('^net[./]'))"
     field: securityContext
     message: without net sysctls when hostNetwork is true
+    onUpdate: ratchet
     since: "1.29"
     with: {hostNetwork: true}
     accept: [{securityContext: {sysctls: [{name: kernel.sem}, {name: net}]}}]
@@ -68,6 +70,7 @@ rules:
         !s.name.matches(r'^kernel[./](sem|shm(all|max|mni|_rmid_forced)?|msg(max|mnb|mni)?)$|^fs(\.mqueue\.|/mqueue/)'))
     field: securityContext
     message: without sem, shm, msg and mqueue sysctls when hostIPC is true
+    onUpdate: ratchet
     since: "1.29"
     with: {hostIPC: true}
     accept: [{securityContext: {sysctls: [{name: kernel.shm_next_id}, {name: net.core.somaxconn}]}}]
@@ -82,6 +85,7 @@ rules:
     rule: "!has(self.hostUsers) || self.hostUsers || !self.hostNetwork"
     field: hostNetwork
     message: false or unset when hostUsers is false
+    onUpdate: ratchet
     gateOff: UserNamespacesHostNetworkSupport
     accept: [{hostUsers: true, hostNetwork: true}, {hostUsers: false, hostNetwork: false}]
     reject: [{hostUsers: false, hostNetwork: true}]
@@ -114,6 +118,7 @@ rules:
       self.containers.all(c, !has(c.volumeDevices)) && self.initContainers.all(c, !has(c.volumeDevices))
     field: hostUsers
     message: true or unset when a container has volumeDevices
+    onUpdate: ratchet
     with:
       volumes: [{name: disk, persistentVolumeClaim: {claimName: disk}}]
       containers: [{name: app, image: app, volumeDevices: [{name: disk, devicePath: /dev/xvda}]}]

@@ -10,6 +10,7 @@ fields:
   ephemeralContainers:
     forbidden: true
     message: unset, since only kubectl debug and its subresource can add these
+    onUpdate: ratchet
     accept: [[]]
     reject: [[{name: debug, image: shell}]]
   ephemeralContainers[]: {unchecked: true}

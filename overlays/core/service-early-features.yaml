@@ -12,6 +12,7 @@ rules:
     rule: self.type != 'LoadBalancer' || ['TCP', 'UDP', 'SCTP'].exists(protocol, self.ports.all(p, p.protocol == protocol))
     field: ports
     message: ports of one protocol when type is LoadBalancer
+    onUpdate: ratchet
     gateOff: MixedProtocolLBService
     with: {ports: [{name: a, port: 53}, {name: b, port: 53, protocol: UDP}]}
     accept: [{type: NodePort}]

@@ -68,6 +68,7 @@ rules:
       || self.metadata.annotations['service.beta.kubernetes.io/load-balancer-source-ranges'].is('cidr-list')
     field: metadata
     message: annotated with comma-separated CIDR ranges in load-balancer-source-ranges
+    onUpdate: ratchet
     accept:
       - {metadata: {annotations: {service.beta.kubernetes.io/load-balancer-source-ranges: "10.9.8.0/24, 2001:db8::/64"}}}
       - {metadata: {annotations: {service.beta.kubernetes.io/load-balancer-source-ranges: " "}}}

@@ -34,6 +34,7 @@ rules:
     rule: self.type != 'ClusterIP' || self.ports.all(p, !has(p.nodePort))
     field: ports
     message: ports without nodePort, unless type is NodePort or LoadBalancer
+    onUpdate: skip
     accept: [{type: NodePort, ports: [{port: 80, nodePort: 30080}]}, {ports: [{port: 80, nodePort: 0}]}]
     reject: [{ports: [{port: 80, nodePort: 30080}]}]
   - id: service/ports-unique

@@ -43,6 +43,7 @@ rules:
     rule: self.type == 'ExternalName' || self.clusterIP == 'None' || size(self.ports) > 0
     field: ports
     message: needed unless type is ExternalName or clusterIP is None
+    onUpdate: skip
     accept:
       - {clusterIP: None, ports: []}
       - {clusterIP: None, clusterIPs: [None], ports: null}

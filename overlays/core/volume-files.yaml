@@ -133,4 +133,4 @@ fields:
   expirationSeconds: {default: 3600, minimum: 600, maximum: 4294967296}
   path:
     - {required: true}
-    - {format: volume-file-path, since: "1.30"}
+    - {format: volume-file-path, since: "1.30", onUpdate: ratchet}

@@ -2,6 +2,8 @@
 version: 1
 topic: event
 kind: events.k8s.io/v1/Event
+# An Event that was made through the core group was held to less.
+onUpdate: ratchet
 sample:
   apiVersion: events.k8s.io/v1
   kind: Event
@@ -37,6 +39,7 @@ rules:
     reject: [{metadata: {namespace: shop}}, {metadata: {namespace: shop}, regarding: {name: web}}]
 ---
 type: events.v1.EventSeries
+onUpdate: ratchet
 given: {series: {count: 2, lastObservedTime: "2024-01-01T00:00:01.000000Z"}}
 fields:
   count: {required: true, minimum: 2}

@@ -36,7 +36,7 @@ type: flowcontrol.*.LimitedPriorityLevelConfiguration
 fields:
   nominalConcurrencyShares:
     - {default: 30, minimum: 0, gateOn: ZeroLimitedNominalConcurrencyShares}
-    - {default: 30, minimum: 1, gateOff: ZeroLimitedNominalConcurrencyShares}
+    - {default: 30, minimum: 1, gateOff: ZeroLimitedNominalConcurrencyShares, onUpdate: ratchet}
   lendablePercent: {minimum: 0, maximum: 100}
   borrowingLimitPercent: {minimum: 0}
 ---

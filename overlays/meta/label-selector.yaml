@@ -22,7 +22,7 @@ fields:
       Exists: the label is there
       DoesNotExist: the label is missing
     accept: [In, NotIn]
-  values[]: {format: label-value, since: "1.29"}
+  values[]: {format: label-value, since: "1.29", onUpdate: ratchet}
 rules:
   - id: selector/values-required
     rule: "!(self.operator in ['In', 'NotIn']) || has(self.values)"

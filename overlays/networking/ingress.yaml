@@ -21,7 +21,7 @@ sample:
 fields:
   ingressClassName: {format: dns-subdomain}
   tls[].hosts[]: {format: wildcard-host}
-  tls[].secretName: {format: dns-subdomain}
+  tls[].secretName: {format: dns-subdomain, onUpdate: ratchet}
   rules[].host:
     - {format: wildcard-host}
     - notPattern: ^(0*(1?[0-9]?[0-9]|2[0-4][0-9]|25[0-5])\.){3}0*(1?[0-9]?[0-9]|2[0-4][0-9]|25[0-5])$
@@ -81,6 +81,7 @@ fields:
     - notPattern: ^[0-9]
       id: ingress/service-name-starts-with-letter
       message: a name that starts with a letter
+      onUpdate: ratchet
       gateOff: RelaxedServiceNameValidation
       accept: [a0]
       reject: [0a]
@@ -106,6 +107,7 @@ rules:
     message: given the same ingressClassName as the kubernetes.io/ingress.class annotation
     inexpressible: compares two values
     spotChecks: 6
+    onUpdate: skip
     since: "1.29"
     accept: [{spec: {ingressClassName: public}}]
     reject: [{spec: {ingressClassName: private}}]
@@ -113,6 +115,7 @@ rules:
     rule: "!('kubernetes.io/ingress.class' in self.metadata.annotations) || !has(self.spec.ingressClassName)"
     field: spec
     message: without ingressClassName while the kubernetes.io/ingress.class annotation is set
+    onUpdate: skip
     until: "1.25"
     accept: [{spec: {ingressClassName: null}}]
     reject: [{spec: {ingressClassName: public}}]

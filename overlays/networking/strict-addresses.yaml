@@ -41,13 +41,14 @@ sample:
   spec: {ingress: [{from: [{ipBlock: {cidr: 10.0.0.0/8}}]}]}
 fields:
   ".":
-    - {id: strict-address/range-spelling, format: strict-cidr-spelling}
-    - {id: strict-address/range-start, format: cidr-without-host-bits, partOf: strict-address/no-host-bits}
+    - {id: strict-address/range-spelling, format: strict-cidr-spelling, onUpdate: ratchet}
+    - {id: strict-address/range-start, format: cidr-without-host-bits, partOf: strict-address/no-host-bits, onUpdate: ratchet}
 rules:
   - id: strict-address/no-host-bits
     rule: "!isCIDR(self.trim()) || cidr(self.trim()) == cidr(self.trim()).masked()"
     message: a range that starts at its first address, such as 10.9.8.0/24 and not 10.9.8.7/24
     inexpressible: needs arithmetic on addresses
+    onUpdate: ratchet
     accept: ["2001:db8::/29"]
     reject: ["2001:db8::/28"]
 ---
@@ -60,8 +61,8 @@ type: core.v1.ServiceSpec
 gateOn: StrictIPCIDRValidation
 sample: {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {type: LoadBalancer, ports: [{port: 80}]}}
 fields:
-  clusterIP: {id: strict-address/cluster-ip, format: strict-ip-spelling, accept: [10.96.0.9]}
-  externalIPs[]: {id: strict-address/external-ip, format: strict-ip-spelling}
+  clusterIP: {id: strict-address/cluster-ip, format: strict-ip-spelling, onUpdate: ratchet, accept: [10.96.0.9]}
+  externalIPs[]: {id: strict-address/external-ip, format: strict-ip-spelling, onUpdate: ratchet}
   loadBalancerSourceRanges[]: {use: [strict-cidr]}
 rules:
   # The first one is clusterIP.
@@ -69,6 +70,7 @@ rules:
     rule: size(self.clusterIPs) < 2 || self.clusterIPs[1].is('strict-ip-spelling')
     field: clusterIPs
     message: addresses without leading zeros, and plain IPv4 where one is mapped into IPv6
+    onUpdate: ratchet
     with: {clusterIP: 10.96.0.9, ipFamilyPolicy: PreferDualStack}
     accept: [{clusterIPs: [10.96.0.9]}]
     reject: [{clusterIPs: [10.96.0.9, "fd00::00009"]}]
@@ -83,6 +85,7 @@ rules:
       && self.metadata.annotations['service.beta.kubernetes.io/load-balancer-source-ranges'].is('cidr-without-host-bits')
     field: metadata
     message: annotated in load-balancer-source-ranges with ranges that start at their first address and have no leading zeros
+    onUpdate: ratchet
     accept: [{metadata: {annotations: {service.beta.kubernetes.io/load-balancer-source-ranges: "10.9.8.0/24, 2001:db8::/64"}}}]
     reject:
       - {metadata: {annotations: {service.beta.kubernetes.io/load-balancer-source-ranges: "10.9.8.0/24, 10.9.9.1/24"}}}

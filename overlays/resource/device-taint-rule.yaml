@@ -14,6 +14,7 @@ fields:
     - {required: true}
     - {enumAlso: [None], since: "1.35", accept: [None]}
     - enum: {NoSchedule: keeps new pods off the device, NoExecute: also evicts the pods that use it}
+      onUpdate: ratchet
 ---
 type: resource.*.DeviceTaintSelector
 fields:

@@ -20,6 +20,7 @@ fields:
   taints[].value: {format: label-value}
   taints[].effect:
     - required: true
+      onUpdate: ratchet
       enum: {NoSchedule: keeps new pods off the device, NoExecute: also evicts the pods that use it}
     - {id: device-taint/no-effect, enumAlso: [None], since: "1.35", accept: [None]}
 ---

@@ -23,6 +23,7 @@ rules:
       self.metadata.name == 'system-cluster-critical' && self.value == 2000000000)
     field: metadata
     message: named without the prefix system-, which is kept for the two built-in classes as they are
+    onUpdate: skip
     accept:
       - {metadata: {name: system}}
       - {metadata: {name: system-node-critical}, value: 2000001000}

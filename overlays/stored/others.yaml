@@ -5,7 +5,7 @@ kind: batch/Job
 fields:
   spec.podReplacementPolicy: {filled: "has(self.podFailurePolicy) ? 'Failed' : 'TerminatingOrFailed'"}
   spec.backoffLimit: {filled: "has(self.backoffLimitPerIndex) ? 2147483647 : 6"}
-  spec.completions: {filled: "has(self.parallelism) ? unknown : 1"}
+  spec.completions: {filled: "has(self.parallelism) ? null : 1"}
   spec.selector: {filled: true}
   spec.template.metadata.labels:
     filled: >-
@@ -16,9 +16,32 @@ kind: [batch/Job, core/ReplicationController]
 fields:
   metadata.labels: {filled: "has(self.labels) ? null : unknown"}
 ---
-type: resource.v1*.DeviceSubRequest
+type: [resource.v1*.DeviceSubRequest, resource.v1*.ExactDeviceRequest]
 fields:
-  count: {filled: true}
+  count: {filled: "self.allocationMode in ['', 'ExactCount'] ? 1 : null"}
+---
+type: resource.v1beta1.DeviceRequest
+fields:
+  allocationMode: {filled: "has(self.deviceClassName) ? 'ExactCount' : null"}
+  count: {filled: "has(self.deviceClassName) && self.allocationMode in ['', 'ExactCount'] ? 1 : null"}
+---
+type: storage.v1.CSIDriverSpec
+fields:
+  volumeLifecycleModes: {filled: "has(self.volumeLifecycleModes) ? null : ['Persistent']"}
+---
+type: core.v1.ScaleIOPersistentVolumeSource
+fields:
+  fsType: {filled: "'xfs'"}
+  storageMode: {filled: "'ThinProvisioned'"}
+---
+type: core.v1.ReplicationControllerSpec
+fields:
+  selector: {filled: "has(self.selector) ? null : self.template.metadata.labels"}
+---
+# Only a strategy without a type gets a rollingUpdate, and an unset type reads as its default here.
+type: apps.v1.StatefulSetUpdateStrategy
+fields:
+  rollingUpdate: {filled: "self.type != 'RollingUpdate' ? null : has(object.spec.updateStrategy) ? unknown : {}"}
 ---
 type: [core.v1.TypedLocalObjectReference, core.v1.TypedObjectReference]
 fields:
@@ -36,3 +59,20 @@ fields:
 type: networking.v1.NetworkPolicySpec
 fields:
   policyTypes: {filled: "has(self.policyTypes) ? null : has(self.egress) ? ['Ingress', 'Egress'] : ['Ingress']"}
+---
+# Go writes each of these lists as null when it is empty, and adds nothing to one that is not.
+type: storage.v1.CSINodeDriver
+fields:
+  topologyKeys: {filled: "has(self.topologyKeys) ? null : unknown"}
+---
+type: core.v1.ProjectedVolumeSource
+fields:
+  sources: {filled: "has(self.sources) ? null : unknown"}
+---
+type: batch.v1.PodFailurePolicy
+fields:
+  rules: {filled: "has(self.rules) ? null : unknown"}
+---
+type: resource.v1*.DeviceClaim
+fields:
+  requests: {filled: "has(self.requests) ? null : unknown"}

@@ -23,7 +23,7 @@ fields:
       has(self.glusterfs) || has(self.hostPath) || has(self.image) || has(self.iscsi) || has(self.nfs) ||
       has(self.persistentVolumeClaim) || has(self.photonPersistentDisk) || has(self.portworxVolume) ||
       has(self.projected) || has(self.quobyte) || has(self.rbd) || has(self.scaleIO) || has(self.secret) ||
-      has(self.storageos) || has(self.vsphereVolume) ? null : unknown
+      has(self.storageos) || has(self.vsphereVolume) ? null : {}
   image.pullPolicy: {filled: true}
 ---
 # Each is a copy of the other.
@@ -31,7 +31,11 @@ type: core.v1.PodSpec
 except: [core/Pod]
 fields:
   serviceAccountName: {filled: "has(self.serviceAccount) ? self.serviceAccount : null"}
-  serviceAccount: {rewritten: true}
+  serviceAccount: {filled: "has(self.serviceAccountName) ? self.serviceAccountName : null", rewritten: true}
+---
+kind: core/Pod
+fields:
+  spec.serviceAccount: {filled: "has(self.serviceAccountName) ? self.serviceAccountName : unknown"}
 ---
 kind: core/Pod
 path: ["spec.containers[]", "spec.initContainers[]"]

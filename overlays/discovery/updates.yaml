@@ -1,0 +1,8 @@
+# Upstream: pkg/apis/discovery/validation/validation.go: ValidateEndpointSliceUpdate
+version: 1
+topic: endpoint-slice
+kind: discovery.k8s.io/EndpointSlice
+sample: {apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, metadata: {name: web}, addressType: IPv4}
+fields:
+  addressType: {immutable: true, reject: [IPv6]}
+  endpoints: {uncheckedOnUpdate: self.endpoints == oldSelf.endpoints, since: "1.33", reject: [[{addresses: [db]}]]}
