@@ -1,9 +1,10 @@
 //! The overlays' rules that no schema holds: those for updates, and those that only warn. People are told of them.
 
-use super::{Enforced, Lead, Phase, Rule};
+use super::{Enforced, Lead, Message, Phase, Rule};
 use crate::graph::node::{Graph, Node};
+use crate::overlay::file::message::RuleMessage;
 use crate::overlay::file::syntax::UpdateCondition;
-use crate::overlay::item::Route;
+use crate::overlay::item::{self, Route};
 
 /// Past this many, the fields that may change are not named one by one.
 const MOST_EXCEPTIONS: usize = 12;
@@ -19,11 +20,19 @@ pub(super) fn rules_of(graph: &Graph, node: &Node) -> Vec<Rule> {
             field: rule.field.clone(),
             expression: Some(rule.expression.text.clone()),
             enforced: Enforced::No,
-            ..Rule::of_overlay(route, Lead::Colon.then(graph.message_of(node, rule)))
+            ..Rule::of_overlay(route, message_of(graph, node, rule))
         }
     };
     let in_force = node.update_checks.iter().filter(|route| !node.is_made_mutable(route));
     in_force.chain(&node.warnings).map(describe).collect()
+}
+
+/// A message without a verb of its own is about the value that the rule points at.
+fn message_of(graph: &Graph, node: &Node, rule: &item::Rule) -> Message {
+    match graph.message_of(node, rule) {
+        RuleMessage::Fragment(words) if rule.field.is_some() || !node.is_struct() => Lead::MustBe.then(words),
+        other => Lead::Colon.then(other),
+    }
 }
 
 /// What an editor says of a field of `parent` on hover, if updates to it are limited.
@@ -32,10 +41,13 @@ pub(crate) fn immutability_in_words(graph: &Graph, parent: &Node, name: &str, fi
     let pointing = parent.update_checks.iter().filter(|route| {
         route.rule().and_then(|rule| rule.field.as_deref()).is_some_and(|path| path.split('.').next() == Some(name))
     });
-    let of_overlays = own.chain(pointing).map(|route| match route.rule() {
-        Some(rule) => rule.message.to_string(),
-        None => cannot_change(graph, field, route),
-    });
+    let of_overlays =
+        own.map(|route| (route, field)).chain(pointing.map(|route| (route, parent))).map(|(route, node)| {
+            match route.rule() {
+                Some(rule) => message_of(graph, node, rule).to_string(),
+                None => cannot_change(graph, field, route),
+            }
+        });
     let of_parent = changed_by_parent(parent, field).then(|| "cannot be changed".to_owned());
     let transitions = field.checked_schemas().flat_map(|schema| &schema.validations);
     let of_crd = transitions.filter(|own| own.rule.reads_old_self());

@@ -33,6 +33,8 @@ pub(super) struct Storer<'v> {
     /// The whole object, as the overlays' rules see it.
     decoded: &'v Value<'v>,
     account: Account,
+    /// A policy sees how Go writes each value. To compare two states, only its meaning counts.
+    is_for_policy: bool,
 }
 
 impl<'v> RuleHost<'v> {
@@ -45,11 +47,11 @@ impl<'v> RuleHost<'v> {
 impl<'v> Storer<'v> {
     /// For comparing two states. Most clusters give a Pod a service account, and its token would be the same in both.
     pub(super) fn for_update(host: &'v RuleHost<'v>, object: &'v Decoded<'v>) -> Self {
-        Self::new(host, &object.value, Account::Name)
+        Self { is_for_policy: false, ..Self::new(host, &object.value, Account::Name) }
     }
 
     pub(super) fn new(host: &'v RuleHost<'v>, decoded: &'v Value<'v>, account: Account) -> Self {
-        Self { host, decoded, account }
+        Self { host, decoded, account, is_for_policy: true }
     }
 
     pub(super) fn object(&self, json: &'v Json) -> Value<'v> {
@@ -79,6 +81,7 @@ impl<'v> Storer<'v> {
                 List { origin: Some(origin.clone()), ..List::new(items.iter().enumerate().map(item).collect()) }.into()
             }
             (Json::Object(written), _) => self.map(id, written, decoded, origin),
+            _ if !self.is_for_policy && node.schema.encoding == Some(Encoding::Quantity) => Value::of(json),
             _ => scalar(node, json, origin),
         }
     }
@@ -184,6 +187,7 @@ impl<'v> Storer<'v> {
         };
         let mut variables =
             vec![("self", parent.clone()), ("object", self.decoded.clone()), ("unknown", Value::Unknown)];
+        variables.push(("forPolicy", self.is_for_policy.into()));
         variables.extend(self.account.variables().map(|(name, value)| (name, value.into())));
         match expression.tree_or_unknown().evaluate(&variables, self.host).value.unwrap_or(Value::Unknown) {
             Value::Null | Value::Absent => None,

@@ -40,4 +40,5 @@ mod repositories;
 mod rules;
 mod sandbox;
 mod slips;
+mod updates;
 mod verdicts;

@@ -3,6 +3,7 @@
 //! Each file in `tests/fixtures/render/` has the files that its cases share, and then the cases:
 //!
 //! - `== TITLE` starts a case, and `-> PATH` a file, which replaces a shared one.
+//! - `-> was PATH` is a file as git's HEAD has it, and is empty for one that HEAD lacks. It stands alone for one that is gone.
 //! - `$ WORDS` are the arguments. `says: TEXT` must be in the output, and `hides: TEXT` must not.
 //! - A line that ends in `#! error RULE` must have that finding. No other finding may come, but `kind/unknown`.
 
@@ -16,6 +17,7 @@ use crate::operator::has_program;
 use crate::sandbox::Sandbox;
 
 const CHECK: &str = "check . --allow-unknown-kinds";
+const CHECK_OF_CHANGE: &str = "check . --allow-unknown-kinds --base HEAD";
 const MAP: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}";
 const CHART: &str = "{apiVersion: v2, name: app, version: 1.2.0}";
 const SERVICE: &str =
@@ -34,6 +36,31 @@ fn repository(files: &[(&str, &str)]) -> Option<Sandbox> {
     run(&sandbox, "", "git", "remote add origin https://git.invalid/team/platform.git");
     sandbox.set("HELM_CACHE_HOME", sandbox.path(".cache/helm").display());
     Some(sandbox)
+}
+
+fn with_history(files: &BTreeMap<&str, &str>) -> Option<Sandbox> {
+    let earlier: BTreeMap<&str, &str> =
+        files.iter().filter_map(|(path, text)| Some((path.strip_prefix("was ")?, *text))).collect();
+    let present = files.iter().filter(|(path, _)| !path.starts_with("was ")).map(|(path, text)| (*path, *text));
+    let mut first: BTreeMap<&str, &str> = present.clone().chain(earlier.clone()).collect();
+    first.retain(|path, text| !text.is_empty() || !earlier.contains_key(path));
+    let sandbox = repository(&Vec::from_iter(first))?;
+    if !earlier.is_empty() {
+        commit(&sandbox);
+        earlier.keys().for_each(|path| _ = std::fs::remove_file(sandbox.path(path)));
+        present.for_each(|(path, text)| sandbox.write(path, text));
+    }
+    Some(sandbox)
+}
+
+fn commit(sandbox: &Sandbox) {
+    run(sandbox, "", "git", "add .");
+    run(
+        sandbox,
+        "",
+        "git",
+        "-c user.name=a -c user.email=a@example.com -c maintenance.auto=false commit --quiet --message=a",
+    );
 }
 
 /// The lines before the first file, and the files.
@@ -60,13 +87,15 @@ fn holds(fixture: &str) {
     let mut failures = Vec::new();
     for (head, own) in cases.map(parts) {
         let files: BTreeMap<&str, &str> = shared.clone().into_iter().chain(own).collect();
-        let Some(sandbox) = repository(&Vec::from_iter(files.clone())) else { return };
+        let Some(sandbox) = with_history(&files) else { return };
         let lines = |start: &'static str| head.lines().filter_map(move |line| line.strip_prefix(start));
         let marks = files.iter().flat_map(|(path, text)| {
             let numbered = text.lines().zip(1..);
             numbered.filter_map(move |(line, number)| Some(format!("{path}:{number} {}", line.split_once(" #! ")?.1)))
         });
-        let (words, expected) = (lines("$ ").next().unwrap_or(CHECK), marks.collect::<BTreeSet<_>>());
+        let has_history = files.keys().any(|path| path.starts_with("was "));
+        let usual = if has_history { CHECK_OF_CHANGE } else { CHECK };
+        let (words, expected) = (lines("$ ").next().unwrap_or(usual), marks.collect::<BTreeSet<_>>());
         let (before, found) = (sandbox.tree(""), findings(&sandbox, words));
         let needs_text = found != expected || head.contains("\nsays: ") || head.contains("\nhides: ");
         let output = needs_text.then(|| sandbox.command(words).output().unwrap());
@@ -100,6 +129,27 @@ fn flux_is_followed_from_its_roots() {
 #[test]
 fn argo_cd_is_followed_from_its_roots() {
     holds(include_str!("../fixtures/render/argo.txt"));
+}
+
+#[test]
+fn a_change_to_loose_files_is_an_update() {
+    holds(include_str!("../fixtures/render/changed-files.txt"));
+}
+
+#[test]
+fn a_change_to_a_target_is_an_update_by_its_method() {
+    holds(include_str!("../fixtures/render/changed-targets.txt"));
+}
+
+#[test]
+fn a_revision_that_is_not_here_comes_with_what_to_fetch() {
+    let Some(sandbox) = repository(&[("a.yaml", MAP)]) else { return };
+    commit(&sandbox);
+    sandbox.fails("check . --base origin/main", &["git fetch origin main:refs/remotes/origin/main"]);
+    sandbox.fails("check . --base=--output=a", &["no revision"]);
+    run(&sandbox, "", "git", &format!("clone --quiet --depth=1 file://{} shallow", sandbox.path("").display()));
+    sandbox.fails("check shallow --base HEAD~1", &["shallow clone", "git fetch --unshallow"]);
+    Sandbox::with(&[("a.yaml", MAP)]).fails("check . --base main", &["no git repository"]);
 }
 
 #[test]

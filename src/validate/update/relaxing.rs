@@ -66,7 +66,8 @@ impl Update<'_> {
             let is_kept_null = *at > 0 && pair.new.json.is_null();
             !pair.old.json.is_null() || is_kept_null && trail[at - 1].old.json.is_object()
         });
-        paired.last().is_some_and(|(_, pair)| pair.is_unchanged())
+        // To the server the whole object has always changed, since no schema describes its metadata.
+        paired.skip(1).last().is_some_and(|(_, pair)| pair.is_unchanged())
     }
 
     /// The paths at or above it of the fields that ratchet as a whole.

@@ -38,7 +38,7 @@ impl Bench<'_> {
             large.seconds / all.seconds,
             "about 10",
         );
-        Ok(())
+        self.changes(&small, &format!("{TARGETS} targets"), &|text| text.replace("image: app", "image: app2"))
     }
 }
 

@@ -6,6 +6,7 @@
 use anyhow::Result;
 use fastrand::Rng;
 use kubeschema::internals::merge;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Args, Case, Differ, UPDATES_OF_AN_OBJECT};
@@ -21,7 +22,7 @@ use crate::tool::Tool;
 
 const LOOSE_VERSION: &str = "v0loose";
 const RESOURCES_OF_A_KIND: usize = 40;
-const SCHEMA: &str = "/spec/versions/0/schema/openAPIV3Schema";
+const SPEC: &str = "/spec/versions/0/schema/openAPIV3Schema/properties/spec";
 
 /// Those that were named, and random ones. Each has only the version that it stores.
 pub(super) fn definitions(args: &Args, server: &Server, rng: &mut Rng) -> Result<Vec<Value>> {
@@ -33,11 +34,7 @@ pub(super) fn definitions(args: &Args, server: &Server, rng: &mut Rng) -> Result
     for index in 0..args.generated {
         let group = format!("seed{}.updates.example", args.options.seed);
         let mut definition = schemas::definition(&mut rng.fork(), &group, &format!("K{index}"));
-        definition
-            .pointer_mut(SCHEMA)
-            .into_iter()
-            .flat_map(children)
-            .for_each(|schema| add_transition_rules(schema, rng));
+        definition.pointer_mut(SPEC).into_iter().for_each(|schema| add_transition_rules(schema, false, rng));
         all.push(without_refused_rules(&server.oracle, definition)?);
     }
     Ok(all)
@@ -53,7 +50,8 @@ fn children(schema: &mut Value) -> Vec<&mut Value> {
 }
 
 /// The server refuses those that do not fit their place, and they are then taken out again.
-fn add_transition_rules(schema: &mut Value, rng: &mut Rng) {
+fn add_transition_rules(schema: &mut Value, is_in_default: bool, rng: &mut Rng) {
+    let has_default = is_in_default || schema.get("default").is_some();
     let ordered = match schema["type"].as_str() {
         Some("integer" | "number") => "self >= oldSelf",
         Some("string" | "array") => "size(self) >= size(oldSelf)",
@@ -62,14 +60,15 @@ fn add_transition_rules(schema: &mut Value, rng: &mut Rng) {
     let rule = match rng.u8(..24) {
         0 => Some(json!({"rule": "self == oldSelf"})),
         1 => Some(json!({"rule": ordered})),
-        2 => Some(json!({"rule": "oldSelf.hasValue()", "optionalOldSelf": true})),
+        // A default must pass its own rules.
+        2 if !has_default => Some(json!({"rule": "oldSelf.hasValue()", "optionalOldSelf": true})),
         3 => Some(json!({"rule": "!oldSelf.hasValue() || oldSelf.value() == self", "optionalOldSelf": true})),
         _ => None,
     };
     if let Some(rule) = rule {
         schema[RULES] = schema[RULES].as_array().into_iter().flatten().cloned().chain([rule]).collect();
     }
-    children(schema).into_iter().for_each(|child| add_transition_rules(child, rng));
+    children(schema).into_iter().for_each(|child| add_transition_rules(child, has_default, rng));
 }
 
 fn remove_limits(schema: &mut Value) {
@@ -83,12 +82,24 @@ fn remove_limits(schema: &mut Value) {
     }
 }
 
-fn with_loose_version(definition: &Value) -> Value {
+pub(super) fn with_loose_version(definition: &Value) -> Value {
     let (mut both, mut loose) = (definition.clone(), definition["spec"]["versions"][0].clone());
     merge(&mut loose, &json!({"name": LOOSE_VERSION, "storage": false}));
     remove_limits(&mut loose["schema"]["openAPIV3Schema"]);
     both["spec"]["versions"] = json!([definition["spec"]["versions"][0], loose]);
     both
+}
+
+/// The server holds back the first requests for a new CRD, so all are installed at once. None for one that it refuses.
+pub(super) fn install<'d>(server: &'d Server, definitions: &'d [Value]) -> Result<Vec<Option<Installed<'d>>>> {
+    let install = |definition: &'d Value| {
+        let installed = Installed::new(&server.oracle, definition)?;
+        let tell = |reason: &String| {
+            say!("untested: the server refuses {}: {}", definition["metadata"]["name"], brief(reason, 400))
+        };
+        Ok(installed.inspect_err(tell).ok())
+    };
+    rayon::ThreadPoolBuilder::new().num_threads(16).build()?.install(|| definitions.par_iter().map(install).collect())
 }
 
 pub(super) fn try_definition(
@@ -98,21 +109,10 @@ pub(super) fn try_definition(
     server: &Server,
     rng: &mut Rng,
 ) -> Result<()> {
-    // A CRD that was deleted a moment ago may still be there, so each run has a group of its own.
-    let mut definition = definition.clone();
-    let group = format!("run{}.{}", differ.names, definition["spec"]["group"].as_str().unwrap_or_default());
-    let name = format!("{}.{group}", definition["spec"]["names"]["plural"].as_str().unwrap_or_default());
-    merge(&mut definition, &json!({"metadata": {"name": name}, "spec": {"group": group}}));
-    let both = with_loose_version(&definition);
-    let installed = Installed::new(&server.oracle, &both)?;
-    if let Err(reason) = &installed {
-        say!("untested: the server refuses {name}: {}", brief(reason, 400));
-        return Ok(());
-    }
     let setup = Setup::new(tool, server, definition.clone())?;
     for kind in setup.kinds() {
         let cases = (0..RESOURCES_OF_A_KIND).map(|_| case(kind, rng)).collect();
-        differ.try_cases(cases, &setup.check(&Admission::default())?, std::slice::from_ref(&definition))?;
+        differ.try_cases(cases, &setup.check(&Admission::default())?, std::slice::from_ref(definition))?;
     }
     Ok(())
 }

@@ -82,8 +82,10 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
         .flatten()
         .collect();
     let (check, rng) = (setup.check(&Admission::default())?, &mut Rng::with_seed(args.options.seed));
-    let mut built_in = BuiltIn::new(args, &setup, &server, &check, rng)?;
     let definitions = custom::definitions(args, &server, rng)?;
+    let with_loose_versions: Vec<Value> = definitions.iter().map(custom::with_loose_version).collect();
+    let installed = custom::install(&server, &with_loose_versions)?;
+    let mut built_in = BuiltIn::new(args, &setup, &server, &check, rng)?;
 
     let (mut has_passed, mut names) = (true, 0);
     for (name, method) in [("server", Method::Server), ("client", Method::Client)] {
@@ -101,7 +103,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
             ensure!(in_round > 0, "the server stores none of the objects");
             tested += in_round;
         }
-        for definition in &definitions {
+        for (definition, _) in definitions.iter().zip(&installed).filter(|(_, installed)| installed.is_some()) {
             custom::try_definition(definition, &mut differ, &tool, &server, rng)?;
         }
         has_passed &= differ.tally.report()?;
@@ -237,11 +239,15 @@ impl Differ<'_> {
         if let Some(causes) = answers.missed_by(Side::Check) {
             let listed =
                 leniency::reason_for_all(self.leniencies.iter(), new["kind"].as_str().unwrap_or_default(), causes);
-            let is_mended = !errors(old, None).is_empty() && errors(new, None).is_empty();
-            answers.allow_miss(
-                Side::Check,
-                listed.or(is_mended.then_some("a create refuses the earlier state, so it may never have been stored")),
-            );
+            let of_faulty_state = match (errors(old, None).is_empty(), errors(new, None).is_empty()) {
+                (true, _) => None,
+                (false, true) => Some("a create refuses the earlier state, so it may never have been stored"),
+                (false, false) => causes
+                    .iter()
+                    .all(|cause| cause.message.contains("rule"))
+                    .then_some("a rule reads a faulty value that is stored"),
+            };
+            answers.allow_miss(Side::Check, listed.or(of_faulty_state));
         }
         answers
     }
