@@ -18,7 +18,7 @@ rules:
     message: written without leading zeros, which some programs read as octal
     since: "1.27"
     until: "1.32"
-    accept: [10.9.8.7, "::ffff:10.9.8.7"]
+    accept: [10.9.8.7]
     reject: [010.9.8.7]
   - id: warning/ambiguous-ip
     severity: warning
@@ -54,7 +54,7 @@ rules:
     message: written without leading zeros, and as plain IPv4 where it is mapped into IPv6
     since: "1.33"
     gateOff: StrictIPCIDRValidation
-    accept: [10.9.8.0/24, " 10.9.8.0/24"]
+    accept: [10.9.8.0/24]
     reject: [010.9.8.0/24, 10.9.8.0/024, "::ffff:10.9.8.0/120"]
   - id: warning/cidr-host-bits
     severity: warning

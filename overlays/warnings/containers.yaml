@@ -40,15 +40,7 @@ rules:
 define: env-warnings
 at: spec.containers[].env
 rules:
-  - id: warning/repeated-env
-    severity: warning
-    rule: >-
-      isDistinct(self.map(e, e.name)) ? true : self.all(i, e, !self.exists(j, earlier, j < i && earlier.name == e.name))
-    message: needs a name that no earlier variable has, since the last value wins
-    until: "1.27"
-    accept: [[{name: A}, {name: B}]]
-    reject: [[{name: A}, {name: A, value: $(A)b}]]
-  # From here on, a value may build on the earlier one.
+  # A value may build on the earlier one.
   - id: warning/repeated-env
     severity: warning
     rule: >-
@@ -56,12 +48,21 @@ rules:
         e.value.contains('$(' + e.name + ')') && e.value != '$(' + e.name + ')' ||
         !self.exists(j, earlier, j < i && earlier.name == e.name))
     message: needs a name that no earlier variable has, since the last value wins
-    since: "1.28"
     accept: [[{name: A}, {name: B}], [{name: A, value: a}, {name: A, value: $(A)b}]]
     reject:
       - [{name: A, value: a}, {name: B}, {name: A, value: b}]
       - [{name: A, value: a}, {name: A, value: $(A)}]
       - [{name: A, value: a}, {name: A, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]
+  # The older releases warn of that too.
+  - id: warning/extended-env
+    severity: warning
+    rule: >-
+      self.all(i, e, !e.value.contains('$(' + e.name + ')') || e.value == '$(' + e.name + ')' ||
+        !self.exists(j, earlier, j < i && earlier.name == e.name))
+    message: needs a name that no earlier variable has; give the whole value in one
+    until: "1.27"
+    accept: [[{name: A, value: a}, {name: B, value: $(A)b}]]
+    reject: [[{name: A, value: a}, {name: A, value: $(A)b}]]
 ---
 # One port may stand twice if it goes to two host ports, or to two host addresses.
 define: template-port-warnings
