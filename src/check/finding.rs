@@ -129,7 +129,8 @@ pub(crate) struct Summary {
 
 impl Summary {
     pub(super) fn count_change(&mut self, object: &Value, earlier: Option<&Value>) {
-        self.new_objects += usize::from(earlier.is_none());
+        // A kustomization, for one, has no metadata, and is never created.
+        self.new_objects += usize::from(earlier.is_none() && object["metadata"].is_object());
         self.changed_objects +=
             usize::from(earlier.is_some_and(|earlier| !std::ptr::eq(earlier, object) && earlier != object));
     }

@@ -191,7 +191,7 @@ fn what_a_controller_cannot_create_is_a_warning_at_its_source() {
         (workload("StatefulSet", &"a".repeat(52), claim, &mount("data")), ""),
         (
             workload("StatefulSet", "a", claim, &mount("date")),
-            "warning spec.template.spec.containers[0].volumeMounts[0].name",
+            "warning spec.template.spec.containers[0].volumeMounts[0]",
         ),
         (
             workload("StatefulSet", "a", &claim.replace("ReadWriteOnce", "Any"), "image: a"),
@@ -205,12 +205,12 @@ fn what_a_controller_cannot_create_is_a_warning_at_its_source() {
 #[test]
 fn a_field_that_its_gate_drops_is_a_warning() {
     let driver = "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: a}, spec: {nodeAllocatableUpdatePeriodSeconds: 30}}";
-    let found = |release: &str| findings(&Sandbox::with(&[]), &format!("--kubernetes-version {release}"), "", driver);
+    let found = |options: &str| findings(&Sandbox::with(&[]), options, "", driver);
     assert_only(
-        found("1.33"),
+        found("--kubernetes-version 1.33"),
         "warning spec.nodeAllocatableUpdatePeriodSeconds: the server discards this field, since the feature gate Mutable",
     );
-    assert_only(found("1.34"), "");
+    assert_only(found("--feature-gates MutableCSINodeAllocatableCount=true"), "");
 }
 
 #[test]
