@@ -49,6 +49,25 @@ pub(crate) fn follow<'v>(value: &'v Value, path: &[Step]) -> Option<&'v Value> {
     path.iter().try_fold(value, |value, step| step.of(value))
 }
 
+/// Puts a part into a value, and makes the maps on the way. A list's item may be one past its last. Nothing happens
+/// where the way leads into a scalar.
+pub(crate) fn set(value: &mut Value, path: &[Step], part: Value) {
+    let place = path.iter().try_fold(value, |value, step| match step {
+        Step::Field(name) | Step::Key(name) => (value.is_object() || value.is_null()).then(|| &mut value[name]),
+        Step::Item(index) => {
+            if value.is_null() {
+                *value = Value::Array(Vec::new());
+            }
+            let items = value.as_array_mut()?;
+            items.resize(items.len().max(index + 1), Value::Null);
+            items.get_mut(*index)
+        }
+    });
+    if let Some(place) = place {
+        *place = part;
+    }
+}
+
 impl FieldPath {
     /// The fields of a CRD rule's `fieldPath`, such as `.a['b.c']`.
     pub(crate) fn fields_of_rule(mut path: &str) -> Option<Vec<String>> {

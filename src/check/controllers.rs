@@ -5,7 +5,7 @@
 
 use serde_json::{Value, json};
 
-use crate::field_path::{FieldPath, Step};
+use crate::field_path::{FieldPath, Step, follow, set};
 use crate::overlay::Layer;
 use crate::unknown;
 use crate::validate::Diagnostic;
@@ -83,7 +83,7 @@ fn of_stateful_set(set: &Value, mut pod: Made) -> Vec<Made> {
 impl Made {
     /// `labels` are those that the controller adds. None if the template is not known.
     fn new(workload: &Value, kind: &str, template: Vec<Step>, owner: &str, labels: &[&str]) -> Option<Self> {
-        let written = crate::field_path::follow(workload, &template).filter(|own| own["spec"].is_object())?;
+        let written = follow(workload, &template).filter(|own| own["spec"].is_object())?;
         let any = Value::from(unknown::instead_of(""));
         let mut metadata = json!({
             "name": any,
@@ -125,20 +125,4 @@ impl Made {
         let warning = Diagnostic::warning(path, "controller/refused", message);
         Some(if diagnostic.is_about_key && place.is_empty() { warning.about_key() } else { warning })
     }
-}
-
-/// It leaves alone what is unknown on the way. A list's item may be one past its last.
-fn set(object: &mut Value, path: &[Step], value: Value) {
-    let place = path.iter().try_fold(object, |json, step| match step {
-        Step::Field(name) | Step::Key(name) => (json.is_object() || json.is_null()).then(|| &mut json[name]),
-        Step::Item(index) => {
-            if json.is_null() {
-                *json = json!([]);
-            }
-            let items = json.as_array_mut()?;
-            items.resize(items.len().max(index + 1), Value::Null);
-            items.get_mut(*index)
-        }
-    });
-    place.into_iter().for_each(|place| *place = value.clone());
 }

@@ -111,6 +111,11 @@ fn each_method_refuses_something_else() {
             "remove the null at spec.template.spec.containers[0].resources.limits.cpu",
         ),
         (kite("frame: null"), &["server"], "spec.frame: is null"),
+        (
+            workload("Deployment", "a", "replicas: 4294967297", "image: a"),
+            &["create", "client"],
+            "spec.replicas: must be a whole number",
+        ),
         (twice, &["server"], "repeats the name of item 0"),
         (large, &["client"], "pass the limit of 256 KiB"),
         (unnamed, &["client", "server"], "needs a name"),

@@ -7,12 +7,12 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::{Method, server};
 use crate::cel::identity;
 use crate::cel::value::Value;
-use crate::field_path::{FieldPath, Step};
+use crate::field_path::{FieldPath, Step, set};
 use crate::go::bytes;
 use crate::graph::node::Node;
 use crate::model::history;
@@ -77,11 +77,7 @@ impl Merge {
         let mut merged = Cow::Borrowed(written);
         let nulls = self.emptied.iter().map(|path| (path, &Json::Null));
         for (path, value) in self.kept.iter().map(|(path, value)| (path, value)).chain(nulls) {
-            let place = path.iter().try_fold(merged.to_mut(), |json, step| match step {
-                Step::Item(index) => json.get_mut(index),
-                Step::Field(name) | Step::Key(name) => (json.is_object() || json.is_null()).then(|| &mut json[name]),
-            });
-            place.into_iter().for_each(|place| *place = value.clone());
+            set(merged.to_mut(), path, value.clone());
         }
         merged
     }
@@ -222,9 +218,12 @@ impl<'v> Walk<'v> {
 
     /// When server-side apply removes the last entry of a map or a list, it leaves a null and not an empty one.
     fn note_if_emptied(&mut self, pair: Pair, keeps_any: bool) {
-        let is_empty = |json: &Json| *json == json!({}) || *json == json!([]);
-        let had_entries = !pair.old.written.is_null() && !is_empty(pair.old.written);
-        if self.method != Method::Server || keeps_any || !had_entries || !is_empty(pair.new.written) {
+        let is_emptied = match (pair.old.written, pair.new.written) {
+            (Json::Array(old), Json::Array(new)) => !old.is_empty() && new.is_empty(),
+            (Json::Object(old), Json::Object(new)) => !old.is_empty() && new.is_empty(),
+            _ => false,
+        };
+        if self.method != Method::Server || keeps_any || !is_emptied {
             return;
         }
         if pair.node.is_go() || pair.node.defaults.default().is_some() || pair.node.is_nullable() {

@@ -134,6 +134,12 @@ impl Sending<'_> {
                 _ if has_error(&as_written) => client::blaming_nulls(as_written.clone(), &without_nulls, written),
                 _ => as_written.clone(),
             };
+            let diagnostics = match method {
+                Method::Server => server::with_wrapped_numbers(self.schema, written, diagnostics, |sent| {
+                    self.schema.validate_create(sent)
+                }),
+                _ => diagnostics,
+            };
             self.with_refusals(method, written, written, diagnostics)
         })
     }
@@ -180,6 +186,12 @@ impl Sending<'_> {
                 (_, Cow::Borrowed(_)) => as_written.clone(),
                 (_, Cow::Owned(merged)) => validate(merged, update.old.written),
             };
+            if method == Method::Server {
+                diagnostics = server::with_wrapped_numbers(schema, &merged, diagnostics, |sent| {
+                    validate(sent, update.old.written)
+                });
+                diagnostics.retain(|found| !server::is_lost_in_merge(found, written));
+            }
             if method != Method::Client && has_error(&diagnostics) {
                 diagnostics = client::blaming_nulls(diagnostics, &by_client(&merged), &merged);
             }

@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 use crate::cel::Origin;
 use crate::cel::value::{Map, Value};
-use crate::field_path::Step;
+use crate::field_path::{Step, follow, set};
 use crate::graph::defaults::Null;
 use crate::graph::node::{Node, NodeId};
 use crate::model::Semantics;
@@ -41,6 +41,43 @@ pub(super) fn refusals(schema: KindSchema, written: &Json, merged: &Json, known:
         });
     }
     found
+}
+
+/// A number too large for Go's 32 bits is not refused here, but loses its upper bits. `validate` runs on the result.
+pub(super) fn with_wrapped_numbers(
+    schema: KindSchema,
+    written: &Json,
+    diagnostics: Vec<Diagnostic>,
+    validate: impl FnOnce(&Json) -> Vec<Diagnostic>,
+) -> Vec<Diagnostic> {
+    let wrap = |error: &Diagnostic| {
+        let path = Some(&error.path.0).filter(|_| error.rule == "decode/range")?;
+        let node = path.iter().try_fold(schema.node(schema.root), |node, step| {
+            Some(schema.node(step.name().and_then(|name| node.field(name)).or(node.element)?))
+        })?;
+        let wrapped = follow(written, path)?.as_i64().filter(|_| node.schema.encoding.is_none())? as i32;
+        Some((path.clone(), wrapped))
+    };
+    let wrapped: Vec<(Vec<Step>, i32)> = diagnostics.iter().filter_map(wrap).collect();
+    if wrapped.is_empty() {
+        return diagnostics;
+    }
+    let mut sent = written.clone();
+    wrapped.iter().for_each(|(path, number)| set(&mut sent, path, (*number).into()));
+    let mut of_sent = validate(&sent);
+    for (path, _) in wrapped {
+        // Whatever is wrong with the wrapped number, the mistake is its size.
+        let is_refused = of_sent.extract_if(.., |found| found.path.0 == path).filter(Diagnostic::is_error).count() > 0;
+        let original = diagnostics.iter().find(|found| found.path.0 == path).cloned();
+        of_sent.extend(original.map(|error| if is_refused { error } else { error.into_warning() }));
+    }
+    of_sent
+}
+
+/// Whether it only forbids an empty list, which an update may turn into none at all.
+pub(super) fn is_lost_in_merge(found: &Diagnostic, written: &Json) -> bool {
+    let is_empty_list = || follow(written, &found.path.0).and_then(Json::as_array).is_some_and(Vec::is_empty);
+    found.is_about_key && matches!(*found.message, Message::MustBe(_)) && is_empty_list()
 }
 
 /// The server also warns of some repeats, which is no news beside this.
