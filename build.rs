@@ -1,5 +1,5 @@
-//! Tells Cargo about the embedded folders, digests the source so that `publish` rebuilds after any change to it, and
-//! turns the built-in overlays into JSON so that `check` starts quickly.
+//! Tells Cargo about the embedded folders, digests the source so that `publish` rebuilds after any change to it,
+//! turns the built-in overlays into JSON so that `check` starts quickly, and finds where `--version` gets its commit.
 
 use std::error::Error;
 use std::hash::{DefaultHasher, Hasher};
@@ -43,9 +43,32 @@ fn overlays_as_json() -> Result<String, Box<dyn Error>> {
     Ok(lines.concat())
 }
 
+/// The commit that `cargo package` recorded, spelt as `git describe` would.
+fn packaged_commit() -> Option<String> {
+    let record: serde_json::Value = serde_json::from_slice(&fs::read(".cargo_vcs_info.json").ok()?).ok()?;
+    // A package that was made from a folder of some larger repository has that repository's commit.
+    if record["path_in_vcs"] != "" {
+        return None;
+    }
+    let commit = record["git"]["sha1"].as_str()?.get(..12)?;
+    Some(if record["git"]["dirty"] == true { format!("{commit}-dirty") } else { commit.to_owned() })
+}
+
+fn declare_commit() {
+    let packaged = packaged_commit();
+    println!("cargo::rustc-check-cfg=cfg(own_repository)");
+    // Without a .git here, git would answer for whatever repository the source was unpacked in.
+    if packaged.is_none() && Path::new(".git").exists() {
+        println!("cargo::rustc-cfg=own_repository");
+    } else {
+        println!("cargo::rustc-env=KUBESCHEMA_PACKAGED_COMMIT={}", packaged.unwrap_or_default());
+    }
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     fs::write(Path::new(&env::var("OUT_DIR")?).join("overlays.jsonl"), overlays_as_json()?)?;
     println!("cargo::rustc-env=KUBESCHEMA_SOURCE_DIGEST={:016x}", source_digest()?);
+    declare_commit();
     println!("cargo::rerun-if-changed=src");
     println!("cargo::rerun-if-changed=overlays");
     println!("cargo::rerun-if-changed=catalog");

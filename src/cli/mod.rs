@@ -16,7 +16,7 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Error, Result};
 use crate::terminal::{print_lines, report};
@@ -71,9 +71,18 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// The whole program.
-pub fn main() -> ExitCode {
-    let outcome: Result<ExitCode> = match Cli::parse().command {
+/// Reads the command line, or exits. `--version` names `commit`, unless that is empty.
+fn parse(commit: &str) -> Cli {
+    let mut command = Cli::command();
+    if !commit.is_empty() {
+        command = command.version(&*format!("{} ({commit})", env!("CARGO_PKG_VERSION")).leak());
+    }
+    Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
+}
+
+/// The whole program, as built from `commit`.
+pub fn main(commit: &str) -> ExitCode {
+    let outcome: Result<ExitCode> = match parse(commit).command {
         Command::Build(args) => build::run(args),
         Command::Check(args) => check::run(args),
         Command::Render(args) => render::run(args),
