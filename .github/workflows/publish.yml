@@ -1,4 +1,4 @@
-# Keeps the branch `schemas` and GitHub Pages current. docs/publishing.md has the set-up.
+# Keeps the branch `schemas`, GitHub Pages and an OCI artifact current. docs/publishing.md has the set-up.
 name: Publish schemas
 
 on:
@@ -35,10 +35,41 @@ jobs:
       artifact: ${{ steps.upload.outputs.artifact_id }}
       commit: ${{ steps.commit.outputs.commit }}
       index: ${{ steps.commit.outputs.index }}
+      pages-sums: ${{ steps.gather.outputs.sums }}
     steps:
       - uses: actions/checkout@v7
 
-      - name: Install kubeschema
+      # A fork has no releases of its own, so it takes those of the repository that it comes from.
+      - name: Look for a release of this version
+        id: release
+        if: vars.COMPILE_KUBESCHEMA != 'true'
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          tag=v$(bash release/version.sh)
+          original=$(gh api "repos/$GITHUB_REPOSITORY" --jq '.source.full_name // empty')
+          for repository in "$GITHUB_REPOSITORY" ${original:+"$original"}; do
+            address=$GITHUB_SERVER_URL/$repository
+            curl --fail --silent --location --retry 3 --output /dev/null "$address/releases/download/$tag/SHA256SUMS" || continue
+            echo "releases=$address/releases/download" >> "$GITHUB_OUTPUT"
+            git fetch --quiet --depth 1 "$address" "refs/tags/$tag"
+            if ! git diff --quiet FETCH_HEAD HEAD -- src catalog overlays snapshot; then
+              echo "::warning::The binary of $tag lacks this checkout's changes to src/, catalog/, overlays/ or snapshot/." \
+                "To publish with them, set the variable COMPILE_KUBESCHEMA to true."
+            fi
+            break
+          done
+
+      - name: Install the release
+        if: steps.release.outputs.releases != ''
+        uses: ./
+        with:
+          releases: ${{ steps.release.outputs.releases }}
+          install-only: true
+          cache: false
+
+      - name: Compile kubeschema
+        if: steps.release.outputs.releases == ''
         run: |
           rustup toolchain install stable --profile minimal
           cargo +stable install --locked --path .
@@ -102,11 +133,13 @@ jobs:
 
       # Pages holds 1 GB, so single patches, pinned projects and the lenient flavour are served only from the branch.
       - name: Gather the site, the strict aliases and the CRDs
+        id: gather
         run: |
           rsync --archive --exclude '/.*' --exclude '/v*.*.*/' --exclude '/v*-standalone/' --exclude '/projects/' \
             --exclude '/outlines/' out/ "$RUNNER_TEMP/pages/"
           grep -Ev '^[0-9a-f]{64}  (v[0-9]+\.[0-9]+\.[0-9]+|v[0-9.]+-standalone/|projects/|outlines/)' out/SHA256SUMS \
             > "$RUNNER_TEMP/pages/SHA256SUMS"
+          echo "sums=$(sha256sum "$RUNNER_TEMP/pages/SHA256SUMS" | cut -d ' ' -f 1)" >> "$GITHUB_OUTPUT"
           megabytes=$(du -sm --apparent-size "$RUNNER_TEMP/pages" | cut -f 1)
           if [ "$megabytes" -gt 1000 ]; then
             echo "::error::$megabytes MB is more than Pages holds. Publish fewer minors or flavours, and prune."
@@ -161,6 +194,72 @@ jobs:
           done
           echo "::error::${SITE%/}/index.json is not the one that was published. The deployment failed or was dropped."
           exit 1
+
+  # A job of its own, so that the one which reads other projects' files can sign nothing.
+  distribute:
+    needs: publish
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    permissions:
+      contents: read
+      packages: write
+      id-token: write
+      attestations: write
+    env:
+      REGISTRY: ghcr.io
+      COMMIT: ${{ needs.publish.outputs.commit }}
+      # GitHub attests for a private repository only on its Enterprise plan.
+      ATTEST: ${{ !github.event.repository.private || vars.ATTEST_SCHEMAS == 'true' }}
+    steps:
+      # The tree is gigabytes as files, so it is read from git's objects. The filter replaces one that would leave those out.
+      - uses: actions/checkout@v7
+        with:
+          ref: ${{ env.COMMIT }}
+          sparse-checkout: SHA256SUMS
+          sparse-checkout-cone-mode: false
+          filter: blob:limit=1g
+          persist-credentials: false
+
+      - name: List the SHA256SUMS of the branch and of Pages
+        env:
+          PAGES_SUMS: ${{ needs.publish.outputs.pages-sums }}
+        run: |
+          sha256sum SHA256SUMS > "$RUNNER_TEMP/subjects"
+          echo "$PAGES_SUMS  pages/SHA256SUMS" >> "$RUNNER_TEMP/subjects"
+      - uses: actions/attest@v4
+        if: env.ATTEST == 'true'
+        with:
+          subject-checksums: ${{ runner.temp }}/subjects
+
+      - uses: oras-project/setup-oras@v2
+      - uses: docker/login-action@v4
+        with:
+          registry: ${{ env.REGISTRY }}
+          username: ${{ github.actor }}
+          password: ${{ github.token }}
+
+      # Neighbouring releases are nearly the same, which zstd's long window finds and gzip's does not.
+      # Every date is the commit's, so a quiet day pushes the digest that is already there.
+      - name: Push the tree as an OCI artifact
+        id: artifact
+        run: |
+          name=$REGISTRY/${GITHUB_REPOSITORY,,}/schemas
+          git -c tar.umask=022 archive --prefix out/ "$COMMIT" | zstd --quiet --long=27 -9 -o schemas.tar.zst
+          digest=$(oras push "$name:latest,$COMMIT" schemas.tar.zst:application/vnd.oci.image.layer.v1.tar+zstd \
+            --artifact-type application/vnd.kubeschema.tree.v1 \
+            --annotation "org.opencontainers.image.created=$(git log -1 --format=%cI)" \
+            --annotation "org.opencontainers.image.revision=$COMMIT" \
+            --annotation "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" \
+            --format go-template --template '{{.digest}}')
+          echo "name=$name" >> "$GITHUB_OUTPUT"
+          echo "digest=$digest" >> "$GITHUB_OUTPUT"
+      - uses: actions/attest@v4
+        if: env.ATTEST == 'true'
+        with:
+          subject-name: ${{ steps.artifact.outputs.name }}
+          subject-digest: ${{ steps.artifact.outputs.digest }}
+          push-to-registry: true
+          create-storage-record: false
 
   report:
     needs: publish
