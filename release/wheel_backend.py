@@ -23,6 +23,7 @@ from packaging.utils import parse_wheel_filename
 __all__ = ["build_editable", "build_sdist", "build_wheel", "get_requires_for_build_editable", "get_requires_for_build_wheel"]
 
 TIMEOUT_SECONDS = 60
+EMBEDDED_FOLDERS = ["catalog", "overlays", "snapshot", "src"]
 # git sets these for a hook, where they name the user's repository and not this one.
 HOOK_VARIABLES = ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"]
 
@@ -43,7 +44,8 @@ def release_tag() -> str:
     """The tag of exactly this source. The remote is asked, since pre-commit's shallow clone has no tags."""
     if not Path(".git").exists():
         raise NoWheel("this is no git checkout")
-    if git("status", "--porcelain"):
+    # Installers leave files of their own in a clone, so a new file counts only where the binary would embed it.
+    if git("status", "--porcelain", "--untracked-files=no") or git("ls-files", "--others", "--", *EMBEDDED_FOLDERS):
         raise NoWheel("the checkout has changes")
     head = git("rev-parse", "HEAD")
     listing = git("ls-remote", "--tags", "origin")

@@ -57,6 +57,10 @@ def test_a_checkout_follows_its_commits_without_compiling_the_library_again(sour
 
 
 def test_a_git_url_names_its_commit(source, tmp_path):
+    # cargo takes its own checkouts for unchanging, so in a shared target/ it would reuse any earlier build of this version.
+    manifests = {name: (source / name).read_text() for name in ["Cargo.toml", "Cargo.lock"]}
+    unique = f'"kubeschema"\nversion = "0.0.0+{head(source)}"'
+    commit(source, {name: text.replace('"kubeschema"\nversion = "0.0.0"', unique) for name, text in manifests.items()})
     assert install(tmp_path, "--git", source.as_uri(), "kubeschema")[0] == head(source)
 
 

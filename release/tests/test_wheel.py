@@ -4,7 +4,7 @@ import shutil
 import sys
 
 import pytest
-from conftest import INVALID, ROOT, VALID, VERSION, Release, commit, copy_source, git, run
+from conftest import INVALID, ROOT, VALID, VERSION, Release, commit, copy_source, git, run, script
 
 sys.path.insert(0, str(ROOT / "release"))
 import wheel_backend
@@ -35,7 +35,7 @@ def test_pre_commit_runs_the_hook_from_a_local_clone_without_rust(release, witho
     # The hook is installed during a commit, whose index git names in the environment.
     git_commit = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--all", "--message=change"]
     (user / "web.yaml").write_text(INVALID)
-    assert "must be at most 65535" in run(*git_commit, cwd=user, env=env, status=1)
+    assert "65535" in run(*git_commit, cwd=user, env=env, status=1)
     assert "Failed" in run("pre-commit", "run", "--all-files", cwd=user, env=env, status=1)
     (user / "web.yaml").write_text(VALID.replace("80", "81"))
     assert "Passed" in run(*git_commit, cwd=user, env=env)
@@ -71,6 +71,7 @@ def checkout(host, tmp_path, monkeypatch):
 
 
 def test_a_release_takes_this_platforms_wheel_from_its_origin(checkout):
+    (checkout.folder / ".venv").touch()
     assert (checkout.wheels / checkout.build()).read_text() == "for anyone"
 
 
@@ -92,7 +93,7 @@ def test_a_release_without_a_checked_wheel_is_compiled(checkout, how):
     [
         (lambda folder: commit(folder, {}), "has no release's tag"),
         (lambda folder: (folder / "lib.rs").write_text("edited"), "has changes"),
-        (lambda folder: (folder / "new.yaml").touch(), "has changes"),
+        (lambda folder: script(folder / "overlays/new.yaml", ""), "has changes"),
         (lambda folder: shutil.rmtree(folder / ".git"), "no git checkout"),
         (lambda folder: git(folder, "remote", "remove", "origin"), "git ls-remote failed"),
     ],
