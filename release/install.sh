@@ -55,7 +55,7 @@ download() {
     curl --fail --silent --show-error --location --proto-redir =https --globoff --retry 3 \
       --connect-timeout 30 --speed-limit 1 --speed-time 60 "$release/$1"
   elif has wget; then
-    wget -q -T 60 -O - "$release/$1"
+    wget -q -O - "$release/$1"
   else
     fail "the download needs curl or wget"
   fi >"$scratch/$1" || fail "cannot download $release_without_password/$1"
