@@ -21,7 +21,8 @@ base_of_event() {
   if [ "$GITHUB_EVENT_NAME" = pull_request ] && [ "$(git rev-parse HEAD)" = "$GITHUB_SHA" ]; then
     git cat-file commit HEAD | awk '/^$/ { is_message = 1 } !is_message && $1 == "parent" && !seen++ { print $2 }'
   else
-    echo "$EVENT_BASE"
+    # Against the base's tip, a branch would seem to undo what has landed since it forked. Only a deep clone knows that fork.
+    git merge-base HEAD "$EVENT_BASE" 2>/dev/null || echo "$EVENT_BASE"
   fi
 }
 

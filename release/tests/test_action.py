@@ -133,6 +133,11 @@ def test_otherwise_the_event_names_the_base(echoing_job, pull, name):
     assert f"[--base][{pull.event_base}]" in echoing_job.run(**event)
 
 
+def test_a_branch_in_a_whole_clone_is_checked_against_where_it_forked(echoing_job, pull):
+    event = pull.check_out("change") | {"base": pull.main}
+    assert f"[--base][{pull.event_base}]" in echoing_job.run(**event)
+
+
 @pytest.mark.parametrize("name", ["push", "pull_request_target"])
 def test_other_events_have_no_base(echoing_job, pull, name):
     assert echoing_job.run(**pull.check_out("main") | {"event": name}).endswith("[check][--output][github][--][.]")
