@@ -67,8 +67,27 @@ def echoing_job(small_release, tmp_path):
     return Job(small_release(), tmp_path)
 
 
-def service(cluster_ip):
-    return f"{VALID}  clusterIP: {cluster_ip}\n"
+CRD = """apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: kites.toys.example.com}
+spec:
+  group: toys.example.com
+  scope: Namespaced
+  names: {kind: Kite, plural: kites}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            size: {type: integer, x-kubernetes-validations: [{rule: self == oldSelf, message: is fixed}]}
+"""
+
+
+def kite(size):
+    return f"apiVersion: toys.example.com/v1\nkind: Kite\nmetadata: {{name: red}}\nsize: {size}\n"
 
 
 class PullRequest:
@@ -76,9 +95,9 @@ class PullRequest:
 
     def __init__(self, tmp_path):
         self.origin, self.workspace = tmp_path / "origin", tmp_path / "workspace"
-        self.event_base = commit(self.origin, {"web.yaml": service("10.0.0.1")})
+        self.event_base = commit(self.origin, {"crd.yaml": CRD, "kite.yaml": kite(1)})
         git(self.origin, "switch", "--create", "change")
-        self.head = commit(self.origin, {"web.yaml": service("10.0.0.2")})
+        self.head = commit(self.origin, {"kite.yaml": kite(2)})
         git(self.origin, "switch", "main")
         self.main = commit(self.origin, {"notes.txt": "later"})
         git(self.origin, "switch", "--create", "merge")
@@ -108,7 +127,7 @@ def test_a_mistake_is_annotated_and_fails_the_job(job, tmp_path):
 
 def test_a_pull_request_is_checked_against_its_base(job, pull):
     event = pull.check_out("merge", "--depth=1")
-    assert re.search(r"::error file=web.yaml,line=8,.*clusterIP", job.run(**event, status=1))
+    assert re.search(r"::error file=kite.yaml,line=4,.*is fixed", job.run(**event, status=1))
     job.run(**event, inputs={"base": "none"})
 
 
