@@ -15,13 +15,13 @@ FROM alpine:3.23
 RUN apk add --no-cache ca-certificates git helm kustomize openssh-client \
     && git config --system --add safe.directory '*' \
     && adduser -D -u 65532 kubeschema \
-    && mkdir -p /home/kubeschema/.cache /work \
-    && chmod 777 /home/kubeschema /home/kubeschema/.cache /work
+    && mkdir -p /home/kubeschema/.cache /repo \
+    && chmod 777 /home/kubeschema /home/kubeschema/.cache /repo
 ARG TARGETARCH
 COPY --from=binaries --chmod=755 /${TARGETARCH}/kubeschema /usr/local/bin/kubeschema
 ENV HOME=/home/kubeschema
 # A number, so that Kubernetes can tell that it is not root.
 USER 65532:65532
-WORKDIR /work
+WORKDIR /repo
 ENTRYPOINT ["kubeschema"]
 CMD ["--help"]

@@ -153,7 +153,7 @@ jobs:
       - name: Try the image
         run: |
           docker buildx build --build-context binaries=dist --load --tag trial .
-          docker run --rm --volume "$PWD:/work:ro" --entrypoint sh trial -exc '
+          docker run --rm --volume "$PWD:/repo:ro" --entrypoint sh trial -exc '
             [ "$(id -u)" != 0 ]
             git status --short
             kustomize version
