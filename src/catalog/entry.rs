@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::listing::Refs;
+use super::listing::{RefNames, Refs};
 use super::project::{Distribution, Embedded, Project};
 use super::varying::VaryingField;
 use super::version::{RefPattern, VersionChoice};
@@ -27,6 +27,7 @@ pub(crate) struct ProjectEntry {
     git: Option<Scalar<Repository>>,
     tags: Option<Many<Scalar<RefPattern>>>,
     branches: Option<Many<Scalar<RefPattern>>>,
+    branch: Option<Scalar<Name>>,
     paths: Option<Many<Scalar<Name>>>,
     exclude: Option<Many<Scalar<Name>>>,
     asset: Option<Scalar<Name>>,
@@ -105,14 +106,20 @@ impl ProjectEntry {
         if self.values.is_some() {
             return Err(Error::new("`values` is for a `chart`"));
         }
-        let (kind, patterns) = match (self.tags, self.branches) {
-            (None, None) => (RefKind::Tag, vec![Scalar("*".parse()?)]),
-            (Some(Many(tags)), None) => (RefKind::Tag, tags),
-            (None, Some(Many(branches))) => (RefKind::Branch, branches),
-            (Some(_), Some(_)) => return Err(Error::new("a project has either `tags` or `branches`")),
+        if self.branch.is_some() && self.asset.is_some() {
+            return Err(Error::new("an `asset` comes with a release, so it cannot go with `branch`"));
+        }
+        let versions = |Many(patterns): Many<Scalar<RefPattern>>| {
+            RefNames::Versions(patterns.into_iter().map(|Scalar(pattern)| pattern).collect())
         };
-        let patterns = patterns.into_iter().map(|Scalar(pattern)| pattern).collect();
-        let refs = Refs { repository, kind, patterns, listed: Arc::default() };
+        let (kind, names) = match (self.tags, self.branches, self.branch) {
+            (None, None, None) => (RefKind::Tag, RefNames::Versions(vec!["*".parse()?])),
+            (Some(tags), None, None) => (RefKind::Tag, versions(tags)),
+            (None, Some(branches), None) => (RefKind::Branch, versions(branches)),
+            (None, None, Some(Scalar(Name(branch)))) => (RefKind::Branch, RefNames::Branch(branch)),
+            _ => return Err(Error::new("a project has only one of `tags`, `branches` and `branch`")),
+        };
+        let refs = Refs { repository, kind, names, listed: Arc::default() };
         let (paths, exclude) = (texts(self.paths), texts(self.exclude));
         match self.asset {
             None if !paths.is_empty() => {
@@ -129,10 +136,10 @@ impl ProjectEntry {
     }
 
     fn in_chart(self, chart: Chart) -> Result<Distribution> {
-        let has_refs = self.tags.is_some() || self.branches.is_some();
+        let has_refs = self.tags.is_some() || self.branches.is_some() || self.branch.is_some();
         if has_refs || self.paths.is_some() || self.exclude.is_some() || self.asset.is_some() {
             return Err(Error::new(
-                "`tags`, `branches`, `paths`, `exclude` and `asset` go with `git`, not with `chart`",
+                "`tags`, `branches`, `branch`, `paths`, `exclude` and `asset` go with `git`, not with `chart`",
             ));
         }
         Ok(Distribution::Chart { chart, values: Value::Object(self.values.unwrap_or_default()).to_string() })

@@ -21,25 +21,54 @@ pub(crate) enum Listing {
     FreshOrCached,
 }
 
-/// The tags or branches of a repository that are versions.
+/// The tags or branches of a repository that a project is taken from.
 #[derive(Clone)]
 pub(super) struct Refs {
     pub repository: Repository,
     pub kind: RefKind,
-    pub patterns: Vec<RefPattern>,
+    pub names: RefNames,
     /// Clones share it, so that all of a run sees the same tags, and waits for a stalled host once.
     pub listed: Arc<OnceLock<Result<RefList>>>,
 }
 
+#[derive(Clone)]
+pub(super) enum RefNames {
+    /// Each ref that fits one of these is a version.
+    Versions(Vec<RefPattern>),
+    /// The one branch of a project without releases, such as the API of a hosted service.
+    Branch(String),
+}
+
 impl Refs {
+    pub(super) fn patterns(&self) -> &[RefPattern] {
+        match &self.names {
+            RefNames::Versions(patterns) => patterns,
+            RefNames::Branch(_) => &[],
+        }
+    }
+
+    fn commits(&self, listing: Listing) -> Result<RefList> {
+        match self.listed.get_or_init(|| self.repository.list_refs(self.kind)).clone() {
+            Err(error) if listing == Listing::FreshOrCached => self.repository.cached_refs(self.kind, error),
+            fresh => fresh,
+        }
+    }
+
+    /// Where a branch is now. It has no version.
+    pub(super) fn tip(&self, branch: &str, listing: Listing) -> Result<ResolvedVersion> {
+        let mut branches = self.commits(listing)?;
+        let Some(commit) = branches.remove(branch) else {
+            let hint = hint(branch, branches.keys().map(String::as_str));
+            return Err(Error::new(format!("has no branch `{branch}`{hint}")).in_file(&self.repository));
+        };
+        Ok(ResolvedVersion { label: branch.to_owned(), commit: Some(commit), ..ResolvedVersion::default() })
+    }
+
     /// In the order of the patterns.
     pub(super) fn list(&self, listing: Listing) -> Result<Vec<ResolvedVersion>> {
-        let refs = match self.listed.get_or_init(|| self.repository.list_refs(self.kind)).clone() {
-            Err(error) if listing == Listing::FreshOrCached => self.repository.cached_refs(self.kind, error)?,
-            fresh => fresh?,
-        };
+        let refs = self.commits(listing)?;
         let mut versions = Vec::new();
-        for pattern in &self.patterns {
+        for pattern in self.patterns() {
             for (name, commit) in &refs {
                 if let version @ Some(_) = pattern.version_in(name) {
                     versions.push(ResolvedVersion {

@@ -4,7 +4,7 @@
 
 use serde_json::json;
 
-use super::listing::{self, Listing};
+use super::listing::{self, Listing, RefNames, Refs};
 use super::project::{Distribution, Project, definitions_in};
 use super::version::{Version, VersionChoice};
 use crate::digest::Digest;
@@ -16,7 +16,7 @@ use crate::store::index::Pin;
 /// One exact version of a project.
 #[derive(Clone, Default)]
 pub(crate) struct ResolvedVersion {
-    /// `None` for schemas that are part of the binary.
+    /// `None` for schemas that are part of the binary, and for a project that follows one branch.
     pub version: Option<Version>,
     /// The tag or the branch, or a chart's version as the chart spells it.
     pub label: String,
@@ -42,16 +42,22 @@ impl Project {
 
     /// The chosen versions, newest first. There is at least one.
     pub(crate) fn resolve_all(&self, choices: &[VersionChoice], listing: Listing) -> Result<Vec<ResolvedVersion>> {
+        let names_no_version = choices.iter().all(|choice| matches!(choice, VersionChoice::Recent(_)));
         let mut known = match &self.distribution {
+            Distribution::Files { refs: refs @ Refs { names: RefNames::Branch(branch), .. }, .. } => {
+                if !names_no_version {
+                    let cause = format!("follows the branch `{branch}` and has no versions, so name none");
+                    return Err(Error::new(cause).in_file(&self.name));
+                }
+                return Ok(vec![refs.tip(branch, listing)?]);
+            }
             Distribution::Files { refs, .. } => refs.list(listing)?,
             // An asset can be replaced while its tag stays, so the commit says nothing about it.
             Distribution::Asset { refs, .. } => {
                 refs.list(listing)?.into_iter().map(|resolved| ResolvedVersion { commit: None, ..resolved }).collect()
             }
             Distribution::Chart { chart, .. } => listing::chart_versions(chart, choices)?,
-            Distribution::Bundled(_) if choices.iter().all(|choice| matches!(choice, VersionChoice::Recent(_))) => {
-                return Ok(vec![ResolvedVersion::default()]);
-            }
+            Distribution::Bundled(_) if names_no_version => return Ok(vec![ResolvedVersion::default()]),
             Distribution::Bundled(_) => {
                 return Err(Error::new("has one set of schemas for all its versions, so name none").in_file(&self.name));
             }
@@ -78,7 +84,7 @@ impl Project {
     fn vanished_from(&self, listed: &[ResolvedVersion]) -> Vec<ResolvedVersion> {
         let would_be_listed = |pin: &Pin| match &self.distribution {
             Distribution::Files { refs, .. } | Distribution::Asset { refs, .. } => {
-                refs.patterns.iter().any(|pattern| pattern.version_in(&pin.tag).is_some())
+                refs.patterns().iter().any(|pattern| pattern.version_in(&pin.tag).is_some())
             }
             Distribution::Chart { chart, .. } => chart.has_versions(),
             Distribution::Bundled(_) => false,

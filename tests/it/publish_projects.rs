@@ -174,6 +174,32 @@ fn a_branch_is_followed_and_not_pinned() {
     assert!(!sandbox.path("out/projects").exists());
 }
 
+#[test]
+fn a_project_without_releases_follows_one_branch() {
+    let config = |keys: &str| format!("crds: {{kites: {{git: hub/a/kites, paths: [crds], {keys}}}}}");
+    let Some(sandbox) = Sandbox::with_git(&[("kubeschema.yaml", &config("branch: stable"))]) else { return };
+    for field in ["a", "b"] {
+        release(&sandbox, "v0.0.1", field);
+        sandbox.git("a/kites", &["branch", "--force", "stable"]);
+        release(&sandbox, "v0.0.2", "ahead");
+        sandbox.run("publish");
+        assert_eq!(sandbox.field_of(NEWEST), field);
+    }
+    sandbox.run("verify");
+    assert!(!sandbox.path("out/projects").exists());
+
+    for (keys, said) in [
+        ("branch: stabel", "has no branch `stabel`; did you mean `stable`?"),
+        ("branch: stable, version: 0.0.1", "has no versions"),
+        ("branch: stable, tags: v*", "only one of"),
+        ("branch: stable, asset: 'https://a.example/{tag}'", "cannot go with `branch`"),
+    ] {
+        sandbox.write("kubeschema.yaml", config(keys));
+        sandbox.fails("publish", &[said]);
+        assert_eq!(sandbox.field_of(NEWEST), "b");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn links_and_odd_names_in_a_repository_reach_nothing_outside_it() {
