@@ -1,6 +1,7 @@
 //! `cargo xtask catalog`: builds the catalog's entries from the real projects, which git's `insteadOf` may replace with
 //! mirrors, and has kubeconform compile every schema.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -64,9 +65,11 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
         members(&index["crds"]).flat_map(|(_, entry)| entry["kinds"].as_array()).flatten().collect();
     let versions: usize = members(&index["projects"]).map(|(_, versions)| members(versions).count()).sum();
     let built = members(&index["crds"]).count();
+    let groups: BTreeSet<&str> = kinds.iter().filter_map(|kind| kind["group"].as_str()).collect();
     say!(
-        "{built} of {} projects built: {} kinds by API version, and {versions} pinned versions",
+        "{built} of {} projects built: {} API groups, {} kinds by API version, and {versions} pinned versions",
         names.len(),
+        groups.len(),
         kinds.len()
     );
     let mut passed = published.status.success() && built == names.len();
