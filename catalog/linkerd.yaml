@@ -1,4 +1,4 @@
 # In git the CRDs are Helm templates.
 chart: https://helm.linkerd.io/edge/linkerd-crds
 groups: [linkerd.io, policy.linkerd.io, workload.linkerd.io]
-unproven: the chart was not downloaded
+unproven: the published chart was not downloaded; its source in git was rendered and built

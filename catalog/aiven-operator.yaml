@@ -1,0 +1,4 @@
+git: https://github.com/aiven/aiven-operator
+tags: v*
+paths: [config/crd/bases]
+groups: [aiven.io]

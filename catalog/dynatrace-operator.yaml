@@ -1,0 +1,4 @@
+git: https://github.com/Dynatrace/dynatrace-operator
+tags: v*
+paths: [config/crd/bases]
+groups: [dynatrace.com]

@@ -1,0 +1,4 @@
+git: https://github.com/grafana/alloy
+tags: v*
+paths: [operations/helm/charts/alloy/charts/crds/crds]
+groups: [monitoring.grafana.com]

@@ -1,0 +1,4 @@
+git: https://github.com/nmstate/kubernetes-nmstate
+tags: v*
+paths: [deploy/crds]
+groups: [nmstate.io]

@@ -1,0 +1,4 @@
+git: https://github.com/seaweedfs/seaweedfs-operator
+tags: "*"
+paths: [config/crd/bases]
+groups: [seaweed.seaweedfs.com]

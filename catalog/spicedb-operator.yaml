@@ -1,0 +1,4 @@
+git: https://github.com/authzed/spicedb-operator
+tags: v*
+paths: [config/crds]
+groups: [authzed.com]
