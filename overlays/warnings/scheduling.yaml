@@ -82,7 +82,7 @@ rules:
   - id: warning/preferred-node-value
     severity: warning
     rule: self.values.all(v, v.is('label-value'))
-    message: a value that a label can have, of at most 63 letters, digits and inner - _ .
+    message: must be a value that a label can have, of at most 63 letters, digits and inner - _ .
     with: {key: disk, operator: In}
     accept: [{values: [ssd, ""]}]
     reject: [{values: [ssd, fast disk]}]
