@@ -63,8 +63,7 @@ path: spec
 rules:
   - id: job/selector-stays
     rule: >-
-      oldSelf.manualSelector ? has(self.selector) :
-      has(oldSelf.selector) || !has(self.selector) ||
+      has(oldSelf.selector) ? has(self.selector) : !has(self.selector) ||
       !has(self.selector.matchExpressions) && size(self.selector.matchLabels) == 1 &&
       self.selector.matchLabels.all(k, k.endsWith('controller-uid') && size(self.selector.matchLabels[k]) == 36)
     field: selector

@@ -90,7 +90,8 @@ rules:
         has(s.dataSourceRef) ? [s.dataSourceRef.apiGroup, s.dataSourceRef.kind, s.dataSourceRef.name]
         : s.dataSource.apiGroup + '/' + s.dataSource.kind in ['/PersistentVolumeClaim', 'snapshot.storage.k8s.io/VolumeSnapshot']
         ? [s.dataSource.apiGroup, s.dataSource.kind, s.dataSource.name] : [])]
-      .all(sources, sources[0] == sources[1] ||
+      .all(sources, sources[0] == sources[1] &&
+        (size(sources[0]) == 0 || !has(self.dataSource) || !has(oldSelf.dataSource) || self.dataSource == oldSelf.dataSource) ||
         size(sources[1]) == 0 && (has(self.dataSource) ? sources[0] == [self.dataSource.apiGroup, self.dataSource.kind, self.dataSource.name]
         : !has(oldSelf.dataSource) || !has(oldSelf.dataSourceRef)))
     message: a claim with the dataSource and dataSourceRef that it was created with
@@ -106,6 +107,16 @@ rules:
     from: {dataSourceRef: &elsewhere {kind: PersistentVolumeClaim, name: a, namespace: other}}
     accept: [{dataSourceRef: *elsewhere}]
     reject: [{}, {dataSourceRef: *a}]
+  # With the gate off, the server discards such a reference only if the claim has no source yet.
+  - id: claim/other-namespace-source-stays
+    rule: self.dataSourceRef.__namespace__ == '' || oldSelf.dataSourceRef.__namespace__ != '' || !has(oldSelf.dataSourceRef)
+    field: dataSourceRef
+    message: keep it as it was, since a claim's source cannot change
+    since: "1.29"
+    gateOn: AnyVolumeDataSource
+    gateOff: CrossNamespaceVolumeDataSource
+    from: {dataSourceRef: *a}
+    reject: [{dataSourceRef: *elsewhere}]
 ---
 # What is not listed here is the volume's source, or its volumeMode.
 topic: persistent-volume

@@ -1,12 +1,18 @@
 # Upstream: pkg/apis/{apps,batch,core,networking,resource}/v1/defaults.go, pkg/registry/batch/job/strategy.go
 # Values that depend on another field. These replace what overlays/generated/stored.yaml says.
 version: 1
+type: meta.v1.LabelSelector
+within: [batch/Job]
+fields:
+  matchLabels: {filled: false}
+---
 kind: batch/Job
 fields:
   spec.podReplacementPolicy: {filled: "has(self.podFailurePolicy) ? 'Failed' : 'TerminatingOrFailed'"}
   spec.backoffLimit: {filled: "has(self.backoffLimitPerIndex) ? 2147483647 : 6"}
   spec.completions: {filled: "has(self.parallelism) ? null : 1"}
   spec.selector: {filled: true}
+  spec.selector.matchLabels: {filled: "object.spec.manualSelector ? null : unknown"}
   spec.template.metadata.labels:
     filled: >-
       has(object.spec.manualSelector) && object.spec.manualSelector ? null : {'job-name': unknown, 'controller-uid': unknown,

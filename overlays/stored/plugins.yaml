@@ -10,8 +10,8 @@ fields:
   priority: {filled: true}
   priorityClassName: {filled: true}
   preemptionPolicy: {filled: true}
-  overhead: {filled: true}
-  nodeSelector: {filled: true}
+  overhead: {filled: "has(self.runtimeClassName) ? unknown : null"}
+  nodeSelector: {filled: "has(self.runtimeClassName) ? unknown : null"}
   tolerations: {filled: true}
 ---
 kind: core/Pod

@@ -52,10 +52,35 @@ fields:
     filled: "object.metadata.annotations.exists(key, key.startsWith('container.apparmor.')) ? unknown : null"
 ---
 # A pod's own labels are added to these, by `matchLabelKeys`.
-type: meta.v1.LabelSelector
+type: core.v1.TopologySpreadConstraint
 within: [core/Pod]
 fields:
-  matchExpressions: {filled: true}
+  labelSelector.matchExpressions:
+    filled: "object.spec.topologySpreadConstraints.exists(c, has(c.matchLabelKeys)) ? unknown : null"
+---
+type: core.v1.PodAffinityTerm
+within: [core/Pod]
+fields:
+  labelSelector.matchExpressions:
+    filled: >-
+      [object.spec.affinity.podAffinity, object.spec.affinity.podAntiAffinity].exists(a,
+      a.requiredDuringSchedulingIgnoredDuringExecution.exists(t, has(t.matchLabelKeys) || has(t.mismatchLabelKeys)) ||
+      a.preferredDuringSchedulingIgnoredDuringExecution.exists(t,
+      has(t.podAffinityTerm.matchLabelKeys) || has(t.podAffinityTerm.mismatchLabelKeys))) ? unknown : null
+---
+# These releases give each container that asks for cpu or memory a policy for it.
+kind: core/Pod
+gateOn: InPlacePodVerticalScaling
+until: "1.32"
+fields:
+  spec.containers[].resizePolicy: {filled: true}
+---
+# Later releases do this for a Pod alone.
+kind: batch/Job
+until: "1.25"
+path: ["spec.template.spec.containers[]", "spec.template.spec.initContainers[]"]
+fields:
+  ports[].hostPort: {filled: "object.spec.template.spec.hostNetwork ? self.containerPort : null"}
 ---
 # While its gate is off, an image volume is taken out of the list.
 type: core.v1.PodSpec
@@ -69,3 +94,9 @@ gateOff: ImageVolume
 fields:
   spec.volumes:
     filled: "self.volumes.exists(v, has(v.image)) ? unknown : getsToken ? [{'name': unknown, 'projected': unknown}] : null"
+---
+# While its gate is off it is taken out, and with it a lifecycle that holds nothing else.
+type: core.v1.Lifecycle
+gateOff: ContainerStopSignals
+fields:
+  stopSignal: {rewritten: true}
