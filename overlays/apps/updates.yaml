@@ -37,11 +37,11 @@ sample:
     selector: {matchLabels: {app: db}}
     template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: db}]}}
     volumeClaimTemplates:
-      - &claim {metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
+      - {metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
 fields:
   serviceName:
     - {immutable: true, from: db, accept: [db], reject: [db-headless, null]}
-    - {uncheckedOnUpdate: true, since: "1.33", from: db, accept: [db]}
+    - {onUpdate: ratchet, since: "1.33"}
   podManagementPolicy: {immutable: true, accept: [OrderedReady], reject: [Parallel]}
   revisionHistoryLimit: {immutable: true, until: "1.32", accept: [10], reject: [3]}
   volumeClaimTemplates:
@@ -55,7 +55,7 @@ fields:
         - [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}}}]
         - - metadata: {name: data, labels: {version: "2"}}
             spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
-    - {uncheckedOnUpdate: true, since: "1.34", accept: [[*claim]]}
+    - {onUpdate: ratchet, since: "1.34"}
   # The server passes over the template of a StatefulSet that is stored with a fault, as earlier releases let it be.
   template.spec: {onUpdate: ratchet, since: "1.34"}
   # The server discards these two.

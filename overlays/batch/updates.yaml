@@ -67,7 +67,7 @@ rules:
       !has(self.selector.matchExpressions) && size(self.selector.matchLabels) == 1 &&
       self.selector.matchLabels.all(k, k.endsWith('controller-uid') && size(self.selector.matchLabels[k]) == 36)
     field: selector
-    message: keep it as it was, since a Job's selector cannot change
+    message: must stay as it was, since a Job's selector cannot change
     accept: [{manualSelector: true}]
     reject: [{selector: {}}, {selector: {matchLabels: {job-name: report}}}]
   - id: job/uid-label-stays
@@ -81,7 +81,7 @@ rules:
   - id: job/manual-selector-stays
     rule: "!oldSelf.manualSelector || self.manualSelector || 'controller-uid' in self.template.metadata.labels"
     field: manualSelector
-    message: keep it true, since the server generates a selector only for a new Job
+    message: must stay true, since the server generates a selector only for a new Job
     with: {selector: {matchLabels: {app: report}}, template: {metadata: {labels: {app: report}}}}
     from: {manualSelector: true}
     accept: [{manualSelector: true}]

@@ -27,7 +27,7 @@ rules:
         (!(k in self.metadata.annotations) || self.metadata.annotations[k] == oldSelf.metadata.annotations[k])
       : self.metadata.annotations[k] == oldSelf.metadata.annotations[k])
     field: metadata.annotations
-    message: keep the class in volume.beta.kubernetes.io/storage-class, or move it unchanged to spec.storageClassName
+    message: must keep the class in volume.beta.kubernetes.io/storage-class, or move it unchanged to spec.storageClassName
     from: {metadata: {annotations: {volume.beta.kubernetes.io/storage-class: fast}}}
     accept: [{spec: {storageClassName: fast}}, {metadata: {annotations: {volume.beta.kubernetes.io/storage-class: fast}}}]
     reject: [{}, {spec: {storageClassName: slow}}, {metadata: {annotations: {volume.beta.kubernetes.io/storage-class: slow}}}]
@@ -42,7 +42,7 @@ fields:
   volumeAttributesClassName: {immutable: false, gateOn: VolumeAttributesClass, from: slow, accept: [fast]}
   # Each is a copy of the other, so claim/data-source-stays compares them.
   dataSource: {immutable: false, accept: [{kind: Backup, name: discarded}]}
-  dataSourceRef: {immutable: false, gateOn: AnyVolumeDataSource, from: &a {kind: PersistentVolumeClaim, name: a}, accept: [null]}
+  dataSourceRef: {immutable: false, gateOn: AnyVolumeDataSource, from: &a {kind: PersistentVolumeClaim, name: a}, accept: [*a]}
 rules:
   - id: claim/storage-only-grows
     rule: >-
@@ -65,7 +65,7 @@ rules:
   - id: claim/class-stays
     rule: "!has(oldSelf.storageClassName) || has(self.storageClassName) && self.storageClassName == oldSelf.storageClassName"
     field: storageClassName
-    message: keep it as it was, since a claim cannot move to another class
+    message: must stay as it was, since a claim cannot move to another class
     from: {storageClassName: fast}
     accept: [{storageClassName: fast}]
     reject: [{storageClassName: slow}, {storageClassName: ""}, {}]
@@ -75,7 +75,7 @@ rules:
       !has(oldSelf.volumeAttributesClassName) || self.volumeAttributesClassName != '' ||
       has(self.volumeAttributesClassName) && oldSelf.volumeAttributesClassName == ''
     field: volumeAttributesClassName
-    message: name a class, since a claim that has one cannot go back to none
+    message: must name a class, since a claim that has one cannot go back to none
     gateOn: VolumeAttributesClass
     until: "1.33"
     from: {volumeAttributesClassName: slow}
@@ -102,7 +102,7 @@ rules:
   - id: claim/other-namespace-source-stays
     rule: self.dataSourceRef.__namespace__ == '' && oldSelf.dataSourceRef.__namespace__ == '' || self.dataSourceRef == oldSelf.dataSourceRef
     field: dataSourceRef
-    message: keep it as it was, since a claim's source cannot change
+    message: must stay as it was, since a claim's source cannot change
     gateOn: [AnyVolumeDataSource, CrossNamespaceVolumeDataSource]
     from: {dataSourceRef: &elsewhere {kind: PersistentVolumeClaim, name: a, namespace: other}}
     accept: [{dataSourceRef: *elsewhere}]
@@ -111,7 +111,7 @@ rules:
   - id: claim/other-namespace-source-stays
     rule: self.dataSourceRef.__namespace__ == '' || oldSelf.dataSourceRef.__namespace__ != '' || !has(oldSelf.dataSourceRef)
     field: dataSourceRef
-    message: keep it as it was, since a claim's source cannot change
+    message: must stay as it was, since a claim's source cannot change
     since: "1.29"
     gateOn: AnyVolumeDataSource
     gateOff: CrossNamespaceVolumeDataSource
@@ -160,7 +160,7 @@ rules:
   - id: persistent-volume/attributes-class-not-removed
     rule: "!has(oldSelf.volumeAttributesClassName) || has(self.volumeAttributesClassName)"
     field: volumeAttributesClassName
-    message: name a class, since a volume that has one cannot go back to none
+    message: must name a class, since a volume that has one cannot go back to none
     gateOn: VolumeAttributesClass
     from: {volumeAttributesClassName: slow}
     accept: [{volumeAttributesClassName: fast}]

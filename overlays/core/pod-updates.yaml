@@ -51,7 +51,7 @@ rules:
       !has(oldSelf.activeDeadlineSeconds) ||
       has(self.activeDeadlineSeconds) && self.activeDeadlineSeconds <= oldSelf.activeDeadlineSeconds
     field: activeDeadlineSeconds
-    message: keep it or lower it, since a Pod's deadline can only come sooner
+    message: must stay or be lowered, since a Pod's deadline can only come sooner
     from: {activeDeadlineSeconds: 60}
     accept: [{activeDeadlineSeconds: 60}, {activeDeadlineSeconds: 30}]
     reject: [{activeDeadlineSeconds: 61}, {}]
@@ -62,7 +62,7 @@ rules:
       old.key in ['node.kubernetes.io/not-ready', 'node.kubernetes.io/unreachable'] && old.operator == 'Exists' && old.effect == 'NoExecute' ||
       self.tolerations.exists(new, new.key == old.key && new.operator == old.operator && new.value == old.value && new.effect == old.effect))
     field: tolerations
-    message: keep each toleration that the Pod has, in which only tolerationSeconds may change
+    message: must keep each toleration that the Pod has, in which only tolerationSeconds may change
     from: {tolerations: [{key: spot, operator: Exists, effect: NoExecute}]}
     accept:
       - tolerations: [{key: gpu, operator: Exists}, {key: spot, operator: Exists, effect: NoExecute, tolerationSeconds: 60}]
@@ -96,7 +96,7 @@ rules:
       !has(oldSelf.schedulingGates) ||
       oldSelf.nodeSelector.all(k, k in self.nodeSelector && self.nodeSelector[k] == oldSelf.nodeSelector[k])
     field: nodeSelector
-    message: keep each label that it has, since a gated Pod's nodeSelector can only gain labels
+    message: must keep each label that it has, since a gated Pod's nodeSelector can only gain labels
     from: {nodeSelector: {disk: ssd}}
     accept: [{nodeSelector: {disk: ssd, zone: a}}]
     reject: [{}, {nodeSelector: {disk: hdd}}]
@@ -110,7 +110,7 @@ rules:
           term.matchExpressions.all(i, e, i < size(new[t].matchExpressions) && new[t].matchExpressions[i] == e) &&
           term.matchFields.all(i, e, i < size(new[t].matchFields) && new[t].matchFields[i] == e))))
     field: affinity
-    message: keep the required node terms, since a gated Pod may only add requirements at the end of each
+    message: must keep the required node terms, since a gated Pod may only add requirements at the end of each
     from:
       affinity:
         nodeAffinity:
@@ -140,7 +140,7 @@ rules:
         has(oldSelf.spec.securityContext.appArmorProfile) ||
         (oldSelf.spec.containers + oldSelf.spec.initContainers).exists(c, has(c.securityContext.appArmorProfile)))
     field: metadata.annotations
-    message: keep the AppArmor annotations as they were, since a Pod's profiles cannot change
+    message: must keep the AppArmor annotations as they were, since a Pod's profiles cannot change
     gateOn: AppArmor
     accept: [{metadata: {annotations: {note: any}}}]
     reject: [{metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/app: unconfined}}}]
@@ -149,7 +149,7 @@ rules:
       ['kubernetes.io/config.mirror'].all(k, (k in self.metadata.annotations) == (k in oldSelf.metadata.annotations) &&
       self.metadata.annotations[k] == oldSelf.metadata.annotations[k])
     field: metadata.annotations
-    message: keep kubernetes.io/config.mirror as it was, since a Pod cannot become a mirror pod or stop being one
+    message: must keep kubernetes.io/config.mirror as it was, since a Pod cannot become a mirror pod or stop being one
     with: {spec: {nodeName: node-1}}
     from: {metadata: {annotations: {kubernetes.io/config.mirror: a}}}
     accept: [{metadata: {annotations: {kubernetes.io/config.mirror: a}}}]

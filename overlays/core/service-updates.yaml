@@ -64,13 +64,14 @@ rules:
     from: {ipFamilies: [IPv4]}
     accept: [{}, {ipFamilies: [IPv4]}]
     reject: [{ipFamilies: [IPv6]}]
+  # A headless Service without a selector gets both families on any cluster, even if its manifest lists one.
   - id: service/second-family-needs-release
     rule: >-
-      self.type == 'ExternalName' || self.ipFamilyPolicy == 'SingleStack' ||
-      !(size(oldSelf.ipFamilies) == 2 && size(self.ipFamilies) == 1 || size(oldSelf.clusterIPs) == 2 && size(self.clusterIPs) == 1) ||
-      !has(self.ipFamilyPolicy) && oldSelf.ipFamilyPolicy == 'SingleStack'
+      self.type == 'ExternalName' || self.ipFamilyPolicy == 'SingleStack' || oldSelf.ipFamilyPolicy == 'SingleStack' ||
+      (size(self.ipFamilies) != 1 || size(oldSelf.ipFamilies) < 2 && (oldSelf.clusterIP != 'None' || has(oldSelf.selector))) &&
+      (size(self.clusterIPs) != 1 || size(oldSelf.clusterIPs) < 2)
     field: ipFamilyPolicy
-    message: set it to SingleStack to give up the second family
+    message: must be SingleStack to give up the second family
     with: {clusterIP: None, selector: null}
     from: {ipFamilies: [IPv4, IPv6]}
     accept: [{ipFamilies: [IPv4], ipFamilyPolicy: SingleStack}]

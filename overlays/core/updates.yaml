@@ -9,7 +9,7 @@ sample: {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, immutable:
 fields:
   immutable: {immutable: oldSelf.immutable, message: once it is true, accept: [true], reject: [false, null]}
   data: {immutable: oldSelf.immutable, message: once immutable is true, from: {a: b}, accept: [{a: b}], reject: [{a: c}, null]}
-  binaryData: {immutable: oldSelf.immutable, message: once immutable is true, accept: [{}], reject: [{a: Yg==}]}
+  binaryData: {immutable: oldSelf.immutable, message: once immutable is true, reject: [{a: Yg==}]}
 ---
 # The server moves stringData into data, and compares that.
 topic: secret
@@ -73,4 +73,4 @@ kind: core/Endpoints
 since: "1.33"
 sample: {apiVersion: v1, kind: Endpoints, metadata: {name: web}, subsets: [{addresses: [{ip: 10.9.8.7}], ports: [{port: 80}]}]}
 fields:
-  subsets: {uncheckedOnUpdate: self.subsets == oldSelf.subsets, reject: [[{addresses: [{ip: db}]}]]}
+  subsets: {onUpdate: ratchet}

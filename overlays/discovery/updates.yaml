@@ -5,4 +5,4 @@ kind: discovery.k8s.io/EndpointSlice
 sample: {apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, metadata: {name: web}, addressType: IPv4}
 fields:
   addressType: {immutable: true, reject: [IPv6]}
-  endpoints: {uncheckedOnUpdate: self.endpoints == oldSelf.endpoints, since: "1.33", reject: [[{addresses: [db]}]]}
+  endpoints: {onUpdate: ratchet, since: "1.33"}

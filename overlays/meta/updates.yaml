@@ -37,7 +37,7 @@ fields:
 kind: [apps/StatefulSet, batch/CronJob, core/Service]
 sample: {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
 fields:
-  metadata.name: {uncheckedOnUpdate: true, accept: [web]}
+  metadata.name: {onUpdate: ratchet}
 ---
 kind: internal.apiserver.k8s.io/StorageVersion
 sample: {apiVersion: internal.apiserver.k8s.io/v1alpha1, kind: StorageVersion, metadata: {name: apps.deployments}, spec: {}}

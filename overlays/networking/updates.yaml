@@ -1,4 +1,4 @@
-# Upstream: pkg/apis/networking/validation/validation.go: ValidateIngressUpdate, validateIngressClassSpecUpdate,
+# Upstream: pkg/apis/networking/validation/validation.go: validateIngressClassSpecUpdate,
 #   ValidateIPAddressUpdate, ValidateServiceCIDRUpdate, validateClusterCIDRUpdateSpec
 version: 1
 topic: ingress-class
@@ -28,7 +28,7 @@ fields:
       since: "1.33"
       accept: [*both]
       reject: [[10.201.0.0/16], ["2001:db8::/112", 10.200.0.0/16]]
-    - {uncheckedOnUpdate: self.cidrs == oldSelf.cidrs, since: "1.33", accept: [[10.200.0.0/16]]}
+    - {onUpdate: ratchet, since: "1.33"}
 ---
 topic: cluster-cidr
 kind: networking.k8s.io/ClusterCIDR

@@ -13,9 +13,9 @@ sample:
 fields:
   spec:
     - immutable: true
-      accept: [&written-out {devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu, allocationMode: ExactCount, count: 1}}]}}]
+      accept: [{devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu, allocationMode: ExactCount, count: 1}}]}}]
       reject: [{devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu, count: 2}}]}}]
-    - {uncheckedOnUpdate: true, since: "1.35", accept: [*written-out]}
+    - {onUpdate: ratchet, since: "1.35"}
 ---
 kind: resource.k8s.io/ResourceClaimTemplate
 sample:

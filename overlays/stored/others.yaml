@@ -66,19 +66,31 @@ type: networking.v1.NetworkPolicySpec
 fields:
   policyTypes: {filled: "has(self.policyTypes) ? null : has(self.egress) ? ['Ingress', 'Egress'] : ['Ingress']"}
 ---
-# Go writes each of these lists as null when it is empty, and adds nothing to one that is not.
+# Go writes each of these as null when it is unset, and a policy sees that null.
 type: storage.v1.CSINodeDriver
 fields:
-  topologyKeys: {filled: "has(self.topologyKeys) ? null : unknown"}
+  topologyKeys: {filled: "forPolicy ? unknown : null"}
 ---
 type: core.v1.ProjectedVolumeSource
 fields:
-  sources: {filled: "has(self.sources) ? null : unknown"}
+  sources: {filled: "forPolicy ? unknown : null"}
+---
+type: core.v1.AzureFilePersistentVolumeSource
+fields:
+  secretNamespace: {filled: "forPolicy ? unknown : null"}
+---
+type: [core.v1.TypedLocalObjectReference, core.v1.TypedObjectReference]
+fields:
+  apiGroup: {filled: "forPolicy ? unknown : null"}
 ---
 type: batch.v1.PodFailurePolicy
 fields:
-  rules: {filled: "has(self.rules) ? null : unknown"}
+  rules: {filled: "forPolicy ? unknown : null"}
 ---
 type: resource.v1*.DeviceClaim
 fields:
-  requests: {filled: "has(self.requests) ? null : unknown"}
+  requests: {filled: "forPolicy ? unknown : null"}
+---
+type: core.v1.ResourceFieldSelector
+fields:
+  divisor: {filled: "'0'"}
