@@ -73,6 +73,19 @@ rules:
     with: {metadata: {annotations: {kubernetes.io/config.mirror: ""}}}
     accept: [{spec: {nodeName: node-1}}]
     reject: [{}]
+  - id: apparmor/annotation-names-container
+    rule: >-
+      self.metadata.annotations.all(k, !k.startsWith('container.apparmor.security.beta.kubernetes.io/') ||
+        (self.spec.containers + self.spec.initContainers).exists(c, k.endsWith('/' + c.name)))
+    field: metadata
+    message: annotated with AppArmor profiles for its own containers only
+    inexpressible: finds a container by the name in a key
+    gateOn: AppArmor
+    accept: [{metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/app: unconfined}}}]
+    reject: [{metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/other: unconfined}}}]
+---
+define: annotations-match-fields
+rules:
   - id: seccomp/pod-annotation-type
     rule: >-
       !('seccomp.security.alpha.kubernetes.io/pod' in self.metadata.annotations) ||
@@ -98,16 +111,6 @@ rules:
     with: {spec: {containers: [{name: app, image: app, securityContext: {seccompProfile: {type: Unconfined}}}]}}
     accept: [{metadata: {annotations: {container.seccomp.security.alpha.kubernetes.io/app: unconfined}}}]
     reject: [{metadata: {annotations: {container.seccomp.security.alpha.kubernetes.io/app: runtime/default}}}]
-  - id: apparmor/annotation-names-container
-    rule: >-
-      self.metadata.annotations.all(k, !k.startsWith('container.apparmor.security.beta.kubernetes.io/') ||
-        (self.spec.containers + self.spec.initContainers).exists(c, k.endsWith('/' + c.name)))
-    field: metadata
-    message: annotated with AppArmor profiles for its own containers only
-    inexpressible: finds a container by the name in a key
-    gateOn: AppArmor
-    accept: [{metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/app: unconfined}}}]
-    reject: [{metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/other: unconfined}}}]
   - id: apparmor/annotations-match-fields
     rule: appArmorAnnotationsMatch(self.metadata.annotations, self.spec)
     field: metadata
@@ -120,7 +123,7 @@ rules:
 ---
 kind: Pod
 sample: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: app}]}}
-use: [pod-annotations]
+use: [pod-annotations, annotations-match-fields]
 ---
 kind: Pod
 path: metadata.annotations
@@ -134,6 +137,16 @@ sample:
   metadata: {name: web}
   template: {spec: {containers: [{name: app, image: app}]}}
 use: [pod-annotations]
+---
+type: core.v1.PodTemplateSpec
+except: [StatefulSet]
+use: [annotations-match-fields]
+---
+# Before that, a StatefulSet's template is not validated as others are.
+type: core.v1.PodTemplateSpec
+within: [StatefulSet]
+since: "1.34"
+use: [annotations-match-fields]
 ---
 type: core.v1.PodTemplateSpec
 path: metadata.annotations

@@ -29,7 +29,7 @@ fn a_custom_resource_is_judged_as_the_server_judges_it() {
         .refuses("metadata: {}, spec: {size: 1}", "generateName");
     assert_eq!(sandbox.json("out/crds/toys.example.com/kite_v1alpha1.json")["deprecated"], true);
     let listed = sandbox.run("rules Kite --spec kite.yaml").stdout;
-    assert!(listed.contains("compares two values") && listed.contains("does not run on create"), "{listed}");
+    assert!(listed.contains("compares two values") && listed.contains("On an update"), "{listed}");
 }
 
 #[test]
