@@ -122,7 +122,7 @@ since: "1.37"
 gateOn: WorkloadWithJob
 with: {parallelism: 4, scheduling: {schedulingPolicy: {gang: {minCount: 4}}}}
 fields:
-  scheduling: {immutable: true, reject: [null, {schedulingPolicy: {basic: {}}}]}
+  scheduling: {immutable: true, reject: [{schedulingPolicy: {basic: {}}}]}
   scheduling.schedulingPolicy.gang.minCount: {immutable: false, accept: [2]}
 ---
 topic: cron-job

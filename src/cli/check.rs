@@ -51,7 +51,7 @@ pub(super) struct Args {
     /// The namespace of the objects that name none
     #[arg(short, long, value_name = "NAME", value_parser = namespace_name)]
     namespace: Option<String>,
-    /// The earlier state, as a git revision, a file or a folder. An object that it has too is checked as an update
+    /// The earlier state, as a git revision, a file, a folder or -. An object that it has too is checked as an update
     #[arg(long, value_name = "REF|PATH")]
     base: Option<String>,
     /// How the objects are sent [default: as Flux or Argo CD sends them; otherwise only what every method refuses is an error]
@@ -145,6 +145,9 @@ fn manifest_paths(args: &Args) -> Vec<String> {
     let reads_input = args.paths.is_empty() || has_dash(&args.paths) || has_dash(&args.from.manifests);
     match &args.paths[..] {
         _ if reads_input && has_dash(&args.spec) => usage("standard input cannot hold both the manifests and --spec"),
+        _ if args.base.as_deref() == Some("-") && (reads_input || has_dash(&args.spec)) => {
+            usage("standard input cannot hold both --base and something else")
+        }
         [] if io::stdin().is_terminal() => usage("name the manifests to check, as in `kubeschema check manifests/`"),
         [] => vec!["-".to_owned()],
         paths => paths.to_vec(),

@@ -17,7 +17,7 @@ use crate::source::{Exclusions, has_known_extension};
 /// What the user has named.
 #[derive(Clone, Copy)]
 pub(crate) struct Named<'n> {
-    /// A file, a folder or a git revision.
+    /// A file, a folder, `-` or a git revision.
     pub base: &'n str,
     pub paths: &'n [String],
     /// The folder of `--find-crds`.
@@ -55,7 +55,7 @@ pub(super) fn beneath(root: &Path, key: &Path) -> PathBuf {
 impl Named<'_> {
     /// A file or a folder wins over a revision of its name.
     fn is_path(self) -> bool {
-        Path::new(self.base).exists()
+        self.base == "-" || Path::new(self.base).exists()
     }
 
     /// Leaves out the files of a base that lies inside a folder which is checked.

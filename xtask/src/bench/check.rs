@@ -6,7 +6,6 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
-use walkdir::WalkDir;
 
 use super::inputs::TIMES;
 use super::measure::{Cost, once, side_by_side};
@@ -58,49 +57,21 @@ impl Bench<'_> {
             let other = format!("{} for them once", memory(small));
             row("Its peak memory", memory(large), other, large.megabytes / small.megabytes, "about 1");
         }
-        self.changes(&folder, "loose files", &|text| {
-            text.replacen("\nmetadata:\n", "\nmetadata:\n  generateName: a\n", 1)
-        })
-    }
-
-    /// Commits a folder, and times `--base` with one of its files edited, and then with all.
-    pub(super) fn changes(&self, folder: &Path, what: &str, edit: &dyn Fn(&str) -> String) -> Result<()> {
-        for words in [
-            "init --quiet",
-            "add .",
-            "-c user.name=bench -c user.email=bench@example.com commit --quiet --message=base",
-        ] {
-            once(Command::new("git").args(words.split(' ')).current_dir(folder), &[0])?;
-        }
-        let files =
-            WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| entry.file_name() != ".git");
-        let files = files.flatten().filter(|entry| entry.file_type().is_file());
-        let mut edits = files.filter_map(|file| {
-            let text = fs::read_to_string(file.path()).ok()?;
-            Some(edit(&text)).filter(|edited| *edited != text).map(|edited| (file.into_path(), edited))
-        });
-        for (count, changed, goal) in [(1, "one", "less"), (usize::MAX, "all", "at most 2.2")] {
-            edits.by_ref().take(count).try_for_each(|(path, text)| fs::write(path, text))?;
-            let with_base = || once(self.check_command(folder).args(["--base", "HEAD"]), &[0, 1]);
-            let [ours, plain] = side_by_side(usize::from(self.args.runs), with_base, || self.check(folder))?;
-            let what = format!("`check --base` of {what}, with {changed} changed");
-            row(&what, time(ours), format!("{} without", time(plain)), ours.seconds / plain.seconds, goal);
-        }
         Ok(())
     }
 
-    fn check(&self, target: &Path) -> Result<Cost> {
+    pub(super) fn check(&self, target: &Path) -> Result<Cost> {
         once(&mut self.check_command(target), &[0, 1])
     }
 
-    fn check_command(&self, target: &Path) -> Command {
+    pub(super) fn check_command(&self, target: &Path) -> Command {
         let mut command = Command::new(&self.tool.binary);
         command.args(["check", "--allow-unknown-kinds", "--kubernetes-version", VERSION]).arg(target);
         command
     }
 }
 
-fn as_yaml(lines: &Path) -> Result<Vec<String>> {
+pub(super) fn as_yaml(lines: &Path) -> Result<Vec<String>> {
     let document = |line| Ok(serde_saphyr::to_string(&serde_json::from_str::<Value>(line)?["object"])?);
     fs::read_to_string(lines)?.lines().map(document).collect()
 }

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: the speed goals, measured side by side with the peers.
 
+mod changes;
 mod check;
 mod inputs;
 pub(crate) mod measure;
@@ -36,6 +37,9 @@ pub(crate) struct Args {
     /// Take openapi2jsonschema's time and output from the last run on this spec, which saves minutes
     #[arg(long)]
     reuse_peer: bool,
+    /// Measure only `check --base`, which needs no other tool to compare with
+    #[arg(long)]
+    only_changes: bool,
 }
 
 struct Bench<'a> {
@@ -57,15 +61,19 @@ fn memory(cost: Cost) -> String {
 }
 
 pub(crate) fn run(args: &Args) -> Result<bool> {
-    let kubeconform = args.manifests.as_ref().map(|_| peers::kubeconform()).transpose()?;
     let bench = Bench { args, tool: Tool::find()?, scratch: TempDir::with_prefix("kubeschema-bench-")? };
-    let (peer_tree, peer) = bench.run_peer()?;
     say!("| Measure | kubeschema | Against | Ratio | Goal |\n|---|---|---|---|---|");
+    if args.only_changes {
+        return bench.changes().map(|()| true);
+    }
+    let kubeconform = args.manifests.as_ref().map(|_| peers::kubeconform()).transpose()?;
+    let (peer_tree, peer) = bench.run_peer()?;
     // First, since a child's peak memory starts at its parent's size.
     if let Some((manifests, program)) = args.manifests.as_ref().zip(kubeconform) {
         bench.checking(program, manifests, &peer_tree)?;
     }
     bench.rendering()?;
+    bench.changes()?;
     bench.one_release(peer)?;
     if let Some(crds) = &args.crds {
         let large = bench.path("large-crds");

@@ -11,7 +11,7 @@ use super::measure::{Cost, once, side_by_side};
 use super::{Bench, row, time};
 
 /// Half are overlays, and half charts.
-const TARGETS: usize = 40;
+pub(super) const TARGETS: usize = 40;
 const APPS_IN_A_TARGET: usize = 3;
 const APP: &str = include_str!("app.yaml");
 
@@ -38,11 +38,11 @@ impl Bench<'_> {
             large.seconds / all.seconds,
             "about 10",
         );
-        self.changes(&small, &format!("{TARGETS} targets"), &|text| text.replace("image: app", "image: app2"))
+        Ok(())
     }
 }
 
-fn write_repository(root: &Path, targets: usize) -> Result<()> {
+pub(super) fn write_repository(root: &Path, targets: usize) -> Result<()> {
     let apps: String = (0..APPS_IN_A_TARGET).map(|number| APP.replace("NAME", &format!("app{number}"))).collect();
     let patch = r#"{target: {kind: Deployment}, patch: '[{"op": "add", "path": "/spec/replicas", "value": 2}]'}"#;
     for number in 0..targets / 2 {
