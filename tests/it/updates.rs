@@ -130,6 +130,8 @@ fn each_method_refuses_something_else() {
         assert_only(found, "warning");
         sandbox.exits(1, "check new.yaml --spec crd.yaml --fail-on warning", "");
     }
+    let slip = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {key:value}}";
+    assert_only(findings(&sandbox, "", "", slip), "error data[key:value]");
     let emptied = findings(&sandbox, "--spec crd.yaml --apply server", &kite("frame: {width: 1}"), &kite("frame: {}"));
     assert_only(emptied, "error spec.frame: becomes null");
 }

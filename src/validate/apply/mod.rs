@@ -257,9 +257,19 @@ fn combined(verdicts: Vec<(Method, Vec<Diagnostic>)>) -> Vec<Diagnostic> {
     let name_methods = |(mut diagnostic, methods): (Diagnostic, Vec<Method>)| {
         if diagnostic.is_error() && methods.len() < count {
             diagnostic.add_remark(Remark::RefusedBy(methods));
-            diagnostic.severity = if all_refuse && !has_common_error { Severity::Error } else { Severity::Warning };
+            let stays = all_refuse && !has_common_error || is_malformed_key(&diagnostic);
+            diagnostic.severity = if stays { Severity::Error } else { Severity::Warning };
         }
         diagnostic
     };
     found.into_values().map(name_methods).collect()
+}
+
+/// YAML reads `{password:abc}` as one key without a value. kubectl drops that with the other nulls, but nobody means it.
+fn is_malformed_key(diagnostic: &Diagnostic) -> bool {
+    match &*diagnostic.message {
+        Message::KeyMustBe(_) => true,
+        Message::UnknownField(name) => name.as_ref().is_some_and(|name| name.contains(':')),
+        _ => false,
+    }
 }
