@@ -122,8 +122,15 @@ since: "1.37"
 gateOn: WorkloadWithJob
 with: {parallelism: 4, scheduling: {schedulingPolicy: {gang: {minCount: 4}}}}
 fields:
-  scheduling: {immutable: true, reject: [null, {schedulingPolicy: {basic: {}}}]}
+  scheduling: {immutable: true, reject: [{schedulingPolicy: {basic: {}}}]}
   scheduling.schedulingPolicy.gang.minCount: {immutable: false, accept: [2]}
+rules:
+  - id: job/gang-stays
+    rule: has(self.scheduling.schedulingPolicy.gang) == has(oldSelf.scheduling.schedulingPolicy.gang)
+    field: scheduling
+    message: must have a gang if and only if the Job was created with one
+    accept: [{}]
+    reject: [{scheduling: null}]
 ---
 topic: cron-job
 type: batch.v1.CronJobSpec
