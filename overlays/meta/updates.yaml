@@ -11,15 +11,15 @@ fields:
   # The stored generation replaces it.
   generation: {uncheckedOnUpdate: true, accept: [-1]}
 rules:
-  # A create discards these two.
+  # A create discards these two. If the earlier manifest has the same, the object may be in deletion.
   - id: metadata/deletion-time-not-added
-    rule: "!has(self.deletionTimestamp) || has(oldSelf.deletionTimestamp)"
+    rule: "!has(self.deletionTimestamp) || has(oldSelf.deletionTimestamp) && self.deletionTimestamp == oldSelf.deletionTimestamp"
     field: deletionTimestamp
     message: unset, since only deleting the object sets it
     accept: [{}]
     reject: [{deletionTimestamp: "2020-01-01T00:00:00Z"}]
   - id: metadata/deletion-grace-not-added
-    rule: "!has(self.deletionGracePeriodSeconds) || has(oldSelf.deletionGracePeriodSeconds)"
+    rule: "!has(self.deletionGracePeriodSeconds) || has(oldSelf.deletionGracePeriodSeconds) && self.deletionGracePeriodSeconds == oldSelf.deletionGracePeriodSeconds"
     field: deletionGracePeriodSeconds
     message: unset, since only deleting the object sets it
     accept: [{}]

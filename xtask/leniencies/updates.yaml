@@ -2,5 +2,9 @@
 - pattern: 'metadata\.generateName: Invalid value'
   reason: beside a name the prefix has no effect, and which kinds check it again differs by release
 - pattern: 'associative list with keys has an element that omits all key fields'
-  kinds: [ServiceAccount]
-  reason: server-side apply refuses a reference to a Secret that has no name, which a create takes
+  reason: server-side apply refuses an item without its key where a create takes it, as in a status
+- pattern: 'metadata\.deletion(Timestamp|GracePeriodSeconds): Invalid value'
+  reason: where both manifests have the same, the object may be in deletion
+- pattern: 'spec\.(clusterIPs\[\d+\]: Invalid value: \["[0-9a-f][^\]]*\]: may not change|healthCheckNodePort: Forbidden: field is immutable)'
+  kinds: [Service]
+  reason: only the cluster knows an address or a port that the earlier manifest left to it
