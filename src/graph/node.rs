@@ -1,5 +1,6 @@
 //! A model with its overlays applied: one node for each field in each distinct context.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Index;
 
@@ -274,6 +275,20 @@ impl<'a> Node<'a> {
     /// The value of one of the source's `x-kubernetes-*` keywords, on the field or else on its type.
     pub(crate) fn extension(&self, keyword: &str) -> Option<&'a str> {
         self.declared.extensions.get(keyword).or(self.schema.extensions.get(keyword))?.as_str()
+    }
+
+    pub(crate) fn has_patch_strategy(&self, wanted: &str) -> bool {
+        let stated = self.extension("x-kubernetes-patch-strategy").filter(|_| self.is_go());
+        stated.is_some_and(|strategies| strategies.split(',').any(|one| one == wanted))
+    }
+
+    /// The keys by which a list is merged. There are none for a set. Older specs have only the keys of patches.
+    pub(crate) fn list_keys(&self) -> Option<Cow<'_, [String]>> {
+        let of_patches = || {
+            let is_merged = self.extension("x-kubernetes-list-type").is_none() && self.has_patch_strategy("merge");
+            is_merged.then(|| self.extension("x-kubernetes-patch-merge-key").into_iter().map(str::to_owned).collect())
+        };
+        self.schema.list_keys().map(Cow::Borrowed).or_else(of_patches)
     }
 
     pub(crate) fn max_items(&self) -> Option<usize> {

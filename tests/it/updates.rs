@@ -137,6 +137,17 @@ fn each_method_refuses_something_else() {
 }
 
 #[test]
+fn both_kinds_of_patch_wrap_a_large_number() {
+    let [old, new] =
+        ["1", "4294967297"].map(|count| workload("Deployment", "a", &format!("replicas: {count}"), "image: a"));
+    for (method, start) in
+        [("client", "warning spec.replicas"), ("server", "warning spec.replicas"), ("create", "error")]
+    {
+        assert_only(findings(&Sandbox::with(&[]), &format!("--apply {method}"), &old, &new), start);
+    }
+}
+
+#[test]
 fn an_overlay_can_limit_updates_and_warn() {
     let overlay = "version: 1
 kind: ConfigMap

@@ -14,7 +14,6 @@ use crate::cel::identity;
 use crate::cel::value::Value;
 use crate::field_path::{FieldPath, Step, set};
 use crate::go::bytes;
-use crate::graph::node::Node;
 use crate::model::history;
 use crate::model::release::Minor;
 use crate::overlay::file::syntax::Filled;
@@ -106,11 +105,6 @@ impl Merge {
     }
 }
 
-pub(super) fn has_patch_strategy(node: &Node, wanted: &str) -> bool {
-    let stated = node.extension("x-kubernetes-patch-strategy").filter(|_| node.is_go());
-    stated.is_some_and(|strategies| strategies.split(',').any(|one| one == wanted))
-}
-
 impl<'v> Walk<'v> {
     /// `only_written` says that the list around this item has kubectl clear the fields which the manifest lacks.
     fn visit(&mut self, pair: Pair<'v>, only_written: bool) {
@@ -118,9 +112,9 @@ impl<'v> Walk<'v> {
         if pair.new.written == pair.old.written || node.is_dropped || matches!(pair.old.value, Value::Unknown) {
             return;
         }
-        let only_written = only_written || is_client && has_patch_strategy(node, "retainKeys");
+        let only_written = only_written || is_client && node.has_patch_strategy("retainKeys");
         let is_replaced = match self.method {
-            Method::Client => has_patch_strategy(node, "replace"),
+            Method::Client => node.has_patch_strategy("replace"),
             _ => node.extension("x-kubernetes-map-type") == Some("atomic"),
         };
         match pair.new.written {
@@ -140,8 +134,8 @@ impl<'v> Walk<'v> {
 
     fn visit_items(&mut self, list: Pair<'v>, only_written: bool) {
         let is_merged = match self.method {
-            Method::Client => has_patch_strategy(list.node, "merge"),
-            _ => server::list_keys(list.node).is_some(),
+            Method::Client => list.node.has_patch_strategy("merge"),
+            _ => list.node.list_keys().is_some(),
         };
         if !is_merged {
             return;

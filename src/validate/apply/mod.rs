@@ -186,10 +186,15 @@ impl Sending<'_> {
                 (_, Cow::Borrowed(_)) => as_written.clone(),
                 (_, Cow::Owned(merged)) => validate(merged, update.old.written),
             };
-            if method == Method::Server {
-                diagnostics = server::with_wrapped_numbers(schema, &merged, diagnostics, |sent| {
+            // Each kind of patch reaches Go's types by the same conversion.
+            diagnostics = match method {
+                Method::Create => diagnostics,
+                Method::Client => server::with_wrapped_numbers(schema, &merged, diagnostics, by_client),
+                Method::Server => server::with_wrapped_numbers(schema, &merged, diagnostics, |sent| {
                     validate(sent, update.old.written)
-                });
+                }),
+            };
+            if method == Method::Server {
                 diagnostics.retain(|found| !server::is_lost_in_merge(found, written));
             }
             if method != Method::Client && has_error(&diagnostics) {

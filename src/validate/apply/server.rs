@@ -24,7 +24,8 @@ const REPEATED_KEY: &str = "apply/repeated-key";
 /// `merged` is the manifest with what it keeps of the stored object, and `known` is what validating that has found.
 pub(super) fn refusals(schema: KindSchema, written: &Json, merged: &Json, known: &[Diagnostic]) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    if written["metadata"]["managedFields"].is_array() {
+    // The server overlooks a list that it cannot read as entries.
+    if written["metadata"]["managedFields"].as_array().is_some_and(|entries| entries.iter().all(Json::is_object)) {
         let path = ["metadata", "managedFields"].map(|name| Step::Field(name.into()));
         found.push(
             Diagnostic::error(path.into(), "apply/managed-fields", "must be left out of an object that is applied")
@@ -133,19 +134,9 @@ pub(super) fn refuses_null(node: &Node) -> bool {
     is_validated && is_limited && node.defaults.null == Null::Unset && node.defaults.default().is_none()
 }
 
-/// The keys by which a list is merged. There are none for a set. Older specs have only the keys of patches.
-pub(super) fn list_keys(node: &Node) -> Option<Vec<String>> {
-    let of_patches = || {
-        let is_merged =
-            node.extension("x-kubernetes-list-type").is_none() && super::merge::has_patch_strategy(node, "merge");
-        is_merged.then(|| node.extension("x-kubernetes-patch-merge-key").into_iter().map(str::to_owned).collect())
-    };
-    node.schema.list_keys().map(<[String]>::to_vec).or_else(of_patches)
-}
-
 fn check_keys(schema: KindSchema, list: &Node, items: &[Json], origin: &Origin, found: &mut Vec<Diagnostic>) {
     let null = items.iter().position(Json::is_null);
-    let Some(keys) = (items.len() > 1 || null.is_some()).then(|| list_keys(list)).flatten() else { return };
+    let Some(keys) = (items.len() > 1 || null.is_some()).then(|| list.list_keys()).flatten() else { return };
     let beneath = |steps: Vec<Step>| [origin.path().0, steps].concat();
     if let Some(index) = null {
         return found.push(Diagnostic::error(beneath(vec![Step::Item(index)]), "apply/null", "is null; leave it out"));
@@ -159,6 +150,6 @@ fn check_keys(schema: KindSchema, list: &Node, items: &[Json], origin: &Origin, 
         if keys.is_empty() { Value::of(item) } else { Map::new(keys.iter().map(entry).collect()).into() }
     };
     for (steps, first) in repeats(&items.iter().map(keys_of).collect::<Vec<_>>(), &keys) {
-        found.push(Diagnostic::error(beneath(steps), REPEATED_KEY, Message::Repeats { keys: keys.clone(), first }));
+        found.push(Diagnostic::error(beneath(steps), REPEATED_KEY, Message::Repeats { keys: keys.to_vec(), first }));
     }
 }

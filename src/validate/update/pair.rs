@@ -3,6 +3,7 @@
 //! Fields and a map's values pair by name. A list's items pair by its keys, so those of a list without keys have no
 //! counterpart. Kubernetes calls this correlation.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use serde_json::Value as Json;
@@ -72,14 +73,15 @@ impl<'v> Pair<'v> {
         if self.node.field(name.as_ref()).is_some() { Step::Field(name) } else { Step::Key(name) }
     }
 
-    fn keys(self) -> Option<&'v [String]> {
-        self.node.schema.list_keys().filter(|keys| !keys.is_empty())
+    fn keys(self) -> Option<Cow<'v, [String]>> {
+        self.node.list_keys().filter(|keys| !keys.is_empty())
     }
 
     /// Each item of the new list.
     pub(in crate::validate) fn items(self) -> Vec<Self> {
         let Some(element) = self.node.element.filter(|_| self.node.is_list()) else { return Vec::new() };
-        let key = |item: &Value| key_of(item, self.keys()?).ok();
+        let keys = self.keys();
+        let key = |item: &Value| key_of(item, keys.as_ref()?).ok();
         let old_items = self.old.items().iter().enumerate().rev();
         let positions: HashMap<String, usize> = old_items.filter_map(|(at, item)| Some((key(item)?, at))).collect();
         let pair = |(index, item): (usize, &Value)| {
@@ -91,7 +93,8 @@ impl<'v> Pair<'v> {
 
     pub(super) fn step(self, step: &Step) -> Option<Self> {
         let Step::Item(index) = *step else { return self.at(step.name()?) };
-        let key = |item: &Value| key_of(item, self.keys()?).ok();
+        let keys = self.keys();
+        let key = |item: &Value| key_of(item, keys.as_ref()?).ok();
         // An item mostly stays where it was, so the search starts there.
         let (own, old_items) = (key(self.new.items().get(index)?), self.old.items());
         let mut positions = (index..old_items.len()).chain(0..index.min(old_items.len()));

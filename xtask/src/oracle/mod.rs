@@ -101,6 +101,11 @@ impl Oracle {
         })
     }
 
+    /// Whether it has only known fields, each of the right type.
+    pub(crate) fn decodes(&self, object: &Value) -> Result<bool> {
+        Ok(self.dry_run(object)?.0 != 400)
+    }
+
     /// The verdict, and with an acceptance the object as the server would store it.
     pub(crate) fn echo(&self, object: &Value) -> Result<(Verdict, Value)> {
         let (status, body) = self.dry_run(object)?;

@@ -1,12 +1,15 @@
 //! Keeps an object on a server, so that updates to it can be tried.
 
+use std::thread::sleep;
+use std::time::Duration;
+
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{Oracle, Verdict};
-use crate::lab::wait_until;
 
 const MERGE_PATCH: &str = "application/merge-patch+json";
+const LOOKS_AT_A_CRD: usize = 250;
 
 /// It is on the server for as long as the value lives.
 pub(crate) struct Stored<'o> {
@@ -25,13 +28,14 @@ impl<'o> Stored<'o> {
     pub(crate) fn apply(oracle: &'o Oracle, object: &Value) -> Result<Result<Self, String>> {
         let Some(stored) = Self::reserve(oracle, object)? else { return Ok(Err("its name cannot be had".into())) };
         Ok(match oracle.apply(object, "fieldValidation=Strict")? {
-            (..300, _) => Ok(stored.settled(object)?),
+            (..300, _) => stored.settled(object)?.ok_or_else(|| "the CRD is never established".into()),
             (_, answer) => Err(answer["message"].as_str().unwrap_or_default().to_owned()),
         })
     }
 
     /// Brings it to the state in which kubeschema takes it to be: a claim is bound, and a CRD is established.
-    pub(crate) fn settled(self, object: &Value) -> Result<Self> {
+    /// None for a CRD that the server leaves undecided.
+    pub(crate) fn settled(self, object: &Value) -> Result<Option<Self>> {
         if object["kind"] == "PersistentVolumeClaim" {
             let bound = json!({"status": {"phase": "Bound", "capacity": object["spec"]["resources"]["requests"]}});
             self.oracle.send("PATCH", &format!("{}/status", self.path), MERGE_PATCH, Some(&bound))?;
@@ -40,15 +44,16 @@ impl<'o> Stored<'o> {
                 Some("Established") => condition["status"] == "True",
                 other => other == Some("NamesAccepted") && condition["status"] == "False",
             };
-            wait_until("establish a CRD", || {
-                Ok(self.oracle.get(&self.path)?["status"]["conditions"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .any(is_decided))
-            })?;
+            for _ in 0..LOOKS_AT_A_CRD {
+                let stored = self.oracle.get(&self.path)?;
+                if stored["status"]["conditions"].as_array().into_iter().flatten().any(is_decided) {
+                    return Ok(Some(self));
+                }
+                sleep(Duration::from_millis(20));
+            }
+            return Ok(None);
         }
-        Ok(self)
+        Ok(Some(self))
     }
 
     fn delete(&self) -> Result<()> {

@@ -38,7 +38,7 @@ impl<'s> Sender<'s> {
         let verdicts = self.run_kubectl(&free.iter().map(|index| objects[*index]).collect::<Vec<_>>(), "none")?;
         for (index, verdict) in free.into_iter().zip(verdicts) {
             let stored = reserved[index].take().filter(|_| verdict == Verdict::Accept);
-            reserved[index] = stored.map(|stored| stored.settled(objects[index])).transpose()?;
+            reserved[index] = stored.map(|stored| stored.settled(objects[index])).transpose()?.flatten();
         }
         Ok(reserved)
     }
@@ -50,15 +50,34 @@ impl<'s> Sender<'s> {
         }
     }
 
-    /// One run takes all the objects, since starting kubectl costs as much as a hundred of them.
+    /// To validate strictly, kubectl parses the server's spec anew for each object, which takes ten times as long as the
+    /// rest. That changes only the verdict on an object which does not decode, so the others go without it.
     fn run_kubectl(&self, objects: &[&Value], dry_run: &str) -> Result<Vec<Verdict>> {
+        let decodes = objects.par_iter().map(|object| self.oracle.decodes(object)).collect::<Result<Vec<bool>>>()?;
+        let mut verdicts = vec![Verdict::Accept; objects.len()];
+        let (sound, faulty): (Vec<usize>, Vec<usize>) = (0..objects.len()).partition(|index| decodes[*index]);
+        for (indexes, validation) in [(sound, "ignore"), (faulty, "strict")] {
+            let batch: Vec<&Value> = indexes.iter().map(|index| objects[*index]).collect();
+            let options = [format!("--dry-run={dry_run}"), format!("--validate={validation}")];
+            for (index, verdict) in indexes.into_iter().zip(self.run_batch(&batch, &options)?) {
+                verdicts[index] = verdict;
+            }
+        }
+        Ok(verdicts)
+    }
+
+    /// One run takes all the objects, since starting kubectl costs as much as a hundred of them.
+    fn run_batch(&self, objects: &[&Value], options: &[String]) -> Result<Vec<Verdict>> {
+        if objects.is_empty() {
+            return Ok(Vec::new());
+        }
         let folder = TempDir::with_prefix("kubeschema-batch-")?;
         for (index, object) in objects.iter().enumerate() {
             fs::write(folder.path().join(file_name(index)), object.to_string())?;
         }
         let mut command = kubectl::apply(self.home.path());
         // The patch is the same without the server's spec, which kubectl would parse anew for each object.
-        command.args(["--openapi-patch=false", "--output=name", &format!("--dry-run={dry_run}"), "--filename"]);
+        command.args(["--openapi-patch=false", "--output=name"]).args(options).arg("--filename");
         let output = command.arg(folder.path()).output().context("cannot run kubectl; is it on PATH?")?;
         let (printed, errors) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
         let applied: HashSet<&str> = printed.lines().filter_map(|line| Some(line.split_once('/')?.1)).collect();
