@@ -13,7 +13,7 @@ mod kinds;
 mod locate;
 pub(crate) mod output;
 mod rendered;
-mod rule_ids;
+pub(crate) mod rule_ids;
 mod type_meta;
 mod unknown;
 mod validator;

@@ -55,6 +55,20 @@ const OF_CHECK: [(&str, &str); 36] = [
     ("render/variable", "Flux must be able to fill in the object's variables."),
 ];
 
+/// The ids that depend on the user's cluster and files, by how they start. The last stands for all that are left.
+const FAMILIES: [(&str, &str); 3] = [
+    ("pod-security/*", "The pod must meet the Pod Security level that the check was run with."),
+    ("policy/*", "An admission policy must admit the object. The id has its name and the number of its validation."),
+    ("*", "The rule of an overlay or a CRD must hold. The command kubeschema rules lists it, given the same options."),
+];
+
+/// Every id or glob above with its meaning, for the site.
+pub(crate) fn meanings() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let mut ids = [&OF_READING[..], &OF_CHECK].concat();
+    ids.sort_unstable();
+    ids.into_iter().chain(FAMILIES)
+}
+
 /// The last part of an id such as `Kite/spec.size/minimum`, besides `rule-0` and its like.
 const CRD_KEYWORDS: &str = "enum format required union pattern multipleOf list-type list-map-keys uniqueItems \
     minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems minProperties \
@@ -93,7 +107,7 @@ pub(super) fn describe(findings: &[Finding], overlays: &Overlays) -> BTreeMap<St
     sentences
 }
 
-pub(super) fn can_be_skipped(id: &str) -> bool {
+pub(crate) fn can_be_skipped(id: &str) -> bool {
     OF_READING.iter().all(|(own, _)| *own != id)
 }
 

@@ -136,11 +136,13 @@ fn kind_as_json(report @ KindReport { kind, root, .. }: &KindReport) -> Value {
 fn rule_as_json(ListedRule { place, rule, parts }: &ListedRule) -> Value {
     json!({
         "id": rule.id,
+        "sameAs": rule.same_as,
         "place": place,
         "message": rule.message.to_string(),
         "expression": rule.cel(),
         "enforced": rule.enforced,
         "reason": rule.reason,
+        "runByCheck": rule.is_run_by_check.or((rule.enforced == Enforced::Full).then_some(true)),
         "gates": rule.gates,
         "read": rule.is_unproven,
         "parts": Value::from_iter(parts.iter().map(|part| json!({"id": part.id, "message": part.message.to_string()}))),
@@ -206,6 +208,9 @@ fn print_rule(ListedRule { place, rule, parts }: &ListedRule) {
     say!("    {}  at {}", rule.id, place_in_words(place));
     // A rule without a message shows its expression, which is often laid out over several lines.
     say!("        {}", rule.message.to_string().lines().map(str::trim).collect::<Vec<_>>().join(" "));
+    if !rule.same_as.is_empty() {
+        say!("        also stated by {}", rule.same_as.join(" and "));
+    }
     if !rule.gates.is_empty() {
         say!("        with the feature gate {}", rule.gates.join(" and "));
     }

@@ -6,6 +6,7 @@ mod beyond_schemas;
 pub(crate) mod descriptions;
 mod from_graph;
 mod outline;
+mod places;
 mod report;
 mod restriction;
 mod rule;

@@ -76,13 +76,18 @@ impl Outliner {
         let mut node = from.nodes[id].clone();
         node.slots_mut().for_each(|slot| self.copy_slot(from, slot));
         node.values.retain(|_| self.keeps_descriptions);
-        for position in &mut node.rules {
-            let mut rule = from.rules[*position].clone();
+        // `diff` needs the limits of each rule, even of one that repeats the words of another.
+        let rules = match self.keeps_descriptions {
+            true => from.distinct_rules_of(&node),
+            false => from.rules_of(&node).cloned().collect(),
+        };
+        node.rules.clear();
+        for mut rule in rules {
             if rule.author == Author::Crd {
                 // Without the path in its id, the same rule at several places is one.
                 rule.id = rule.id.rsplit('/').next().unwrap_or_default().to_owned();
             }
-            *position = intern(&mut self.outline.rules, &mut self.positions, rule);
+            node.rules.push(intern(&mut self.outline.rules, &mut self.positions, rule));
         }
         if let Some(reserved) = self.copies[&id] {
             self.outline.nodes[reserved] = node;

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
+use indexmap::map::Entry;
 use serde::{Deserialize, Serialize};
 
 use super::{Author, Enforced, Inventory, Message, NodeId, Phase, Root, Rule, Slot, join_path};
@@ -51,6 +52,10 @@ impl KindReport {
         RuleCounts { enforced, partial, unchecked, unknown: self.unknown.len() }
     }
 
+    pub(crate) fn rules_of_every_phase(&self) -> impl Iterator<Item = &ListedRule> {
+        self.rules.iter().chain(&self.update_rules).chain(&self.warnings)
+    }
+
     pub(crate) fn is_list(&self) -> bool {
         self.kind.role == Role::List
     }
@@ -76,25 +81,29 @@ impl Inventory {
 }
 
 #[derive(Default)]
-struct Walk<'i> {
+struct Walk {
     visited: HashSet<NodeId>,
     /// By id and message.
-    rules: IndexMap<(&'i str, &'i Message), ListedRule>,
+    rules: IndexMap<(String, Message), ListedRule>,
     unknown: Vec<Unknown>,
 }
 
-impl<'i> Walk<'i> {
-    fn visit(&mut self, inventory: &'i Inventory, slot: &Slot, path: &str) {
+impl Walk {
+    fn visit(&mut self, inventory: &Inventory, slot: &Slot, path: &str) {
         self.unknown
             .extend(slot.why_unknown.iter().map(|reason| Unknown { place: path.into(), reason: reason.clone() }));
         if !self.visited.insert(slot.node) {
             return;
         }
         let node = &inventory.nodes[slot.node];
-        for rule in inventory.rules_of(node).filter(|rule| rule.author != Author::Decoder) {
-            let place = || join_path(path, rule.field.as_deref().unwrap_or_default());
-            let listed = || ListedRule { place: place(), rule: rule.clone(), parts: Vec::new() };
-            self.rules.entry((&rule.id, &rule.message)).or_insert_with(listed);
+        for rule in inventory.distinct_rules_of(node).into_iter().filter(|rule| rule.author != Author::Decoder) {
+            match self.rules.entry((rule.id.clone(), rule.message.clone())) {
+                Entry::Occupied(mut listed) => listed.get_mut().rule.weaken_to(&rule),
+                Entry::Vacant(room) => {
+                    let place = join_path(path, rule.field.as_deref().unwrap_or_default());
+                    room.insert(ListedRule { place, rule, parts: Vec::new() });
+                }
+            }
         }
         node.fields.iter().for_each(|field| self.visit(inventory, field, &join_path(path, &field.name)));
         node.element.iter().for_each(|element| self.visit(inventory, element, &format!("{path}[]")));

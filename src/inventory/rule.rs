@@ -15,6 +15,8 @@ sparse_json! {
     pub(crate) struct Rule {
         /// An outline has only the last part of a CRD's, such as `rule-0`. The kind and the path come before it.
         pub id: String,
+        /// In a list or on a page: the ids of other rules that say the same there. A skip must name them too.
+        pub same_as: Vec<String>,
         pub author: Author,
         pub phase: Phase,
         /// The field that its error points at.
@@ -27,7 +29,7 @@ sparse_json! {
         pub enforced: Enforced,
         /// Why the schemas do not enforce it in full.
         pub reason: Option<String>,
-        /// For a CEL rule of an overlay or a CRD: whether `kubeschema check` evaluates all of it.
+        /// Whether `kubeschema check` evaluates all of it. None for an admission policy, where that depends on the object.
         pub is_run_by_check: Option<bool>,
         /// The feature gates that it depends on, such as `ImageVolume=true`.
         pub gates: Vec<String>,
@@ -161,6 +163,27 @@ impl Rule {
     /// A rule that a spec or a CRD states itself.
     pub(crate) fn of_source(id: String, message: Message) -> Self {
         Self { id, author: Author::Spec, message, ..Self::default() }
+    }
+
+    /// Whether a reader who is told of this rule learns nothing from the other. A generated overlay often repeats the
+    /// values that a written one lists.
+    pub(super) fn covers(&self, other: &Self) -> bool {
+        let is_also_required = self.message.lead == Lead::MustBeSetAnd;
+        let has_same_words = self.message == other.message
+            || is_also_required && other.message == Lead::MustBe.then(&self.message.words)
+            || is_also_required && other.id == self.id && other.message == Lead::MustBe.then("set");
+        has_same_words
+            && (&self.field, self.phase, &self.part_of) == (&other.field, other.phase, &other.part_of)
+            && (self.id == other.id
+                || self.item.is_some() && other.item.is_some() && self.expression == other.expression)
+    }
+
+    /// Where two variants of a rule are told of as one, it is enforced only as far as the weaker is.
+    pub(super) fn weaken_to(&mut self, variant: &Self) {
+        if variant.enforced > self.enforced {
+            (self.enforced, self.is_run_by_check) = (variant.enforced, variant.is_run_by_check);
+            self.reason.clone_from(&variant.reason);
+        }
     }
 
     pub(crate) fn is_cel_of_source(&self) -> bool {

@@ -108,6 +108,8 @@ sparse_json! {
         pub limits: Vec<Restriction>,
         /// On a page: `limits` in words.
         pub demands: Vec<String>,
+        /// On a page: for each of `demands`, the end of the id that `check` gives it, such as `minimum`.
+        pub keywords: Vec<String>,
         /// Positions in [`Inventory::rules`].
         pub rules: Vec<usize>,
         pub fields: Vec<Slot>,
@@ -132,6 +134,27 @@ impl Node {
 impl Inventory {
     pub(crate) fn rules_of<'i>(&'i self, node: &'i Node) -> impl Iterator<Item = &'i Rule> {
         node.rules.iter().map(|position| &self.rules[*position])
+    }
+
+    /// The node's rules as people are told of them: those that say the same stand once.
+    pub(super) fn distinct_rules_of(&self, node: &Node) -> Vec<Rule> {
+        let mut distinct: Vec<Rule> = Vec::new();
+        for mut rule in self.rules_of(node).cloned() {
+            let Some(kept) = distinct.iter_mut().find(|kept| kept.covers(&rule) || rule.covers(kept)) else {
+                distinct.push(rule);
+                continue;
+            };
+            if !kept.covers(&rule) {
+                std::mem::swap(kept, &mut rule);
+            }
+            kept.weaken_to(&rule);
+            for id in rule.same_as.into_iter().chain([rule.id]) {
+                if id != kept.id && !kept.same_as.contains(&id) {
+                    kept.same_as.push(id);
+                }
+            }
+        }
+        distinct
     }
 
     /// Takes over the kinds of another inventory, with all that they refer to.

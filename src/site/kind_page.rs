@@ -9,8 +9,10 @@ use super::page::{CRDS, LARGEST_PAGE, page_path, project_path, render, slug, ste
 use super::setup::{Folders, Setup};
 use crate::error::{Error, Result};
 use crate::inventory::descriptions::without_label;
-use crate::inventory::{Enforced, Inventory, KindReport, Restriction, Root};
+use crate::inventory::{Inventory, KindReport, ListedRule, Restriction, Root, Rule};
+use crate::model::constraint::Constraint;
 use crate::model::history;
+use crate::model::types::Types;
 use crate::overlay::Overlays;
 use crate::pipeline::Output;
 
@@ -44,6 +46,7 @@ impl KindPages<'_> {
             "is_read": release.is_some_and(|release| history::is_read(release.minor)),
             "counts": report.rule_counts(),
             "update_rules": report.update_rules.len(),
+            "warnings": report.warnings.len(),
             "unknown": report.unknown,
             "setup": self.setup(kind, &schemas),
             "schemas": schemas,
@@ -63,15 +66,12 @@ impl KindPages<'_> {
             for limit in node.limits.drain(..).filter(|limit| !rules.contains(&*limit.to_string())) {
                 let verb = if limit == Restriction::Nullable { "may" } else { "must" };
                 node.demands.push(format!("{verb} be {limit}"));
+                node.keywords.push(limit.constraint().map(Constraint::id).unwrap_or_default().to_owned());
             }
             (node.choices, node.type_name) = (None, None);
         }
-        let approximated = report.rules.iter().filter(|listed| !listed.parts.is_empty());
-        let approximated: HashMap<_, _> = approximated.map(|listed| (&listed.rule.id, listed.rule.enforced)).collect();
+        fold_approximations(&mut outline.rules, report);
         for rule in &mut outline.rules {
-            if let (Enforced::No, Some(with_parts)) = (rule.enforced, approximated.get(&rule.id)) {
-                rule.enforced = *with_parts;
-            }
             // A page has no way to show two states of an object.
             if let Some((item, layer)) =
                 rule.item.as_ref().filter(|(item, _)| item.from.is_none() && !item.is_only_for_updates())
@@ -80,6 +80,9 @@ impl KindPages<'_> {
             }
             rule.limits.clear();
         }
+        // No script reads these.
+        outline.nodes.iter_mut().for_each(|node| node.types = Types::ANY);
+        outline.rules.iter_mut().filter(|rule| rule.reason.is_none()).for_each(|rule| rule.is_run_by_check = None);
         outline
     }
 
@@ -104,6 +107,22 @@ impl KindPages<'_> {
             is_open: true,
             ..Setup::default()
         })
+    }
+}
+
+/// As in the report, a rule is enforced in part by its approximations, and one whose rule is missing stands by itself.
+fn fold_approximations(rules: &mut [Rule], report: &KindReport) {
+    let listed = report.rules_of_every_phase().map(|listed| ((&listed.rule.id, &listed.rule.message), listed));
+    let listed: HashMap<_, _> = listed.collect();
+    for rule in rules {
+        let Some(ListedRule { rule: folded, parts, .. }) = listed.get(&(&rule.id, &rule.message)).copied() else {
+            continue;
+        };
+        if rule.part_of.is_some() {
+            *rule = Rule { part_of: None, ..folded.clone() };
+        } else if !parts.is_empty() {
+            rule.enforced = rule.enforced.min(folded.enforced);
+        }
     }
 }
 

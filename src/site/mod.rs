@@ -7,6 +7,7 @@
 pub(crate) mod changes;
 mod examples;
 pub(crate) mod front;
+pub(crate) mod ids;
 pub(crate) mod kind_page;
 mod listing;
 pub(crate) mod navigation;

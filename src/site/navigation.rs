@@ -8,7 +8,7 @@ use super::listing::{built_in_kinds, sections};
 use super::page::{CRDS, Files, data_script, profile_path, project_path, stem};
 use super::setup::Setup;
 use super::{changes, search};
-use crate::store::index::{CrdEntry, Index, KindEntry};
+use crate::store::index::{CrdEntry, Index, KindEntry, ProfileEntry};
 
 /// What kubectl takes for the built-in kinds.
 const SHORT_NAMES: [(&str, &str); 28] = [
@@ -58,8 +58,7 @@ pub(crate) fn scripts(index: &Index, is_published: impl Fn(&str) -> bool) -> Fil
         "folders": {"custom": setup.custom, "builtIn": setup.built_in},
         "kinds": built_in_kinds(index).iter().map(|versions| built_in_kind(versions)).collect::<Vec<_>>(),
     });
-    let profiles: Vec<Value> =
-        index.profiles.iter().map(|(name, entry)| json!([name, profile_path(name), entry.rules])).collect();
+    let profiles: Vec<Value> = index.profiles.iter().map(profile).collect();
     let catalog = json!({"projects": Value::from_iter(index.crds.iter().map(project)), "profiles": profiles});
     vec![data_script("site/releases.js".to_owned(), &releases), data_script("site/catalog.js".to_owned(), &catalog)]
 }
@@ -84,4 +83,9 @@ fn project((name, entry): (&String, &CrdEntry)) -> Value {
         groups.entry(&kind.group).or_default().push(row);
     }
     json!([name, project_path(name), groups])
+}
+
+fn profile((name, entry): (&String, &ProfileEntry)) -> Value {
+    let rules = entry.rules.iter().map(|rule| json!({"id": rule.id, "place": rule.place, "text": rule.text}));
+    json!([name, profile_path(name), Value::from_iter(rules), format!("v{}", entry.release.minor)])
 }

@@ -28,17 +28,37 @@ static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/site/templates");
 const SCRIPT: &str = concat!(
     include_str!("assets/common.js"),
     include_str!("assets/messages.js"),
+    include_str!("assets/pasted.js"),
     include_str!("assets/places.js"),
+    include_str!("assets/explain.js"),
     include_str!("assets/rules.js"),
     include_str!("assets/fields.js"),
     include_str!("assets/kinds.js"),
     include_str!("assets/lookup.js"),
+    include_str!("assets/errors.js"),
     include_str!("assets/results.js"),
     include_str!("assets/search.js"),
     include_str!("assets/page.js"),
 );
-pub(crate) const ASSETS: [(&str, &str); 2] =
-    [("site/app.js", SCRIPT), ("site/style.css", include_str!("assets/style.css"))];
+
+/// The script and the styles, which every page loads.
+pub(crate) fn assets() -> Files {
+    let sources = [("site/app.js", SCRIPT), ("site/style.css", include_str!("assets/style.css"))];
+    sources.map(|(path, source)| (path.to_owned(), without_comments(source).into_bytes())).into()
+}
+
+/// Types and comments are a third of the script. This drops the lines that hold nothing else, and all indentation, so
+/// no text in the sources may span lines.
+fn without_comments(source: &str) -> String {
+    let mut is_in_comment = false;
+    let is_code = |line: &&str| {
+        let is_whole_comment = line.starts_with("/*") && line.find("*/").is_none_or(|end| end + 2 == line.len());
+        let is_comment = is_in_comment || is_whole_comment;
+        is_in_comment = is_comment && !line.ends_with("*/");
+        !is_comment && !line.is_empty() && !line.starts_with("//")
+    };
+    source.lines().map(str::trim).filter(is_code).flat_map(|line| [line, "\n"]).collect()
+}
 
 pub(super) fn stem(schema_file: &str) -> &str {
     schema_file.strip_suffix(".json").unwrap_or(schema_file)
@@ -86,4 +106,13 @@ pub(super) fn render(path: String, template: &str, mut page: Value) -> Result<Fi
     let context = Context::from_serialize(&page).map_err(Error::new)?;
     let html = TERA.as_ref().map_err(Error::clone)?.render(template, &context).map_err(Error::new)?;
     Ok((path, html.into_bytes()))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_whole_lines_of_comment_are_dropped() {
+        let source = "// a\n/** b */\nlet c =\n  /** @type {D} */ (e)\n  * f;\n\n/**\n * g\n */\nh(); // i\n";
+        assert_eq!(super::without_comments(source), "let c =\n/** @type {D} */ (e)\n* f;\nh(); // i\n");
+    }
 }

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::page::{Files, data_script, stem};
@@ -17,8 +18,8 @@ pub(crate) struct SearchIndex {
     pages: Vec<String>,
     /// By the name in lower case, the name, that of the field above, and whether it is deprecated.
     fields: BTreeMap<(String, String, String, bool), Vec<usize>>,
-    /// By the id, unless it is a CRD's, and the text. With the name of its first place.
-    rules: BTreeMap<(String, String), (String, Vec<usize>)>,
+    /// By the id, unless it is a CRD's, and the text. With the names of its fields.
+    rules: BTreeMap<(String, String), (IndexSet<String>, Vec<usize>)>,
 }
 
 pub(super) fn index_path(section: &str) -> String {
@@ -63,8 +64,9 @@ impl SearchIndex {
                 for rule in outline.rules_of(node) {
                     let id = if rule.author == Author::Crd { "" } else { &rule.id };
                     let place = rule.field.as_deref().unwrap_or(holder);
-                    let entry = self.rules.entry((id.to_owned(), rule.message.clone().into()));
-                    add_once(&mut entry.or_insert_with(|| (place.to_owned(), Vec::new())).1, kind);
+                    let (places, kinds) = self.rules.entry((id.to_owned(), rule.message.clone().into())).or_default();
+                    places.insert(place.to_owned());
+                    add_once(kinds, kind);
                 }
                 for field in &node.fields {
                     let is_deprecated =
@@ -82,7 +84,9 @@ impl SearchIndex {
         let fields = self.fields.iter().map(|((_, name, above, is_deprecated), kinds)| {
             json!([name, above, u8::from(*is_deprecated), gaps(kinds)])
         });
-        let rules = self.rules.iter().map(|((id, text), (place, kinds))| json!([id, text, place, gaps(kinds)]));
+        let rules = self.rules.iter().map(|((id, text), (places, kinds))| {
+            json!([id, text, Vec::from_iter(places.iter().map(String::as_str)).join(" "), gaps(kinds)])
+        });
         let (fields, rules) = (in_parts(fields), in_parts(rules));
         let first_names: Vec<String> =
             fields.iter().filter_map(|part| part[0][0].as_str()).map(str::to_lowercase).collect();

@@ -11,7 +11,7 @@ use super::paths::{INDEX, PROJECTS, check_path, read_if_present};
 use super::sums::Sums;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
-use crate::inventory::{KindReport, ListedRule, RuleCounts};
+use crate::inventory::{KindReport, Phase, Rule, RuleCounts};
 use crate::model::release::Release;
 
 const FORMAT_VERSION: u64 = 1;
@@ -115,12 +115,42 @@ pub(crate) struct AddedRule {
     /// Why the schemas do not enforce it in full.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shortfall: Option<String>,
+    /// Where there is a shortfall: whether `check` evaluates all of the rule, if that can be told.
+    #[serde(default, rename = "runByCheck", skip_serializing_if = "Option::is_none")]
+    pub is_run_by_check: Option<bool>,
+    #[serde(default)]
+    pub places: Vec<RulePlaces>,
 }
 
-impl From<&ListedRule> for AddedRule {
-    fn from(ListedRule { place, rule, .. }: &ListedRule) -> Self {
-        let place = place.rsplit('.').next().filter(|name| !name.is_empty()).unwrap_or("The object").to_owned();
-        Self { id: rule.id.clone(), place, text: rule.message.clone().into(), shortfall: rule.reason.clone() }
+/// The kinds that have a rule at the same paths.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct RulePlaces {
+    pub kinds: BTreeSet<String>,
+    pub paths: Vec<String>,
+}
+
+impl AddedRule {
+    /// `path` is one of those that it applies at.
+    pub(crate) fn new(rule: &Rule, path: &str) -> Self {
+        let place = path.rsplit('.').next().filter(|name| !name.is_empty()).unwrap_or("The object").to_owned();
+        let (id, text) = (rule.id.clone(), rule.message.clone().into());
+        Self { id, place, text, shortfall: None, is_run_by_check: None, places: Vec::new() }
+    }
+
+    /// Notes that one more kind has it, in this variant.
+    pub(crate) fn add_kind(&mut self, kind: &str, rule: &Rule, paths: Vec<String>) {
+        let shortfall = match rule.phase {
+            Phase::Create => rule.reason.as_deref(),
+            Phase::Update => Some("it is about an update, which only check --base sees"),
+            Phase::Warning => Some("it only warns, which only check does"),
+        };
+        if let Some(shortfall) = shortfall.filter(|_| self.shortfall.is_none()) {
+            (self.shortfall, self.is_run_by_check) = (Some(shortfall.to_owned()), rule.is_run_by_check);
+        }
+        match self.places.iter_mut().find(|places| places.paths == paths) {
+            Some(places) => places.kinds.extend([kind.to_owned()]),
+            None => self.places.push(RulePlaces { kinds: [kind.to_owned()].into(), paths }),
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use crate::inventory::{self, Enforced, Lead, Restriction};
 use crate::lower::checks::Requirement;
 use crate::lower::constraints::overlay::Formats;
 use crate::lower::defaulting::settle;
-use crate::lower::notes::{enforcement, is_evaluable};
+use crate::lower::notes::{are_checked_in_full, enforcement, is_evaluable};
 use crate::lower::shape::Extra;
 use crate::model::constraint::one_of;
 use crate::model::short_name;
@@ -81,7 +81,10 @@ fn add_keywords<'a>(builder: &mut ShapeBuilder<'_, 'a>, route: &Route, keywords:
     let mut limits = Restriction::of_overlay(keywords);
     limits.extend(keywords.patch.as_ref().map(|_| Restriction::Patch(message.words.clone())));
     let enforced = if reason.is_some() { Enforced::Partial } else { Enforced::Full };
-    inventory::Rule { limits, enforced, reason, ..inventory::Rule::of_overlay(route, message) }
+    let has_compiled = builder.findings.errors.is_empty();
+    let is_run_by_check =
+        (reason.is_some() && has_compiled).then(|| are_checked_in_full(keywords, None, builder.overlays, route.layer));
+    inventory::Rule { limits, enforced, reason, is_run_by_check, ..inventory::Rule::of_overlay(route, message) }
 }
 
 /// The checks of an object with fields pass values of any other type.

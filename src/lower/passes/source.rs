@@ -9,7 +9,7 @@ use super::builder::ShapeBuilder;
 use crate::inventory::{Enforced, Lead, Message, Phase, Rule};
 use crate::lower::constraints::source::SourceConstraints;
 use crate::lower::defaulting::View;
-use crate::lower::notes::{enforcement, is_evaluable};
+use crate::lower::notes::{enforcement, is_checked_in_full, is_evaluable};
 use crate::model::schema::Validation;
 
 pub(super) fn apply_constraints(builder: &mut ShapeBuilder) {
@@ -33,7 +33,8 @@ fn add_constraints(builder: &mut ShapeBuilder) {
         }
         let enforced = if left_out.is_partly_enforced { Enforced::Partial } else { Enforced::No };
         let rule = Rule::of_source(id, Lead::MustBe.then(left_out.constraint));
-        builder.shape.notes.rules.push(Rule { enforced, reason: Some(left_out.reason), ..rule });
+        let is_run_by_check = Some(is_checked_in_full(left_out.constraint));
+        builder.shape.notes.rules.push(Rule { enforced, reason: Some(left_out.reason), is_run_by_check, ..rule });
     }
 }
 

@@ -11,7 +11,7 @@ use crate::digest::Digest;
 use crate::emit::dispatch::{self, CustomFile};
 use crate::emit::{Flavor, names};
 use crate::error::Result;
-use crate::inventory::Author;
+use crate::inventory::{Author, Inventory, KindReport, ListedRule, Rule};
 use crate::model::GroupVersionKind;
 use crate::pipeline::{Builder, Output, Settings};
 use crate::publish::config::profile::Profile;
@@ -122,8 +122,8 @@ struct Layout<'o> {
     /// The path of each kind that is no List.
     kinds: BTreeSet<String>,
     custom: BTreeMap<String, CustomFile>,
-    /// By id.
-    rules: BTreeMap<String, AddedRule>,
+    /// By id and message.
+    rules: BTreeMap<(String, String), AddedRule>,
 }
 
 impl<'o> Layout<'o> {
@@ -149,14 +149,29 @@ impl<'o> Layout<'o> {
             if !report.is_list() {
                 self.kinds.insert(path.clone());
             }
-            for rule in report.rules.iter().filter(|listed| listed.rule.author == Author::User).map(AddedRule::from) {
-                let first = self.rules.entry(rule.id.clone()).or_insert(rule.clone());
-                first.shortfall = first.shortfall.take().or(rule.shortfall);
+            if !report.is_list() {
+                add_rules(&mut self.rules, &output.inventory, &report);
             }
             if root.is_custom {
                 let api_version = name.api_version();
                 self.custom.insert(path.clone(), CustomFile { api_version, kind: name.kind.clone(), path });
             }
         }
+    }
+}
+
+/// Notes the kind and its paths in each rule that the profile adds to it.
+fn add_rules(rules: &mut BTreeMap<(String, String), AddedRule>, inventory: &Inventory, report: &KindReport) {
+    let is_added = |rule: &Rule| rule.author == Author::User;
+    let added: Vec<&ListedRule> = report.rules_of_every_phase().filter(|listed| is_added(&listed.rule)).collect();
+    if added.is_empty() {
+        return;
+    }
+    let all_paths = inventory.paths_of_rules(&report.root, is_added);
+    for ListedRule { rule, place, .. } in added {
+        let paths = all_paths.get(&(rule.id.as_str(), &rule.message));
+        let paths = paths.map_or_else(|| vec![place.clone()], |paths| paths.iter().cloned().collect());
+        let key = (rule.id.clone(), rule.message.to_string());
+        rules.entry(key).or_insert_with(|| AddedRule::new(rule, &paths[0])).add_kind(&report.root.kind, rule, paths);
     }
 }

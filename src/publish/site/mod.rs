@@ -10,8 +10,8 @@ use crate::publish::job::{Job, Outcome};
 use crate::publish::outlines;
 use crate::publish::schemas::releases::{self, Wanted};
 use crate::site::kind_page::KindPages;
-use crate::site::page::{ASSETS, Files, page_path};
-use crate::site::{front, navigation, profiles, projects};
+use crate::site::page::{assets, page_path};
+use crate::site::{front, ids, navigation, profiles, projects};
 use crate::store::index::Derived;
 use crate::store::plan::{Plan, PlannedFile};
 use crate::store::tree::Change;
@@ -68,7 +68,8 @@ fn publish_minor(job: &mut Job<'_>, section: &str, release: Release, spec: &Name
 
 fn write_front(job: &mut Job<'_>) -> Result<()> {
     let (index, base_url) = (&job.index, job.config.settings.base_url.as_deref());
-    let mut files: Files = ASSETS.iter().map(|(path, text)| ((*path).to_owned(), text.as_bytes().to_vec())).collect();
+    let mut files = assets();
+    files.extend(ids::files()?);
     files.extend(navigation::scripts(index, |path| guides::holds(index, path)));
     files.extend([front::kinds_page(index)?, projects::catalog_page(index)?]);
     files.extend(profiles::pages(index, base_url)?);

@@ -66,6 +66,8 @@ function once(make) {
 
 /** @type {Map<string, Promise<any>>} */
 const loading = new Map();
+/** The scripts that have failed to load since this was last cleared. */
+const failedLoads = new Set();
 
 /**
  * The data of one of the site's scripts, or undefined if it cannot be had now.
@@ -75,8 +77,15 @@ function load(path) {
   const request = () =>
     new Promise((resolve) => {
       const script = Object.assign(document.createElement("script"), { src: address(path) });
-      script.onload = () => resolve(Reflect.get(window, "kubeschemaData")?.[path]);
-      script.onerror = () => resolve(void loading.delete(path));
+      // A host may answer with a page of its own, which loads and defines nothing.
+      script.onload = script.onerror = () => {
+        const data = Reflect.get(window, "kubeschemaData")?.[path];
+        if (data === undefined) {
+          loading.delete(path);
+          failedLoads.add(path);
+        }
+        resolve(data);
+      };
       document.head.append(script);
     });
   const data = loading.get(path) ?? request();
@@ -103,7 +112,8 @@ async function loadReleases() {
  * @type {(path: string) => string[]}
  */
 function stepsOf(path) {
-  return path.toLowerCase().split(/[./[\]'"]+/).filter(Boolean);
+  // A map's key in brackets is one step, whatever it holds.
+  return path.replace(/\[[^\]'"]+\]/g, "[0]").toLowerCase().split(/[./[\]'"]+/).filter(Boolean);
 }
 
 /** @type {(path: string) => string[]} */

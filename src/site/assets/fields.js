@@ -1,7 +1,7 @@
 
 // The tree of a kind's fields. Only what is opened is drawn, so the largest kind opens as fast as the smallest.
 
-/** @typedef {{element: HTMLElement, open: () => void, rules: Map<Rule, ReturnType<typeof ruleLine>>}} Row */
+/** @typedef {{element: HTMLElement, open: () => void, rules: Map<Use, ReturnType<typeof ruleLine>>}} Row */
 
 /** An object's own rules are folded if there are more, or they would push its fields out of sight. */
 const RULES_UNFOLDED = 4;
@@ -57,11 +57,16 @@ function about(place, lines) {
     element("dt", "", element("code", "", value || '""')),
     element("dd", "", meaning),
   ]);
-  const demands = chain.flatMap((node, depth) =>
-    (node.demands ?? []).map((demand) => element("div", "limit", ...sentence(place.name + "[]".repeat(depth), ` ${demand}`))),
-  );
-  usesAt(place).forEach((use) => lines.set(use.rule, ruleLine(use)));
-  const rules = [...lines.values()].map(({ details }) => details);
+  /** @type {(use: Use) => HTMLElement} */
+  const draw = (use) => {
+    const line = ruleLine(use);
+    lines.set(use, line);
+    return line.details;
+  };
+  // The heading and the list of values show the other two.
+  const limits = limitsAt(place).filter(({ rule }) => !["required", "enum"].includes(rule.id));
+  const demands = limits.map((use) => (use.rule.id ? draw(use) : element("div", "limit", ...sentence(subjectOf(use), use.rule.text))));
+  const rules = usesAt(place).map(draw);
   const isFolded = innermost(place).fields && rules.length > (place.parent ? RULES_UNFOLDED : 0);
   const title = `${count(rules.length, "rule")} on ${place.parent ? place.name : "the whole object"}`;
   return element("div", "about",
@@ -85,25 +90,69 @@ function drawRow(place) {
 }
 
 /**
- * Opens the way to a place, and there one rule, or with `true` all of them.
- * @type {(place: Place, rule?: Rule | boolean) => void}
+ * Opens the way to a place, and there a rule's line. A line that the place does not have, and any notice, are added to
+ * its row until the next place is opened.
+ * @type {(place: Place, wanted?: Use | HTMLElement, notice?: HTMLElement) => void}
  */
-function reveal(place, rule) {
+function reveal(place, wanted, notice) {
+  document.querySelectorAll(".passing").forEach((earlier) => earlier.remove());
+  document.querySelectorAll(".target").forEach((earlier) => earlier.classList.remove("target"));
   trailOf(place).forEach((one) => rows.get(one)?.open());
   const row = rows.get(place);
   if (!row) return;
-  const lines = [...row.rules].filter(([own]) => own === rule || (rule === true && !innermost(place).fields));
-  for (const [, line] of lines) {
+  let own = wanted instanceof HTMLElement ? wanted : undefined;
+  if (wanted && !(wanted instanceof HTMLElement)) {
+    const isWanted = (/** @type {Use} */ { rule, holder, depth }) => rule === wanted.rule && holder === wanted.holder && depth === wanted.depth;
+    const line = [...row.rules].find(([use]) => isWanted(use))?.[1] ?? ruleLine(wanted);
     line.open();
-    line.details.closest("details.folded")?.setAttribute("open", "");
+    own = line.details;
   }
-  document.querySelectorAll(".target").forEach((earlier) => earlier.classList.remove("target"));
-  const own = typeof rule === "object" ? row.rules.get(rule)?.details : undefined;
+  for (const added of [own, notice]) {
+    if (!added || added.isConnected) continue;
+    added.classList.add("passing");
+    row.element.querySelector(".about")?.prepend(added);
+  }
+  own?.closest("details.folded")?.setAttribute("open", "");
   [row.element, own].forEach((one) => one?.classList.add("target"));
   row.element.scrollIntoView();
   own?.scrollIntoView({ block: "nearest" });
   const focused = /** @type {HTMLElement | null} */ ((own ?? row.element).querySelector("summary, .anchor"));
   focused?.focus({ preventScroll: true });
+}
+
+/** @type {(...parts: (Node | string)[]) => HTMLElement} */
+function notice(...parts) {
+  return Object.assign(element("div", "notice", ...parts), { role: "status" });
+}
+
+/** @type {(what: string, name: string, rest?: string) => HTMLElement} */
+function noticeOfLack(what, name, rest = "") {
+  const owner = pageSection === CRDS ? `This version of ${topPlace().name}` : `In Kubernetes ${pageSection}, ${topPlace().name}`;
+  return notice(`${owner} has no ${what} `, element("code", "", name), `.${rest}`);
+}
+
+/** @type {(path: string, nearest: Place) => HTMLElement} */
+function noticeOfNoField(path, nearest) {
+  return noticeOfLack("field", path, nearest.parent ? " This is the nearest that it has." : "");
+}
+
+/** @type {(others: Use[]) => HTMLElement} */
+function noticeOfOthers(others) {
+  const links = others.slice(0, PLACES_LISTED).map((use) => link(anchorOfUse(use), use.place.path || use.place.name));
+  const more = others.length > PLACES_LISTED && `and ${others.length - PLACES_LISTED} more`;
+  return notice("The message has no path, and also fits these fields:", element("small", "places", ...links, more));
+}
+
+/** @type {(error: {path: string, message: string, id: string, field?: string}) => Promise<void>} */
+async function showError(error) {
+  const { place = topPlace(), use, id, isCutShort, others } = explain(error);
+  const entry = !use && id ? entryFor(await loadIds(), id) : undefined;
+  let remark;
+  if (isCutShort) remark = noticeOfNoField(error.path.replace(/^\./, ""), place);
+  else if (others?.length) remark = noticeOfOthers(others);
+  else if (id && entry?.id === "*") remark = noticeOfLack("rule", id);
+  else if (!use && !entry) remark = notice("No rule here has the words ", element("code", "", error.message), ".");
+  reveal(place, use ?? (entry && id ? entryLine(entry, id) : undefined), remark);
 }
 
 /** @type {(query: string) => Place[]} */
@@ -121,22 +170,24 @@ function showMatches(query) {
 }
 
 /**
- * The address ends in `#.PATH`, or in `#find=` with a path or an error, perhaps with the `rule` that is meant.
+ * The address ends in `#.PATH`, or has wishes: a path to `find`, the id of a `rule`, an `error`'s message, and for one
+ * without a path the name of its `field`. `find` may also be a whole error.
  * @type {(input: HTMLInputElement) => void}
  */
 function followAddress(input) {
   const hash = location.hash.slice(1);
   if (hash.startsWith(".")) {
-    const path = new URLSearchParams(`path=${hash}`).get("path") ?? "";
-    return reveal(follow(path).place);
+    const path = new URLSearchParams(`path=${hash.slice(1)}`).get("path") ?? "";
+    const { place, isWhole } = followLink(path);
+    return reveal(place, undefined, isWhole ? undefined : noticeOfNoField(path, place));
   }
   const wishes = new URLSearchParams(hash);
-  const [query, wanted] = [wishes.get("find") ?? "", wishes.get("rule") ?? ""];
-  if (!query && !wanted) return;
-  const { place, use } = wanted || /\s/.test(query) ? explain(query, wanted) : {};
-  if (place) return reveal(place, use?.rule ?? true);
-  input.value = query || wanted;
-  const found = showMatches(input.value);
+  const [query, id, message, field] = ["find", "rule", "error", "field"].map((name) => wishes.get(name) ?? "");
+  if (/\s/.test(query) && !message) return void showError({ ...(readErrors(query)[0] ?? readLoosely(query)), ...(id && { id }) });
+  if (id || message) return void showError({ path: query, message, id, field });
+  if (!query) return;
+  input.value = query;
+  const found = showMatches(query);
   if (found.length === 1 || follow(query).place === found[0]) reveal(found[0]);
   else document.getElementById("fields")?.scrollIntoView();
 }

@@ -7,7 +7,8 @@
  *   section: string, sections: string[], project: string, isElsewhere: boolean}} Kind
  * @typedef {{name: string, what: string, page: string}} Topic
  * @typedef {{id: string, place: string, text: string, profile: string, page: string}} ProfileRule
- * @typedef {{release: string, searchable: string[], kinds: Kind[], topics: Topic[], profileRules: ProfileRule[]}} Directory
+ * @typedef {{release: string, searchable: string[], kinds: Kind[], topics: Topic[], profileRules: ProfileRule[],
+ *   profileReleases: Map<string, string>, sections: string[]}} Directory
  */
 
 /**
@@ -42,19 +43,27 @@ function standing({ isElsewhere, section, marks, apiVersion }) {
   return [isElsewhere, section === CRDS, ...flaws, ["", "beta", "alpha"].indexOf(stage), -major, -minor];
 }
 
-/** @type {Directory | undefined} */
-let directory;
+/**
+ * By release.
+ * @type {Map<string, Directory>}
+ */
+const directories = new Map();
 
-/** @type {() => Promise<Directory>} */
-async function loadDirectory() {
+/**
+ * As seen from the wanted release if the site has it, and else from the visitor's.
+ * @type {(wanted?: string) => Promise<Directory>}
+ */
+async function loadDirectory(wanted = "") {
   const [releases, catalog] = await Promise.all([loadReleases(), load("site/catalog.js")]);
-  if (directory) return directory;
-  const release = visitorsRelease(releases.sections);
+  const { sections } = releases;
+  const release = wanted === "master" && sections.length ? sections[0] : sections.includes(wanted) ? wanted : visitorsRelease(sections);
+  const earlier = directories.get(release);
+  if (earlier) return earlier;
   /** @type {Kind[]} */
   const kinds = releases.kinds.map(([kind, apiVersion, page, others, served]) => {
     const [section, marks] = served.find(([own]) => own === release) ?? served[0];
-    const [names, sections] = [namesOfKind(kind, others), served.map(([own]) => own)];
-    return { kind, apiVersion, page, names, hasShortName: others !== "", marks, section, sections, project: "", isElsewhere: section !== release };
+    const [names, own] = [namesOfKind(kind, others), served.map(([one]) => one)];
+    return { kind, apiVersion, page, names, hasShortName: others !== "", marks, section, sections: own, project: "", isElsewhere: section !== release };
   });
   const groups = new Set(kinds.filter((kind) => !kind.isElsewhere).map(({ apiVersion }) => apiVersion.split("/").at(-2) ?? "core"));
   /** @type {Topic[]} */
@@ -72,13 +81,15 @@ async function loadDirectory() {
   }
   /** @type {ProfileRule[]} */
   const profileRules = [];
-  for (const [name, page, rules] of catalog?.profiles ?? []) {
+  const profileReleases = new Map();
+  for (const [name, page, rules, section] of catalog?.profiles ?? []) {
+    profileReleases.set(name, section);
     topics.push({ name, what: "profile", page });
     for (const rule of rules) profileRules.push({ ...rule, profile: name, page });
   }
   const searchable = [release, CRDS].filter((section) => releases.searchable.includes(section));
-  const loaded = { release, searchable, kinds: ranked(kinds, standing), topics, profileRules };
-  if (catalog) directory = loaded;
+  const loaded = { release, searchable, kinds: ranked(kinds, standing), topics, profileRules, profileReleases, sections };
+  if (catalog && failedLoads.size === 0) directories.set(release, loaded);
   return loaded;
 }
 
@@ -105,11 +116,17 @@ function findKinds(kinds, query) {
 
 /**
  * The kinds that a validator's heading names: by the schema's file, or else by a word.
- * @type {(kinds: Kind[], heading: string, all: string) => Kind[]}
+ * @type {(kinds: Kind[], heading: string) => Kind[]}
  */
-function kindsNamedIn(kinds, heading, all) {
-  const files = all.match(/[\w./-]+(?=\.json)/g) ?? [];
-  const byFile = kinds.filter(({ page }) => files.some((file) => `/${file}`.endsWith(`/${page}`)));
-  const words = heading.split(/\s+/);
-  return byFile.length ? byFile : kinds.filter(({ kind }) => words.includes(kind));
+function kindsNamedIn(kinds, heading) {
+  const files = heading.match(/[\w./-]+(?=\.json)/g) ?? [];
+  // A profile's folder has the built-in kinds under the names of custom ones.
+  const inProfile = (/** @type {Kind} */ { kind, apiVersion }) => {
+    const [version, group = "(?:core|v1)"] = apiVersion.split("/").reverse();
+    return files.some((file) => file.includes("profiles/") && new RegExp(`/${group}/${kind}_${version}$`, "i").test(file));
+  };
+  const byFile = kinds.filter((kind) => files.some((file) => `/${file}`.endsWith(`/${kind.page}`)) || (!kind.project && inProfile(kind)));
+  // The object's own name comes after its kind, and may be that of another.
+  const word = heading.split(/[\s:()]+/).find((one) => /^[A-Z]/.test(one) && kinds.some(({ kind }) => kind === one));
+  return byFile.length ? byFile : kinds.filter(({ kind }) => kind === word);
 }

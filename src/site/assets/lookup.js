@@ -1,20 +1,23 @@
 
 // Reads the index of fields and rules (see site/search.rs), loading only the parts that a query needs.
 
-/** @type {Map<string, (gaps: number[]) => Kind[]>} */
-const kindReaders = new Map();
+/**
+ * A directory's kinds by section and page. Each directory has objects of its own for them.
+ * @type {WeakMap<Directory, Map<string, Kind>>}
+ */
+const kindsByPage = new WeakMap();
 
 /** @type {(known: Directory, section: string) => Promise<{index: any, kindsAt: (gaps: number[]) => Kind[]}>} */
 async function loadIndex(known, section) {
-  const index = await load(`site/search/${section}/index.js`);
-  if (index && known === directory && !kindReaders.has(section)) {
-    const byPage = new Map(known.kinds.filter((kind) => kind.section === section).map((kind) => [kind.page, kind]));
-    kindReaders.set(section, (gaps) => {
-      let position = 0;
-      return gaps.flatMap((gap) => byPage.get(index.pages[(position += gap)]) ?? []);
-    });
-  }
-  return { index: index ?? { firstFields: [], ruleParts: 0 }, kindsAt: kindReaders.get(section) ?? (() => []) };
+  const index = (await load(`site/search/${section}/index.js`)) ?? { pages: [], firstFields: [], ruleParts: 0 };
+  const byPage = kindsByPage.get(known) ?? new Map(known.kinds.map((kind) => [`${kind.section}/${kind.page}`, kind]));
+  kindsByPage.set(known, byPage);
+  /** @type {(gaps: number[]) => Kind[]} */
+  const kindsAt = (gaps) => {
+    let position = 0;
+    return gaps.flatMap((gap) => byPage.get(`${section}/${index.pages[(position += gap)]}`) ?? []);
+  };
+  return { index, kindsAt };
 }
 
 /** @typedef {{name: string, above: string, isDeprecated: boolean, kinds: Kind[]}} IndexedField */
@@ -51,20 +54,56 @@ async function kindsWithPath(known, names) {
   return found.filter(({ kind }) => earlier.every((kinds) => kinds.has(kind)));
 }
 
-/** @typedef {{id: string, text: string, place: string, kinds: () => Kind[]}} IndexedRule */
+/** @type {(known: Directory, name: string) => Promise<IndexedField[]>} */
+async function fieldsNamed(known, name) {
+  return (await fieldsStartingWith(known, name)).filter((field) => field.name.length === name.length);
+}
 
-/** @type {{rules: IndexedRule[], match: (query: string) => number[]} | undefined} */
-let ruleIndex;
+/**
+ * For each kind, how many of a path's names it has, each as a field of the one before. The others may be keys of maps, or
+ * a chart's own. A path that starts at the object's top counts for half a name more.
+ * @type {(known: Directory, names: string[]) => Promise<Map<Kind, number>>}
+ */
+async function reachOfPath(known, names) {
+  /**
+   * For each kind, and each name so far: the longest run of fields that ends in it.
+   * @type {Map<Kind, Map<string, number>>}
+   */
+  const runs = new Map();
+  const fieldsByStep = await Promise.all(names.map((name) => fieldsNamed(known, name)));
+  for (const [at, fields] of fieldsByStep.entries()) {
+    /** @type {Map<Kind, number>} */
+    const longest = new Map();
+    for (const { above, kinds } of fields) {
+      for (const kind of kinds) {
+        const before = above === "" ? 0.5 : (runs.get(kind)?.get(above.toLowerCase()) ?? 0);
+        longest.set(kind, Math.max(before + 1, longest.get(kind) ?? 0));
+      }
+    }
+    longest.forEach((length, kind) => runs.set(kind, (runs.get(kind) ?? new Map()).set(names[at], length)));
+  }
+  return new Map([...runs].map(([kind, lengths]) => [kind, Math.max(...lengths.values())]));
+}
 
-/** @type {(known: Directory) => Promise<NonNullable<typeof ruleIndex>>} */
+/** @typedef {{id: string, text: string, places: string[], kinds: () => Kind[]}} IndexedRule */
+/** @typedef {{rules: IndexedRule[], match: ReturnType<typeof messageMatcher>}} RuleIndex */
+
+/** @type {WeakMap<Directory, RuleIndex>} */
+const ruleIndexes = new WeakMap();
+
+/** @type {(known: Directory) => Promise<RuleIndex>} */
 async function loadRules(known) {
   /** @type {(section: string) => Promise<IndexedRule[]>} */
   const inSection = async (section) => {
     const { index, kindsAt } = await loadIndex(known, section);
     const parts = await Promise.all(Array.from({ length: index.ruleParts }, (_, at) => load(`site/search/${section}/rules-${at}.js`)));
-    return parts.flatMap((part) => part ?? []).map(([id, text, place, gaps]) => ({ id, text, place, kinds: once(() => kindsAt(gaps)) }));
+    const entries = parts.flatMap((part) => part ?? []);
+    return entries.map(([id, text, places, gaps]) => ({ id, text, places: places.split(" "), kinds: once(() => kindsAt(gaps)) }));
   };
   const rules = (await Promise.all(known.searchable.map(inSection))).flat();
-  if (ruleIndex?.rules.length !== rules.length) ruleIndex = { rules, match: messageMatcher(rules.map((rule) => rule.text)) };
-  return ruleIndex;
+  // A part that failed to load before makes the list longer now.
+  const earlier = ruleIndexes.get(known);
+  const index = earlier?.rules.length === rules.length ? earlier : { rules, match: messageMatcher(rules.map((rule) => rule.text)) };
+  ruleIndexes.set(known, index);
+  return index;
 }

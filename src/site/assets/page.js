@@ -86,7 +86,38 @@ function setUpNarrowing() {
   input.hidden = false;
 }
 
+/**
+ * Adds to each rule on a profile's page the kinds that have it, and where (see site/profiles.rs).
+ * @type {() => Promise<void>}
+ */
+async function listProfilePlaces() {
+  const section = document.getElementById("rules");
+  if (!section?.dataset.profile) return;
+  /** @type {[{kinds: string[][], parents: string[], rules: Record<string, [number, [number, string][]][]>} | undefined, Releases]} */
+  const [data, releases] = await Promise.all([load(`site/profiles/${section.dataset.profile}.js`), loadReleases()]);
+  if (!data) return section.querySelector("ul")?.before(notice("The rules' kinds and paths could not be loaded."));
+  const { release } = section.dataset;
+  // The release's first kind of a name is in its stable version. A custom kind's page may be of another version than the profile's.
+  const served = releases.kinds.filter((kind) => kind[4].some(([own]) => own === release));
+  /** @type {(kinds: string[], path: string) => HTMLElement} */
+  const pathLink = (kinds, path) => {
+    const [page] = ranked(served.filter(([kind]) => kinds.includes(kind)), ([kind]) => [!["Pod", "Deployment"].includes(kind)]);
+    const text = path || "the whole object";
+    return page ? link(address(`site/${release}/${page[2]}.html#.${path.replace(/\[\]$/, "")}`), text) : element("span", "", text);
+  };
+  for (const item of section.querySelectorAll("li")) {
+    for (const [position, paths] of data.rules[item.id] ?? []) {
+      const kinds = data.kinds[position];
+      const links = paths.map(([parent, field]) => pathLink(kinds, data.parents[parent] + field));
+      item.append(element("small", "places kinds", element("strong", "", kinds.join(", ")), ...links));
+    }
+  }
+  // The lists have pushed the rule that the address names out of sight.
+  section.querySelector(":target")?.scrollIntoView();
+}
+
 setUpSearch();
+listProfilePlaces();
 setUpNarrowing();
 setUpKind();
 loadReleases().then((releases) => {

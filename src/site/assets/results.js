@@ -1,5 +1,5 @@
 
-// What search offers for a query: rules, kinds, projects and fields.
+// What search offers for a query: kinds, projects and fields, and the rules that errors.js finds.
 
 /** @typedef {{title: (Node | string)[], detail: string, href: string, isDeprecated?: boolean}} Result */
 
@@ -7,6 +7,9 @@ const MOST_KINDS = 12;
 const MOST_OF_OTHERS = 6;
 /** Fewer words are names, and more are a message. */
 const WORDS_IN_A_MESSAGE = 3;
+/** More words are never the names of a kind and its fields. */
+const MOST_WORDS = 8;
+const MOST_ERRORS = 30;
 
 /** @type {(kind: Kind, wishes?: Record<string, string>) => string} */
 function pageOf(kind, wishes) {
@@ -25,12 +28,16 @@ function whereIs({ kind, apiVersion, section, project }) {
   return `${kind} ${apiVersion} · ${project || section}`;
 }
 
+/** @type {(kind: Kind) => boolean} */
+function isEveryday({ kind, section }) {
+  return section !== CRDS && ["Pod", "Deployment", "Service"].includes(kind);
+}
+
 /**
  * For what many kinds share: this page's kind, and else a well-known one.
  * @type {(kinds: Kind[]) => Kind[]}
  */
 function byFame(kinds) {
-  const isEveryday = (/** @type {Kind} */ { kind }) => ["Pod", "Deployment", "Service"].includes(kind);
   return ranked(kinds, (kind) => [!isThisPage(kind), ...standing(kind).slice(0, 5), !isEveryday(kind), !kind.hasShortName, kind.kind.length]);
 }
 
@@ -66,72 +73,46 @@ function ownFieldResults(path) {
   }));
 }
 
-/** @type {(rules: IndexedRule[], named: Kind[], find: string) => Result[]} */
-function ruleResults(rules, named, find) {
-  /** @type {Map<string, Result>} */
-  const results = new Map();
-  for (const { id, text, place, kinds } of rules) {
-    const [kind] = byFame(kinds().filter((own) => named.length === 0 || named.includes(own)));
-    if (!kind || results.has(id + text)) continue;
-    const detail = [id || "rule", whereIs(kind)].join(" · ");
-    results.set(id + text, { title: sentence(place || kind.kind, text), detail, href: pageOf(kind, { rule: id || text, find }) });
-    if (results.size === MOST_OF_OTHERS) break;
+/**
+ * Words as the names of fields, of which `liveness probe` is one. The last may be only the start of a name, or a map's key.
+ * @type {(known: Directory, words: string[]) => Promise<IndexedField[][]>}
+ */
+async function fieldsForWords(known, words) {
+  for (let length = words.length; length > 0; length--) {
+    const name = words.slice(0, length).join("");
+    const exact = await fieldsNamed(known, name);
+    const fields = exact.length || length < words.length ? exact : await fieldsStartingWith(known, name);
+    if (fields.length) return [fields, ...(await fieldsForWords(known, words.slice(length)))];
   }
-  return [...results.values()];
-}
-
-/** @type {(known: Directory, query: string) => Promise<Result[]>} */
-async function idResults(known, query) {
-  const tokens = query.toLowerCase().split(/[\s'"()]+|[,:]\s/).map((token) => token.replace(/^\[|\]$(?<!\[\])/g, "")).filter(Boolean);
-  const isOneWord = tokens.length === 1;
-  if (!(isOneWord ? /\w[/-]|^quantity|^base64/ : /\w\/\w/).test(query)) return [];
-  const { rules } = await loadRules(known);
-  const found = rules.filter(({ id }) => (isOneWord ? id.toLowerCase().includes(tokens[0]) : id.includes("/") && tokens.includes(id.toLowerCase())));
-  // A CRD's ids follow from their places, so the index has none.
-  const [id, name] = /\b([A-Z]\w*)\/(?:\S+\/)?(?:rule-\d+|list-map-keys|format|pattern|multipleOf)\b/.exec(query) ?? [];
-  const custom = known.kinds.filter((kind) => kind.kind === name && kind.section === CRDS && !kind.marks.includes("p"));
-  return [
-    ...byFame(custom).map((kind) => ({ title: [element("b", "", id)], detail: `rule · ${whereIs(kind)}`, href: pageOf(kind, { rule: id ?? "" }) })),
-    ...ruleResults(ranked(found, (rule) => [!tokens.includes(rule.id.toLowerCase())]), [], isOneWord ? "" : query),
-  ];
+  return words.length ? [[]] : [];
 }
 
 /**
- * A kind's own page knows its places, so where the error names the kind, that page explains it.
+ * For words such as `deployment resources limits`: the fields that the words name in this order, in the kind that one of them names.
  * @type {(known: Directory, query: string) => Promise<Result[]>}
  */
-async function errorResults(known, query) {
-  const { heading, errors } = errorsIn(query);
-  const { rules, match } = await loadRules(known);
-  const named = kindsNamedIn(known.kinds, heading, query).slice(0, 3);
-  /** @type {(error: string) => Promise<Result[]>} */
-  const explanations = async (error) => {
-    const [scores, words, [path = ""]] = [match(error), new Set(wordsOf(error)), pathsIn(error)];
-    const withPath = path && !named.length ? (await kindsWithPath(known, namesOf(path).slice(-8))).map(({ kind }) => kind) : [];
-    const fitting = [...rules.keys()].filter((at) => scores[at] > 0);
-    const best = ranked(fitting, (at) => [-scores[at] * (words.has(rules[at].place.toLowerCase()) ? 1.5 : 1), !rules[at].kinds().some(isThisPage)]);
-    const own = named.filter((kind) => !kind.marks.includes("p") && path).map((kind) => {
-      return { title: [element("b", "", error)], detail: `error in ${whereIs(kind)}`, href: pageOf(kind, { find: error }) };
+async function wordResults(known, query) {
+  const words = query.toLowerCase().split(/[\s.]+/);
+  if (!/^[\w.]+( +[\w.]+)+$/.test(query) || words.length > MOST_WORDS) return [];
+  /** @type {(name: string[], rest: string[]) => Promise<Result[]>} */
+  const inKind = async (name, rest) => {
+    const named = known.kinds.filter((kind) => kind.names.includes(name.join("")));
+    if (name.length > 0 && named.length === 0) return [];
+    const steps = await fieldsForWords(known, rest);
+    const kindsOf = (/** @type {IndexedField[]} */ fields) => fields.flatMap((field) => field.kinds);
+    const withAll = (/** @type {IndexedField[][]} */ some) =>
+      some.map((fields) => new Set(kindsOf(fields))).reduce((kinds, having) => kinds.filter((kind) => having.has(kind)), name.length ? named : known.kinds);
+    if (steps.length > 2 && withAll(steps).length === 0) steps.pop();
+    return byFame(steps.length ? withAll(steps) : []).slice(0, MOST_OF_OTHERS).map((kind) => {
+      const find = steps.map((fields) => fields.find((field) => field.kinds.includes(kind))?.name).join(".");
+      return { title: [element("b", "", find)], detail: `field of ${whereIs(kind)}`, href: pageOf(kind, { find }) };
     });
-    const found = [named.length ? named : [...new Set(withPath)], []].map((kinds) => ruleResults(best.map((at) => rules[at]), kinds, error));
-    if (own.length) return errors.length > 1 ? own.slice(0, 1) : [own[0], ...found[0]];
-    return [...(found.find((some) => some.length) ?? []), ...(await fieldResults(known, path, [], error))];
   };
-  return (await Promise.all(errors.slice(0, MOST_OF_OTHERS).map(explanations))).flat();
-}
-
-/**
- * The rules that profiles add, which are on no kind's page.
- * @type {(known: Directory, query: string) => Result[]}
- */
-function profileRuleResults({ profileRules }, query) {
-  const scores = messageMatcher(profileRules.map((rule) => rule.text))(query);
-  const isNamed = (/** @type {number} */ at) => query.split(/[\s'"()[\]:,]+/).includes(profileRules[at].id);
-  const found = [...profileRules.keys()].filter((at) => isNamed(at) || scores[at] > 0);
-  return ranked(found, (at) => [!isNamed(at), -scores[at], !query.includes(profileRules[at].place)]).slice(0, MOST_OF_OTHERS).map((at) => {
-    const { id, place, text, profile, page } = profileRules[at];
-    return { title: sentence(place, text), detail: `${id} · profile ${profile}`, href: address(`${page}#${encodeURIComponent(id)}`) };
-  });
+  // The kind comes first, perhaps in several words, or last, or not at all.
+  const splits = [...words.keys()].slice(1).reverse().map((at) => [words.slice(0, at), words.slice(at)]);
+  const [last, none] = [[words.slice(-1), words.slice(0, -1)], [[], words]];
+  const found = await Promise.all([...splits, last, none].map(([name, rest]) => inKind(name, rest)));
+  return found.find((some) => some.length) ?? [];
 }
 
 /** @type {(kind: Kind, release: string) => Result} */
@@ -143,11 +124,47 @@ function kindResult(kind, release) {
 }
 
 /**
- * Gives the results that need no index first, and then all of them.
- * @type {(query: string, show: (results: Result[], isFinal: boolean) => void) => Promise<void>}
+ * A manifest's `kind: Deployment` as the words that find the kind, and a field's `replicas:` without its colon.
+ * @type {(query: string) => string}
  */
-async function search(query, show) {
-  const known = await loadDirectory();
+function withoutYaml(query) {
+  const [, kind] = /(?:^|[\s{,])"?kind"?:\s*["']?(\w+)/i.exec(query) ?? [];
+  const [, apiVersion] = /(?:^|[\s{,])"?apiVersion"?:\s*["']?([\w./-]+)/i.exec(query) ?? [];
+  return [kind, apiVersion].filter(Boolean).join(" ") || query.replace(/^(?:- )?(\S+):$/, "$1");
+}
+
+/**
+ * Gives the results that need no index first, and then all of them, with what the visitor should know of them.
+ * @type {(pasted: string, show: (results: Result[], isFinal: boolean, notices?: string[]) => void) => Promise<void>}
+ */
+async function search(pasted, show) {
+  failedLoads.clear();
+  const { profileReleases, sections } = await loadDirectory();
+  const typedRelease = pasted.split(/\s+/).map((word) => word.replace(/^v?(1\.\d+)$/, "v$1")).find((word) => sections.includes(word));
+  const errors = readErrors(pasted);
+  const isTyped = errors.length === 0 && pasted.split(/\s+/).length <= MOST_WORDS && /\s/.test(pasted);
+  const release = releaseIn(pasted) ?? profileReleases.get(/profiles\/([^/]+)\//.exec(pasted)?.[1] ?? "") ?? (isTyped ? typedRelease : undefined);
+  const known = await loadDirectory(release);
+
+  let results;
+  if (errors.length > 0) {
+    show([], false);
+    const all = await Promise.all(errors.slice(0, MOST_ERRORS).map((error) => errorResults(known, error, pasted)));
+    results = all.flatMap((some) => (errors.length > 1 ? some.slice(0, 1) : some));
+  } else {
+    const query = withoutYaml(isTyped && typedRelease ? pasted.replace(/(^|\s)v?1\.\d+(?=\s|$)/, "").trim() : pasted);
+    results = await queryResults(known, query, (early) => show(early, false));
+  }
+  const notices = [
+    failedLoads.size > 0 && "The search index could not be loaded, so results may be missing. Type on to try again.",
+    release && release !== "master" && known.release && release !== known.release && `This site has no Kubernetes ${release}. These are from ${known.release}.`,
+    errors.length > MOST_ERRORS && `These are the first ${MOST_ERRORS} of ${errors.length} errors.`,
+  ];
+  show(results, true, notices.flatMap((one) => one || []));
+}
+
+/** @type {(known: Directory, query: string, showEarly: (results: Result[]) => void) => Promise<Result[]>} */
+async function queryResults(known, query, showEarly) {
   const typed = query.toLowerCase();
   const kinds = findKinds(known.kinds, query).slice(0, MOST_KINDS);
   const [exact, others] = [true, false].map((wanted) => {
@@ -161,23 +178,23 @@ async function search(query, show) {
   const isByKindsName = kinds.length > 0 && kinds[0].distance < 2;
   const near = [...exact, ...wholeTopics];
   const far = isByKindsName ? [...others, ...someTopics] : [...someTopics, ...others];
-  show([...near, ...far], false);
+  showEarly([...near, ...far]);
 
   const isMessage = query.split(/\s+/).length >= WORDS_IN_A_MESSAGE;
   // kubectl explain's `deployment.spec.replicas`, or `svc ports`.
   const [, first = "", rest = ""] = /^(\w+)[\s./]+(\S+)$/.exec(query) ?? [];
   const named = known.kinds.filter((kind) => kind.names.includes(first.toLowerCase()));
   const path = /\s/.test(query) ? "" : query;
-  const [ids, errors, inNamed, anywhere] = await Promise.all([
+  const [ids, errors, inNamed, byWords, anywhere] = await Promise.all([
     idResults(known, query),
-    isMessage ? errorResults(known, query) : [],
+    isMessage ? errorResults(known, readLoosely(query), query) : [],
     named.length ? fieldResults(known, rest, named, rest) : [],
+    wordResults(known, query),
     fieldResults(known, path, []),
   ]);
-  const fields = [...inNamed, ...ownFieldResults(path), ...anywhere];
-  const added = profileRuleResults(known, query);
-  const rules = /pod.security|\bpolicy\b/i.test(query) ? [...added, ...ids, ...errors] : [...ids, ...errors, ...added];
-  const ordered = query.includes("/") || isMessage ? [...rules, ...fields] : [...fields, ...ids];
+  const inKind = inNamed.length ? inNamed : byWords;
+  const fields = [...inKind, ...ownFieldResults(path), ...anywhere];
+  const ordered = inKind.length === 0 && (query.includes("/") || isMessage) ? [...ids, ...errors, ...fields] : [...fields, ...ids, ...errors];
   const isWholeField = fields.some(({ title: [name] }) => name instanceof Node && stepsOf(name.textContent ?? "").at(-1) === namesOf(query).at(-1));
-  show(isWholeField ? [...near, ...ordered, ...far] : [...near, ...far, ...ordered], true);
+  return isWholeField ? [...near, ...ordered, ...far] : [...near, ...far, ...ordered];
 }

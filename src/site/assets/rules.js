@@ -24,9 +24,14 @@ function anchorOf(place) {
   return `#.${encodeURIComponent(place.path).replaceAll("%5B%5D", "[]")}`;
 }
 
-/** @type {(use: Use) => string} */
+/**
+ * Several statements may have one id, and then the text tells them apart.
+ * @type {(use: Use) => string}
+ */
 function anchorOfUse(use) {
-  return `#${new URLSearchParams({ rule: idOf(use), find: `.${use.place.path}` })}`;
+  const [id, { place, rule }] = [idOf(use), use];
+  const isShared = [...usesAt(place), ...limitsAt(place)].some((other) => idOf(other) === id && other.rule.text !== rule.text);
+  return `#${new URLSearchParams({ rule: id, find: `.${place.path}`, ...(isShared && { error: rule.text }) })}`;
 }
 
 /** @type {(subject: string, predicate: string) => (Node | string)[]} */
@@ -64,6 +69,35 @@ function exampleText({ rule, holder, depth }, example) {
   return yamlLines(holder.parent ? { ...rule.examples?.beside, [holder.name]: value } : value).join("\n");
 }
 
+/**
+ * How far the schema enforces a rule, why no further, and whether `check` runs it.
+ * @type {(rule: Rule) => string}
+ */
+function enforcementInWords(rule) {
+  const { reason, phase, isRunByCheck } = rule;
+  if (phase && isRunByCheck === false) return "Neither a schema nor kubeschema check can run all of it.";
+  const ofSchema = ENFORCEMENT[levelOf(rule)].help + (reason && !phase ? `: ${reason}.` : ".");
+  if (phase || !rule.enforced || isRunByCheck === undefined) return ofSchema;
+  return `${ofSchema} The command kubeschema check ${isRunByCheck ? "runs it" : "cannot run all of it either"}.`;
+}
+
+/** @type {(ids: string[]) => HTMLElement} */
+function skipOptions(ids) {
+  return element("code", "skip-option", ids.map((id) => `--skip-rule '${id.replaceAll("'", "'\\''")}'`).join(" "));
+}
+
+/** @type {(use: Use) => HTMLElement} */
+function howToSkip(use) {
+  const { author, phase, expression, sameAs = [] } = use.rule;
+  const ids = [idOf(use), ...sameAs];
+  // A source's single keywords and the decoder's syntax are in the schemas whatever is skipped.
+  const isFixed = author !== undefined && author !== "user" && expression === undefined;
+  const ofSchemas = [" or build. For publish, put ", element("code", "", `skipRules: ${JSON.stringify(ids)}`), " in kubeschema.yaml."];
+  return element("p", "", "To skip it, pass ", skipOptions(ids), " to kubeschema check",
+    ...(phase ? ["."] : isFixed ? [". It cannot be left out of the schemas."] : ofSchemas),
+    author !== "user" && phase !== "warning" && " The API server will still check it.");
+}
+
 /** @type {(use: Use) => (HTMLElement | false | undefined)[]} */
 function ruleHelp(use) {
   const { rule } = use;
@@ -73,22 +107,15 @@ function ruleHelp(use) {
     element("figure", style, element("figcaption", "", title), element("pre", "", examples.map((one) => exampleText(use, one)).join("\n")));
   const id = idOf(use);
   const remarks = [
-    ENFORCEMENT[levelOf(rule)].help + (rule.reason && !rule.phase ? `: ${rule.reason}.` : "."),
-    rule.enforced && !rule.phase && rule.isRunByCheck && "The command kubeschema check runs it.",
-    rule.partOf && `It is the part of ${rule.partOf} that a schema can check.`,
+    enforcementInWords(rule),
     rule.gates && `It holds with the feature gate ${rule.gates.join(" and ")}.`,
     rule.read && "It was read from upstream's source, and no server has proven it.",
   ];
-  const canSkip = rule.author === undefined || rule.author === "user" || rule.expression !== undefined;
-  const option = `--skip-rule '${id.replaceAll("'", "'\\''")}'`;
   return [
     rule.examples && element("div", "examples", figure("Fails", "fails", rule.examples.fails), figure("Passes", "passes", rule.examples.passes)),
     element("p", "", remarks.filter(Boolean).join(" ")),
     Boolean(rule.expression) && element("pre", "expression", rule.expression),
-    canSkip &&
-      element("p", "", "To skip it, build with ", element("code", "", option), ", or put ",
-        element("code", "", `skipRules: [${JSON.stringify(id)}]`), " in kubeschema.yaml.",
-        rule.author !== "user" && " The API server will still check it."),
+    howToSkip(use),
     element("p", "", link(anchorOfUse(use), id, "id")),
   ];
 }
@@ -112,27 +139,49 @@ function ruleLine(use) {
   return disclosure("rule", summary, () => ruleHelp(use));
 }
 
-/** @type {(rules: Rule[]) => HTMLElement} */
-function ruleList(rules) {
-  /** @type {Map<Rule, Use[]>} */
-  const byRule = new Map(rules.map((rule) => [rule, []]));
-  allUses().forEach((use) => byRule.get(use.rule)?.push(use));
-  /** @type {(uses: Use[]) => HTMLElement} */
-  const item = (uses) => {
-    const places = uses.slice(0, PLACES_LISTED).map((use) => link(anchorOfUse(use), use.place.path || use.place.name));
-    const more = uses.length > PLACES_LISTED && `and ${uses.length - PLACES_LISTED} more`;
-    return element("li", "", ...sentence(subjectOf(uses[0]), uses[0].rule.text), element("small", "places", ...places, more));
-  };
-  return element("ul", "rules", ...[...byRule.values()].filter((uses) => uses.length).map(item));
+/**
+ * The line for an id that no rule of the kind has, such as `decode/type`. It is open.
+ * @type {(entry: IdEntry, id: string) => HTMLDetailsElement}
+ */
+function entryLine(entry, id) {
+  const skip = entry.canBeSkipped && element("p", "", "To skip it, pass ", skipOptions([id]), " to kubeschema check.");
+  const own = element("p", "", link(address(`site/ids.html#${entry.id}`), id, "id"));
+  return Object.assign(element("details", "rule", element("summary", "", entry.meaning), skip, own), { open: true });
+}
+
+/**
+ * The uses of each rule, by its id and its text, as `kubeschema rules` counts them. A rule may be enforced less at some
+ * of its places, and the first use is the one that is enforced least.
+ */
+const listedRules = once(() => {
+  /** @type {Map<string, Use[]>} */
+  const byStatement = new Map();
+  for (const use of allUses().filter(({ rule }) => rule.author !== "form")) {
+    const statement = `${idOf(use)}\n${use.rule.text}`;
+    if (!byStatement.get(statement)?.push(use)) byStatement.set(statement, [use]);
+  }
+  return [...byStatement.values()].map((uses) => ranked(uses, ({ rule }) => [["no", "partial", undefined].indexOf(rule.enforced)]));
+});
+
+/** @type {(uses: Use[]) => HTMLElement} */
+function listedRule(uses) {
+  const [first] = uses;
+  const places = [...new Map(uses.map((use) => [use.place, use])).values()];
+  const links = places.slice(0, PLACES_LISTED).map((use) => link(anchorOfUse(use), use.place.path || use.place.name));
+  const more = places.length > PLACES_LISTED && `and ${places.length - PLACES_LISTED} more`;
+  const hasShortfall = first.rule.phase ? first.rule.isRunByCheck === false : first.rule.enforced;
+  return element("li", "", ...sentence(subjectOf(first), first.rule.text),
+    element("small", "", element("code", "", idOf(first)), hasShortfall && ` · ${enforcementInWords(first.rule)}`),
+    element("small", "places", ...links, more));
 }
 
 /** @type {() => void} */
 function drawRuleLists() {
-  const ids = new Set(outline.rules.map((rule) => rule.id));
-  const wholes = outline.rules.filter((rule) => rule.author !== "form" && !ids.has(rule.partOf ?? ""));
-  for (const [level, { title }] of Object.entries(ENFORCEMENT)) {
-    const rules = wholes.filter((rule) => levelOf(rule) === level);
-    const { details } = disclosure("panel", element("summary", "", title), () => [ruleList(rules)]);
+  for (const [level, { title, style }] of Object.entries(ENFORCEMENT)) {
+    const rules = listedRules().filter(([first]) => levelOf(first.rule) === level);
+    const summary = element("summary", "", title, " ", tag(String(rules.length), style));
+    const { details } = disclosure("panel", summary, () => [element("ul", "rules", ...rules.map(listedRule))]);
+    details.dataset.level = level;
     if (rules.length > 0) document.getElementById("rules")?.append(details);
   }
 }

@@ -2,7 +2,7 @@
 // The search box.
 
 /** A whole log that is pasted by mistake must not stall the page. */
-const LONGEST_QUERY = 4000;
+const LONGEST_QUERY = 20_000;
 
 /** @type {(result: Result, number: number) => HTMLAnchorElement} */
 function resultOption({ title, detail, href, isDeprecated }, number) {
@@ -37,12 +37,14 @@ function setUpSearch() {
     list.ariaBusy = String(query !== "");
     [options, selected] = [[], 0];
     if (!query) return setOpen(false);
-    searching = search(query, (results, isFinal) => {
+    searching = search(query, (results, isFinal, notices = []) => {
       if (input.value !== typed) return;
       // What the arrow keys have chosen stays chosen when more results arrive.
       const chosen = selected > 0 ? options[selected].href : "";
       options = results.map(resultOption);
-      list.replaceChildren(...(options.length ? options : [element("div", "", isFinal ? "Nothing matches." : "Searching…")]));
+      const hasFailed = isFinal && failedLoads.size > 0;
+      const nothing = options.length || hasFailed ? [] : [element("div", "", isFinal ? "Nothing matches." : "Searching…")];
+      list.replaceChildren(...notices.map((text) => notice(text)), ...options, ...nothing);
       list.ariaBusy = String(!isFinal);
       setOpen(document.activeElement === input);
       select(Math.max(0, options.findIndex((option) => option.href === chosen)));

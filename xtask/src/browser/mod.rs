@@ -1,9 +1,11 @@
 //! `cargo xtask browser`: a published site is used in Chromium, and the set-ups that it offers run in the real tools.
 
+mod faults;
 mod host;
 mod setups;
 mod tree;
 
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
@@ -20,6 +22,14 @@ pub(crate) struct Args {
     /// The browser's program
     #[arg(long, env = "CHROMIUM", default_value = "chromium")]
     chromium: String,
+    /// More CRDs to publish, such as those of the objects in `--cases`; repeatable
+    #[arg(long, value_name = "PATH")]
+    crds: Vec<PathBuf>,
+    #[command(flatten)]
+    faults: faults::Args,
+    /// Leave the published tree and the gathered messages on the disk
+    #[arg(long)]
+    keep: bool,
 }
 
 pub(crate) fn run(args: &Args) -> Result<bool> {
@@ -34,8 +44,17 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     type_check.args(scripts.filter(|path| path.extension().is_some_and(|extension| extension == "js")));
     let has_sound_types = type_check.status()?.success();
 
-    let scratch = TempDir::with_prefix("kubeschema-site-")?;
-    let out = tree::publish(&Tool::find()?, scratch.path())?;
+    let mut scratch = TempDir::with_prefix("kubeschema-site-")?;
+    if args.keep {
+        scratch.disable_cleanup(true);
+        say!("The tree and the messages stay in {}", scratch.path().display());
+    }
+    let crds = args.crds.iter().map(|path| fs::canonicalize(path).with_context(|| path.display().to_string()));
+    let (tool, crds) = (Tool::find()?, crds.collect::<Result<Vec<_>>>()?);
+    let out = tree::publish(&tool, scratch.path(), &crds)?;
+    let faults = faults::Gatherer { tool: &tool, folder: scratch.path(), crds: &crds }.gather(&args.faults)?;
+    let faults_file = scratch.path().join("faults.json");
+    fs::write(&faults_file, serde_json::to_vec(&faults)?)?;
     let address = host::serve(out.clone())?;
     let node = |script: &str| {
         let mut node = Command::new("node");
@@ -44,6 +63,12 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
         node
     };
     let pages_work = node("visits.test.cjs").status()?.success();
+    let counts_agree = node("counts.cjs").status()?.success();
+    let errors_are_explained = node("pastes.cjs").arg(faults_file).status()?.success();
     let copied: Vec<setups::Copied> = serde_json::from_slice(&output_of(node("copy.cjs").args(setups::PAGES))?)?;
-    Ok(setups::all_work(&copied, scratch.path())? && pages_work && has_sound_types)
+    Ok(setups::all_work(&copied, scratch.path())?
+        && pages_work
+        && counts_agree
+        && errors_are_explained
+        && has_sound_types)
 }

@@ -29,7 +29,7 @@ const EDITS: [(&str, &str); 2] = [
     ),
 ];
 
-pub(super) fn publish(tool: &Tool, folder: &Path) -> Result<PathBuf> {
+pub(super) fn publish(tool: &Tool, folder: &Path, more_crds: &[PathBuf]) -> Result<PathBuf> {
     for (name, release) in [("old", PROVEN[0]), ("new", NEWEST)] {
         let mut swagger = Server::start(release, &Switches { feature_gates: None, has_all_apis: true })?.swagger()?;
         swagger["info"]["version"] = format!("v{}", release.version()).into();
@@ -39,7 +39,11 @@ pub(super) fn publish(tool: &Tool, folder: &Path) -> Result<PathBuf> {
     let first = workspace::read(&workspace::root()?.join("tests/fixtures/crds/kite.yaml"))?;
     let second = EDITS.iter().fold(first.clone(), |text, (old, new)| text.replace(old, new));
     commit_versions(&folder.join("kites"), [("v1.0.0", first), ("v2.0.0", second)])?;
-    fs::write(folder.join("kubeschema.yaml"), CONFIG.replace("NEWEST", &NEWEST.to_string()))?;
+    let mut config = CONFIG.replace("NEWEST", &NEWEST.to_string());
+    if !more_crds.is_empty() {
+        config = config.replacen("crds:\n", &format!("crds:\n  more: {}\n", serde_json::to_string(more_crds)?), 1);
+    }
+    fs::write(folder.join("kubeschema.yaml"), config)?;
     output_of(tool.command().arg("publish").current_dir(folder).env("KUBESCHEMA_CACHE", folder.join("cache")))?;
     Ok(folder.join("out"))
 }

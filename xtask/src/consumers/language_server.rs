@@ -92,6 +92,13 @@ impl LanguageServer {
 
     /// Each diagnostic's line, counted from 1 after the schema's, and its text. This closes the document.
     pub(crate) fn diagnostics(&mut self, document: Document) -> Result<Vec<(u64, String)>> {
+        let diagnostic =
+            |item: &Value| Some((item["range"]["start"]["line"].as_u64()?, item["message"].as_str()?.to_owned()));
+        Ok(self.whole_diagnostics(document)?.iter().filter_map(diagnostic).collect())
+    }
+
+    /// The diagnostics as the server sends them. This closes the document.
+    pub(crate) fn whole_diagnostics(&mut self, document: Document) -> Result<Vec<Value>> {
         let found = loop {
             match self.diagnostics.remove(&document.0) {
                 Some(found) => break found,
@@ -99,9 +106,7 @@ impl LanguageServer {
             };
         };
         self.send(json!({"method": "textDocument/didClose", "params": {"textDocument": {"uri": document.0}}}))?;
-        let diagnostic =
-            |item: &Value| Some((item["range"]["start"]["line"].as_u64()?, item["message"].as_str()?.to_owned()));
-        Ok(found.iter().filter_map(diagnostic).collect())
+        Ok(found)
     }
 
     /// `method` is `hover` or `completion`.
