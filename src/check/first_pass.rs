@@ -43,7 +43,7 @@ impl Definitions {
                 ..Self::default()
             };
             let is_new = |object: &Object| {
-                let digest = Digest::of(object.value["spec"].to_string());
+                let digest = Digest::of(format!("{}{}", object.value["apiVersion"], object.value["spec"]));
                 seen.lock().unwrap_or_else(PoisonError::into_inner).insert(digest)
             };
             let of_object = |mut object: Object| {

@@ -14,7 +14,7 @@ use crate::catalog::project::Project;
 use crate::model::release::Minor;
 use crate::model::{GroupVersionKind, Kind, Origin, Role, history};
 use crate::overlay::Overlays;
-use crate::read::CrdSummary;
+use crate::read::{CONSTRAINTS_GROUP, CrdSummary};
 use crate::suggest::hint;
 use crate::validate::Diagnostic;
 
@@ -179,8 +179,11 @@ impl<'m> UnknownKinds<'m> {
                 None => format!("the catalog project {project} has its group, but could not be fetched"),
             },
             ([], []) => {
-                let add =
-                    if self.tried.has_sources { "add its CRD to the sources" } else { "pass its CRD with --spec" };
+                let definer = if name.group == CONSTRAINTS_GROUP { "ConstraintTemplate" } else { "CRD" };
+                let add = match self.tried.has_sources {
+                    true => format!("add its {definer} to the sources"),
+                    false => format!("pass its {definer} with --spec"),
+                };
                 let allow = if self.tried.allows_unknown_kinds {
                     " to check it"
                 } else {

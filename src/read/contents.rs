@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use super::budget::Budget;
-use super::custom::crd::{DEFINITION_KINDS, Found};
+use super::custom::crd::Found;
+use super::custom::definer::DEFINITION_KINDS;
 use super::manifests::secrets::{top_level_kinds, word_after_key};
 use super::manifests::{ParsedDocument, documents, is_spec};
 use super::openapi::{Envelope, KIND_MARK, Spec};

@@ -26,6 +26,7 @@ use crate::model::release::Release;
 use crate::model::{GroupVersionKind, Model, Origin};
 use crate::source::{self, Document, Source};
 
+pub(crate) use self::custom::constraint_template::CONSTRAINTS_GROUP;
 pub(crate) use self::custom::crd::{CrdSummary, defined_by, is_definition, lone_schema, may_hold_definition};
 pub(crate) use self::custom::custom_kind::CustomKind;
 pub(crate) use self::custom::embedded;

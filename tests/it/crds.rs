@@ -110,3 +110,74 @@ fn a_composite_resource_definition_gives_its_kinds_with_crossplanes_fields() {
         .passes("spec: {size: 1, crossplane: {compositionSelector: {matchLabels: {a: b}}}}")
         .refuses("spec: {size: 1, compositionRef: {name: a}}", "compositionRef");
 }
+
+fn constraint_template(version: &str, validation: &str) -> String {
+    format!(
+        "apiVersion: templates.gatekeeper.sh/{version}\nkind: ConstraintTemplate\nmetadata: {{name: k8skites}}\n\
+         spec: {{crd: {{spec: {{names: {{kind: K8sKites}}, validation: {validation}}}}}, targets: [{{rego: a}}]}}\n"
+    )
+}
+
+const SIZES: &str = "openAPIV3Schema: {type: object, properties: {sizes: {type: array, items: {type: integer}}}}";
+
+#[test]
+fn a_constraint_template_gives_its_kind_with_gatekeepers_fields() {
+    let sandbox = Sandbox::with(&[("a.yaml", &constraint_template("v1", &format!("{{{SIZES}}}")))]);
+    sandbox.run("build a.yaml");
+    for version in ["v1beta1", "v1alpha1"] {
+        sandbox
+            .schema(&format!("out/crds/constraints.gatekeeper.sh/k8skites_{version}.json"))
+            .passes("")
+            .passes("spec: {parameters: {sizes: [1]}, match: {namespaces: [kube-*], kinds: [{kinds: [Pod]}]}}")
+            .passes("spec: {scopedEnforcementActions: [{action: warn, enforcementPoints: [{name: '*'}]}]}")
+            .refuses("spec: {parameters: {sizes: [a]}}", "/spec/parameters/sizes/0")
+            .refuses("spec: {parameters: {size: 1}}", "size")
+            .refuses("spec: {match: {namespaces: [a*b]}}", "/spec/match/namespaces/0")
+            .refuses("spec: {match: {source: all}}", "Generated")
+            .refuses(&format!("metadata: {{name: {}}}", "a".repeat(64)), "63");
+    }
+}
+
+#[test]
+fn a_legacy_schema_lets_unknown_parameters_pass() {
+    let cases = [
+        ("v1", "null".to_owned(), false),
+        ("v1", "{legacySchema: true}".to_owned(), true),
+        ("v1beta1", "null".to_owned(), true),
+        ("v1beta1", format!("{{{SIZES}}}"), true),
+        ("v1beta1", "{openAPIV3Schema: {properties: {other: {type: array, items: string}}}}".to_owned(), true),
+        ("v1beta1", format!("{{legacySchema: false, {SIZES}}}"), false),
+    ];
+    for (version, validation, passes) in cases {
+        let sandbox = Sandbox::with(&[("a.yaml", &constraint_template(version, &validation))]);
+        sandbox.run("build a.yaml");
+        let schema = sandbox.schema("out/crds/constraints.gatekeeper.sh/k8skites_v1beta1.json");
+        assert_eq!(schema.errors("spec: {parameters: {other: [a]}}").is_empty(), passes, "{version} {validation}");
+    }
+}
+
+#[test]
+fn a_constraint_is_checked_by_the_template_among_the_manifests() {
+    let constraint = "apiVersion: constraints.gatekeeper.sh/v1beta1\nkind: K8sKites\nmetadata: {name: a}\n\
+                      spec: {parameters: {sizes: [a]}}\n";
+    let template = constraint_template("v1", &format!("{{{SIZES}}}"));
+    let patch =
+        "apiVersion: templates.gatekeeper.sh/v1\nkind: ConstraintTemplate\nmetadata: {name: k8skites}\nspec: {targets: []}";
+    let sandbox = Sandbox::with(&[("a/kites.yaml", constraint), ("a/template.yaml", &template), ("a/patch.yaml", patch)]);
+    let printed = sandbox.exits(1, "check a --allow-unknown-kinds", "").stdout;
+    assert!(printed.contains("spec.parameters.sizes[0]") && printed.contains("1 error"), "{printed}");
+    assert!(sandbox.exits(1, "check a/kites.yaml", "").stdout.contains("pass its ConstraintTemplate"));
+    assert_eq!(sandbox.run("build a").stderr, "");
+}
+
+#[test]
+fn only_a_whole_template_of_gatekeepers_defines_a_kind() {
+    let broken = constraint_template("v1", "{openAPIV3Schema: {properties: {size: {type: whole}}}}");
+    let foreign = constraint_template("v1", "null").replace("templates.gatekeeper.sh", "toys.example");
+    let nameless = constraint_template("v1", "null").replace("kind: K8sKites", "");
+    let sandbox = Sandbox::with(&[("broken.yaml", &broken), ("foreign.yaml", &foreign), ("nameless.yaml", &nameless)]);
+    let place = "/spec/crd/spec/validation/openAPIV3Schema/properties/size/type";
+    sandbox.fails("build broken.yaml", &["broken.yaml", "ConstraintTemplate k8skites", place]);
+    sandbox.fails("build foreign.yaml", &["found neither"]);
+    sandbox.fails("build nameless.yaml", &["lacks crd.spec.names.kind"]);
+}

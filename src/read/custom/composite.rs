@@ -4,6 +4,8 @@
 
 use serde_json::{Map, Value, json};
 
+use super::pieces::{list, object, text_map, texts};
+
 pub(crate) const KIND: &str = "CompositeResourceDefinition";
 /// A composite's name goes into label values.
 const LONGEST_NAME: u64 = 63;
@@ -79,23 +81,6 @@ fn root_schema(written: &Value, xrd_spec: &Value, role: Role) -> Value {
     );
     root["description"] = written["description"].clone();
     root
-}
-
-fn object(properties: Value, required: &[&str]) -> Value {
-    json!({"type": "object", "properties": properties, "required": required})
-}
-
-/// An object whose fields are all text.
-fn texts(required: &[&str], optional: &[&str]) -> Value {
-    object(required.iter().chain(optional).map(|name| (*name, json!({"type": "string"}))).collect(), required)
-}
-
-fn list(items: Value) -> Value {
-    json!({"type": "array", "items": items})
-}
-
-fn text_map() -> Value {
-    json!({"type": "object", "additionalProperties": {"type": "string"}})
 }
 
 fn spec_fields(xrd_spec: &Value, role: Role) -> Value {

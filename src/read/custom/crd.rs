@@ -7,7 +7,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::custom_kind::{CustomKind, discard_status};
-use super::{composite, scale, stored_schema};
+use super::definer::{DEFINITION_KINDS, Definer};
+use super::{scale, stored_schema};
 use crate::error::{Error, Result};
 use crate::model::schema::Schema;
 use crate::model::{GroupVersionKind, Kind, Origin, Role, Scope, Semantics, Type};
@@ -15,8 +16,6 @@ use crate::read::budget::Budget;
 use crate::read::manifests::{Object, Place};
 use crate::read::syntax::error::Problem;
 use crate::source::Document;
-
-pub(crate) const DEFINITION_KINDS: [&str; 2] = ["CustomResourceDefinition", composite::KIND];
 
 #[derive(Default)]
 pub(crate) struct Found {
@@ -63,28 +62,24 @@ fn preserve_unknown_fields(schema: &mut Schema) {
 impl Found {
     /// Adds what an object defines, unless it is of another kind.
     pub(in crate::read) fn read(&mut self, Object { value, place }: Object, document: &Document, budget: &Budget) {
-        if !is_of_a_definition_kind(&value) {
-            return;
-        }
-        if is_fragment(&value["spec"]) {
+        let Some(definer) = Definer::of(&value) else { return };
+        if let Some(lack) = definer.lack_in(&value) {
             let name = name_of(&value);
-            let cause = format!("CRD {name}: its spec lacks a group, names or versions, as a patch's would");
+            let cause = format!("{} {name}: its spec lacks {lack}, as a patch's would", definer.noun());
             let error = place.locate(Error::new(cause)).in_file(&document.name);
-            self.fragments.push(Fragment { name, error, is_in_named_file: document.named });
-        } else if value["kind"] == composite::KIND {
-            for definition in composite::definitions(&value) {
-                self.read_definition(definition, &document.name, &place, budget);
-            }
-        } else {
-            self.read_definition(value, &document.name, &place, budget);
+            return self.fragments.push(Fragment { name, error, is_in_named_file: document.named });
+        }
+        for definition in definer.crds(value) {
+            self.read_definition(definer, definition, &document.name, &place, budget);
         }
     }
 
-    fn read_definition(&mut self, mut definition: Value, file: &str, place: &Place, budget: &Budget) {
+    fn read_definition(&mut self, definer: Definer, mut definition: Value, file: &str, place: &Place, budget: &Budget) {
         let name = name_of(&definition);
         let is_v1beta1 = definition["apiVersion"] == "apiextensions.k8s.io/v1beta1";
         let spec = definition["spec"].take();
         let mut reader = Definition {
+            definer,
             spec,
             is_v1beta1,
             file,
@@ -101,7 +96,10 @@ impl Found {
                 self.unserved.append(&mut reader.unserved);
                 self.warnings.extend(reader.warnings.iter().map(|warning| format!("{file}: {place}: {warning}")));
             }
-            Err(error) => self.failures.push(place.locate(Error::new(format!("CRD {name}: {error}"))).in_file(file)),
+            Err(error) => {
+                let cause = format!("{} {name}: {error}", definer.noun());
+                self.failures.push(place.locate(Error::new(cause)).in_file(file));
+            }
         }
         self.definitions.push(name);
     }
@@ -133,13 +131,9 @@ impl Found {
     }
 }
 
-fn is_of_a_definition_kind(object: &Value) -> bool {
-    DEFINITION_KINDS.iter().any(|kind| object["kind"] == *kind)
-}
-
 /// Whether an object defines custom kinds, and is no mere patch of one that does.
 pub(crate) fn is_definition(object: &Value) -> bool {
-    is_of_a_definition_kind(object) && !is_fragment(&object["spec"])
+    Definer::of(object).is_some_and(|definer| definer.lack_in(object).is_none())
 }
 
 /// A quick look at a text, which spares parsing most.
@@ -164,13 +158,8 @@ fn name_of(definition: &Value) -> String {
     definition["metadata"]["name"].as_str().unwrap_or("without a name").to_owned()
 }
 
-/// A CRD that lacks only one of these is more likely broken than a patch.
-fn is_fragment(spec: &Value) -> bool {
-    let versions = spec.get("versions").unwrap_or(&spec["version"]);
-    [&spec["group"], &spec["names"]["kind"], versions].iter().filter(|part| !part.is_null()).count() < 2
-}
-
 struct Definition<'a> {
+    definer: Definer,
     spec: Value,
     is_v1beta1: bool,
     file: &'a str,
@@ -226,7 +215,7 @@ impl Definition<'_> {
         let own = own.map(|body| (body, format!("/spec/versions/{index}/schema")));
         let shared = || {
             let body = self.spec.pointer("/validation/openAPIV3Schema").filter(|body| !body.is_null())?;
-            Some((body.clone(), "/spec/validation".into()))
+            Some((body.clone(), "/spec/validation".to_owned()))
         };
         self.budget.spend_on_kind()?;
         name.hash(&mut self.hasher);
@@ -236,7 +225,7 @@ impl Definition<'_> {
                 self.budget.spend_on_schema(&body)?;
                 body.hash(&mut self.hasher);
                 Schema::parse(body).map_err(|error| {
-                    Error::new(error.cause).at(format!("{pointer}/openAPIV3Schema{}", error.pointer))
+                    Error::new(error.cause).at(self.definer.place_of(&pointer, &error.pointer))
                 })?
             }
             None => {
