@@ -78,6 +78,7 @@ impl Definitions {
         self.failures.extend(other.failures);
         self.surroundings.extend(other.surroundings);
         self.bundled_projects.extend(other.bundled_projects);
+        self.bundled_projects.sort_by(|(one, _), (other, _)| one.name.cmp(&other.name));
         self.bundled_projects.dedup_by(|(one, _), (other, _)| one.name == other.name);
         self
     }

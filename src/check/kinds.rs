@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::unknown::UnknownKinds;
 use super::validator::Loaded;
-use super::{controllers, type_meta};
+use super::{controllers, program_files, type_meta};
 use crate::error::{Error, Result};
 use crate::field_path::follow;
 use crate::graph::expansion::Expansion;
@@ -134,10 +134,15 @@ impl<'m> Kinds<'m> {
         }
     }
 
-    /// None for an object without a name. `namespace` is where a target puts the objects that name none.
+    /// None for an object without a name, and for a file that is never applied. `namespace` is where a target puts the
+    /// objects that name none.
     pub(super) fn identity(&self, object: &Value, namespace: Option<&str>) -> Option<Identity> {
         let (name, metadata) = (type_meta::read(object).ok()?, &object["metadata"]);
-        let scope = self.known.get(&name).and_then(|known| known.kind().scope);
+        let kind = self.known.get(&name).map(Known::kind);
+        if kind.is_some_and(|kind| kind.role == Role::Configuration) {
+            return None;
+        }
+        let scope = kind.and_then(|kind| kind.scope);
         let own = metadata["namespace"].as_str().filter(|own| !own.is_empty());
         let namespace = own.or(namespace).or(self.namespace).filter(|_| scope != Some(Scope::Cluster));
         let own_name = metadata["name"].as_str().filter(|own| !own.is_empty())?;
@@ -185,6 +190,10 @@ impl<'m> Kinds<'m> {
                 Known::OfRelease(kind, root) => {
                     self.builtin_diagnostics(kind, root, &new, Request { earlier, ..request })
                 }
+                // No server gets it, so it matters neither how objects are sent nor what was there before.
+                Known::Custom(definitions) if known.kind().role == Role::Configuration => self
+                    .mildest_diagnostics(definitions, object, Request::CREATE)
+                    .map(|found| program_files::as_the_program_sees(found, &name, self.models.release)),
                 Known::Custom(definitions) => {
                     self.mildest_diagnostics(definitions, &new, Request { earlier, ..request })
                 }

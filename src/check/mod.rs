@@ -12,6 +12,7 @@ mod first_pass;
 mod kinds;
 mod locate;
 pub(crate) mod output;
+mod program_files;
 mod rendered;
 mod rule_ids;
 mod type_meta;

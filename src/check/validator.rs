@@ -64,7 +64,7 @@ impl Validator {
     /// If the description has a mistake, or a source, an overlay or a policy cannot be read.
     pub fn new(cluster: &Cluster) -> Result<Self> {
         let own = OwnSources::read(cluster.unless_mistaken()?, true)?;
-        let mut cluster = cluster.clone();
+        let mut cluster = cluster.clone().with_bundled_projects()?;
         cluster.layers.has_updates = true;
         let validator = Self::load(cluster, own, Context::default())?;
         validator.loaded().failures.first().cloned().map_or(Ok(validator), Err)

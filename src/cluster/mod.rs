@@ -11,6 +11,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 pub use self::build::{Build, Summary};
+use crate::catalog::builtin;
 use crate::catalog::project::Project;
 use crate::catalog::version::VersionChoice;
 use crate::error::{Error, Result};
@@ -39,6 +40,12 @@ impl Cluster {
     /// A default API server of the newest bundled release.
     pub fn new() -> Self {
         Self::with_layers(Layers::builtin())
+    }
+
+    /// With the kinds that need no download: those of kustomize, and of Kubernetes' configuration files.
+    pub(crate) fn with_bundled_projects(mut self) -> Result<Self> {
+        self.projects.extend(builtin::bundled()?.into_iter().map(|project| (project, VersionChoice::NEWEST)));
+        Ok(self)
     }
 
     /// Names the release, such as `1.34`, for a spec that does not. With no spec, it picks a bundled release.

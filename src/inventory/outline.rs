@@ -8,13 +8,12 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::{Author, Inventory, NodeId, Root, Slot};
-use crate::model::Role;
 use crate::model::text::without_enum_values;
 
 impl Inventory {
     /// The outline of the wanted kinds, without descriptions. It leaves out lists, which no manifest is.
     pub(crate) fn outline(&self, is_wanted: impl Fn(&Root) -> bool) -> Self {
-        let is_object = |root: &Root| root.definition.as_ref().is_some_and(|kind| kind.role == Role::Object);
+        let is_object = |root: &Root| root.definition.as_ref().is_some_and(|kind| kind.role.is_written());
         Outliner::default().copy(self, self.kinds.iter().filter(|root| is_object(root) && is_wanted(root)))
     }
 

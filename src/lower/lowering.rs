@@ -64,6 +64,7 @@ impl<'g, 'a> Lowering<'g, 'a> {
         let (graph, node, mut findings) = (self.graph, &self.graph[*id], Findings::default());
         let shape = Shape {
             children: self.children(node),
+            cases: &node.schema.cases,
             is_struct: (node.is_struct() && node.schema.types == Types::OBJECT) || !node.fields.is_empty(),
             takes_unknown_fields: node.takes_unknown_fields,
             type_name: node.type_name.filter(|_| !node.fields.is_empty()).map(Into::into),

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::checks::Checks;
 use super::cond::Cond;
 use super::notes::Notes;
+use crate::model::schema::Case;
 use crate::model::text::Text;
 use crate::model::types::Types;
 
@@ -26,6 +27,7 @@ pub(crate) struct Shape<'a> {
     /// Whether it is a list that may have no item, so that what its items are decides nothing.
     pub is_always_empty: bool,
     pub children: Children,
+    pub cases: &'a [Case],
     pub takes_unknown_fields: bool,
     /// The named type with fields that this is a variant of.
     pub type_name: Option<Arc<str>>,

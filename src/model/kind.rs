@@ -22,6 +22,15 @@ pub(crate) enum Role {
     List,
     /// A wrapper that every API version serves under its own name, such as `DeleteOptions`.
     Envelope,
+    /// A file that a program reads, such as the kubelet or kustomize. No server is ever sent it.
+    Configuration,
+}
+
+impl Role {
+    /// Whether people write files of such a kind.
+    pub(crate) fn is_written(self) -> bool {
+        matches!(self, Self::Object | Self::Configuration)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Deserialize)]

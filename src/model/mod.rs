@@ -19,7 +19,9 @@ use indexmap::IndexMap;
 use self::schema::Schema;
 
 pub(crate) use self::kind::{GroupVersionKind, Kind, Origin, Role, Scope};
-pub(crate) use self::type_names::{OBJECT_META, is_builtin_type, is_safe_file_name, short_name, usual_name};
+pub(crate) use self::type_names::{
+    CONFIGURATION_TYPES, KUSTOMIZE_TYPES, OBJECT_META, is_builtin_type, is_safe_file_name, short_name, usual_name,
+};
 
 #[derive(Default, Clone)]
 pub(crate) struct Model {

@@ -18,6 +18,8 @@ pub(crate) struct Schema {
     pub format: Option<String>,
     pub encoding: Option<Encoding>,
     pub properties: IndexMap<String, Schema>,
+    /// For the fields whose type depends on another field.
+    pub cases: Vec<Case>,
     pub items: Option<Box<Schema>>,
     pub values: Option<Box<Schema>>,
     pub required: Vec<String>,
@@ -38,6 +40,18 @@ pub(crate) struct Schema {
     pub stands_for: Option<String>,
     pub deprecated: Option<String>,
     pub treatment: Treatment,
+}
+
+/// A field's schema in the objects where another field has a certain value, as a scheduler plugin's `args` by its `name`.
+///
+/// The schema is one more of the object's properties, under a name that nobody writes. So it gets its node and its
+/// overlays as any field does, and only those who match keys to fields need to know of it.
+#[derive(Debug, Clone, Deserialize)]
+pub(crate) struct Case {
+    pub field: String,
+    pub when: String,
+    pub is: String,
+    pub property: String,
 }
 
 /// Scalars that have a decoder of their own.
@@ -95,6 +109,17 @@ impl Schema {
 
     pub(crate) fn children_mut(&mut self) -> impl Iterator<Item = &mut Schema> {
         self.properties.values_mut().chain(self.items.as_deref_mut()).chain(self.values.as_deref_mut())
+    }
+
+    /// The key that stands in a file for one of the properties.
+    pub(crate) fn key_of<'s>(&'s self, property: &'s str) -> &'s str {
+        self.cases.iter().find(|case| case.property == property).map_or(property, |case| &case.field)
+    }
+
+    /// The property that governs one of the keys of an object.
+    pub(crate) fn property_of<'s>(&'s self, key: &'s str, object: &Map<String, Value>) -> &'s str {
+        let holds = |case: &&Case| case.field == key && object.get(&case.when).is_some_and(|value| *value == case.is);
+        self.cases.iter().find(holds).map_or(key, |case| &case.property)
     }
 
     /// The schema of a list's items or a map's values.

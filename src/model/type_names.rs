@@ -4,6 +4,10 @@ use std::borrow::Cow;
 
 pub(crate) const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
 
+/// How the names of the types of Kubernetes' configuration files start.
+pub(crate) const CONFIGURATION_TYPES: &str = "io.k8s.config.";
+pub(crate) const KUSTOMIZE_TYPES: &str = "io.k8s.sigs.kustomize.";
+
 pub(crate) fn is_safe_file_name(text: &str) -> bool {
     text.len() <= 253
         && text.starts_with(|first: char| first.is_ascii_alphanumeric())

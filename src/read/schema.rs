@@ -92,6 +92,7 @@ impl Schema {
                 self.validations = typed(value.clone(), "a list of rules, each with a `rule`")?;
                 self.extensions.insert(keyword.to_owned(), value);
             }
+            "x-kubeschema-cases" => self.cases = typed(value, "a list of cases")?,
             _ if keyword.starts_with("x-kubernetes-") => drop(self.extensions.insert(keyword.to_owned(), value)),
             _ => {}
         }

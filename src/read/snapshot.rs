@@ -145,13 +145,25 @@ pub(crate) fn object_meta() -> &'static Model {
     &MODEL
 }
 
-/// Every type and field that any known release has.
+/// The kinds of Kubernetes' configuration files, with the fields of every known release.
+pub(crate) fn configuration_files() -> &'static Model {
+    const SPEC: &str = include_str!("../../catalog/kubernetes-config/openapi.json");
+    static MODEL: LazyLock<Model> = LazyLock::new(|| alone(|| read(SPEC)));
+    &MODEL
+}
+
+/// Every type and field that any known release has, in its API or in a configuration file.
 pub(crate) fn all_releases() -> Model {
     let mut all = spec_of_proven_releases();
     for (table, name, entry) in changes_until(newest_known()).filter(|(.., entry)| !entry.is_null()) {
         merge(&mut all[table][name], &entry);
     }
-    read(&all.to_string())
+    let mut model = read(&all.to_string());
+    for kind in &configuration_files().kinds {
+        model.adopt(configuration_files(), &kind.type_name);
+        model.kinds.push(kind.clone());
+    }
+    model
 }
 
 /// The release that a spec's fields point to. Where they point outside the known ones, it is the next one outside.

@@ -154,7 +154,7 @@ impl<'v> Decoder<'v> {
         let (mut entries, mut is_given) = (Vec::with_capacity(written.len()), vec![false; node.fields.len()]);
         let (mut sets_a_field, is_open) = (false, written.keys().any(|key| unknown::is_in(key)));
         for (key, json) in written.iter().filter(|(key, _)| !is_open || !unknown::is_in(key)) {
-            let Some(index) = field_index(node, key) else {
+            let Some(index) = field_index(node, node.schema.property_of(key, written)) else {
                 entries.extend(self.undeclared(node, key, json, origin).map(|value| (key.as_str().into(), value)));
                 continue;
             };

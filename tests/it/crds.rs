@@ -161,9 +161,9 @@ fn a_constraint_is_checked_by_the_template_among_the_manifests() {
     let constraint = "apiVersion: constraints.gatekeeper.sh/v1beta1\nkind: K8sKites\nmetadata: {name: a}\n\
                       spec: {parameters: {sizes: [a]}}\n";
     let template = constraint_template("v1", &format!("{{{SIZES}}}"));
-    let patch =
-        "apiVersion: templates.gatekeeper.sh/v1\nkind: ConstraintTemplate\nmetadata: {name: k8skites}\nspec: {targets: []}";
-    let sandbox = Sandbox::with(&[("a/kites.yaml", constraint), ("a/template.yaml", &template), ("a/patch.yaml", patch)]);
+    let patch = "apiVersion: templates.gatekeeper.sh/v1\nkind: ConstraintTemplate\nmetadata: {name: k8skites}\nspec: {targets: []}";
+    let sandbox =
+        Sandbox::with(&[("a/kites.yaml", constraint), ("a/template.yaml", &template), ("a/patch.yaml", patch)]);
     let printed = sandbox.exits(1, "check a --allow-unknown-kinds", "").stdout;
     assert!(printed.contains("spec.parameters.sizes[0]") && printed.contains("1 error"), "{printed}");
     assert!(sandbox.exits(1, "check a/kites.yaml", "").stdout.contains("pass its ConstraintTemplate"));

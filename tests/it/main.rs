@@ -9,6 +9,7 @@ mod check;
 mod check_input;
 mod check_kinds;
 mod cluster;
+mod configs;
 mod convert;
 mod crds;
 mod diff;

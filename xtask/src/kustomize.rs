@@ -17,7 +17,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 
-use crate::compare::{Answers, Options, Side, Tally};
+use crate::compare::{Answers, Options, Side, Tally, reason_to_miss};
 use crate::json::{descendants, members, remove, replaced};
 use crate::oracle::{Cause, Verdict};
 use crate::setup::{compile, rejections};
@@ -98,11 +98,6 @@ impl Plan {
         }
         changed
     }
-
-    fn reason_to_miss(&self, error: &str) -> Option<&str> {
-        let explains = |pieces: &[String]| pieces.iter().any(|piece| error.contains(piece));
-        self.misses.iter().find(|(_, pieces)| explains(pieces)).map(|(reason, _)| reason.as_str())
-    }
 }
 
 /// The keys of the object that `within` points to, in this value and in all those beneath it.
@@ -138,7 +133,7 @@ impl<'p> Differ<'p> {
 
     fn compare(&self, file: &Value) -> Result<Answers> {
         let error = self.error_of_kustomize(file)?;
-        let excuse = error.as_deref().and_then(|error| self.plan.reason_to_miss(error));
+        let excuse = error.as_deref().and_then(|error| reason_to_miss(&self.plan.misses, error));
         let verdict =
             error.map_or(Verdict::Accept, |message| Verdict::Reject(vec![Cause { field: String::new(), message }]));
         let validator = &self.validators[file["kind"].as_str().unwrap_or_default()];

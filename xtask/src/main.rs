@@ -13,6 +13,7 @@ mod browser;
 mod catalog;
 mod cel;
 mod compare;
+mod configs;
 mod consumers;
 mod crds;
 mod differ;
@@ -53,6 +54,10 @@ enum Task {
     NextRelease(next_release::Args),
     /// Remake overlays/generated/declared.yaml from the tags on upstream's Go types
     Declared(facts::declared::Args),
+    /// Remake the types of Kubernetes' configuration files from upstream's Go types
+    ConfigTypes(facts::config_types::Args),
+    /// Compare `check` and the schemas of Kubernetes' configuration files with the programs that read them
+    Configs(configs::Args),
     /// Check the table of feature gates, and the kinds that are off by default, against servers
     Gates(gates::Args),
     /// Check the overlays' examples against real servers and the emitted schemas
@@ -97,6 +102,7 @@ fn main() -> ExitCode {
     | Task::DifferUpdates(_)
     | Task::DifferCrds(_)
     | Task::DifferCel(_)
+    | Task::Configs(_)
     | Task::Admission(_) = task
         && let Ok(root) = workspace::root()
     {
@@ -109,6 +115,8 @@ fn main() -> ExitCode {
         Task::Snapshot(args) => snapshot::run(&args),
         Task::NextRelease(args) => next_release::run(&args),
         Task::Declared(args) => facts::declared::run(&args),
+        Task::ConfigTypes(args) => facts::config_types::run(&args),
+        Task::Configs(args) => configs::run(&args),
         Task::Gates(args) => gates::run(&args),
         Task::Stored(args) => facts::stored::run(&args),
         Task::Admission(args) => admission::run(&args),

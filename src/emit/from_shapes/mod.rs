@@ -1,5 +1,6 @@
 //! Builds the schema of each shape: its own keywords, and then its fields, items or map values.
 
+mod cases;
 mod conditions;
 mod editor;
 mod guards;
@@ -83,7 +84,10 @@ impl<'s, 'a> SchemaBuilder<'s, 'a> {
         for field in &shape.children.fields {
             let is_seldom_written = self.seldom_written.contains(&field.name.as_str());
             let child = self.child(Applicator::Properties, &field.edge, flavor);
-            keywords.push(Subschema { name: Some(field.name.as_str().into()), is_seldom_written, ..child });
+            keywords.push(match shape.cases.iter().find(|case| case.property == field.name) {
+                Some(case) => cases::conditional(case, child),
+                None => Subschema { name: Some(field.name.as_str().into()), is_seldom_written, ..child },
+            });
         }
         if let Some(items) =
             shape.children.items.as_ref().filter(|_| !shape.is_always_empty || flavor == Flavor::Editor)

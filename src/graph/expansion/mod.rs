@@ -22,7 +22,7 @@ use crate::cel::Expression;
 use crate::error::{Error, Result};
 use crate::model::history::FieldHistory;
 use crate::model::schema::Schema;
-use crate::model::{Kind, Model, Origin, Role, Scope, Semantics, is_builtin_type};
+use crate::model::{CONFIGURATION_TYPES, Kind, Model, Origin, Role, Scope, Semantics, is_builtin_type};
 use crate::overlay::item::{PlaceList, Route, RouteId};
 use crate::overlay::scope::exemption::Exemption;
 use crate::overlay::scope::target::Step;
@@ -102,7 +102,8 @@ impl<'a> Expansion<'a> {
 
     fn root(&mut self, type_name: &'a str, kind: Option<&'a Kind>, purpose: Purpose) -> Result<NodeId> {
         let found = &self.model.types[type_name];
-        let is_foreign = found.semantics == Semantics::Go && !is_builtin_type(type_name);
+        let is_of_kubernetes = is_builtin_type(type_name) || type_name.starts_with(CONFIGURATION_TYPES);
+        let is_foreign = found.semantics == Semantics::Go && !is_of_kubernetes;
         let silencer = match purpose {
             Purpose::Structure => Some(Layer::LAST),
             _ => is_foreign.then_some(Layer::BuiltIn),

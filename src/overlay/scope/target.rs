@@ -2,7 +2,7 @@
 
 use super::layer::Layer;
 use crate::error::{Error, Result};
-use crate::model::{Kind, Origin, Role, Scope, is_builtin_type, short_name};
+use crate::model::{CONFIGURATION_TYPES, Kind, Origin, Role, Scope, is_builtin_type, short_name};
 use crate::wildcard::Wildcard;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -127,16 +127,20 @@ impl Target {
     pub(crate) fn matches_type(&self, name: &str) -> bool {
         let Aim::Type(pattern) = &self.aim else { return false };
         let mut endings = std::iter::once(name).chain(name.match_indices('.').map(|(dot, _)| &name[dot + 1..]));
-        (!self.layer.is_builtin() || is_builtin_type(name)) && endings.any(|ending| pattern.matches(ending))
+        // A built-in entry reaches the types of configuration files only by their full names.
+        let is_in_reach =
+            !self.layer.is_builtin() || is_builtin_type(name) || self.text.starts_with(CONFIGURATION_TYPES);
+        is_in_reach && endings.any(|ending| pattern.matches(ending))
     }
 
     pub(crate) fn matches_kind(&self, found: &Kind) -> bool {
         match &self.aim {
             Aim::Kind { group, version, kind } => {
                 let group_name = if found.name.group.is_empty() { "core" } else { &found.name.group };
+                let is_of_named_group = found.role.is_written() && matches!(group, Some(Glob::Exact(_)));
                 (!self.layer.is_builtin() || found.origin == Origin::BuiltIn)
                     && kind.matches(&found.name.kind)
-                    && (found.role == Role::Object || matches!(kind, Glob::Exact(_)))
+                    && (found.role == Role::Object || is_of_named_group || matches!(kind, Glob::Exact(_)))
                     && group.as_ref().is_none_or(|group| group.matches(group_name))
                     && version.as_ref().is_none_or(|version| version.matches(&found.name.version))
             }

@@ -95,8 +95,10 @@ impl Builder {
         for (model, release) in models {
             let (trials, unmarked) = self.trials(model, release, |route| is_wanted(&route.location.file))?;
             faults.extend(unmarked.into_iter().filter(is_about_wanted));
-            let better =
-                |(old, new): (Trial, Trial)| if old.examples.is_err() && new.examples.is_ok() { new } else { old };
+            let better = |(old, new): (Trial, Trial)| {
+                let is_elsewhere = matches!(old.examples, Err(Unplaced::Retired(_)));
+                if is_elsewhere || old.examples.is_err() && new.examples.is_ok() { new } else { old }
+            };
             best = if best.is_empty() { trials } else { best.into_iter().zip(trials).map(better).collect() };
         }
         best.retain(|trial| trial.applies && !matches!(trial.examples, Err(Unplaced::Retired(_))));
@@ -134,7 +136,7 @@ impl Builder {
     }
 }
 
-/// The user's spec, the snapshot, and then the user's CRDs.
+/// The user's spec, the snapshot, the user's CRDs, and then the configuration files.
 fn models_to_try<'m>(input: Option<&'m Input>, bundled: (&'m Model, Minor)) -> Vec<(&'m Model, Minor)> {
     let newest = history::newest_release();
     let mut models = vec![bundled];
@@ -143,6 +145,7 @@ fn models_to_try<'m>(input: Option<&'m Input>, bundled: (&'m Model, Minor)) -> V
         models.splice(..0, input.spec.iter().map(|spec| (spec, release)));
         models.extend(input.custom_kinds.iter().map(|custom| (&custom.model, newest)));
     }
+    models.push((snapshot::configuration_files(), newest));
     models
 }
 

@@ -78,7 +78,7 @@ impl Spot {
         path.iter().try_fold(self.clone(), |spot, step| {
             let node = &graph[spot.node];
             Some(match step {
-                Step::Field(name) => spot.then(graph, Key::Field(name.clone()), node.field(name)?),
+                Step::Field(name) => spot.then(graph, Key::Field(node.schema.key_of(name).into()), node.field(name)?),
                 Step::Element if node.is_list() => spot.then(graph, Key::Item(0), node.element?),
                 Step::Element => {
                     let first = spot.get(object).and_then(Value::as_object).and_then(|map| map.keys().next());

@@ -224,9 +224,8 @@ impl Definition<'_> {
                 stored_schema::normalize(&mut body);
                 self.budget.spend_on_schema(&body)?;
                 body.hash(&mut self.hasher);
-                Schema::parse(body).map_err(|error| {
-                    Error::new(error.cause).at(self.definer.place_of(&pointer, &error.pointer))
-                })?
+                Schema::parse(body)
+                    .map_err(|error| Error::new(error.cause).at(self.definer.place_of(&pointer, &error.pointer)))?
             }
             None => {
                 self.warnings.push(format!("{} {} has no schema, so any field passes", name.kind, name.version));

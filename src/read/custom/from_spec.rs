@@ -20,7 +20,7 @@ pub(crate) fn add_of_project(merged: Merged, found: &mut Found, budget: &Budget)
     let guessed = unmarked_kinds.iter().find(|kind| !unmarked_kinds::is_of_openshift(&kind.name));
     found.warnings.extend(guessed.map(|kind| guessed_groups(&model, kind)));
 
-    let is_own = |kind: &&Kind| kind.origin == Origin::Aggregated && kind.role == Role::Object;
+    let is_own = |kind: &&Kind| kind.origin == Origin::Aggregated && kind.role.is_written();
     let is_marked = |kind: &Kind| model.types[&kind.type_name].schema.extensions.contains_key(KIND_MARK);
     let (marked, from_paths): (Vec<_>, Vec<_>) = model.kinds.iter().filter(is_own).cloned().partition(is_marked);
     found.kinds.extend(marked.into_iter().map(|kind| as_written(kind, &model)));

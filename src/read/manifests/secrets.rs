@@ -1,4 +1,5 @@
-//! Tells which text may hold a Secret's values. Findings end up in the logs of CI, so such text is never quoted.
+//! Tells which text may hold a Secret's values, or the keys in a configuration file.
+//! Findings end up in the logs of CI, so such text is never quoted.
 //!
 //! The text in question has a mistake in it, so each test here errs towards secrecy.
 
@@ -27,6 +28,21 @@ pub(crate) fn may_be_secret(object: &Value, text: &str) -> bool {
     is_secret_kind(object["kind"].as_str()) || shows_signs_of_secret(text)
 }
 
+/// The kinds of configuration files that are made to hold keys or tokens.
+const SECRET_FILES: [&str; 4] =
+    ["EncryptionConfig", "InitConfiguration", "JoinConfiguration", "CredentialProviderConfig"];
+/// The fields with keys or tokens in those files and in others. They also give away a file whose kind is misspelt.
+const SECRET_FIELDS: [&str; 7] =
+    ["aescbc", "aesgcm", "secretbox", "bootstrapToken", "certificateKey", "staticPodURLHeader", "keyData"];
+
+pub(crate) fn is_secret_file(kind: &str) -> bool {
+    SECRET_FILES.iter().any(|start| kind.starts_with(start))
+}
+
+pub(crate) fn is_secret_field(name: &str) -> bool {
+    SECRET_FIELDS.iter().any(|start| name.starts_with(start))
+}
+
 /// Also where it is misspelt, or missing.
 fn is_secret_kind(kind: Option<&str>) -> bool {
     let Some(kind) = kind.and_then(|kind| kind.split_whitespace().next()) else { return true };
@@ -34,11 +50,15 @@ fn is_secret_kind(kind: Option<&str>) -> bool {
     strsim::osa_distance(kind.trim_end_matches("list"), "secret") <= 2 || kind == "list"
 }
 
-/// Finds a Secret inside another object, as in an OpenShift Template or a patch, and kustomize's `secretGenerator`.
+/// Finds a Secret inside another object, as in an OpenShift Template or a patch, and kustomize's `secretGenerator`. It
+/// finds a configuration file there too, as in a ConfigMap.
 fn shows_signs_of_secret(text: &str) -> bool {
-    const SIGNS: [&str; 3] =
-        [r"(?i-u)string_?data|secrets?_?gen", r"(?i-u)kind[[:punct:][:space:]]+secret\b", r"(?i-u)\bdata\b"];
-    static SET: LazyLock<RegexSet> = LazyLock::new(|| RegexSet::new(SIGNS).expect("the patterns are valid"));
+    static SET: LazyLock<RegexSet> = LazyLock::new(|| {
+        let (files, fields) = (SECRET_FILES.join("|"), SECRET_FIELDS.join("|"));
+        let sure = format!(r"(?i-u)string_?data|secrets?_?gen|{fields}|kind[[:punct:][:space:]]+({files})");
+        let signs = [&sure, r"(?i-u)kind[[:punct:][:space:]]+secret\b", r"(?i-u)\bdata\b"];
+        RegexSet::new(signs).expect("the patterns are valid")
+    });
     let found = SET.matches(text);
     // A `kind: Secret` without data only refers to one.
     found.matched(0) || (found.matched(1) && found.matched(2))

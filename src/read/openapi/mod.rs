@@ -27,8 +27,8 @@ use super::yaml::Chunk;
 use crate::error::{Error, Result};
 use crate::model::schema::{Schema, Treatment};
 use crate::model::{
-    GroupVersionKind, Kind, Model, OBJECT_META, Origin, Role, Scope, Semantics, Type, is_builtin_type, short_name,
-    usual_name,
+    CONFIGURATION_TYPES, GroupVersionKind, KUSTOMIZE_TYPES, Kind, Model, OBJECT_META, Origin, Role, Scope, Semantics,
+    Type, is_builtin_type, short_name, usual_name,
 };
 
 pub(crate) const KIND_MARK: &str = "x-kubernetes-group-version-kind";
@@ -279,6 +279,8 @@ fn add_kinds(model: &mut Model, type_name: &str, endpoints: &Endpoints, from_v3:
             Role::List
         } else if is_envelope {
             Role::Envelope
+        } else if [CONFIGURATION_TYPES, KUSTOMIZE_TYPES].iter().any(|start| type_name.starts_with(start)) {
+            Role::Configuration
         } else {
             Role::Object
         };

@@ -3,7 +3,7 @@
 use super::renamed_types::original_name;
 use crate::model::schema::{Encoding, Schema, Treatment};
 use crate::model::types::Types;
-use crate::model::{is_builtin_type, short_name};
+use crate::model::{KUSTOMIZE_TYPES, is_builtin_type, short_name};
 
 /// What the specs of KubeVirt and CDI call such types of apimachinery.
 const OTHER_NAMES: [&str; 4] = [
@@ -17,7 +17,7 @@ const OTHER_NAMES: [&str; 4] = [
 const OPEN_IN_KUBEVIRT: [&str; 2] = ["k8s.io.apimachinery.pkg.apis.meta.v1.ObjectMeta", "v1.Clock"];
 
 pub(crate) fn correct(name: &str, schema: &mut Schema) {
-    if name.starts_with("io.k8s.sigs.kustomize.") {
+    if name.starts_with(KUSTOMIZE_TYPES) {
         return ignore_key_case(schema);
     }
     schema.preserves_unknown_fields |= OPEN_IN_KUBEVIRT.contains(&name);

@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
+use indexmap::IndexMap;
+
 use crate::oracle::{Cause, Verdict};
 pub(crate) use tally::{Counts, Tally};
 
@@ -53,6 +55,12 @@ impl From<&kubeschema::Diagnostic> for Rejection {
     fn from(found: &kubeschema::Diagnostic) -> Self {
         Self { path: found.path(), rule: found.rule().to_owned(), message: found.message() }
     }
+}
+
+/// `misses` has each reason to pass a file that a program refuses, with pieces of the errors that it explains.
+pub(crate) fn reason_to_miss<'m>(misses: &'m IndexMap<String, Vec<String>>, error: &str) -> Option<&'m str> {
+    let explains = |pieces: &[String]| pieces.iter().any(|piece| error.contains(piece));
+    misses.iter().find(|(_, pieces)| explains(pieces)).map(|(reason, _)| reason.as_str())
 }
 
 impl fmt::Display for Rejection {

@@ -1,7 +1,9 @@
-//! The tasks that probe servers for facts about the built-in kinds, and write them to `overlays/generated/`.
+//! The tasks that find facts about the built-in kinds, on servers or in Go source, and write them to `overlays/generated/`.
 
+pub(crate) mod config_types;
 pub(crate) mod declared;
 pub(crate) mod enums;
+mod go_types;
 pub(crate) mod pointers;
 mod probe;
 mod recorded;

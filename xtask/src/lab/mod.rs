@@ -16,7 +16,7 @@ use serde_json::Value;
 use crate::oracle::Oracle;
 use cluster::Cluster;
 pub(crate) use cluster::Switches;
-pub(crate) use programs::install_package;
+pub(crate) use programs::{install_package, programs_folder};
 pub(crate) use release::{NEWEST, PROVEN, Release};
 
 /// Where a task gets its servers.

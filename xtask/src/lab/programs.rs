@@ -15,6 +15,11 @@ pub(super) fn api_server(release: Release) -> Result<PathBuf> {
     find("kube-apiserver", &folder, &format!("kubernetes-server={version}"), fits)
 }
 
+/// Where the release's other programs are, such as the kubelet. They come in one package with its API server.
+pub(crate) fn programs_folder(release: Release) -> Result<PathBuf> {
+    Ok(api_server(release)?.parent().map(Path::to_owned).unwrap_or_default())
+}
+
 pub(super) fn etcd() -> Result<PathBuf> {
     find("etcd", "etcd", "etcd", |printed| printed.starts_with("etcd Version: 3."))
 }

@@ -24,6 +24,10 @@ pub(crate) const PROVEN: [Release; 7] = [
 pub(crate) const NEWEST: Release = PROVEN[PROVEN.len() - 1];
 
 impl Release {
+    pub(crate) fn minor(self) -> u32 {
+        self.minor
+    }
+
     /// Such as `1.34.3`.
     pub(crate) fn version(self) -> String {
         format!("{self}.{}", self.patch)

@@ -3,7 +3,6 @@
 //! A field that is new in them gets all that its tags say. For one that the newest server has, in any version of its
 //! type, the server is asked, and only the rules that the other overlays miss are written.
 
-mod go_types;
 mod items;
 mod tags;
 mod trial;
@@ -15,10 +14,10 @@ use anyhow::Result;
 use kubeschema::internals::{bundled_spec, read_releases};
 use serde_json::{Value, json};
 
-use self::go_types::{GoField, GoTypes};
 use self::items::Items;
 use self::tags::{Declared, Union};
 use self::trial::{Bench, Finding, bound, violation};
+use super::go_types::{GoField, GoTypes};
 use super::probe::Prober;
 use super::recorded::Recorded;
 use super::{path_of, pointers};
@@ -144,7 +143,7 @@ impl Review<'_> {
         let Some(places) = self.places.get(&(type_name, &*field.name)) else { return Ok(()) };
         let recorded = self.pointers.pointer(&(type_name.to_owned(), field.name.clone()), NEWEST);
         if recorded != pointer_fact(field, schema) && schema.type_ != Type::Time {
-            let is = if field.is_pointer { "is" } else { "is not" };
+            let is = if field.is_pointer() { "is" } else { "is not" };
             self.notes
                 .insert(format!("{type_name}.{} {is} a pointer in 1.{minor}, unlike in pointers.yaml", field.name));
         }
@@ -200,7 +199,7 @@ impl Review<'_> {
 fn pointer_fact(field: &GoField, schema: Schema) -> Option<bool> {
     match schema.type_ {
         Type::List | Type::Map | Type::Any | Type::Bytes => None,
-        Type::Struct => (!field.is_pointer).then_some(false),
-        _ => field.is_pointer.then_some(true),
+        Type::Struct => (!field.is_pointer()).then_some(false),
+        _ => field.is_pointer().then_some(true),
     }
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::{Map, Value, json};
 
-use super::go_types::{GoField, GoTypes};
+use crate::facts::go_types::{GoField, GoTypes};
 use crate::schema::{Schema, Type};
 
 /// Upstream's formats, and ours that take at least the same strings.
@@ -73,7 +73,7 @@ impl Declared {
             if let Some(gates) = tag.strip_prefix("featureGate=") {
                 declared.gates.extend(gates.split(',').map(|gate| gate.trim().to_owned()));
             } else if let Some(default) = tag.strip_prefix("default=") {
-                let constants = types.constants(&field.type_name).iter();
+                let constants = types.constants(field.type_name()).iter();
                 let mut named = constants.filter(|(name, _)| default == format!("ref({name})"));
                 declared.default = named.next().map(|(_, value)| json!(value)).or_else(|| default.parse().ok());
             } else {
@@ -81,8 +81,8 @@ impl Declared {
             }
         }
         let is_enum =
-            types.tags(&field.type_name).iter().any(|tag| split(tag).is_some_and(|(name, ..)| name == "enum"));
-        let values: Vec<&String> = types.constants(&field.type_name).iter().map(|(_, value)| value).collect();
+            types.tags(field.type_name()).iter().any(|tag| split(tag).is_some_and(|(name, ..)| name == "enum"));
+        let values: Vec<&String> = types.constants(field.type_name()).iter().map(|(_, value)| value).collect();
         if is_enum && !values.is_empty() {
             let keywords = json!({"enum": values});
             declared.rules.push(Rule {
@@ -91,7 +91,7 @@ impl Declared {
         }
         // A default fills the field before it is missed, and a struct that is no pointer is always there.
         let is_always_set = field.tags.iter().any(|tag| tag.starts_with("default="))
-            || (schema.type_ == Type::Struct && !field.is_pointer);
+            || (schema.type_ == Type::Struct && !field.is_pointer());
         declared.rules.retain(|rule| !(is_always_set && rule.keywords["required"] == true));
         declared
     }
@@ -201,13 +201,13 @@ type Frame struct {
     #[test]
     fn tags_become_keywords() {
         let mut types = GoTypes::default();
-        types.add_file("toys", KITES).unwrap();
+        types.add_file("toys", KITES);
         let text = json!({"type": "string"});
         let [rods, tail, lines] = types.fields("toys.Kite")[..] else { panic!() };
         let said = |declared: &Declared| declared.rules.iter().map(|rule| rule.keywords.clone()).collect::<Value>();
 
         let declared = Declared::of(rods, Schema::inline(&json!({"type": "integer"})), &types);
-        assert_eq!((rods.is_pointer, said(&declared)), (true, json!([{"minimum": 1}])));
+        assert_eq!((rods.is_pointer(), said(&declared)), (true, json!([{"minimum": 1}])));
         assert_eq!(declared.union, Some((Union::ExactlyOne, String::new())));
 
         let declared = Declared::of(tail, Schema::inline(&text), &types);
