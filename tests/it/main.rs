@@ -41,4 +41,5 @@ mod repositories;
 mod rules;
 mod sandbox;
 mod slips;
+mod updates;
 mod verdicts;
