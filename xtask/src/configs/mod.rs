@@ -70,6 +70,8 @@ struct Plan {
 struct Sample {
     program: Program,
     api_versions: Vec<String>,
+    #[serde(default)]
+    since: u32,
     file: Value,
     #[serde(default)]
     fixed: IndexMap<String, Value>,
@@ -189,7 +191,7 @@ impl Differ<'_> {
         const NOT_READ: [&str; 4] =
             ["is registered for version", "old API spec", "unknown flag", "unknown configuration"];
         let mut valid = Vec::new();
-        for api_version in &sample.api_versions {
+        for api_version in sample.api_versions.iter().filter(|_| self.programs.release.minor() >= sample.since) {
             let file = self.types.pruned(&with(&sample.file, "/apiVersion", api_version.as_str().into()));
             let name = format!("{}: {api_version} {}", self.programs.release, name_of(&file).1);
             match self.programs.ask(&sample.program, &sample.made_safe(&file))? {

@@ -3,6 +3,7 @@
 #
 # A sample has each struct of its kind, so that every field gets changed. A field that a release lacks is taken out for it.
 # `fixed` has the values that are put into every file, since a default would have the program look at the machine.
+# `since` is the first minor to ask, for a kind that older releases pass over without a word.
 samples:
   - program: kubelet
     apiVersions: [kubelet.config.k8s.io/v1beta1]
@@ -99,10 +100,12 @@ samples:
       nodeRegistration: {name: a}
   - program: kubeadm
     apiVersions: [kubeadm.k8s.io/v1beta4]
+    since: 31
     fixed: {/criSocket: "unix:///dev/null/cri"}
     file: {kind: ResetConfiguration, unmountFlags: [MNT_DETACH], timeouts: {}}
   - program: kubeadm-upgrade
     apiVersions: [kubeadm.k8s.io/v1beta4]
+    since: 31
     file: {kind: UpgradeConfiguration, apply: {patches: {directory: /dev/null/a}}, diff: {}, node: {}, plan: {}}
   - program: {kube-apiserver: --audit-policy-file}
     apiVersions: [audit.k8s.io/v1]
@@ -229,4 +232,4 @@ misses:
     [compilation failed, does not exist, is registered for version, were not of type, howHiddenMetrics, show-hidden-metrics, Cipher suite]
   a null for a duration, which is as good as absent to every other Go type: ['invalid duration \"\"', 'invalid duration ""']
   a rule that no overlay states yet:
-    [ClusterCIDRs, SyncPeriod, must be greater than imageMinimumGCAge, podtolerationrestriction., service.connection]
+    [hostport, ClusterCIDRs, SyncPeriod, must be greater than imageMinimumGCAge, podtolerationrestriction., service.connection]
