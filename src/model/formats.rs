@@ -10,7 +10,9 @@ use crate::cel::Function;
 #[derive(Debug, Clone)]
 pub(crate) struct StringFormat {
     pub pattern: Cow<'static, str>,
-    /// Whether the pattern also matches nothing that the server refuses.
+    /// A pattern for the matches that the server refuses all the same. Only CEL's functions have one.
+    pub except: Option<&'static str>,
+    /// Whether nothing else that the server refuses is a match.
     pub exact: bool,
     /// Follows "value must be".
     pub message: &'static str,
@@ -42,9 +44,22 @@ pieces! {
         "{1,4}(:", hex!(), "{1,4}){0,6})?|[0-9A-Fa-f:]*:[0-9]+(\\.[0-9]+){3})";
     padded_ipv6 = "((", hex!(), "+:){7}", hex!(), "+|(", hex!(), "+(:", hex!(), "+){0,6})?::(", hex!(), "+(:", hex!(),
         "+){0,6})?|[0-9A-Fa-f:]*:[0-9]+(\\.[0-9]+){3})";
-    // None of these has too many groups, or maps an IPv4 address.
-    plain_ipv6 = "(::(", hex!(), "{1,4})?|[1-9A-Fa-f]", hex!(), "{0,3}((:", hex!(), "{1,4}){7}|(:", hex!(), "{1,4}){0,3}::(",
-        hex!(), "{1,4}(:", hex!(), "{1,4}){0,2})?))";
+    group = hex!(), "{1,4}";
+    group_colon = "(", group!(), ":)";
+    // RFC 3986's grammar, by the number of groups after `::`. The last two groups may be written as an IPv4 address.
+    before_last_two = "(", group_colon!(), "{6}|::", group_colon!(), "{5}|(", group!(), ")?::", group_colon!(), "{4}|(",
+        group_colon!(), "?", group!(), ")?::", group_colon!(), "{3}|(", group_colon!(), "{0,2}", group!(), ")?::",
+        group_colon!(), "{2}|(", group_colon!(), "{0,3}", group!(), ")?::", group_colon!(), "|(", group_colon!(), "{0,4}",
+        group!(), ")?::)";
+    exact_ipv6 = "(", before_last_two!(), "(", group!(), ":", group!(), "|", ipv4!(), ")|(", group_colon!(), "{0,5}", group!(),
+        ")?::", group!(), "|(", group_colon!(), "{0,6}", group!(), ")?::)";
+    escape = "%", hex!(), "{2}";
+    url_path = "/([!$&-;=@-Z_a-z~]|", escape!(), ")*";
+    // Go drops a pair with a semicolon.
+    url_query = r"\?([!$&-:=?-Z_a-z~]|", escape!(), ")*";
+    // `isURL` reads a fragment as more of what precedes it, which a host cannot take.
+    plain_url = "[A-Za-z][-+.A-Za-z0-9]*://([-.0-:A-Z_a-z~]*@)?[-.0-9A-Z_a-z]*(:[0-9]*)?((", url_path!(), "(", url_query!(),
+        ")?|", url_query!(), ")(#[-./0-9A-Z_a-z~]*)?)?";
     short_label = "[a-z0-9]([-a-z0-9]{0,38}[a-z0-9])?";
     up_to_32 = "(3[0-2]|[12]?[0-9])";
     up_to_128 = "(12[0-8]|1[01][0-9]|[1-9]?[0-9])";
@@ -76,6 +91,21 @@ pub(crate) const TIME: &str = concat!("^", rough_date!(), "T", clock!(), "([.,][
 /// A `metav1.MicroTime`. Go reads the six places of the fraction as a number that may have a sign.
 pub(crate) const MICRO_TIME: &str =
     concat!("^", rough_date!(), "T", clock!(), "[.,][-+0-9][0-9]{5}(Z|", offset!(), ")$");
+
+/// A URL that Go is sure to take, and whose host, port and path it gives back as they are written.
+pub(crate) const PLAIN_URL: &str = concat!("^", plain_url!(), "$");
+/// Among valid addresses and ranges, those in `::ffff:0:0/96`. CEL refuses an IPv4 address inside an IPv6 one.
+const MAPPED_IPV4: &str = concat!(
+    "^([0:]*:[Ff]{4}:(",
+    group!(),
+    ":",
+    group!(),
+    r"|[0-9]+\.[.0-9]+)|(0+:){5}[Ff]{4}(::(",
+    group!(),
+    ")?|:",
+    group!(),
+    "::))(/|$)"
+);
 
 const URI: &str = concat!(
     r"^(\*|/",
@@ -129,11 +159,15 @@ const SEMVER: &str = concat!(
 );
 
 fn exactly(pattern: impl Into<Cow<'static, str>>, message: &'static str) -> StringFormat {
-    StringFormat { pattern: pattern.into(), exact: true, message }
+    StringFormat { pattern: pattern.into(), except: None, exact: true, message }
 }
 
 fn at_least(pattern: &'static str, message: &'static str) -> StringFormat {
-    StringFormat { pattern: pattern.into(), exact: false, message }
+    StringFormat { pattern: pattern.into(), except: None, exact: false, message }
+}
+
+fn address(pattern: &'static str, message: &'static str) -> StringFormat {
+    StringFormat { except: Some(MAPPED_IPV4), ..exactly(pattern, message) }
 }
 
 fn uuid(version: &str, variant: &str, message: &'static str) -> StringFormat {
@@ -179,9 +213,9 @@ pub(crate) fn crd_format(format: &str) -> Option<StringFormat> {
 pub(crate) fn cel_function(function: Function) -> Option<StringFormat> {
     const PREFIX: &str = "the start of a name: lower-case letters, digits and dashes";
     Some(match function {
-        Function::IsIp => at_least(concat!("^(", ipv4!(), "|", ipv6!(), ")$"), "an IP address"),
-        Function::IsCidr => at_least(
-            concat!("^(", ipv4!(), "/", up_to_32!(), "|", ipv6!(), "/", up_to_128!(), ")$"),
+        Function::IsIp => address(concat!("^(", ipv4!(), "|", exact_ipv6!(), ")$"), "an IP address"),
+        Function::IsCidr => address(
+            concat!("^(", ipv4!(), "/", up_to_32!(), "|", exact_ipv6!(), "/", up_to_128!(), ")$"),
             "an address with a prefix length, such as 10.0.0.0/8",
         ),
         Function::IsQuantity => at_least(concat!("^", quantity!(), "$"), "a quantity, such as 500m or 2Gi"),
@@ -221,14 +255,10 @@ pub(crate) fn cel_function(function: Function) -> Option<StringFormat> {
     })
 }
 
-/// For an inexact CEL function, a pattern for everyday strings that it is sure to take. `!isIP(x)` needs that.
+/// For an inexact CEL function, a pattern for everyday strings that it is sure to take. `!isURL(x)` needs that.
 pub(crate) fn surely_taken(function: Function) -> Option<&'static str> {
     Some(match function {
-        Function::IsIp => concat!("^(", ipv4!(), "|", plain_ipv6!(), ")$"),
-        Function::IsCidr => concat!("^(", ipv4!(), "/", up_to_32!(), "|", plain_ipv6!(), "/", up_to_128!(), ")$"),
-        Function::IsUrl | Function::FormatUri => {
-            "^([A-Za-z][-+.A-Za-z0-9]*://[-.A-Za-z0-9]*(:[0-9]+)?($|/)|/)[-./0-9A-Z_a-z~]*$"
-        }
+        Function::IsUrl | Function::FormatUri => concat!("^(", plain_url!(), "|/[-./0-9A-Z_a-z~]*)$"),
         Function::IsQuantity => r"^[-+]?[0-9]+(\.[0-9]+)?([KMGTPE]i|[numkMGTPE])?$",
         Function::IsSemver => r"^((0|[1-9][0-9]{0,8})\.){2}(0|[1-9][0-9]{0,8})$",
         Function::FormatDns1123Subdomain => concat!("^(", short_label!(), r"\.){0,5}", short_label!(), "$"),
@@ -308,6 +338,29 @@ mod tests {
                 .into_iter()
                 .for_each(|pattern| check(pattern, &taken[..1], refused));
         }
+    }
+
+    /// Rust's parser and Go's take the same addresses. Each text is some groups, with a gap or a dotted tail anywhere.
+    #[test]
+    fn the_patterns_for_addresses_are_exact() {
+        let format = cel_function(Function::IsIp).unwrap();
+        let [is_address, is_mapped] = [&format.pattern, MAPPED_IPV4].map(|pattern| regex::Regex::new(pattern).unwrap());
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut verdicts = std::collections::HashSet::new();
+        for _ in 0..20_000 {
+            let groups = ["0", "0", "0", "0", "0", "000", "fFff", "fFff", "1", "", "", "1.2.3.4", "1.2.3.04", "00000"];
+            let groups: Vec<&str> = (0..random.usize(1..11)).map(|_| groups[random.usize(..groups.len())]).collect();
+            let text = groups.join(":");
+            let is_canonical = text.parse::<std::net::IpAddr>().ok().map(|address| address.to_canonical() == address);
+            assert_eq!(is_address.is_match(&text).then(|| !is_mapped.is_match(&text)), is_canonical, "{text}");
+            verdicts.insert(is_canonical);
+        }
+        assert_eq!(verdicts.len(), 3);
+        check(
+            MAPPED_IPV4,
+            &["0:0:0:0:0:ffff::", "0:0:0:0:0:ffff::1", "0:0:0:0:0:ffff:1::/64"],
+            &["::ffff:1", "ffff::1"],
+        );
     }
 
     #[test]

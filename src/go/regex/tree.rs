@@ -7,7 +7,7 @@ use super::class::{self, Range};
 /// The alternatives between `|`, each a sequence.
 pub(crate) type Branches = Vec<Vec<Node>>;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) enum Node {
     Char(char),
     Class(Class),
@@ -25,7 +25,7 @@ pub(crate) enum Node {
     },
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Class {
     pub negated: bool,
     /// In the author's order, so that a class can be printed as it was written.
@@ -55,7 +55,7 @@ impl Node {
         repeated.into_iter().chain(branches.iter().flatten())
     }
 
-    fn may_be_empty(&self) -> bool {
+    pub(crate) fn may_be_empty(&self) -> bool {
         match self {
             Self::Char(_) | Self::Class(_) => false,
             Self::Assertion(look) => *look != Look::WordAscii,

@@ -48,8 +48,8 @@ impl Compiler<'_, '_> {
                 this.child(path, key)
             }
             (Access::Read, Term::Absent) => Term::Absent,
-            (Access::Read, Term::Derived(Derivation::Text(TextFunction::Split(separator)), text)) => {
-                this.part_of_text(text, *separator, key)
+            (Access::Read, Term::Derived(Derivation::Text(TextFunction::Split(separator, limit)), text)) => {
+                this.part_of_text(text, *separator, *limit, key)
             }
             (Access::Optional, _) | (Access::Read, Term::Optional(_)) => this.look_up(owner, key),
             _ => {

@@ -5,7 +5,8 @@ use serde_json::Value;
 
 use super::compiler::Compiler;
 use super::predicate::{Comparison, Predicate};
-use super::term::Term;
+use super::strings::TextFunction;
+use super::term::{Derivation, Term};
 use crate::graph::node::Node;
 use crate::lower::cond::truth::Truth;
 use crate::lower::cond::{Cond, is_same};
@@ -65,6 +66,7 @@ impl Compiler<'_, '_> {
             (Term::Truth(truth), _) => {
                 return Some(truth.choose(outcome_of(self, true.into()), outcome_of(self, false.into())));
             }
+            (Term::Derived(Derivation::Text(TextFunction::Family(_)), _), _) => vec![4.into(), 6.into()],
             _ => few_values(self.node_of(few)?)?,
         };
         let in_case = |case: Value| {

@@ -133,6 +133,9 @@ impl Compiler<'_, '_> {
             (Term::Derived(Derivation::Text(function), text), _) if function.keeps_size() => {
                 self.test_size(text, predicate)
             }
+            (Term::Derived(Derivation::Text(function), _), _) if function.gives_part() => {
+                self.test(operand, &Predicate::Satisfies(between(Limit::MinLength)))
+            }
             (Term::Derived(Derivation::Text(function), text), _) => {
                 self.test_text(function, text, function.test_size(&counts))
             }
@@ -162,6 +165,9 @@ impl Compiler<'_, '_> {
 
     /// A sum of constants and of choices between two numbers that differ by one is a count.
     fn test_sum(&mut self, parts: &[Term], predicate: &Predicate) -> Truth {
+        if let Some((function, text)) = self.as_prefixed(parts) {
+            return self.test_text(&function, text, function.test(predicate));
+        }
         if let [number, added] = parts
             && let Some(predicate) = added.as_constant().and_then(|added| predicate.before_adding(added.as_i64()?))
         {

@@ -8,15 +8,15 @@ mod print;
 pub(crate) mod quantity;
 #[cfg(test)]
 mod tests;
+mod whole;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use regex_syntax::hir::Look;
-
 use self::print::{Fit, Printer};
-use crate::go::regex::{self, Class, Node};
+pub(crate) use self::whole::Whole;
+use crate::go::regex::{self, Node};
 
 const MAX_BYTES: usize = 32 * 1024;
 const MAX_DEPTH: usize = 32;
@@ -76,21 +76,4 @@ pub(crate) fn anchored(pattern: &str, at_start: bool, at_end: bool) -> String {
 /// Whether no match of a portable pattern is empty.
 pub(crate) fn always_takes_text(portable: &str) -> bool {
     regex::parse(portable).is_ok_and(|branches| !regex::may_be_empty(&branches))
-}
-
-/// A pattern for the strings in which `portable` matches what follows the first `count` characters.
-pub(crate) fn after_skipping(count: usize, portable: &str) -> Option<String> {
-    fn has_start(node: &Node) -> bool {
-        matches!(node, Node::Assertion(Look::Start)) || node.parts().any(has_start)
-    }
-    let mut branches = regex::parse(portable).ok()?;
-    for nodes in &mut branches {
-        let anything = Box::new(Node::Class(Class { negated: true, ..Class::default() }));
-        match nodes.first() {
-            Some(Node::Assertion(Look::Start)) => drop(nodes.remove(0)),
-            _ => nodes.insert(0, Node::Repeat { node: anything, min: 0, max: None, is_lazy: false }),
-        }
-    }
-    let (rest, _) = Printer::print(&branches, Fit::Exact).ok()?;
-    (!branches.iter().flatten().any(has_start)).then(|| format!(r"^[\s\S]{{{count}}}({rest})"))
 }

@@ -89,7 +89,7 @@ impl<'r> Generator<'r> {
             });
             self.fill(&production, scope, depth_beneath)
         })?;
-        let is_condition = ["test", "library-test", "rule"].contains(&symbol);
+        let is_condition = ["test", "library-test", "rule", "text-rule"].contains(&symbol);
         Some(Expression { symbol: if is_condition { "bool" } else { symbol }.into(), parts })
     }
 

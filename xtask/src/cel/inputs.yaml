@@ -33,6 +33,25 @@ fields:
   address: {type: string, maxLength: 40, example: [10.0.0.1, 010.0.0.1, 1.2.3, "::ffff:1.2.3.4", "::ffff:102:304", "fe80::1%eth0", "1:2:3:4:5:6:7::", "::00001", ""]}
   range: {type: string, maxLength: 40, example: [10.0.0.0/8, 10.1.0.1/16, 10.0.0.0/33, 10.0.0.0, "::ffff:1.2.3.0/120", "fe80::%eth0/64", "2001:DB8::/64"]}
   link: {type: string, maxLength: 40, example: ["https://a.example/b?a=1", "https://a#b", "https://", /a, a.example, "", "*", "mailto:a@b", "https://a/\t"]}
+  site:
+    type: string
+    maxLength: 50
+    example: ["https://a", "https://a.example/", "http://a.example:80/a/b", "https://a:", "https://:80", "https:///a", "https://u:80@a/b", "https://u@a.b:8",
+      "https://a/b@ab:80", "https://a?", "https://a?&", "https://a?=", "https://a/?a=1&b#a", "https://a?a/b", "https://a/a#b?a=1", "https://a?a;b", "https://a?%zz",
+      "https://a/%61", "https://a/a b", "https://a/é", "https://%C3%A9/a", "https://[::1]:80/a", "https://a:b", "a://b//a", "https://a?a@b:80", "//a/b", "a:/b"]
+  route:
+    type: string
+    maxLength: 30
+    example: ["", /, a, a/b, /a/, a//b, a/b/ab, a.b/a.b, a.b.ab, "a:80", "a.b:80/b", 1.0.2, 0/1, -1/+2, ab-a-b, a^b, é/日本.😀, "a\n/b", b/a.example, ..]
+  host:
+    type: string
+    maxLength: 50
+    example: [1.2.3.4, "::", "1::", "1:2:3:4:5:6:7:8", "1:2:3:4:5:6:7", "1:2:3:4::5:6:7:8", "::2:3:4:5:6:7:8", "1:2:3:4:5:6:1.2.3.4", "1:2:3:4:5:6::1.2.3.4",
+      "1:2:3:4:5:1.2.3.4", "::1.2.3.04", "::1.2.3.256", "1::2::3", "0:0:0:0:0:FFFF::", "0::0:ffff:0:1", "0:0:0:0:0:ffff:1::", "::ffff:1", "::ffff:0:1:2", "1::ffff:1.2.3.4"]
+  network:
+    type: string
+    maxLength: 50
+    example: [1.2.3.4/32, "::/0", "fd00::/64", "fd00::/064", "fd00::/129", "1:2:3:4:5:6:7:8:9/64", "1:2:3:4::5:6:7:8/64", "::ffff:0:0/96", "::1.2.3.4/128", "fd00:::/48"]
   version: {type: string, maxLength: 30, example: [1.2.3, v1.2.3, "1.2", " 1.2.3", 1.2.3-a, 1.2.3+b, 1.2-a, ""]}
   label:
     type: string

@@ -44,6 +44,9 @@ pub(crate) struct Args {
     /// How many different expressions to try. Those that the server does not compile are not counted
     #[arg(long, default_value_t = 10_000)]
     count: usize,
+    /// The symbol of the grammar that each expression is made from
+    #[arg(long, value_name = "SYMBOL", default_value = "test", value_parser = ["test", "library-test", "rule", "text-rule"])]
+    start: String,
     /// Only the settings whose title matches, such as 'CRD*' or '*Ignore'
     #[arg(long = "setting", value_name = "GLOB")]
     settings: Vec<String>,
@@ -196,7 +199,7 @@ impl Differ<'_> {
     fn generate(&mut self, typing: Typing, variables: &[Variable], count: usize) -> Vec<Expression> {
         let fresh = std::iter::repeat_with(|| {
             let depth = self.rng.u32(1..4);
-            let expression = Generator::new(&mut self.rng, typing).generate("test", variables, depth)?;
+            let expression = Generator::new(&mut self.rng, typing).generate(&self.args.start, variables, depth)?;
             // A rule that reads `oldSelf` does not run on a create.
             let text = expression.to_string();
             (!text.contains("oldSelf") && self.seen.insert(text)).then_some(expression)

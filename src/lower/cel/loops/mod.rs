@@ -13,6 +13,7 @@ pub(super) use self::counting::COUNTED_POSITIONS;
 use self::uniqueness::OpenAll;
 use super::compiler::Compiler;
 use super::predicate::{Comparison, Predicate};
+use super::strings::TextFunction;
 use super::term::{Derivation, Path, Sequence, Term};
 use crate::cel::Macro;
 use crate::lower::cond::truth::Truth;
@@ -34,6 +35,12 @@ impl Loops {
     /// The list whose items, or the map whose keys, a variable stands for.
     pub(super) fn range_of(&self, variable: Variable) -> Option<&Path> {
         self.ranges.get(variable / 2).filter(|_| variable % 2 == 1)
+    }
+
+    /// For a loop over something that is no part of the object. Of its two variables it takes the one that has no range.
+    pub(super) fn variable_without_range(&mut self, subject: &Path) -> Variable {
+        self.ranges.push(subject.clone());
+        2 * self.ranges.len()
     }
 }
 
@@ -87,6 +94,11 @@ impl<'c, 'a> Compiler<'c, 'a> {
                 Term::Joined(lists.iter().map(|list| self.iterate(kind, list, body)).collect())
             }
             Term::Value(path) if let Some(sequence) = self.sequence(path) => self.iterate_value(kind, sequence, body),
+            Term::Derived(Derivation::Text(TextFunction::Split(separator, limit)), text)
+                if matches!(kind, Macro::All | Macro::Exists | Macro::Filter) =>
+            {
+                self.iterate_parts(kind, (text, *separator, *limit), body)
+            }
             // A loop inside a loop needs a variable of its own.
             Term::Sequence(sequence) if self.loops.open.iter().all(|(open, _)| *open != sequence.variable) => {
                 self.iterate_sequence(kind, Sequence::clone(sequence), body)

@@ -1,15 +1,17 @@
 //! The values that CEL computes from a string: a part of it, a position in it, or what it parses as. A question about
-//! such a value becomes a pattern for the string itself: `self.split('/')[1] == 'a'` becomes `^([^/]*/){1}a(/|$)`.
+//! such a value becomes a pattern for the string itself: `self.split('/')[1] == 'a'` becomes `^([^/]*/){1}(a)(/|$)`.
 
 use std::sync::Arc;
 
 use super::numerals;
+use super::segment::Segment;
+use super::urls::{self, UrlPart};
 use crate::cel::Function;
 use crate::lower::cel::predicate::{Needle, Predicate};
 use crate::lower::cond::truth::Truth;
 use crate::lower::cond::{Cond, Limit};
 use crate::lower::pattern;
-use crate::model::formats;
+use crate::model::formats::{self, StringFormat};
 
 /// Go refuses a larger repeat.
 const LARGEST_REPEAT: usize = 1000;
@@ -23,10 +25,14 @@ pub(in crate::lower::cel) enum TextFunction {
     Trimmed,
     /// The characters from one position up to another, or to the end.
     Slice(usize, Option<usize>),
-    /// The parts between occurrences of a character.
-    Split(char),
+    /// The parts between occurrences of a character, perhaps up to a number of parts.
+    Split(char, Option<usize>),
     /// One of those parts.
     Part(char, usize),
+    /// That part and all after it, which is the last part where their number is limited.
+    Rest(char, usize),
+    /// The string after a constant one.
+    Prefixed(String),
     /// The first match of a pattern that cannot match nothing.
     Found(Arc<str>),
     Position(String),
@@ -35,6 +41,7 @@ pub(in crate::lower::cel) enum TextFunction {
     /// A URL, an address or a range, by the function that tests for one.
     Parsed(Function),
     Scheme,
+    OfUrl(UrlPart),
     Family(Function),
     PrefixLength,
 }
@@ -42,14 +49,16 @@ pub(in crate::lower::cel) enum TextFunction {
 impl TextFunction {
     /// Holds at least where the function is no error.
     pub(super) fn needs(&self) -> Cond {
-        let parsed = |parser| formats::cel_function(parser).map_or(Cond::TRUE, |format| Cond::pattern(format.pattern));
+        let parsed = |parser| formats::cel_function(parser).map_or(Cond::TRUE, has_format);
         match self {
             Self::Slice(from, to) => Limit::MinLength.of(to.unwrap_or(*from)),
-            Self::Part(separator, index @ 1..) => Cond::pattern(after_parts(*separator, *index)),
+            Self::Part(separator, index @ 1..) | Self::Rest(separator, index @ 1..) => {
+                Cond::pattern(after_parts(*separator, *index))
+            }
             Self::Integer => Cond::pattern(numerals::INTEGER),
             Self::Duration => Cond::pattern(numerals::DURATION),
             Self::Parsed(parser) | Self::Family(parser) => parsed(*parser),
-            Self::Scheme => parsed(Function::IsUrl),
+            Self::Scheme | Self::OfUrl(_) => parsed(Function::IsUrl),
             Self::PrefixLength => parsed(Function::IsCidr),
             _ => Cond::TRUE,
         }
@@ -58,7 +67,7 @@ impl TextFunction {
     pub(super) fn shortfall(&self) -> Option<&'static str> {
         match self {
             Self::Duration => Some(numerals::SEVERAL_PARTS),
-            Self::Scheme | Self::Family(_) | Self::PrefixLength => Some("a pattern can only approximate a parser"),
+            Self::Scheme | Self::OfUrl(_) => Some("a pattern can only approximate a parser"),
             _ => None,
         }
     }
@@ -67,10 +76,27 @@ impl TextFunction {
         matches!(self, Self::LowerCase | Self::UpperCase)
     }
 
+    /// Whether its value is a string of which any test can be made a test of the written one.
+    pub(crate) fn gives_part(&self) -> bool {
+        self.segment().is_some() || matches!(self, Self::OfUrl(part) if *part != UrlPart::Query)
+    }
+
+    fn segment(&self) -> Option<Segment> {
+        Some(match self {
+            Self::Slice(from, None) => Segment::new(format!(r"^[\s\S]{{{from}}}"), &[]),
+            Self::Part(separator, index) => Segment::new(after_parts(*separator, *index), &[*separator]),
+            Self::Rest(separator, index) => Segment::new(after_parts(*separator, *index), &[]),
+            Self::Prefixed(head) => Segment { head: head.clone(), ..Segment::new("^", &[]) },
+            _ => return None,
+        })
+    }
+
     /// The predicate on the function's value, as a truth about the strings that meet `needs`.
     pub(in crate::lower::cel) fn test(&self, predicate: &Predicate) -> Option<Truth> {
         let on_number = |number: i64| predicate.on_constant(&number.into());
         let cond = match (self, predicate) {
+            _ if let Some(segment) = self.segment() => return segment.test(predicate),
+            (Self::OfUrl(part), _) => return part.test(predicate),
             (Self::Integer, _) => return numerals::integer("^[-+]?", predicate),
             (Self::PrefixLength, _) => return numerals::integer("/", predicate),
             (Self::Duration, _) => return numerals::duration(predicate),
@@ -79,9 +105,6 @@ impl TextFunction {
                 let is_found =
                     |anchor: &str| Truth::exactly(Cond::pattern(format!("{anchor}{}", pattern::literal(text))));
                 return Some(is_found("").choose(is_found("^").choose(on_number(0), on_number(1)), on_number(-1)));
-            }
-            (Self::Slice(from, None), Predicate::Satisfies(truth @ Truth { yes: Cond::Pattern(portable), .. })) => {
-                Cond::pattern(pattern::after_skipping(*from, portable).filter(|_| truth.is_two_valued())?)
             }
             (_, Predicate::Contains(needle)) => self.contains(needle)?,
             (_, Predicate::In(values)) => {
@@ -109,22 +132,13 @@ impl TextFunction {
     }
 
     fn contains(&self, Needle { text, at_start, at_end }: &Needle) -> Option<Cond> {
-        // The text, with a run of `other` on each side that is not anchored.
-        let among = |other: &str| {
-            let [before, after] =
-                [at_start, at_end].map(|is_anchored| if *is_anchored { String::new() } else { format!("{other}*") });
-            format!("{before}{}{after}", pattern::literal(text))
-        };
         Some(Cond::pattern(match self {
             Self::LowerCase if text.contains(|letter: char| letter.is_ascii_uppercase()) => return Some(Cond::FALSE),
             Self::UpperCase if text.contains(|letter: char| letter.is_ascii_lowercase()) => return Some(Cond::FALSE),
             Self::LowerCase | Self::UpperCase => pattern::anchored(&in_any_case(text), *at_start, *at_end),
-            Self::Trimmed if text.trim() == text => format!("^{SPACES}{}{SPACES}$", among(r"[\s\S]")),
-            Self::Slice(from, None) => format!(r"^[\s\S]{{{from}}}{}$", among(r"[\s\S]")),
-            Self::Part(separator, _) if text.contains(*separator) => return Some(Cond::FALSE),
-            Self::Part(separator, index) => {
-                let end = pattern::literal(&separator.to_string());
-                format!("{}{}({end}|$)", after_parts(*separator, *index), among(&other_than(*separator)))
+            Self::Trimmed if text.trim() == text => {
+                let [before, after] = [at_start, at_end].map(|is_anchored| if *is_anchored { "" } else { r"[\s\S]*" });
+                format!("^{SPACES}{before}{}{after}{SPACES}$", pattern::literal(text))
             }
             _ => return None,
         }))
@@ -132,6 +146,9 @@ impl TextFunction {
 
     /// Whether the size of the function's value is in one of these ranges.
     pub(crate) fn test_size(&self, counts: &[(usize, usize)]) -> Option<Truth> {
+        if *self == Self::OfUrl(UrlPart::Query) {
+            return Some(urls::query_size(counts));
+        }
         let within = |(least, most): &(usize, usize)| {
             Some(Cond::all([self.size_reaches(*least)?, !self.size_reaches(most.saturating_add(1))?]))
         };
@@ -140,18 +157,19 @@ impl TextFunction {
 
     fn size_reaches(&self, count: usize) -> Option<Cond> {
         Some(match (self, count) {
-            (_, 0) | (Self::Split(_), 1) => Cond::TRUE,
+            (_, 0) | (Self::Split(..), 1) => Cond::TRUE,
             (_, usize::MAX) => Cond::FALSE,
-            (Self::Slice(from, None), _) => Limit::MinLength.of(from.checked_add(count)?),
+            (Self::Split(_, Some(limit)), _) if count > *limit => Cond::FALSE,
             (Self::Slice(from, Some(to)), _) => Cond::Const(to - from >= count),
-            (Self::Split(separator), ..=LARGEST_REPEAT) => Cond::pattern(after_parts(*separator, count - 1)),
-            (Self::Part(separator, index), ..=LARGEST_REPEAT) => {
-                Cond::pattern(format!("{}{}{{{count}}}", after_parts(*separator, *index), other_than(*separator)))
-            }
+            (Self::Split(separator, _), ..=LARGEST_REPEAT) => Cond::pattern(after_parts(*separator, count - 1)),
             (_, 1) => !self.equals("")?,
             _ => return None,
         })
     }
+}
+
+pub(super) fn has_format(format: StringFormat) -> Cond {
+    Cond::all([Cond::pattern(format.pattern)].into_iter().chain(format.except.map(|except| !Cond::pattern(except))))
 }
 
 /// The start of a string, up to and with this many separators.

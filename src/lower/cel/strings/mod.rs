@@ -2,10 +2,15 @@
 
 mod functions;
 pub(super) mod numerals;
+mod segment;
+mod split;
+mod urls;
 
 use serde_json::Value;
 
 pub(super) use self::functions::TextFunction;
+use self::functions::has_format;
+use self::urls::UrlPart;
 use super::compiler::Compiler;
 use super::predicate::{Needle, Predicate};
 use super::term::{Derivation, Term};
@@ -35,7 +40,11 @@ impl Compiler<'_, '_> {
             (Function::LowerAscii, _, []) => TextFunction::LowerCase,
             (Function::UpperAscii, _, []) => TextFunction::UpperCase,
             (Function::Split, _, [Term::Literal(separator)]) => {
-                TextFunction::Split(single_character(separator.as_str()?)?)
+                TextFunction::Split(single_character(separator.as_str()?)?, None)
+            }
+            (Function::Split, _, [Term::Literal(separator), limit]) => {
+                let limit = position(limit).filter(|limit| *limit > 0)?;
+                TextFunction::Split(single_character(separator.as_str()?)?, Some(limit))
             }
             (Function::Find, _, [Term::Literal(re2)]) => finding(re2.as_str()?)?,
             (_, Term::Derived(Derivation::Text(TextFunction::Parsed(parser)), text), []) => {
@@ -71,9 +80,13 @@ impl Compiler<'_, '_> {
         )
     }
 
-    /// `text.split(separator)[index]`.
-    pub(super) fn part_of_text(&mut self, text: &Term, separator: char, index: &Term) -> Term {
+    /// `text.split(separator, limit)[index]`.
+    pub(super) fn part_of_text(&mut self, text: &Term, separator: char, limit: Option<usize>, index: &Term) -> Term {
         match position(index) {
+            Some(index) if limit.is_some_and(|limit| index >= limit) => Term::error(),
+            Some(index) if limit == Some(index + 1) => {
+                text.derived(Derivation::Text(TextFunction::Rest(separator, index)))
+            }
             Some(index) => text.derived(Derivation::Text(TextFunction::Part(separator, index))),
             None => self.opaque(TRANSFORMS_A_VALUE, &[text, index]),
         }
@@ -120,8 +133,8 @@ impl Compiler<'_, '_> {
     /// `isIP(x)` and its siblings.
     fn has_syntax(&mut self, operand: &Term, function: Function) -> Option<Truth> {
         let format = formats::cel_function(function)?;
-        let mut truth = Truth::exactly(Cond::pattern(format.pattern));
-        if !format.exact {
+        let (is_exact, mut truth) = (format.exact, Truth::exactly(has_format(format)));
+        if !is_exact {
             self.fall_short(format!("a pattern can only approximate {}()", function.name().unwrap_or_default()));
             truth.no = formats::surely_taken(function).map_or(Cond::TRUE, |surely| !Cond::pattern(surely));
         }
@@ -144,8 +157,16 @@ impl Compiler<'_, '_> {
             (Term::Literal(value), _) => value.is_string(),
             // The subject of a format may be a number.
             (Term::Value(path), _) => path.is_key(),
+            (Term::Derived(Derivation::Text(function), text), _) => function.gives_part() && self.is_text(text),
+            (Term::Sum(parts), _) => self.as_prefixed(parts).is_some(),
             _ => false,
         }
+    }
+
+    /// `'https://' + text`, as a function of that text.
+    pub(super) fn as_prefixed<'t>(&self, summands: &'t [Term]) -> Option<(TextFunction, &'t Term)> {
+        let [Term::Literal(Value::String(head)), text] = summands else { return None };
+        self.is_text(text).then(|| (TextFunction::Prefixed(head.clone()), text))
     }
 
     /// `answer` is what a question about the function's value comes to for the string, if a pattern can tell.
@@ -188,6 +209,7 @@ fn finding(re2: &str) -> Option<TextFunction> {
 fn method_of_parsed(parser: Function, method: Function) -> Option<TextFunction> {
     Some(match (parser, method) {
         (Function::IsUrl, Function::GetScheme) => TextFunction::Scheme,
+        (Function::IsUrl, _) => TextFunction::OfUrl(UrlPart::of(method)?),
         (_, Function::Family) => TextFunction::Family(parser),
         (Function::IsCidr, Function::PrefixLength) => TextFunction::PrefixLength,
         // All that is asked of a range's address is its family, which is the range's.
