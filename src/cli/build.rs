@@ -27,6 +27,7 @@ Examples:
   kubeschema build crds/ -o schemas                 every CRD in a folder
   kubeschema build --crds cert-manager@1.18         a project of the catalog too
   kubeschema build --for manifests/                 whatever these manifests need
+  kubeschema build --for . --flavor unrendered      for an editor, on patches, variables and SOPS files
   kubeschema build --cluster --context staging      a cluster's spec and CRDs
   kubeschema build --only core.v1.Probe --flavor standalone-strict -o types
                                                     types/*/_definitions.json, to merge into a chart's schema";
@@ -102,13 +103,13 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     })?;
     tree.stale_files().filter(|_| is_whole).into_iter().for_each(warn);
     if !tree.written.is_empty() {
-        let has_all_kinds = tree.write_all_kinds()?;
+        let all_kinds = tree.write_all_kinds()?;
         summarize(&tree, &gathered.projects, source_rules);
         summarize_policies(&policies);
         if let Some((objects, left)) = &gathered.needs {
             report_needs(*objects, left, &gathered.tried)?;
         }
-        hints::print(&tree, has_all_kinds);
+        hints::print(&tree, &all_kinds);
     }
     Ok(conclude(&gathered.failures))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Cluster;
 use super::gather::{self, OwnSources};
-use crate::emit::{Flavor, names};
+use crate::emit::Flavor;
 use crate::error::Error;
 use crate::pipeline::{Builder, BuiltTree, Settings};
 
@@ -87,7 +87,7 @@ impl Build {
                 tree.add(&output)
             })?;
         warnings.extend(tree.stale_files());
-        files.extend(tree.write_all_kinds()?.then(|| names::ALL.into()));
+        files.extend(tree.write_all_kinds()?.into_iter().map(PathBuf::from));
         Ok(Summary { files, warnings, failures: gathered.failures })
     }
 }

@@ -17,17 +17,27 @@ pub enum Flavor {
     Local,
     /// The same, with references under the base URL.
     Remote,
-    /// Field names and types only, for patches and unrendered files.
+    /// Field names and types only.
     Structural,
     /// Strict, with the annotations that editors show and that some validators refuse.
     Editor,
+    /// For editors, on patches and on files with variables or encrypted values. It checks each value on its own.
+    Unrendered,
 }
 
 impl Flavor {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Standalone, Self::StandaloneStrict, Self::Local, Self::Remote, Self::Structural, Self::Editor];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Standalone,
+        Self::StandaloneStrict,
+        Self::Local,
+        Self::Remote,
+        Self::Structural,
+        Self::Editor,
+        Self::Unrendered,
+    ];
     /// The best first.
-    pub(crate) const FOR_EDITORS: [Self; 3] = [Self::Editor, Self::StandaloneStrict, Self::Standalone];
+    pub(crate) const FOR_EDITORS: [Self; 4] =
+        [Self::Editor, Self::StandaloneStrict, Self::Standalone, Self::Unrendered];
     pub(crate) const DEFAULT: [Self; 2] = [Self::Standalone, Self::StandaloneStrict];
 
     pub(crate) fn name(self) -> &'static str {
@@ -38,6 +48,7 @@ impl Flavor {
             Self::Remote => "remote",
             Self::Structural => "structural",
             Self::Editor => "editor",
+            Self::Unrendered => "unrendered",
         }
     }
 
@@ -52,11 +63,16 @@ impl Flavor {
 
     /// The flavour whose tree of schemas this one is printed from.
     pub(crate) fn of_tree(self) -> Self {
-        if matches!(self, Self::Structural | Self::Editor) { self } else { Self::StandaloneStrict }
+        if matches!(self, Self::Structural | Self::Editor | Self::Unrendered) { self } else { Self::StandaloneStrict }
     }
 
     pub(crate) fn is_strict(self) -> bool {
-        matches!(self, Self::StandaloneStrict | Self::Structural | Self::Editor)
+        matches!(self, Self::StandaloneStrict | Self::Structural | Self::Editor | Self::Unrendered)
+    }
+
+    /// Whether it has the annotations that only editors read.
+    pub(crate) fn is_annotated(self) -> bool {
+        matches!(self, Self::Editor | Self::Unrendered)
     }
 
     pub(crate) fn is_self_contained(self) -> bool {

@@ -1,8 +1,12 @@
 //! File names. Validators ask for these, so they are a contract.
 
+use std::borrow::Cow;
+
 use crate::model::{GroupVersionKind, is_safe_file_name, short_name};
 
 pub(crate) const ALL: &str = "all.json";
+/// Beside a tree's own `all.json`, the same in the unrendered flavour.
+pub(crate) const ALL_UNRENDERED: &str = "all-unrendered.json";
 pub(crate) const DEFINITIONS: &str = "_definitions.json";
 
 fn file(parts: &[&str]) -> String {
@@ -23,6 +27,25 @@ pub(crate) fn of_kind_with_whole_group(name: &GroupVersionKind) -> String {
 /// `cert-manager.io/certificate_v1.json`, as CRD catalogs have it.
 pub(crate) fn of_custom_kind(name: &GroupVersionKind) -> String {
     format!("{}/{}_{}.json", name.group, name.kind, name.version).to_lowercase()
+}
+
+/// Where yaml-language-server looks for OpenShift's kinds in a catalog, whichever release of OpenShift they are from.
+const OPENSHIFT_FOLDER: &str = "openshift/v4.15-strict/";
+
+/// `openshift/v4.15-strict/route_route.openshift.io_v1.json`, if yaml-language-server asks for the kind there.
+pub(crate) fn of_openshift_kind(name: &GroupVersionKind) -> Option<String> {
+    let file = format!("{}_{}_{}.json", name.kind, name.group, name.version).to_lowercase();
+    name.group.contains("openshift.io").then(|| format!("{OPENSHIFT_FOLDER}{file}"))
+}
+
+/// The usual name of the custom kind whose schema has this name, which may be that of its copy for yaml-language-server.
+pub(crate) fn usual_name(file: &str) -> Cow<'_, str> {
+    // Neither a group nor a version has an underscore.
+    let parts = file.strip_prefix(OPENSHIFT_FOLDER).map(|name| name.rsplitn(3, '_').collect::<Vec<_>>());
+    match parts.as_deref() {
+        Some([version, group, kind]) => format!("{group}/{kind}_{version}").into(),
+        _ => file.into(),
+    }
 }
 
 /// The two names that openapi2jsonschema gives a type: `probe-v1.json` and `probe.json`.
@@ -67,6 +90,15 @@ mod tests {
         assert_eq!(of_kind(&name("", "Service")), "service-v1.json");
         assert_eq!(of_kind(&name("rbac.authorization.k8s.io", "ClusterRole")), "clusterrole-rbac-v1.json");
         assert_eq!(of_custom_kind(&name("a.example.com", "KiteFlyer")), "a.example.com/kiteflyer_v1.json");
+    }
+
+    #[test]
+    fn openshifts_kinds_are_also_named_as_the_language_server_asks() {
+        let name = |group: &str| GroupVersionKind { group: group.into(), version: "v1".into(), kind: "Route".into() };
+        let copy = of_openshift_kind(&name("route.openshift.io")).unwrap();
+        assert_eq!(copy, "openshift/v4.15-strict/route_route.openshift.io_v1.json");
+        assert_eq!(usual_name(&copy), of_custom_kind(&name("route.openshift.io")));
+        assert_eq!(of_openshift_kind(&name("serving.knative.dev")), None);
     }
 
     #[test]

@@ -12,6 +12,7 @@ mod passes;
 pub(crate) mod pattern;
 pub(crate) mod report;
 pub(crate) mod shape;
+pub(crate) mod unrendered;
 mod walk;
 
 pub(crate) use self::cel::{Environment, SpotChecks};

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::checks::Checks;
 use super::cond::Cond;
 use super::notes::Notes;
+use super::unrendered::Place;
 use crate::model::text::Text;
 use crate::model::types::Types;
 
@@ -21,6 +22,8 @@ pub(crate) struct Shape<'a> {
     pub checks: Checks,
     pub extras: Vec<Extra<'a>>,
     pub guard: Option<Guard>,
+    /// Set once the shape has been relaxed for unrendered files.
+    pub unrendered: Option<Place>,
     /// Whether it is an object with declared fields, unless it is null.
     pub is_struct: bool,
     /// Whether it is a list that may have no item, so that what its items are decides nothing.

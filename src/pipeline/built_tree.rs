@@ -40,6 +40,7 @@ impl BuiltTree {
             self.written.entry(folder.to_owned()).or_default().insert(file.path.clone());
         }
         self.unserved.extend(output.unserved.iter().map(names::of_custom_kind));
+        self.unserved.extend(output.unserved.iter().filter_map(names::of_openshift_kind));
         self.release = self.release.or(output.release);
         Ok(())
     }
@@ -68,7 +69,7 @@ impl BuiltTree {
         folders.find(|(_, folder)| self.root.join(folder).is_dir())
     }
 
-    pub(crate) fn has_custom_kinds(&self) -> bool {
+    fn has_custom_kinds(&self) -> bool {
         self.root.join(Flavor::StandaloneStrict.custom_folder()).is_dir()
     }
 
@@ -96,35 +97,50 @@ impl BuiltTree {
         (!stale.is_empty()).then(|| format!("{}: {cause}: {}", self.root.display(), listed(&stale)))
     }
 
-    /// Writes `all.json` if the tree has both a release and custom kinds. Another program's file of that name stays.
-    pub(crate) fn write_all_kinds(&self) -> Result<bool> {
-        let Some((flavor, folder)) = self.release_folder(&Flavor::FOR_EDITORS) else { return Ok(false) };
-        let of_release = format!("{folder}/{}", names::ALL);
-        let is_foreign =
-            fs::read_to_string(self.root.join(names::ALL)).is_ok_and(|text| !text.contains(dispatch::COMMENT));
-        if is_foreign
-            || self.root.join(paths::SUMS).exists()
-            || !self.has_custom_kinds()
-            || !self.root.join(&of_release).is_file()
+    /// Writes `all.json` and `all-unrendered.json`, each if the tree has both a release and custom kinds for it. Returns
+    /// the names of those that it wrote.
+    pub(crate) fn write_all_kinds(&self) -> Result<Vec<&'static str>> {
+        let mut written = Vec::new();
+        for (name, flavors) in [(names::ALL, &Flavor::FOR_EDITORS[..]), (names::ALL_UNRENDERED, &[Flavor::Unrendered])]
         {
-            return Ok(false);
+            let Some(schema) = self.all_kinds(flavors).filter(|_| self.may_replace(name)) else { continue };
+            write_files(&self.root, &[name], |_, bytes| {
+                bytes.extend(&schema);
+                Ok(())
+            })?;
+            written.push(name);
+        }
+        Ok(written)
+    }
+
+    /// Another program's file of that name stays, and so does a published one.
+    fn may_replace(&self, name: &str) -> bool {
+        let is_foreign = fs::read_to_string(self.root.join(name)).is_ok_and(|text| !text.contains(dispatch::COMMENT));
+        !is_foreign && !self.root.join(paths::SUMS).exists()
+    }
+
+    /// In the first of these flavours that the tree has.
+    fn all_kinds(&self, preferred: &[Flavor]) -> Option<Vec<u8>> {
+        let (flavor, folder) = self.release_folder(preferred)?;
+        let of_release = format!("{folder}/{}", names::ALL);
+        if !self.has_custom_kinds() || !self.root.join(&of_release).is_file() {
+            return None;
         }
         let strict = Flavor::StandaloneStrict.custom_folder();
         let groups: Vec<String> = self.paths_in(&strict).collect();
         let files: Vec<String> = groups.iter().flat_map(|group| self.paths_in(group)).collect();
         let in_flavor = |path: &String| {
-            let other = path.replacen(&strict, &flavor.custom_folder(), 1);
-            self.custom_file(&other).or_else(|| self.custom_file(path))
+            let (file, other) = (self.custom_file(path)?, path.replacen(&strict, &flavor.custom_folder(), 1));
+            match self.root.join(&other).is_file() {
+                true => Some(CustomFile { path: other, ..file }),
+                // A strict schema would refuse what the unrendered flavour is there to take.
+                false => (flavor != Flavor::Unrendered).then_some(file),
+            }
         };
-        let schema = dispatch::of_tree(Some(&of_release), files.par_iter().filter_map(in_flavor).collect());
-        write_files(&self.root, &[names::ALL], |_, bytes| {
-            bytes.extend(&schema);
-            Ok(())
-        })?;
-        Ok(true)
+        Some(dispatch::of_tree(Some(&of_release), files.par_iter().filter_map(in_flavor).collect(), flavor))
     }
 
-    /// File names are in lower case, so the kind is read from the schema, which pins it.
+    /// File names are in lower case, so the kind is read from the strict schema, which pins it.
     fn custom_file(&self, path: &str) -> Option<CustomFile> {
         #[derive(Deserialize)]
         struct Schema {

@@ -107,6 +107,7 @@ impl Output {
     pub(super) fn add_custom_kind(&mut self, mut unit: Unit, name: String, flavors: &[Flavor]) {
         unit.inventory.kinds[0].is_custom = true;
         unit.inventory.kinds[0].file.clone_from(&name);
+        let copy = unit.roots[0].kind.as_ref().and_then(|kind| names::of_openshift_kind(&kind.name));
         let flat_names = names::of_type(&unit.roots[0].type_name);
         let index = self.add_unit(unit);
         let mut add = |path: String, flavor: Flavor| {
@@ -118,7 +119,9 @@ impl Output {
             }
             None => {
                 for &flavor in flavors {
-                    add(format!("{}/{name}", flavor.custom_folder()), flavor);
+                    for name in std::iter::once(&name).chain(&copy) {
+                        add(format!("{}/{name}", flavor.custom_folder()), flavor);
+                    }
                 }
             }
         }

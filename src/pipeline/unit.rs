@@ -11,9 +11,9 @@ use crate::graph::expansion::Purpose;
 use crate::graph::node::NodeId;
 use crate::graph::proof::Proof;
 use crate::inventory::Inventory;
-use crate::lower::SpotChecks;
 use crate::lower::findings::Findings;
 use crate::lower::lowering::Lowering;
+use crate::lower::{SpotChecks, unrendered};
 use crate::model::{Kind, Model, Origin, Role};
 use crate::overlay::Overlays;
 
@@ -84,8 +84,12 @@ impl Unit {
         let is_for_custom_kind = matches!(request.kinds[..], [kind] if kind.origin != Origin::BuiltIn);
         let (mut builder, mut roots) = (SchemaBuilder::new(&lowering.shapes, is_for_custom_kind), Vec::new());
         for &(type_name, kind, id, structure) in &nodes {
-            let structure = structure.map(|id| lowering.edge_to(id));
-            let schemas = builder.roots(&lowering.edge_to(id), structure.as_ref(), request.flavors);
+            let schema = |flavor: Flavor| {
+                let id = structure.filter(|_| flavor == Flavor::Structural).unwrap_or(id);
+                (flavor, builder.root(&lowering.edge_to(id), flavor))
+            };
+            let flavors = request.flavors.iter().map(|flavor| flavor.of_tree()).chain([Flavor::StandaloneStrict]);
+            let schemas = flavors.filter(|flavor| *flavor != Flavor::Unrendered).map(schema).collect();
             let root = Root { type_name: type_name.to_owned(), kind: kind.cloned(), schemas };
             if emit::size_exceeds(&builder.cycles, root.schema(Flavor::StandaloneStrict), MAX_INLINED_SIZE) {
                 let limit = MAX_INLINED_SIZE >> 20;
@@ -94,7 +98,17 @@ impl Unit {
             }
             roots.push(root);
         }
-        let cycles = builder.cycles;
+        let mut cycles = builder.cycles;
+        // It comes last, since it changes the shapes.
+        if request.flavors.contains(&Flavor::Unrendered) {
+            unrendered::relax(graph, &mut lowering.shapes);
+            let mut builder = SchemaBuilder::new(&lowering.shapes, is_for_custom_kind);
+            builder.cycles = cycles;
+            for (root, (_, _, id, _)) in roots.iter_mut().zip(&nodes) {
+                root.schemas.insert(Flavor::Unrendered, builder.root(&lowering.edge_to(*id), Flavor::Unrendered));
+            }
+            cycles = builder.cycles;
+        }
         let kinds: Vec<_> = nodes.iter().filter_map(|(_, kind, id, _)| Some(((*kind)?, *id))).collect();
         let rules: Vec<_> = lowering.shapes.iter_mut().map(|shape| take(&mut shape.notes.rules)).collect();
         // Freeing the conditions takes as long as the inventory does.

@@ -68,19 +68,29 @@ pub(crate) fn front_page(index: &Index, base_url: Option<&str>, has_file: impl F
     render(FRONT_PAGE.to_owned(), "front.html", page)
 }
 
-/// The tree's own `all.json`, if it has custom kinds.
-pub(crate) fn all_kinds(index: &Index, has_file: impl Fn(&str) -> bool) -> Option<File> {
-    let release =
+/// The tree's own `all.json` and `all-unrendered.json`, each if the tree has custom kinds for it.
+pub(crate) fn all_kinds(index: &Index, has_file: impl Fn(&str) -> bool) -> Vec<File> {
+    let folders =
         index.aliases.get("master").and_then(|alias| Folders::of_alias("master", index.releases.get(&alias.release)?));
+    let (editor, unrendered) = folders.map(|folders| (folders.editor, folders.unrendered)).unzip();
+    let file = |name: &str, folder: Option<String>, flavors: &[Flavor]| {
+        let release = folder.map(|folder| format!("{folder}/{}", names::ALL)).filter(|path| has_file(path));
+        let custom = custom_files(index, flavors);
+        (!custom.is_empty()).then(|| (name.to_owned(), dispatch::of_tree(release.as_deref(), custom, flavors[0])))
+    };
+    let all = file(names::ALL, editor, &Flavor::FOR_EDITORS);
+    all.into_iter().chain(file(names::ALL_UNRENDERED, unrendered.flatten(), &[Flavor::Unrendered])).collect()
+}
+
+/// Each custom kind, in the first of these flavours that it is published in.
+fn custom_files(index: &Index, flavors: &[Flavor]) -> Vec<CustomFile> {
     let mut custom = Vec::new();
     for entry in index.crds.values() {
         for kind in &entry.kinds {
-            let mut paths =
-                Flavor::FOR_EDITORS.iter().map(|flavor| format!("{}/{}", flavor.custom_folder(), kind.file));
+            let mut paths = flavors.iter().map(|flavor| format!("{}/{}", flavor.custom_folder(), kind.file));
             let file = |path| CustomFile { api_version: kind.api_version(), kind: kind.kind.clone(), path };
             custom.extend(paths.find(|path| entry.output.files.contains(path)).map(file));
         }
     }
-    let release = release.map(|folders| format!("{}/{}", folders.editor, names::ALL)).filter(|path| has_file(path));
-    (!custom.is_empty()).then(|| (names::ALL.to_owned(), dispatch::of_tree(release.as_deref(), custom)))
+    custom
 }

@@ -94,10 +94,11 @@ impl KindPages<'_> {
     }
 
     fn setup(&self, kind: &Root, folders: &[String]) -> Option<Setup<'_>> {
-        let Folders { validator, editor } = Folders::choose(folders)?;
+        let Folders { validator, editor, unrendered } = Folders::choose(folders)?;
         Some(Setup {
             base_url: self.base_url,
             editor: Some(format!("{editor}/{}", kind.file)),
+            unrendered: unrendered.map(|folder| format!("{folder}/{}", kind.file)),
             helm: Some(("manifest", format!("{validator}/{}", kind.file))),
             custom: kind.is_custom.then(|| validator.clone()),
             built_in: (!kind.is_custom).then_some(validator),

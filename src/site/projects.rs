@@ -7,13 +7,12 @@ use serde_json::{Value, json};
 use super::changes::{Upgrade, UpgradePages};
 use super::listing::groups;
 use super::page::{CRDS, File, Files, data_script, page_path, project_path, render, slug, stem};
-use super::setup::Setup;
+use super::setup::{Setup, pinned_folder};
 use crate::catalog::builtin;
 use crate::catalog::version::Version;
 use crate::diff::{Aspect, Effect, Place};
 use crate::error::Result;
-use crate::store::index::Index;
-use crate::store::paths::PROJECTS;
+use crate::store::index::{Index, Part};
 
 /// Oldest first.
 pub(crate) fn pinned_versions<'i>(index: &'i Index, name: &str) -> Vec<&'i String> {
@@ -47,9 +46,19 @@ pub(crate) fn catalog_page(index: &Index) -> Result<File> {
 }
 
 /// All that a project's pages are made from, besides its outlines.
-pub(crate) fn inputs(index: &Index, name: &str, base_url: Option<&str>) -> String {
+pub(crate) fn inputs(index: &Index, name: &str, pins: &Value, base_url: Option<&str>) -> String {
     let entry = index.crds.get(name).map(|entry| (entry.output.sha256, &entry.version, &entry.sources, &entry.yielded));
-    json!([entry, setup(index, base_url), pinned_versions(index, name)]).to_string()
+    json!([entry, setup(index, base_url), pins]).to_string()
+}
+
+/// Each pinned version with its set-up's folder, newest first. `paths_of` lists the files that a part has in the tree.
+pub(crate) fn pins(index: &Index, name: &str, paths_of: impl Fn(&Part) -> Vec<String>) -> Value {
+    let shared = setup(index, None).custom;
+    let pin = |version: &String| {
+        let paths = paths_of(&index.projects[name][version].output);
+        json!({"version": version, "folder": pinned_folder(index, name, version, &paths, shared.as_deref())})
+    };
+    pinned_versions(index, name).into_iter().rev().map(pin).collect()
 }
 
 fn setup<'a>(index: &Index, base_url: Option<&'a str>) -> Setup<'a> {
@@ -61,6 +70,7 @@ fn setup<'a>(index: &Index, base_url: Option<&'a str>) -> Setup<'a> {
 pub(crate) fn pages<'a>(
     index: &Index,
     name: &str,
+    pins: &Value,
     base_url: Option<&str>,
     upgrades: impl Iterator<Item = Upgrade<'a>>,
 ) -> Result<Files> {
@@ -88,7 +98,6 @@ pub(crate) fn pages<'a>(
             added_in.entry(stem(&place.file).to_owned()).or_default().entry(place.path).or_insert(new);
         }
     }
-    let pin = |version| json!({"version": version, "folder": format!("{PROJECTS}/{name}/{version}")});
     let page = json!({
         "name": name,
         "version": entry.and_then(|entry| entry.version.as_ref()),
@@ -98,7 +107,7 @@ pub(crate) fn pages<'a>(
         "yielded": entry.map_or(0, |entry| entry.yielded.len()),
         "groups": groups(CRDS, kinds),
         "upgrades": pages.links(),
-        "pins": Value::from_iter(pinned_versions(index, name).into_iter().rev().map(pin)),
+        "pins": pins,
         "setup": setup(index, base_url),
     });
     pages.files.push(render(project_path(name), "project.html", page)?);

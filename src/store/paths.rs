@@ -17,7 +17,7 @@ pub(crate) const FRONT_PAGE: &str = "index.html";
 /// Only such paths are ever written or deleted, whatever an index or a list of checksums says.
 pub(crate) fn check_path(path: &str) -> std::result::Result<(), String> {
     let published = match path.split_once('/') {
-        None => [INDEX, FRONT_PAGE, names::ALL].contains(&path),
+        None => [INDEX, FRONT_PAGE, names::ALL, names::ALL_UNRENDERED].contains(&path),
         Some((top, _)) => match top.split('-').next().unwrap_or(top) {
             "crds" | "master" => true,
             name => {

@@ -40,5 +40,6 @@ mod repositories;
 mod rules;
 mod sandbox;
 mod slips;
+mod unrendered;
 mod updates;
 mod verdicts;

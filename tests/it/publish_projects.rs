@@ -230,3 +230,38 @@ fn a_group_without_pages_is_linked_to_its_schemas() {
     assert!(front.contains(r#"href="crds/big.cloud.example/disk_v1.json""#));
     assert!(front.contains(r#"href="site/crds/toys.example/kite_v1.html""#));
 }
+
+#[test]
+fn a_pinned_set_up_looks_for_the_projects_kinds_in_its_own_version_alone() {
+    let config = format!("{CONFIG}  others: [top.yaml]\n");
+    let top = crd("shared.example", "Top", "a");
+    let Some(sandbox) = Sandbox::with_git(&[("kubeschema.yaml", &config), ("top.yaml", &top)]) else { return };
+    let [kite, hoop, yoyo] = [("toys.example", "Kite"), ("shared.example", "Hoop"), ("shared.example", "Yoyo")]
+        .map(|(group, kind)| crd(group, kind, "a"));
+    sandbox.release("a/kites", "op/v1.0.0", &[("crds/kite.yaml", &kite), ("crds/other.yaml", &hoop)]);
+    sandbox.release("a/kites", "op/v1.1.0", &[("crds/kite.yaml", &kite), ("crds/other.yaml", &yoyo)]);
+    sandbox.run("publish");
+    let page = fs::read_to_string(sandbox.path("out/site/projects/kites.html")).unwrap().replace("&quot;", "\"");
+    let tests = r#"(eq .Group "toys.example") (and (eq .Group "shared.example") (eq .ResourceKind "hoop" "yoyo"))"#;
+    let location = ["{{if or ", tests, "}}projects/kites/v1.0.0{{else}}crds{{end}}/{{.Group}}/"].concat();
+    assert!(page.contains(&location), "{page}");
+    assert!(!page.split("id=\"versions\"").nth(1).unwrap().contains("/crds/{{.Group}}"));
+}
+
+#[test]
+fn openshifts_kinds_are_also_where_the_language_server_asks_for_them() {
+    const COPY: &str = "crds/openshift/v4.15-strict/kite_toys.openshift.io_v1.json";
+    let Some(sandbox) = Sandbox::with_git(&[("kubeschema.yaml", CONFIG)]) else { return };
+    sandbox.release("a/kites", "op/v1.0.0", &[("crds/kite.yaml", &crd("toys.openshift.io", "Kite", "a"))]);
+    sandbox.run("publish");
+    assert_eq!(sandbox.field_of(&format!("out/{COPY}")), "a");
+    assert_eq!(sandbox.tree("out/projects").len(), 1);
+
+    // The copy goes with its kind to a source that outranks the project.
+    sandbox.write("own.yaml", crd("toys.openshift.io", "Kite", "b"));
+    sandbox.write("kubeschema.yaml", format!("{CONFIG}  own: [own.yaml]\n"));
+    sandbox.run("publish");
+    sandbox.run("verify out");
+    sandbox.run("build own.yaml -o built");
+    assert_eq!(["out", "built"].map(|tree| sandbox.field_of(&format!("{tree}/{COPY}"))), ["b", "b"]);
+}

@@ -1,4 +1,4 @@
-//! The annotations that the editor flavour adds. None changes a verdict.
+//! The annotations that the flavours for editors add. None changes a verdict.
 
 use serde_json::{Value, json};
 
@@ -15,7 +15,9 @@ pub(super) fn annotate(keywords: Keywords, shape: &Shape) -> Keywords {
         notes.off_by_default.as_ref().map(|advice| Assertion::other("title", format!("Off by default: {advice}")));
     let extensions =
         shape.extensions.iter().copied().flatten().map(|(name, value)| Assertion::other(name, value.clone()));
-    let annotations = deprecation.into_iter().chain(title).chain(extensions).chain(unchecked_rules(shape));
+    // No editor shows these. They tell tools what a schema leaves of the server's verdict, which an unrendered one does not give.
+    let for_tools = extensions.chain(unchecked_rules(shape)).filter(|_| shape.unrendered.is_none());
+    let annotations = deprecation.into_iter().chain(title).chain(for_tools);
     annotations.fold(with_meanings(keywords, shape), Keywords::asserting)
 }
 
@@ -41,8 +43,8 @@ fn with_meanings(mut keywords: Keywords, shape: &Shape) -> Keywords {
     let meanings: Value = values.iter().map(|(_, meaning)| meaning.clone().unwrap_or_default()).collect();
     let meanings = Assertion::other("enumDescriptions", meanings);
     let offered = match &shape.allowed {
-        Allowed::Choices { .. } => return keywords.asserting(meanings),
-        Allowed::ChoicesOrUnset { choices, .. } => {
+        Allowed::Choices { .. } if shape.unrendered.is_none() => return keywords.asserting(meanings),
+        Allowed::Choices { choices, .. } | Allowed::ChoicesOrUnset { choices, .. } => {
             keywords.remove(Applicator::AnyOf);
             offered_values(choices)
         }

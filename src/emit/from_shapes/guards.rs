@@ -7,6 +7,7 @@ use super::{conditions, keywords};
 use crate::emit::tree::Applicator::*;
 use crate::emit::tree::Keywords;
 use crate::lower::shape::{Edge, Guard, Shape};
+use crate::lower::unrendered::PATCH_DIRECTIVES;
 
 /// A shape's own keywords, with those that its guard adds.
 pub(super) fn keywords_of(shapes: &[Shape], shape: &Shape) -> Keywords {
@@ -31,6 +32,7 @@ fn checks_under(shapes: &[Shape], shape: &Shape, guard: &Guard) -> Option<Keywor
 
 /// Adds what the children of `checked` demand beyond those of `unchecked`.
 fn with_checks_of_children(mut checks: Keywords, shapes: &[Shape], checked: &Shape, unchecked: &Shape) -> Keywords {
+    let takes_directives = checked.unrendered.is_some() && checked.children.values.is_some();
     let (checked, unchecked) = (&checked.children, &unchecked.children);
     for (field, unchecked_field) in checked.fields.iter().zip(&unchecked.fields) {
         if let Some(more) = difference(shapes, &field.edge, &unchecked_field.edge) {
@@ -39,6 +41,9 @@ fn with_checks_of_children(mut checks: Keywords, shapes: &[Shape], checked: &Sha
     }
     let elements = checked.element().zip(unchecked.element());
     let more = elements.and_then(|(element, unchecked_element)| difference(shapes, element, unchecked_element));
+    if takes_directives && more.is_some() {
+        checks = checks.with_named(PatternProperties, PATCH_DIRECTIVES, true);
+    }
     checks.with_each(if checked.items.is_some() { Items } else { AdditionalProperties }, more)
 }
 

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{conditions, messages};
+use super::{conditions, messages, unrendered};
 use crate::emit::tree::Applicator::*;
 use crate::emit::tree::{Assertion, Keywords};
 use crate::lower::checks::Check;
 use crate::lower::cond::Limit;
 use crate::lower::report::Demand;
 use crate::lower::shape::{Allowed, Extra, Shape};
+use crate::lower::unrendered::Place;
 use crate::model::types::Types;
 
 const QUOTE_IT: &str = "text, so put a number, true or false in quotes";
@@ -27,7 +28,9 @@ pub(super) fn beyond(shape: &Shape, base: &Shape, guard: Option<Keywords>) -> Ke
     let allowed = if shape.allowed == base.allowed { &Allowed::Anything } else { &shape.allowed };
     let (mut keywords, last_check) = type_and_enum(allowed);
     if shape.takes_byte_list && !base.takes_byte_list {
-        keywords = keywords.with(Items, byte());
+        let relaxed =
+            shape.unrendered.map(|_| unrendered::unless_stand_in(byte(), &Allowed::Anything, Place::OtherItem));
+        keywords = keywords.with(Items, relaxed.unwrap_or_else(byte));
     }
     let required = shape.required.iter().filter(|name| !base.required.contains(name));
     let required: Vec<Arc<str>> = required.map(|name| Arc::from(*name)).collect();
@@ -42,7 +45,11 @@ pub(super) fn beyond(shape: &Shape, base: &Shape, guard: Option<Keywords>) -> Ke
     let sure_fields = if shape.is_struct { &shape.required[..] } else { &[] };
     let checks = messages::keywords(&demands, sure_fields, last_check.or(guard));
     let keywords = keywords.and(if let Allowed::Text(types) = allowed { with_quoting(*types, checks) } else { checks });
-    shape.extras.iter().filter(|extra| !base.extras.contains(extra)).fold(keywords, with_extra)
+    let keywords = shape.extras.iter().filter(|extra| !base.extras.contains(extra)).fold(keywords, with_extra);
+    match shape.unrendered {
+        Some(place) => unrendered::unless_stand_in(keywords, allowed, place),
+        None => keywords,
+    }
 }
 
 fn byte() -> Keywords {

@@ -5,16 +5,16 @@ mod editor;
 mod guards;
 mod keywords;
 mod messages;
+mod unrendered;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
+pub(super) use self::unrendered::or_placeholder;
 use super::flavor::Flavor;
 use super::passes::Simplifier;
 use super::tree::{Applicator, Cycles, Described, FastHash, Form, Keywords, Schema, Subschema};
 use crate::lower::shape::{Edge, Shape, ShapeId};
-
-/// What kustomize and `kubectl patch` take besides a type's fields.
-const PATCH_DIRECTIVES: &str = r"^\$(patch|retainKeys|setElementOrder/|deleteFromPrimitiveList/)";
+use crate::lower::unrendered::PATCH_DIRECTIVES;
 
 pub(crate) struct SchemaBuilder<'s, 'a> {
     shapes: &'s [Shape<'a>],
@@ -39,18 +39,9 @@ impl<'s, 'a> SchemaBuilder<'s, 'a> {
         }
     }
 
-    /// The schemas of one kind or type: the strict one, and those that these flavours are printed from.
-    pub(crate) fn roots(
-        &mut self,
-        with_rules: &Edge,
-        structure: Option<&Edge>,
-        flavors: &[Flavor],
-    ) -> BTreeMap<Flavor, Described> {
-        let root = |flavor: Flavor| {
-            let edge = structure.filter(|_| flavor == Flavor::Structural).unwrap_or(with_rules);
-            (flavor, Described { schema: self.schema_of(edge.shape, flavor), description: edge.description.clone() })
-        };
-        flavors.iter().map(|flavor| flavor.of_tree()).chain([Flavor::StandaloneStrict]).map(root).collect()
+    /// The schema of one kind or type. The unrendered flavour needs shapes that have been relaxed, and no other takes those.
+    pub(crate) fn root(&mut self, edge: &Edge, flavor: Flavor) -> Described {
+        Described { schema: self.schema_of(edge.shape, flavor), description: edge.description.clone() }
     }
 
     pub(super) fn schema_of(&mut self, id: ShapeId, flavor: Flavor) -> Schema {
@@ -77,7 +68,7 @@ impl<'s, 'a> SchemaBuilder<'s, 'a> {
         let own = self.own_keywords[id]
             .get_or_insert_with(|| self.simplifier.simplify(guards::keywords_of(self.shapes, shape)));
         let mut keywords = own.keywords().cloned().unwrap_or_default();
-        if flavor == Flavor::Editor {
+        if flavor.is_annotated() {
             keywords = editor::annotate(keywords, shape);
         }
         for field in &shape.children.fields {
@@ -85,9 +76,7 @@ impl<'s, 'a> SchemaBuilder<'s, 'a> {
             let child = self.child(Applicator::Properties, &field.edge, flavor);
             keywords.push(Subschema { name: Some(field.name.as_str().into()), is_seldom_written, ..child });
         }
-        if let Some(items) =
-            shape.children.items.as_ref().filter(|_| !shape.is_always_empty || flavor == Flavor::Editor)
-        {
+        if let Some(items) = shape.children.items.as_ref().filter(|_| !shape.is_always_empty || flavor.is_annotated()) {
             keywords.push(self.child(Applicator::Items, items, flavor));
         }
         if let Some(values) = &shape.children.values {
@@ -98,12 +87,12 @@ impl<'s, 'a> SchemaBuilder<'s, 'a> {
         if keywords.is_closed && flavor == Flavor::Structural {
             keywords = keywords.with_named(Applicator::PatternProperties, PATCH_DIRECTIVES, Keywords::default());
         }
-        keywords
+        if flavor == Flavor::Unrendered { unrendered::with_extra_keys(keywords, shape) } else { keywords }
     }
 
     fn child(&mut self, keyword: Applicator, edge: &Edge, flavor: Flavor) -> Subschema {
         let schema = self.schema_of(edge.shape, flavor);
-        let description = if flavor == Flavor::Editor { editor::hover(edge) } else { edge.description.clone() };
+        let description = if flavor.is_annotated() { editor::hover(edge) } else { edge.description.clone() };
         Subschema { description, ..Subschema::new(keyword, None, schema) }
     }
 }

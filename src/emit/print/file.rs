@@ -4,6 +4,7 @@ use super::pretty;
 use super::printer::{Printer, Style};
 use crate::emit::dispatch;
 use crate::emit::flavor::Flavor;
+use crate::emit::from_shapes::or_placeholder;
 use crate::emit::passes::{Definitions, Position, Sharing};
 use crate::emit::tree::Applicator::{AllOf, If, Properties, Then};
 use crate::emit::tree::{Assertion, Cycles, Described, Keywords, Subschema};
@@ -64,7 +65,7 @@ fn root_of(body: &FileBody, flavor: Flavor, address: &str) -> Described {
         FileBody::One(root) => return Described::clone(root),
         FileBody::Versions(versions) => by_api_version(versions, flavor),
         FileBody::Dispatch(kinds) if !kinds.is_empty() => {
-            Assertion::other("allOf", dispatch::within_release(kinds, address)).into()
+            Assertion::other("allOf", dispatch::within_release(kinds, address, flavor)).into()
         }
         FileBody::Dispatch(_) | FileBody::Empty => Keywords::default(),
     };
@@ -86,8 +87,13 @@ fn by_api_version(versions: &[(&GroupVersionKind, &Described)], flavor: Flavor) 
     let mut listed: Vec<String> = versions.iter().map(|(name, _)| name.api_version()).collect();
     listed.sort();
     listed.dedup();
+    let mut is_listed = Keywords::from(Assertion::Enum(listed.into_iter().map(Into::into).collect()));
+    if flavor == Flavor::Unrendered {
+        is_listed = or_placeholder(is_listed);
+    }
     let keywords = Keywords::from(Assertion::Type(Types::OBJECT))
-        .with_named(Properties, FIELD, Assertion::Enum(listed.into_iter().map(Into::into).collect()))
+        .with_named(Properties, FIELD, is_listed)
         .with_each(AllOf, versions.iter().map(branch));
-    if flavor == Flavor::Structural { keywords } else { keywords.asserting(Assertion::required(FIELD)) }
+    let takes_patches = matches!(flavor, Flavor::Structural | Flavor::Unrendered);
+    if takes_patches { keywords } else { keywords.asserting(Assertion::required(FIELD)) }
 }

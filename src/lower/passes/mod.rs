@@ -5,7 +5,7 @@ mod decoding;
 mod locate;
 mod overlays;
 mod presence;
-mod reports;
+pub(super) mod reports;
 mod source;
 
 use self::builder::ShapeBuilder;

@@ -3,10 +3,12 @@
 
 use super::builder::ShapeBuilder;
 use super::locate::{enters_a_list, located};
+use crate::graph::node::{Graph, Node};
 use crate::lower::checks::{Check, Wording};
 use crate::lower::cond::assumptions::Assumptions;
 use crate::lower::cond::simplify::simplify;
 use crate::lower::cond::{Cond, Limit, Selector};
+use crate::lower::defaulting::View;
 use crate::lower::report::{Demand, ErrorText, Group, Report};
 use crate::lower::shape::Allowed;
 use crate::model::types::Types;
@@ -16,7 +18,8 @@ pub(super) fn plan_reports(builder: &mut ShapeBuilder) {
     if !checks.is_empty() {
         let has_type = !matches!(builder.shape.allowed, Allowed::Anything);
         let assumed = Assumptions::of(builder.graph, has_type.then_some(builder.id));
-        checks.iter_mut().for_each(|check| check.demands = demands(builder, check, &assumed));
+        let subject = Subject { graph: builder.graph, node: builder.node, is_struct: builder.shape.is_struct };
+        checks.iter_mut().for_each(|check| check.demands = subject.demands(check, &assumed));
     }
     // Where a check with words refuses the empty text, the keyword would only add a second error.
     if checks.iter().any(|check| !check.valid.holds(&"".into())) && builder.node.types == Types::STRING {
@@ -25,15 +28,25 @@ pub(super) fn plan_reports(builder: &mut ShapeBuilder) {
     builder.shape.checks.explained = checks;
 }
 
-fn demands(builder: &ShapeBuilder, check: &Check, assumed: &Assumptions) -> Vec<Demand> {
-    let group = check.alone.clone().map_or(Group::Field(None), Group::Rule);
-    let of_value = |report| Demand { report, needs: None, group: group.clone() };
-    match &check.valid {
-        Cond::Each(Selector::Keys, valid) if check.wording == Wording::Key => {
-            of_keys(valid, &check.message, assumed).into_iter().map(of_value).collect()
+/// The value that checks are about.
+#[derive(Clone, Copy)]
+pub(in crate::lower) struct Subject<'g, 'a> {
+    pub graph: &'g Graph<'a>,
+    pub node: &'g Node<'a>,
+    pub is_struct: bool,
+}
+
+impl Subject<'_, '_> {
+    pub(in crate::lower) fn demands(self, check: &Check, assumed: &Assumptions) -> Vec<Demand> {
+        let group = check.alone.clone().map_or(Group::Field(None), Group::Rule);
+        let of_value = |report| Demand { report, needs: None, group: group.clone() };
+        match &check.valid {
+            Cond::Each(Selector::Keys, valid) if check.wording == Wording::Key => {
+                of_keys(valid, &check.message, assumed).into_iter().map(of_value).collect()
+            }
+            valid if !self.is_struct => vec![of_value(Report::test(valid, assumed, wrong(&[], &check.message)))],
+            _ => of_object(self, check, assumed),
         }
-        valid if !builder.shape.is_struct => vec![of_value(Report::test(valid, assumed, wrong(&[], &check.message)))],
-        _ => of_object(builder, check, assumed),
     }
 }
 
@@ -65,7 +78,7 @@ fn of_keys(valid: &Cond, message: &str, assumed: &Assumptions) -> Vec<Report> {
     at_map.into_iter().chain(at_value).collect()
 }
 
-fn of_object(builder: &ShapeBuilder, check: &Check, assumed: &Assumptions) -> Vec<Demand> {
+fn of_object(subject: Subject, check: &Check, assumed: &Assumptions) -> Vec<Demand> {
     let needs = needed_field(check);
     let object = needs.iter().fold(assumed.as_object(), |assumed, name| assumed.with_field(name));
     let demand = |report, field: Option<String>| Demand {
@@ -81,8 +94,8 @@ fn of_object(builder: &ShapeBuilder, check: &Check, assumed: &Assumptions) -> Ve
             None => demand(at_object(check, assumed, &object), None),
         }];
     };
-    let path: Vec<&str> = if builder.node.field(field).is_some() { vec![field] } else { field.split('.').collect() };
-    let is_map = builder.node.field(field).is_some_and(|id| builder.graph[id].is_map());
+    let path: Vec<&str> = if subject.node.field(field).is_some() { vec![field] } else { field.split('.').collect() };
+    let is_map = subject.node.field(field).is_some_and(|id| subject.graph[id].is_map());
     match is_map.then(|| by_key(&check.valid, field)).flatten() {
         Some(parts) => {
             let at_key = |(key, valid): (String, Cond)| {
@@ -94,7 +107,7 @@ fn of_object(builder: &ShapeBuilder, check: &Check, assumed: &Assumptions) -> Ve
             parts.into_iter().map(at_key).collect()
         }
         None => vec![demand(
-            Report::test(&check.valid, &object, at_field(builder, check, &path, &object)),
+            Report::test(&check.valid, &object, at_field(subject, check, &path, &object)),
             Some(field.clone()),
         )],
     }
@@ -111,17 +124,17 @@ fn at_object(check: &Check, assumed: &Assumptions, object: &Assumptions) -> Repo
     Report::test(&valid, assumed, wrong(&[], &text))
 }
 
-fn at_field(builder: &ShapeBuilder, check: &Check, path: &[&str], object: &Assumptions) -> ErrorText {
+fn at_field(subject: Subject, check: &Check, path: &[&str], object: &Assumptions) -> ErrorText {
     if check.valid.holds_without(path) {
         return wrong(path, &check.message);
     }
     let missing = format!("{} ({})", path.join("."), check.message);
-    let is_set = |id| builder.view().is_set(path[0], id);
+    let is_set = |id| View { graph: subject.graph, is_custom: !subject.node.is_go() }.is_set(path[0], id);
     let holds_once_set = |id| {
         let is_written = Cond::all([Cond::Required(path[0].into()), is_set(id)]);
         simplify(&Cond::any([!is_written, check.valid.clone()]), object).holds == Cond::TRUE
     };
-    match builder.node.field(path[0]) {
+    match subject.node.field(path[0]) {
         Some(id) if path.len() > 1 || !holds_once_set(id) => {
             ErrorText::WrongOrMissing { path: owned(path), wrong: as_change(&check.message), missing }
         }

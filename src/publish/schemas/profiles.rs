@@ -66,7 +66,7 @@ fn publish_one(job: &mut Job<'_>, name: &str, profile: &Profile, wanted: &Wanted
 
     let mut layout = Layout { folder: format!("{PROFILES}/{name}"), ..Layout::default() };
     outputs.iter().for_each(|output| layout.add(output));
-    let all_kinds = dispatch::of_tree(Some(BUILT_IN), layout.custom.into_values().collect());
+    let all_kinds = dispatch::of_tree(Some(BUILT_IN), layout.custom.into_values().collect(), Flavor::StandaloneStrict);
     let mut files: Vec<PlannedFile> = layout.files.into_values().collect();
     files.push((format!("{}/{}", layout.folder, names::ALL), all_kinds).into());
     let (output, change) = job.tree.replace(published, Plan::in_own_folders(Some(inputs), files))?;

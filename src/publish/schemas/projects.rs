@@ -5,7 +5,7 @@ use crate::catalog::project::Project;
 use crate::catalog::resolve::{Drift, ResolvedVersion};
 use crate::catalog::version::VersionChoice;
 use crate::digest::Digest;
-use crate::emit::Flavor;
+use crate::emit::{Flavor, names};
 use crate::error::{Error, Result};
 use crate::pipeline::Output;
 use crate::publish::job::{Job, Outcome, fail_on, show_warnings};
@@ -100,7 +100,10 @@ impl Task<'_> {
         let (name, version) = (&self.project.name, self.folder.clone().unwrap_or_default());
         let (shared, pinned) = (Flavor::StandaloneStrict.custom_folder(), format!("{PROJECTS}/{name}/{version}"));
         let outline = output.inventory.outline(|root| root.is_custom);
-        let schemas = output.files.iter().filter(|file| file.flavor == Flavor::StandaloneStrict);
+        // A pinned folder is for validators, which need no copies under other names.
+        let has_usual_name = |path: &str| path.split_once('/').is_some_and(|(_, file)| names::usual_name(file) == file);
+        let schemas =
+            output.files.iter().filter(|file| file.flavor == Flavor::StandaloneStrict && has_usual_name(&file.path));
         let files = schemas.map(|file| {
             PlannedFile::infallible(file.path.replacen(&shared, &pinned, 1), |bytes| output.render(file, bytes))
         });

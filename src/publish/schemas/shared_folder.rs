@@ -1,10 +1,12 @@
 //! Writes `crds/`, which all sources of CRDs share. Where several define one kind, it decides whose file is published.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use crate::cluster::gather::Claim;
 use crate::digest::Digest;
+use crate::emit::names;
 use crate::error::Error;
 use crate::inventory::KindReport;
 use crate::pipeline::Output;
@@ -33,8 +35,8 @@ pub(super) fn is_crd_path(path: &str) -> bool {
 }
 
 /// `<group>/<kind>_<version>.json`, for a schema in any flavour's folder.
-fn file_of(path: &str) -> Option<&str> {
-    path.split_once('/').filter(|_| is_crd_path(path)).map(|(_, file)| file)
+fn file_of(path: &str) -> Option<Cow<'_, str>> {
+    path.split_once('/').filter(|_| is_crd_path(path)).map(|(_, file)| names::usual_name(file))
 }
 
 /// The configured source that holds each file.
@@ -100,7 +102,7 @@ fn write(
     let kind_pages = KindPages { output, overlays, section: CRDS, source: Some(name), base_url };
 
     let mut files = Vec::new();
-    for schema in output.files.iter().filter(|schema| file_of(&schema.path).is_some_and(|file| won.contains(file))) {
+    for schema in output.files.iter().filter(|schema| file_of(&schema.path).is_some_and(|file| won.contains(&*file))) {
         files.push(PlannedFile::infallible(schema.path.clone(), |bytes| output.render(schema, bytes)));
     }
     for kind in kinds.iter().filter(|kind| !kind.is_list() && !is_pageless(kind)) {
@@ -133,7 +135,7 @@ fn take_over(job: &mut Job<'_>, name: &str, files: &HashSet<&str>) {
             continue;
         }
         let pages: HashSet<String> = taken.iter().map(|kind| page_path(CRDS, &kind.file)).collect();
-        let is_taken = |path: &String| pages.contains(path) || file_of(path).is_some_and(|file| files.contains(file));
+        let is_taken = |path: &String| pages.contains(path) || file_of(path).is_some_and(|file| files.contains(&*file));
         entry.output.files.retain(|path| !is_taken(path));
         entry.output.sha256 = job.tree.files_of(&entry.output).digest();
         let detail = format!("{} moved to {name}", count(taken.len(), "kind"));

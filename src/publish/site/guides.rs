@@ -131,11 +131,12 @@ impl Guides<'_, '_> {
         };
         let versions: Vec<StoredOutline> =
             projects::pinned_versions(index, name).into_iter().filter_map(stored).collect();
-        let context = projects::inputs(index, name, base_url);
+        let pins = projects::pins(index, name, |part| tree.files_of(part).files.into_keys().collect());
+        let context = projects::inputs(index, name, &pins, base_url);
         self.keep_current(format!("pages of the project {name}"), &versions, &context, |job| {
             let title = |version: &str| format!("{name} {version}");
             let upgrades = upgrades(&job.tree, &mut job.summary, &versions, changes::baselines, title);
-            projects::pages(&job.index, name, base_url, upgrades)
+            projects::pages(&job.index, name, &pins, base_url, upgrades)
         });
     }
 

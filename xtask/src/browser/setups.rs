@@ -23,17 +23,23 @@ pub(super) struct Copied {
 }
 
 /// The manifests, each with whether a set-up should take it.
-fn cases(copied: &Copied) -> [(String, bool); 5] {
+fn cases(copied: &Copied) -> [(String, bool); 8] {
     let object = |api_version: &str, kind: &str, spec: &str| {
         format!("apiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: a}}\nspec: {spec}\n")
     };
     let has_first_version = copied.page == PROD || copied.caption.contains("v1.0.0");
+    let is_unrendered = copied.text.contains("unrendered");
+    // An editor passes a kind that it does not know.
+    let needs_a_schema = copied.caption.starts_with("kubeconform");
     [
         (object("v1", "Service", "{ports: [{port: 80}]}"), true),
-        (object("v1", "Service", "{}"), false),
+        (object("v1", "Service", "{}"), is_unrendered),
+        (object("v1", "Service", "{ports: [{port: '${PORT}'}]}"), is_unrendered),
         (object("v1", "Pod", "{containers: [{name: a, image: a}]}"), copied.page != PROD),
         (object("toys.example.com/v1", "Kite", "{size: 10}"), has_first_version),
         (object("toys.example.com/v1", "Kite", "{size: 1, maker: a}"), !has_first_version),
+        (object("toys.example.com/v1", "Kite", "{size: '${SIZE}'}"), is_unrendered),
+        (object("toys.example.com/v1", "Yoyo", "{size: 1}"), !(has_first_version && needs_a_schema)),
     ]
 }
 

@@ -12,7 +12,7 @@ use crate::workspace;
 
 const CONFIG: &str = "\
 specs: [old/swagger.json, new/swagger.json]
-flavors: [standalone-strict]
+flavors: [standalone-strict, unrendered]
 crds:
   kites: {git: ./kites, paths: [crd.yaml]}
 profiles:
@@ -38,6 +38,8 @@ pub(super) fn publish(tool: &Tool, folder: &Path) -> Result<PathBuf> {
     }
     let first = workspace::read(&workspace::root()?.join("tests/fixtures/crds/kite.yaml"))?;
     let second = EDITS.iter().fold(first.clone(), |text, (old, new)| text.replace(old, new));
+    // The second version also brings a kind.
+    let second = format!("{second}---\n{}", first.replace("Kite", "Yoyo").replace("kite", "yoyo"));
     commit_versions(&folder.join("kites"), [("v1.0.0", first), ("v2.0.0", second)])?;
     fs::write(folder.join("kubeschema.yaml"), CONFIG.replace("NEWEST", &NEWEST.to_string()))?;
     output_of(tool.command().arg("publish").current_dir(folder).env("KUBESCHEMA_CACHE", folder.join("cache")))?;

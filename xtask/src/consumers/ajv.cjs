@@ -12,14 +12,14 @@ const read = (file) => JSON.parse(fs.readFileSync(file, "utf8"));
 const instances = new Map();
 
 /**
- * Default options, but for the editor flavour, which is documented to need `strict: false`. The tree's own `all.json`
- * refers to that flavour.
+ * Default options, but for the editors' flavours, which are documented to need `strict: false`. The files at the root of
+ * the tree refer to those.
  * @param {string} file
  * @returns {(value: unknown) => boolean}
  */
 function compile(file) {
   const [folder, schema] = [path.dirname(file), read(file)];
-  const isForEditors = folder.includes("-editor") || fs.existsSync(path.join(folder, "crds"));
+  const isForEditors = /-(editor|unrendered)/.test(folder) || fs.existsSync(path.join(folder, "crds"));
   if (!instances.has(folder)) instances.set(folder, new Ajv(isForEditors ? { strict: false } : {}));
   const ajv = instances.get(folder);
   for (;;) {

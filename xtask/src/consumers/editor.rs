@@ -1,16 +1,18 @@
 //! Tests the schemas in yaml-language-server: its verdicts, completion, hover text and messages.
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::language_server::LanguageServer;
-use super::{Job, Outcome};
+use super::{Job, Outcome, unrendered};
 
-const SERVICE: &str = "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n";
-const POD: &str = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nspec:\n  containers:\n  - {name: a, image: a}\n";
-const KITE: &str = "apiVersion: toys.example.com/v1\nkind: Kite\nmetadata:\n  name: red\nspec:\n  size: 3\n";
+pub(super) const SERVICE: &str = "apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n";
+pub(super) const POD: &str =
+    "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nspec:\n  containers:\n  - {name: a, image: a}\n";
+pub(super) const KITE: &str = "apiVersion: toys.example.com/v1\nkind: Kite\nmetadata:\n  name: red\nspec:\n  size: 3\n";
 
 /// Fields of a container that conditions with many alternatives test.
 const FIELDS_IN_RULES: &str = "resources:
@@ -46,8 +48,10 @@ pub(super) fn run(job: &Job) -> Result<Outcome> {
     let mut server = LanguageServer::start()?;
     for cases in job.cases.chunks(AT_ONCE) {
         let documents = cases.iter().map(|case| server.open(&case.schema, &case.example.object.to_string()));
-        for document in documents.collect::<Result<Vec<_>>>()? {
-            outcome.verdicts.push(Some(server.diagnostics(document)?.is_empty()));
+        for (case, document) in cases.iter().zip(documents.collect::<Result<Vec<_>>>()?) {
+            let (found, schema) = (server.diagnostics(document)?, fs::read_to_string(&case.schema)?);
+            let is_deprecation = |text: &str| schema.contains(&format!("\"deprecationMessage\":{}", Value::from(text)));
+            outcome.verdicts.push(Some(found.iter().all(|(_, text)| is_deprecation(text))));
         }
     }
     outcome.left_out =
@@ -67,7 +71,7 @@ fn repeats_an_object(value: &Value) -> bool {
     }
 }
 
-struct Editor(LanguageServer);
+pub(super) struct Editor(LanguageServer);
 
 impl Editor {
     /// What is offered at the end of the text, with each offer's documentation.
@@ -86,9 +90,19 @@ impl Editor {
         Ok(offers)
     }
 
-    fn completes(&mut self, schema: &Path, text: &str, wanted: &[&str]) -> Result<()> {
+    pub(super) fn completes(&mut self, schema: &Path, text: &str, wanted: &[&str]) -> Result<()> {
         let offered: Vec<String> = self.offers(schema, text)?.into_iter().map(|(label, _)| label).collect();
         ensure!(offered == wanted, "{} offers {offered:?}, not {wanted:?}, after:\n{text}", schema.display());
+        Ok(())
+    }
+
+    /// But for null, with which a patch may delete any field.
+    pub(super) fn offers_the_same(&mut self, schemas: [&Path; 2], text: &str) -> Result<()> {
+        let (mut first, mut second) = (self.offers(schemas[0], text)?, self.offers(schemas[1], text)?);
+        for offers in [&mut first, &mut second] {
+            offers.retain(|(label, _)| label != "null");
+        }
+        ensure!(!first.is_empty() && first == second, "{first:?} and {second:?} differ, after:\n{text}");
         Ok(())
     }
 
@@ -99,7 +113,7 @@ impl Editor {
         Ok(())
     }
 
-    fn explains_offers(&mut self, schema: &Path, text: &str) -> Result<()> {
+    pub(super) fn explains_offers(&mut self, schema: &Path, text: &str) -> Result<()> {
         let offers = self.offers(schema, text)?;
         ensure!(
             !offers.is_empty() && offers.iter().all(|(_, meaning)| !meaning.is_empty()),
@@ -108,7 +122,7 @@ impl Editor {
         Ok(())
     }
 
-    fn hovers(&mut self, schema: &Path, text: &str, line: usize, wanted: &str) -> Result<()> {
+    pub(super) fn hovers(&mut self, schema: &Path, text: &str, line: usize, wanted: &str) -> Result<()> {
         let document = self.0.open(schema, text)?;
         let shown = self.0.ask("hover", &document, line, 3)?["contents"]["value"]
             .as_str()
@@ -133,7 +147,7 @@ impl Editor {
     }
 
     /// The diagnostics are exactly these: a line, and some of its words.
-    fn complains(&mut self, schema: &Path, text: &str, wanted: &[(u64, &str)]) -> Result<()> {
+    pub(super) fn complains(&mut self, schema: &Path, text: &str, wanted: &[(u64, &str)]) -> Result<()> {
         let document = self.0.open(schema, text)?;
         let found = self.0.diagnostics(document)?;
         let agree = found.len() == wanted.len()
@@ -209,5 +223,6 @@ pub(super) fn what_people_see(job: &Job) -> Result<Vec<Result<()>>> {
     for schema in ["service-v1.json", "all.json"].map(|name| job.folder("editor").join(name)) {
         checks.extend([editor.explains_offers(&schema, &service_type), editor.explains_offers(&schema, &protocol)]);
     }
+    checks.extend(unrendered::what_people_see(&mut editor, job));
     Ok(checks)
 }

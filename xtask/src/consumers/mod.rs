@@ -2,6 +2,7 @@
 
 mod editor;
 pub(crate) mod language_server;
+mod unrendered;
 mod validators;
 
 use std::collections::HashSet;
@@ -48,7 +49,7 @@ struct Job {
 }
 
 struct Case {
-    /// The strict schema of its kind.
+    /// The schema of its kind, strict or unrendered.
     schema: PathBuf,
     example: Example,
 }
@@ -136,9 +137,17 @@ impl Job {
         let mut build = tool.command();
         build.arg("build").arg(&spec).arg(root.join("tests/fixtures/crds/kite.yaml")).args(&args.crds);
         output_of(
-            build.args(["--flavor", &args.flavor, "--flavor", "standalone-strict,editor", "-o"]).arg(tree.path()),
+            build
+                .args(["--flavor", &args.flavor, "--flavor", "standalone-strict,editor,unrendered", "-o"])
+                .arg(tree.path()),
         )?;
         let (mut files, mut seen) = (Vec::new(), HashSet::new());
+        // The editor's checks need that flavour, but to load it all takes time.
+        let has_unrendered = args.flavor.split(',').any(|name| ["all", "unrendered"].contains(&name));
+        let is_wanted = |path: &PathBuf| {
+            path.extension().is_some_and(|extension| extension == "json")
+                && (has_unrendered || !path.to_string_lossy().contains("-unrendered"))
+        };
         // A strict file must be the one that is kept, since the cases name it.
         let mut all: Vec<PathBuf> = WalkDir::new(tree.path())
             .sort_by_file_name()
@@ -147,7 +156,7 @@ impl Job {
             .map(|entry| entry.into_path())
             .collect();
         all.sort_by_key(|path| !path.to_string_lossy().contains("-standalone-strict"));
-        for path in all.into_iter().filter(|path| path.extension().is_some_and(|extension| extension == "json")) {
+        for path in all.into_iter().filter(is_wanted) {
             files.extend(seen.insert(digest(&fs::read(&path)?)).then_some(path));
         }
         let strict = files[0].parent().context("the build wrote no file")?.to_owned();
@@ -158,9 +167,12 @@ impl Job {
         let decided = examples.filter(|example| {
             (example.expressible || example.expect == Expect::Accept) && objects.insert(example.object.to_string())
         });
-        let cases: Vec<Case> =
+        let mut cases: Vec<Case> =
             decided.map(|example| Case { schema: strict.join(example.file_name()), example }).collect();
         ensure!(!cases.is_empty(), "no example fits {}", spec.display());
+        if has_unrendered {
+            cases.extend(unrendered::cases(&cases, &tree.path().join(format!("{version}-unrendered"))));
+        }
         Ok(Self { tree, version, files, cases })
     }
 

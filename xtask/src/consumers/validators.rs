@@ -162,12 +162,24 @@ pub(super) fn kubeconform(job: &Job) -> Result<Outcome> {
         report_of(command.arg("-schema-location").arg(location).arg(folder))
     };
     let mut verdicts = vec![None; job.cases.len()];
-    for resource in list(&command(job.tree.path(), job.write_cases()?.path())?["resources"]) {
-        let verdict = [("statusValid", true), ("statusInvalid", false)]
-            .into_iter()
-            .find(|(status, _)| resource["status"] == *status);
-        verdicts[position(&resource["filename"]).context("kubeconform named no file")?] =
-            verdict.map(|(_, is_valid)| is_valid);
+    let written = job.write_cases()?;
+    let unrendered = job.folder("unrendered");
+    let is_unrendered = |index: usize| job.cases[index].schema.starts_with(&unrendered);
+    let locations =
+        [(job.tree.path().to_owned(), false), (unrendered.join("{{.ResourceKind}}{{.KindSuffix}}.json"), true)];
+    for (location, wants_unrendered) in locations {
+        if !(0..job.cases.len()).any(|index| is_unrendered(index) == wants_unrendered) {
+            continue;
+        }
+        for resource in list(&command(&location, written.path())?["resources"]) {
+            let index = position(&resource["filename"]).context("kubeconform named no file")?;
+            let verdict = [("statusValid", true), ("statusInvalid", false)]
+                .into_iter()
+                .find(|(status, _)| resource["status"] == *status);
+            if is_unrendered(index) == wants_unrendered {
+                verdicts[index] = verdict.map(|(_, is_valid)| is_valid);
+            }
+        }
     }
     // It reports a schema that does not compile as one that it cannot find.
     let load = |file: &PathBuf| -> Result<Option<String>> {
