@@ -1,5 +1,6 @@
 //! Tests the schemas in yaml-language-server: its verdicts, completion, hover text and messages.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -98,10 +99,11 @@ impl Editor {
 
     /// But for null, with which a patch may delete any field.
     pub(super) fn offers_the_same(&mut self, schemas: [&Path; 2], text: &str) -> Result<()> {
-        let (mut first, mut second) = (self.offers(schemas[0], text)?, self.offers(schemas[1], text)?);
-        for offers in [&mut first, &mut second] {
-            offers.retain(|(label, _)| label != "null");
-        }
+        // A field that a rule tests may be offered again without its description, which sorts first.
+        let mut by_label = |schema: &Path| -> Result<BTreeMap<String, String>> {
+            Ok(self.offers(schema, text)?.into_iter().filter(|(label, _)| label != "null").collect())
+        };
+        let (first, second) = (by_label(schemas[0])?, by_label(schemas[1])?);
         ensure!(!first.is_empty() && first == second, "{first:?} and {second:?} differ, after:\n{text}");
         Ok(())
     }
