@@ -63,12 +63,11 @@ path: spec
 rules:
   - id: job/selector-stays
     rule: >-
-      oldSelf.manualSelector ? has(self.selector) :
-      has(oldSelf.selector) || !has(self.selector) ||
+      has(oldSelf.selector) ? has(self.selector) : !has(self.selector) ||
       !has(self.selector.matchExpressions) && size(self.selector.matchLabels) == 1 &&
       self.selector.matchLabels.all(k, k.endsWith('controller-uid') && size(self.selector.matchLabels[k]) == 36)
     field: selector
-    message: keep it as it was, since a Job's selector cannot change
+    message: must stay as it was, since a Job's selector cannot change
     accept: [{manualSelector: true}]
     reject: [{selector: {}}, {selector: {matchLabels: {job-name: report}}}]
   - id: job/uid-label-stays
@@ -82,7 +81,7 @@ rules:
   - id: job/manual-selector-stays
     rule: "!oldSelf.manualSelector || self.manualSelector || 'controller-uid' in self.template.metadata.labels"
     field: manualSelector
-    message: keep it true, since the server generates a selector only for a new Job
+    message: must stay true, since the server generates a selector only for a new Job
     with: {selector: {matchLabels: {app: report}}, template: {metadata: {labels: {app: report}}}}
     from: {manualSelector: true}
     accept: [{manualSelector: true}]
@@ -123,8 +122,15 @@ since: "1.37"
 gateOn: WorkloadWithJob
 with: {parallelism: 4, scheduling: {schedulingPolicy: {gang: {minCount: 4}}}}
 fields:
-  scheduling: {immutable: true, reject: [null, {schedulingPolicy: {basic: {}}}]}
+  scheduling: {immutable: true, reject: [{schedulingPolicy: {basic: {}}}]}
   scheduling.schedulingPolicy.gang.minCount: {immutable: false, accept: [2]}
+rules:
+  - id: job/gang-stays
+    rule: has(self.scheduling.schedulingPolicy.gang) == has(oldSelf.scheduling.schedulingPolicy.gang)
+    field: scheduling
+    message: must have a gang if and only if the Job was created with one
+    accept: [{}]
+    reject: [{scheduling: null}]
 ---
 topic: cron-job
 type: batch.v1.CronJobSpec

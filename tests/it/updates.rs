@@ -111,6 +111,11 @@ fn each_method_refuses_something_else() {
             "remove the null at spec.template.spec.containers[0].resources.limits.cpu",
         ),
         (kite("frame: null"), &["server"], "spec.frame: is null"),
+        (
+            workload("Deployment", "a", "replicas: 4294967297", "image: a"),
+            &["create", "client"],
+            "spec.replicas: must be a whole number",
+        ),
         (twice, &["server"], "repeats the name of item 0"),
         (large, &["client"], "pass the limit of 256 KiB"),
         (unnamed, &["client", "server"], "needs a name"),
@@ -125,6 +130,8 @@ fn each_method_refuses_something_else() {
         assert_only(found, "warning");
         sandbox.exits(1, "check new.yaml --spec crd.yaml --fail-on warning", "");
     }
+    let slip = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {key:value}}";
+    assert_only(findings(&sandbox, "", "", slip), "error data[key:value]");
     let emptied = findings(&sandbox, "--spec crd.yaml --apply server", &kite("frame: {width: 1}"), &kite("frame: {}"));
     assert_only(emptied, "error spec.frame: becomes null");
 }

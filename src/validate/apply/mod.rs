@@ -134,6 +134,12 @@ impl Sending<'_> {
                 _ if has_error(&as_written) => client::blaming_nulls(as_written.clone(), &without_nulls, written),
                 _ => as_written.clone(),
             };
+            let diagnostics = match method {
+                Method::Server => server::with_wrapped_numbers(self.schema, written, diagnostics, |sent| {
+                    self.schema.validate_create(sent)
+                }),
+                _ => diagnostics,
+            };
             self.with_refusals(method, written, written, diagnostics)
         })
     }
@@ -180,6 +186,12 @@ impl Sending<'_> {
                 (_, Cow::Borrowed(_)) => as_written.clone(),
                 (_, Cow::Owned(merged)) => validate(merged, update.old.written),
             };
+            if method == Method::Server {
+                diagnostics = server::with_wrapped_numbers(schema, &merged, diagnostics, |sent| {
+                    validate(sent, update.old.written)
+                });
+                diagnostics.retain(|found| !server::is_lost_in_merge(found, written));
+            }
             if method != Method::Client && has_error(&diagnostics) {
                 diagnostics = client::blaming_nulls(diagnostics, &by_client(&merged), &merged);
             }
@@ -245,9 +257,19 @@ fn combined(verdicts: Vec<(Method, Vec<Diagnostic>)>) -> Vec<Diagnostic> {
     let name_methods = |(mut diagnostic, methods): (Diagnostic, Vec<Method>)| {
         if diagnostic.is_error() && methods.len() < count {
             diagnostic.add_remark(Remark::RefusedBy(methods));
-            diagnostic.severity = if all_refuse && !has_common_error { Severity::Error } else { Severity::Warning };
+            let stays = all_refuse && !has_common_error || is_malformed_key(&diagnostic);
+            diagnostic.severity = if stays { Severity::Error } else { Severity::Warning };
         }
         diagnostic
     };
     found.into_values().map(name_methods).collect()
+}
+
+/// YAML reads `{password:abc}` as one key without a value. kubectl drops that with the other nulls, but nobody means it.
+fn is_malformed_key(diagnostic: &Diagnostic) -> bool {
+    match &*diagnostic.message {
+        Message::KeyMustBe(_) => true,
+        Message::UnknownField(name) => name.as_ref().is_some_and(|name| name.contains(':')),
+        _ => false,
+    }
 }
