@@ -34,8 +34,9 @@ sops: {version: 3.9.0}";
 pub(super) fn cases(strict: &[Case], folder: &Path) -> Vec<Case> {
     let (mut rng, mut cases) = (Rng::with_seed(1), Vec::new());
     for Case { example, .. } in strict.iter().filter(|case| case.example.expect == Expect::Accept).step_by(10) {
-        // A validator finds the schema by the first two.
-        let is_free = |(pointer, _): &(String, &Value)| !["/apiVersion", "/kind", ""].contains(&pointer.as_str());
+        // kubeconform reads these before it looks for a schema.
+        let is_free =
+            |(pointer, _): &(String, &Value)| !["/apiVersion", "/kind", "/metadata", ""].contains(&pointer.as_str());
         let places: Vec<_> = descendants(&example.object).into_iter().filter(is_free).collect();
         let (Some((pointer, _)), Some(placeholder)) = (rng.choice(places), rng.choice(PLACEHOLDERS)) else { continue };
         let valid = replaced(&example.object, &pointer, placeholder.into());
