@@ -43,7 +43,7 @@ impl Definitions {
                 ..Self::default()
             };
             let is_new = |object: &Object| {
-                let digest = Digest::of(object.value["spec"].to_string());
+                let digest = Digest::of(format!("{}{}", object.value["apiVersion"], object.value["spec"]));
                 seen.lock().unwrap_or_else(PoisonError::into_inner).insert(digest)
             };
             let of_object = |mut object: Object| {
@@ -78,6 +78,7 @@ impl Definitions {
         self.failures.extend(other.failures);
         self.surroundings.extend(other.surroundings);
         self.bundled_projects.extend(other.bundled_projects);
+        self.bundled_projects.sort_by(|(one, _), (other, _)| one.name.cmp(&other.name));
         self.bundled_projects.dedup_by(|(one, _), (other, _)| one.name == other.name);
         self
     }

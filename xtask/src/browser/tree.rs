@@ -12,7 +12,7 @@ use crate::workspace;
 
 const CONFIG: &str = "\
 specs: [old/swagger.json, new/swagger.json]
-flavors: [standalone-strict]
+flavors: [standalone-strict, unrendered]
 crds:
   kites: {git: ./kites, paths: [crd.yaml]}
 profiles:
@@ -38,6 +38,8 @@ pub(super) fn publish(tool: &Tool, folder: &Path, more_crds: &[PathBuf]) -> Resu
     }
     let first = workspace::read(&workspace::root()?.join("tests/fixtures/crds/kite.yaml"))?;
     let second = EDITS.iter().fold(first.clone(), |text, (old, new)| text.replace(old, new));
+    // The second version also brings a kind.
+    let second = format!("{second}---\n{}", first.replace("Kite", "Yoyo").replace("kite", "yoyo"));
     commit_versions(&folder.join("kites"), [("v1.0.0", first), ("v2.0.0", second)])?;
     let mut config = CONFIG.replace("NEWEST", &NEWEST.to_string());
     if !more_crds.is_empty() {
