@@ -7,12 +7,16 @@ use serde_json::{Value, json};
 use super::changes::{Upgrade, UpgradePages};
 use super::listing::groups;
 use super::page::{CRDS, File, Files, data_script, page_path, project_path, render, slug, stem};
-use super::setup::{Setup, pinned_folder};
+use super::setup::{Folders, MOST_KINDS_FOR_EDITORS, Setup, pinned_folder};
 use crate::catalog::builtin;
 use crate::catalog::version::Version;
 use crate::diff::{Aspect, Effect, Place};
+use crate::emit::dispatch::{self, CustomFile};
+use crate::emit::{Flavor, names};
 use crate::error::Result;
+use crate::inventory::{Inventory, Root};
 use crate::store::index::{Index, Part};
+use crate::store::paths::{OUTLINES, PROJECTS};
 
 /// Oldest first.
 pub(crate) fn pinned_versions<'i>(index: &'i Index, name: &str) -> Vec<&'i String> {
@@ -56,9 +60,36 @@ pub(crate) fn pins(index: &Index, name: &str, paths_of: impl Fn(&Part) -> Vec<St
     let shared = setup(index, None).custom;
     let pin = |version: &String| {
         let paths = paths_of(&index.projects[name][version].output);
-        json!({"version": version, "folder": pinned_folder(index, name, version, &paths, shared.as_deref())})
+        let has_too_many = index.projects[name][version].kinds > MOST_KINDS_FOR_EDITORS;
+        let has_outline = paths.iter().any(|path| path.starts_with(OUTLINES));
+        json!({
+            "version": version,
+            "folder": pinned_folder(index, name, version, &paths, shared.as_deref()),
+            "editor": (has_outline && !has_too_many).then(|| editor_path(name, version)),
+            "store": (has_too_many || !has_outline).then(|| format!("{PROJECTS}/{name}/{version}")),
+        })
     };
     pinned_versions(index, name).into_iter().rev().map(pin).collect()
+}
+
+fn editor_path(name: &str, version: &str) -> String {
+    format!("site/projects/{}/{version}.json", slug(name))
+}
+
+/// The schema for an editor that has the built-in kinds of `master`, and the kinds of one pinned version.
+pub(crate) fn editor_schema(index: &Index, name: &str, version: &str, outline: &Inventory) -> Option<File> {
+    let path = editor_path(name, version);
+    let to_root = "../".repeat(path.matches('/').count());
+    let newest = index.releases.values().next_back().and_then(|entry| Folders::of_alias("master", entry));
+    let built_in = newest.map(|folders| format!("{to_root}{}/{}", folders.editor, names::ALL));
+    let file = |root: &Root| CustomFile {
+        api_version: root.api_version.clone(),
+        kind: root.kind.clone(),
+        path: format!("{to_root}{PROJECTS}/{name}/{version}/{}", root.file),
+    };
+    let custom: Vec<CustomFile> = outline.kinds.iter().map(file).collect();
+    (custom.len() <= MOST_KINDS_FOR_EDITORS)
+        .then(|| (path, dispatch::of_tree(built_in.as_deref(), custom, Flavor::StandaloneStrict)))
 }
 
 fn setup<'a>(index: &Index, base_url: Option<&'a str>) -> Setup<'a> {

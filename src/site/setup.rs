@@ -20,6 +20,8 @@ pub(super) struct Setup<'a> {
     pub custom: Option<String>,
     pub built_in: Option<String>,
     pub is_profile: bool,
+    /// If it uses the alias `master`: the release that this stands for, and the alias of that release's minor.
+    pub master: Option<(String, String)>,
     /// Whether the page knows only its own source, and its script adds the other folder.
     pub is_open: bool,
     /// The schema for an editor.
@@ -75,7 +77,9 @@ impl<'a> Setup<'a> {
     /// The newest release, and every custom kind.
     pub(super) fn of_tree(index: &Index, base_url: Option<&'a str>) -> Self {
         let newest = index.releases.values().next_back().and_then(|entry| Folders::of_alias("master", entry));
-        let mut setup = Self::of_release(newest, base_url);
+        let master = index.releases.keys().next_back().filter(|_| newest.is_some());
+        let master = master.map(|release| (release.to_string(), format!("v{}", release.minor)));
+        let mut setup = Self { master, ..Self::of_release(newest, base_url) };
         if let Some(Folders { validator, editor, unrendered }) = Folders::of_custom_kinds(index) {
             setup.custom = Some(validator);
             match index.crds.values().map(|entry| entry.kinds.len()).sum::<usize>() > MOST_KINDS_FOR_EDITORS {

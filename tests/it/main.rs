@@ -40,6 +40,7 @@ mod releases;
 mod repositories;
 mod rules;
 mod sandbox;
+mod site;
 mod slips;
 mod unrendered;
 mod updates;

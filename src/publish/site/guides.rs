@@ -136,7 +136,12 @@ impl Guides<'_, '_> {
         self.keep_current(format!("pages of the project {name}"), &versions, &context, |job| {
             let title = |version: &str| format!("{name} {version}");
             let upgrades = upgrades(&job.tree, &mut job.summary, &versions, changes::baselines, title);
-            projects::pages(&job.index, name, &pins, base_url, upgrades)
+            let mut files = projects::pages(&job.index, name, &pins, base_url, upgrades)?;
+            let for_editors = |version: &StoredOutline| {
+                projects::editor_schema(&job.index, name, &version.name, &version.read(&job.tree)?)
+            };
+            files.extend(versions.iter().filter_map(for_editors));
+            Ok(files)
         });
     }
 

@@ -107,6 +107,20 @@ function explainWithoutPath(meaning, id) {
   return use ? { place: use.place, use, others: id ? [] : others } : { id: id || meaning.id };
 }
 
+/**
+ * The path of the row to open: a missing field's own, or that of the object which has an unknown one. A validator's path
+ * ends before either field, but `check`'s does not, and one that the visitor has typed may not.
+ * @type {(path: string, message: string, meaning: Meaning, id: string) => string}
+ */
+function pathOfField(path, message, { field = "" }, id) {
+  const [, parent = "", last = ""] = /^(?:(.*)[./])?([^./]*)$/.exec(path) ?? [];
+  if (id === "decode/unknown-field") {
+    const isNamed = message === "" || message === "unknown field" || message.split(/[\s'"`]+/).includes(last);
+    return isNamed && !path.startsWith("/") ? parent : path;
+  }
+  return !path.startsWith("/") && `.${path}`.endsWith(`.${field}`) ? path : `${path}/${field}`;
+}
+
 /** @type {(error: {path: string, message: string, id: string, field?: string}) => Explanation} */
 function explain({ path, message, id: statedId, field }) {
   // `check` has our own words, and a link has a rule's whole text.
@@ -114,9 +128,7 @@ function explain({ path, message, id: statedId, field }) {
   const id = statedId || (meaning.keyword ? "" : (meaning.id ?? ""));
   if (!path) return id.startsWith("decode/") && !statedId ? { id } : explainWithoutPath({ ...meaning, ...(field && { field }) }, id);
 
-  // `check`'s path ends in the unknown field, and a validator's before it.
-  const known = statedId === "decode/unknown-field" ? `.${path}`.replace(/\.[^.]*$/, "") : path;
-  const reached = path.startsWith(".") ? followLink(path.slice(1)) : locate(`${known}/${meaning.field ?? ""}`);
+  const reached = path.startsWith(".") ? followLink(path.slice(1)) : locate(pathOfField(path, message, meaning, id));
   const { place, isWhole } = reached;
   const use = ruleAt(reached, meaning, id) ?? (statedId && !statedId.startsWith("decode/") ? explainWithoutPath(meaning, statedId).use : undefined);
   // An error at the whole object, or at a missing struct, is best shown at the field that has the rule.

@@ -37,7 +37,10 @@ function choice(listed) {
 function missing(name) {
   const [, field, inner, words] = /^(\S+)(?: \((?:(\S+): )?(.*)\))?$/.exec(name) ?? [];
   if (!field) return { words: name };
-  return { field: [field, inner].filter(Boolean).join("."), ...(words ? { words } : { keyword: MUST_BE_SET }) };
+  const path = [field, inner].filter(Boolean).join(".");
+  // These words say no more than that the field is required, and which values it takes.
+  const isPlain = !words || /^(needed$|needed, as |one of |\S+$)/.test(words);
+  return isPlain ? { field: path, keyword: MUST_BE_SET } : { field: path, words };
 }
 
 /**
@@ -46,6 +49,7 @@ function missing(name) {
  */
 const PHRASES = [
   [/^value must be one of (.*)|^Value is not accepted\. Valid values: (.*)/, choice],
+  [/^[Vv]alue must be ['"]set(?:, and not .*)?['"]/, () => ({ keyword: MUST_BE_SET })],
   [/^[Vv]alue must be ['"](?:changed: |renamed: its key must be )?(.*?)['"]?\.?$|^'(.*)' was expected/, (words) => ({ words })],
   [/^[Mm]issing propert(?:y|ies):? ['"](.*?)(?:', '.*|['"]\.?)$|^'(.*)' is a required property|required property '(.*)'|^(\w+) is required$/, missing],
   [/^got null, want|^Required value/, () => ({ keyword: MUST_BE_SET, id: "decode/type" })],

@@ -98,6 +98,82 @@ visit("an error in a quantity leads to examples of one", "index.html", async (pa
   assert.match(await follow(page, error, ".field.target"), /quantity[^]*Fails[^]*Passes/i);
 });
 
+const SERVICE = "site/v1.34/service-v1.html";
+
+visit("what is not enforced has its reason, and says whether check runs it", SERVICE, async (page) => {
+  await page.getByText("Partly enforced").click();
+  const item = (id) => page.locator('[data-level="partial"] li', { hasText: id }).innerText();
+  assert.match(await item("service/port-names-unique"), /only identical items are caught[^]*check runs it/);
+  assert.match(await item("ServiceSpec/externalIPs[]"), /mapped in hexadecimal[^]*cannot run all of it either/);
+});
+
+visit("each rule's link opens that very rule", "site/v1.34/pod-v1.html", async (page) => {
+  await page.locator("#rules summary", { hasText: "Enforced by the schema" }).click();
+  await page.locator("#rules li").first().waitFor();
+  const wrong = await page.evaluate(async () => {
+    const items = [...document.querySelectorAll("#rules li")];
+    const idOf = (item) => item.querySelector("code").textContent;
+    const sharing = items.filter((item) => items.some((other) => other !== item && idOf(other) === idOf(item)));
+    const wrong = sharing.length ? [] : ["no two rules share an id"];
+    for (const item of sharing) {
+      await new Promise((resolve) => (addEventListener("hashchange", resolve, { once: true }), item.querySelector("a").click()));
+      const sentence = item.childNodes[0].textContent + item.childNodes[1].textContent;
+      if (document.querySelector(".rule.target summary").textContent.trim() !== sentence) wrong.push(sentence);
+    }
+    return wrong;
+  });
+  assert.deepEqual(wrong, []);
+});
+
+visit("the release in a pasted line is kept, or said to be missing", DEPLOYMENT, async (page) => {
+  await follow(page, KUBECONFORM_SAYS.replace("v1.34.3", "v1.25.3"), ".rule.target");
+  assert.match(page.url(), /site\/v1\.25\/service-v1\.html/);
+  await search(page, KUBECONFORM_SAYS.replace("v1.34.3", "v1.19.3"));
+  assert.match(await page.locator("#results .notice").innerText(), /no Kubernetes v1\.19/);
+});
+
+visit("check's own ids, warnings and updates are explained", "index.html", async (page, site) => {
+  for (const [query, target, parts] of [
+    ["error[apply/too-large]: the object is too large", "li:target", /256 KiB[^]*--skip-rule 'apply\/too-large'/],
+    ["render/failed", "li:target", /kustomize or helm/],
+    ["policy/no-latest/0", "li:target", /admission policy/],
+    ["error[decode/type]: spec.replicas: must be a whole number\n --> a.yaml:5:3  Deployment web", ".field.target", /^replicas[^]*decode\/type/],
+    ["warning[deprecated/field]: spec.serviceAccount: is deprecated\n --> a.yaml:5:3  Pod a", ".field.target", /^serviceAccount[^]*deprecated\/field/],
+    ["error[DeploymentSpec/selector/immutable]: spec.selector: cannot be changed", ".rule.target", /cannot be changed[^]*check --base/],
+    ["error[Kite/spec.size/maximum]: spec.size: must be at most 9", ".rule.target", /at most 9[^]*--skip-rule 'Kite\/spec.size\/maximum'/],
+  ]) {
+    await page.goto(`${site}index.html`);
+    assert.match(await follow(page, query, target), parts);
+  }
+});
+
+visit("a link to a field that the release lacks says so", "site/v1.25/pod-v1.html#.spec.hostnameOverride", async (page) => {
+  assert.match(await page.locator(".target .notice").innerText(), /v1\.25, Pod has no field spec\.hostnameOverride/);
+  await page.locator("#served a", { hasText: "v1.34" }).click();
+  await page.locator('.target[id=".spec.hostnameOverride"]').waitFor();
+  assert.equal(await page.locator("#tree .notice").count(), 0);
+});
+
+test("a search index that fails to load says so, and is tried again", async () => {
+  const page = await browser.newPage();
+  await page.route("**/site/search/**", (route) => route.abort());
+  await page.goto(`${SITES[0]}index.html`);
+  await search(page, "hostnameOverride");
+  assert.match(await page.locator("#results").innerText(), /^The search index could not be loaded[^]*again\.$/);
+  await page.unrouteAll();
+  assert.match((await search(page, "hostnameOverrid"))[0], /hostnameOverride/);
+  assert.equal(await page.locator("#results .notice").count(), 0);
+  await page.close();
+});
+
+visit("a profile's rule names its kinds and paths", "site/profiles/prod.html", async (page) => {
+  const rule = page.locator('[id="pod-security/host-port"]');
+  await rule.getByRole("link", { name: "spec.jobTemplate.spec.template.spec.containers[].ports[].hostPort" }).waitFor();
+  assert.match(await rule.innerText(), /DaemonSet, Deployment/);
+  await rule.getByRole("link", { name: "spec.initContainers[].ports[].hostPort", exact: true }).click();
+  assert.match(await page.locator(".field.target").innerText(), /^hostPort/);
+});
+
 visit("an upgrade lists what breaks first, and leads to the fields", "index.html", async (page) => {
   await page.getByRole("button", { name: "Show the changes" }).click();
   await page.waitForURL(/changes\/v1\.25-v1\.34\.html$/);
@@ -123,6 +199,10 @@ visit("search takes plurals, short names, groups and projects", "index.html", as
     ["networkpolicies", /^NetworkPolicy/],
     ["toys.example.com", /API group · kites/],
     ["prod", /profile/],
+    ["kind: Deployment", /^Deployment\s*apps\/v1/],
+    ["apiVersion: autoscaling/v1\nkind: HorizontalPodAutoscaler", /^HorizontalPodAutoscaler\s*autoscaling\/v1/],
+    ["deployment resources limits", /^resources\.limits\s*field of Deployment/],
+    ["cron job liveness probe", /^livenessProbe\s*field of CronJob/],
   ]) {
     assert.match((await search(page, query))[0], first);
   }
@@ -135,14 +215,22 @@ visit("search keeps to the visitor's release, and works by keyboard", "site/v1.2
   await page.waitForURL(/site\/v1\.25\/cronjob-batch-v1\.html$/);
 });
 
-const PHONE = { viewport: { width: 360, height: 640 }, colorScheme: "dark" };
+const PHONE = { viewport: { width: 320, height: 640 }, colorScheme: "dark" };
 
 visit("pages fit a phone, and follow its dark mode", "index.html", async (page, site) => {
   const deep = `${DEPLOYMENT}#.spec.template.spec.containers[].env[].valueFrom.fieldRef`;
-  for (const path of ["index.html", deep, "site/changes/v1.25-v1.34.html", "site/projects/kites.html", "site/profiles/prod.html", "site/kinds.html"]) {
+  for (const path of ["index.html", deep, "site/changes/v1.25-v1.34.html", "site/projects/kites.html", "site/profiles/prod.html", "site/kinds.html", "site/ids.html"]) {
     await page.goto(site + path);
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), path);
   }
   const text = await page.evaluate(() => getComputedStyle(document.body).color);
   assert.ok(Number(/\d+/.exec(text)) > 180, text);
 }, PHONE);
+
+visit("the set-up stands first, names master's release, and its captions keep their width", "index.html", async (page) => {
+  assert.equal(await page.locator("main section").first().getAttribute("id"), "setup");
+  assert.match(await page.locator("#master").innerText(), /master is Kubernetes v1\.34\./);
+  await page.locator(".snippet button").first().waitFor();
+  const widths = await page.locator("figcaption span").evaluateAll((all) => all.map((caption) => caption.offsetWidth));
+  assert.ok(widths.length > 0 && Math.min(...widths) > 200, String(widths));
+}, { viewport: { width: 320, height: 568 } });
