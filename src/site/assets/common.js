@@ -113,7 +113,7 @@ async function loadReleases() {
  */
 function stepsOf(path) {
   // A map's key in brackets is one step, whatever it holds.
-  return path.replace(/\[[^\]'"]+\]/g, "[0]").toLowerCase().split(/[./[\]'"]+/).filter(Boolean);
+  return path.replace(/\[[^\]'"]*\]/g, "[0]").toLowerCase().split(/[./[\]'"]+/).filter(Boolean);
 }
 
 /** @type {(path: string) => string[]} */

@@ -12,7 +12,7 @@ const LONGEST_PATH = 24;
  * @type {(known: Directory, id: string) => Kind[]}
  */
 function kindsOfCustomId(known, id) {
-  const [, name] = /^([A-Z]\w*)\/(?:\S+\/)?(?:rule-\d+|[a-z][\w-]*)$/.exec(id) ?? [];
+  const [, name] = /^([A-Z]\w*)\/(?:\S+\/)?(?:rule-\d+|list-[a-z-]+|(?:min|max|exclusive|unique)\w+|\w+Of|enum|format|required|union|pattern|not)$/.exec(id) ?? [];
   return byFame(known.kinds.filter((kind) => kind.kind === name && kind.section === CRDS));
 }
 
@@ -90,7 +90,16 @@ async function likelyKinds(known, steps, rules, named) {
   const fits = new Map();
   rules.forEach(({ rule, fit }) => rule.kinds().forEach((kind) => fits.has(kind) || fits.set(kind, fit)));
   const kinds = named.length ? named : steps.length ? [...reach.keys()] : [...fits.keys()];
-  return ranked(byFame(kinds), (kind) => [kind.isElsewhere, -(reach.get(kind) ?? 0), -(fits.get(kind) ?? 0)]);
+  // The index cannot tell a Job's `spec` from that of the Job in a CronJob, so the kind with the fewest of them is likeliest.
+  const first = steps.find((step) => ["spec", "metadata"].includes(step));
+  const holders = (first === "spec" ? await fieldsNamed(known, first) : []).map((field) => new Set(field.kinds));
+  return ranked(byFame(kinds), (kind) => [
+    kind.isElsewhere,
+    -(reach.get(kind) ?? 0),
+    -(fits.get(kind) ?? 0),
+    kind.section === CRDS,
+    holders.filter((having) => having.has(kind)).length,
+  ]);
 }
 
 /** @type {(known: Directory, error: PastedError, pasted: string) => Promise<Result[]>} */

@@ -78,14 +78,21 @@ function fitting(uses, meaning, id) {
 function ruleAt({ place, depth }, meaning, id) {
   const trail = trailOf(place);
   const isOwn = (/** @type {Use} */ use) => use.place === place;
-  // A keyword fails where it stands. An approximation may have it further down.
-  const uses = usesOnTheWay(place).filter((use) => id || !meaning.keyword || isOwn(use) || use.rule.partOf);
+  /** @type {(use: Use) => boolean} */
+  const isPossible = (use) => {
+    if (meaning.keyword === MUST_BE_SET) return isOwn(use) && (use.holder !== place || use.depth === depth);
+    // The decoder and a keyword fail where they stand. An approximation may have its keyword further down.
+    return isOwn(use) || (id ? !id.startsWith("decode/") : !meaning.keyword || use.rule.partOf !== undefined);
+  };
+  const uses = usesOnTheWay(place).filter(isPossible);
   /** @type {(use: Use) => boolean} */
   const readsTheWay = ({ rule, holder }) => {
     const next = trail[trailOf(holder).length];
     return next !== undefined && Boolean(rule.expression?.includes(`self.${next.name}`));
   };
   const [best] = ranked(fitting(uses, meaning, id), ({ use, fit }) => [
+    // On a built-in kind, a field is required or has its values by an overlay's rule, whose id is the one to skip.
+    Boolean(use.rule.isLimit) && pageSection !== CRDS,
     -(fit + (isOwn(use) ? BONUS_OF_THE_FIELD : 0)),
     use.holder === place && use.depth !== depth,
     // Containers and init containers have twin rules with the same words.

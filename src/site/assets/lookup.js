@@ -98,7 +98,10 @@ async function loadRules(known) {
     const { index, kindsAt } = await loadIndex(known, section);
     const parts = await Promise.all(Array.from({ length: index.ruleParts }, (_, at) => load(`site/search/${section}/rules-${at}.js`)));
     const entries = parts.flatMap((part) => part ?? []);
-    return entries.map(([id, text, places, gaps]) => ({ id, text, places: places.split(" "), kinds: once(() => kindsAt(gaps)) }));
+    return entries.map(([stored, text, places, gaps]) => {
+      const id = /^(quantity|base64|int-or-string|(micro-)?time)$/.test(stored) ? idOfSyntax(stored) : stored;
+      return { id, text, places: places.split(" "), kinds: once(() => kindsAt(gaps)) };
+    });
   };
   const rules = (await Promise.all(known.searchable.map(inSection))).flat();
   // A part that failed to load before makes the list longer now.

@@ -19,7 +19,8 @@ const MUST_BE_SET = /^ must be set\b/;
 
 /** @type {(relation: string, number: string) => Meaning} */
 function bound(relation, number) {
-  const digits = number.replaceAll(",", "").replace(/\.$/, "");
+  // kubeconform and Helm print 65,535, and 2.147483647×10⁰⁹.
+  const digits = String(parseFloat(number.replace("×10", "e").normalize("NFKC").replaceAll(",", "")));
   // The decoder's limits are no rule of any field.
   if (/^-?(214748364[78]|922337203685477\d{4})$/.test(digits)) return { id: "decode/range" };
   return { keyword: new RegExp(`${relation} ${digits.replace(/[^\d-]/g, ".")}\\b`) };
@@ -49,6 +50,7 @@ function missing(name) {
  */
 const PHRASES = [
   [/^value must be one of (.*)|^Value is not accepted\. Valid values: (.*)/, choice],
+  [/^[Vv]alue must be ['"]text, so put /, () => ({ id: "decode/type" })],
   [/^[Vv]alue must be ['"]set(?:, and not .*)?['"]/, () => ({ keyword: MUST_BE_SET })],
   [/^[Vv]alue must be ['"](?:changed: |renamed: its key must be )?(.*?)['"]?\.?$|^'(.*)' was expected/, (words) => ({ words })],
   [/^[Mm]issing propert(?:y|ies):? ['"](.*?)(?:', '.*|['"]\.?)$|^'(.*)' is a required property|required property '(.*)'|^(\w+) is required$/, missing],
@@ -113,7 +115,9 @@ function messageMatcher(texts) {
       return isEnough ? (2 * weight(shared)) / (weight(pairs) + typedWeight) : 0;
     };
     return demands.map((all, at) => {
-      const best = Math.max(...all.map(likeness));
+      const alike = Math.max(...all.map(likeness));
+      // Two messages may differ only in their punctuation.
+      const best = texts[at].includes(words) ? alike : alike * 0.99;
       return keyword ? Number(keyword.test(texts[at])) * (words ? (1 + best) / 2 : 1) : best;
     });
   };

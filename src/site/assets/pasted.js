@@ -25,7 +25,7 @@ function readStatement(statement, id, heading) {
  */
 function readCheckText(text) {
   return text.split(/(?=\b(?:error|warning)\[)/).flatMap((finding) => {
-    const [, id, statement = "", object = ""] = /^\w+\[(\S+?)\](?:: ?|\s|$)(.*?)(?:\s*--> .*?:\d+:\d+\s*(\w*).*)?$/.exec(finding) ?? [];
+    const [, id, statement = "", object = ""] = /^(?:error|warning)\[(\S+?)\](?:: ?|\s|$)(.*?)(?:\s*--> .*?:\d+:\d+\s*(\w*).*)?$/.exec(finding) ?? [];
     // Here no object comes before the path.
     return id ? [{ ...readStatement(`Kind: ${statement}`, id, ""), heading: object }] : [];
   });
@@ -47,10 +47,10 @@ function readAnnotations(text) {
 function readPointers(text) {
   const reports = text.split(/(?=\s\S+ - [A-Z]\w* \S* ?(?:is invalid|failed validation):)/);
   return reports.flatMap((report) => {
-    const [heading, ...errors] = report.split(/(?=\bat '(?:\/[^']*)?': )/);
+    const [heading, ...errors] = ` ${report}`.split(/(?=\bat '(?:\/[^']*)?': )/);
     return errors.map((error) => {
       const [, path, message] = /^at '([^']*)': (.*?)[\s-]*(?:Summary: .*)?$/.exec(error) ?? ["", "", ""];
-      return { path: path || "/", message, id: "", heading };
+      return { path: path || "/", message: message.replace(/\\(['"\\])/g, "$1"), id: "", heading };
     });
   });
 }
@@ -91,7 +91,7 @@ function readLoosely(text) {
   const tokens = lead.split(/[\s,;()`]+|::/).map((token) => token.replace(/^[^\w$/.]+|[^\w\]]+$/g, ""));
   const paths = tokens.filter((token) => /[./][a-z]/i.test(token) && !/:\/\/|\.(json|ya?ml)\b/.test(token));
   // The user may put a field's name before a message that has none.
-  const [path = /^(?:- )?([a-z]\w*): /.exec(lead)?.[1] ?? ""] = paths;
+  const [path = /^(?:- )?([a-z]\w*(?:\[\S*\])?): /.exec(lead)?.[1] ?? ""] = paths;
   const [before, after] = path ? [words.slice(0, words.indexOf(path)), words.slice(words.indexOf(path) + path.length)] : [lead, words];
   return { path, message: after.replace(/^'?:\s*/, "").trim(), id: "", heading: [before, ...source].join(" ") };
 }
@@ -105,7 +105,13 @@ function readErrors(pasted) {
   const text = pasted.replace(/\x1b?\[[\d;]+m/g, "").replace(/\s/g, " ");
   const errors = [readCheckText, readAnnotations, readJson, readPointers].map((read) => read(text)).find((some) => some.length) ?? [];
   const telling = errors.filter(({ message }) => !ANNOUNCEMENT.test(message));
-  return telling.length ? telling : errors;
+  // A value of the wrong type, or a missing one, often breaks other rules too, so it comes first.
+  /** @type {(error: PastedError) => boolean} */
+  const isCause = ({ id, message }) => {
+    const meaning = meaningOf(message);
+    return !id && (meaning.id !== undefined || meaning.keyword === MUST_BE_SET);
+  };
+  return ranked(telling.length ? telling : errors, (error) => [!isCause(error)]);
 }
 
 /**

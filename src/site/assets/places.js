@@ -91,10 +91,12 @@ function childAt(place, steps) {
 function walk(start, steps) {
   let [place, fields, depth, rest] = [start, 0, 0, steps];
   while (rest.length > 0) {
-    const child = childAt(place, rest);
+    const isAtElement = fields > 0 && depth < place.chain.length - 1;
+    const isAtKey = isAtElement && place.chain[depth].label.startsWith("map");
+    const child = isAtKey ? undefined : childAt(place, rest);
     // The key of a map may have dots and slashes, and so be several steps.
-    const isInKey = place.chain.some(({ label }) => label.startsWith("map")) && rest.some((_, at) => childAt(place, rest.slice(at)));
-    const isElement = fields > 0 && (depth < place.chain.length - 1 || isInKey) && (place.chain[depth].label.startsWith("map") || !/[a-z]/.test(rest[0]));
+    const isInKey = depth > 0 && place.chain[depth - 1].label.startsWith("map") && rest.some((_, at) => childAt(place, rest.slice(at)));
+    const isElement = isAtKey || isInKey || (isAtElement && !/[a-z]/.test(rest[0]));
     if (!child && !isElement) break;
     rest = rest.slice(child ? child.steps.length : 1);
     [place, fields, depth] = child ? [child, fields + 1, 0] : [place, fields, Math.min(depth + 1, place.chain.length - 1)];
@@ -190,17 +192,19 @@ function limitsAt(place) {
 }
 
 /**
- * What `check` calls a value that the decoder refuses, by the id of the syntax.
- * @type {Record<string, string>}
+ * What `check` calls a value that the decoder refuses, by the name of the syntax.
+ * @type {(syntax: string) => string}
  */
-const DECODER_IDS = { "int-or-string": "type", "micro-time": "time" };
+function idOfSyntax(syntax) {
+  return `decode/${{ "int-or-string": "type", "micro-time": "time" }[syntax] ?? syntax}`;
+}
 
 /**
  * The id that `check` prints, and that `--skip-rule` takes.
  * @type {(use: Use) => string}
  */
 function idOf({ rule, holder, depth }) {
-  if (rule.author === "form") return `decode/${DECODER_IDS[rule.id] ?? rule.id}`;
+  if (rule.author === "form") return idOfSyntax(rule.id);
   const parts = rule.author === "crd" ? [topPlace().name, holder.path + "[]".repeat(depth), rule.id] : [rule.id];
   return parts.filter(Boolean).join("/");
 }

@@ -194,7 +194,7 @@ async function queryResults(known, query, showEarly) {
   ]);
   const inKind = inNamed.length ? inNamed : byWords;
   const fields = [...inKind, ...ownFieldResults(path), ...anywhere];
-  const ordered = inKind.length === 0 && (query.includes("/") || isMessage) ? [...ids, ...errors, ...fields] : [...fields, ...ids, ...errors];
+  const ordered = query.includes("/") || (isMessage && inKind.length === 0) ? [...ids, ...errors, ...fields] : [...fields, ...ids, ...errors];
   const isWholeField = fields.some(({ title: [name] }) => name instanceof Node && stepsOf(name.textContent ?? "").at(-1) === namesOf(query).at(-1));
   return isWholeField ? [...near, ...ordered, ...far] : [...near, ...far, ...ordered];
 }

@@ -22,7 +22,9 @@ async function inspect() {
   const said = (element, after) => Number(new RegExp(`(\\d+) ?${after}`).exec(element?.textContent ?? "")?.[1] ?? 0);
   /** @type {(texts: string[]) => string[]} */
   const repeats = (texts) => texts.filter((text, at) => texts.indexOf(text) !== at);
-  while (document.getElementById("tree")?.hidden) await new Promise((resolve) => setTimeout(resolve));
+  for (const start = Date.now(); document.getElementById("tree")?.hidden && Date.now() - start < 20_000; ) {
+    await new Promise((resolve) => setTimeout(resolve));
+  }
   for (const panel of /** @type {HTMLDetailsElement[]} */ (all("#rules > details"))) {
     panel.open = true;
     panel.dispatchEvent(new Event("toggle"));

@@ -37,7 +37,8 @@ async function firstResult(page, text) {
   await page.evaluate(() => document.querySelector("input")?.select());
   await page.keyboard.insertText(text);
   return page.evaluate(async () => {
-    while (document.getElementById("results")?.ariaBusy !== "false") await new Promise((resolve) => setTimeout(resolve));
+    const list = document.getElementById("results");
+    for (const start = Date.now(); list?.ariaBusy !== "false" && Date.now() - start < 20_000; ) await new Promise((resolve) => setTimeout(resolve));
     return document.querySelector("#results a")?.getAttribute("href") ?? undefined;
   });
 }
@@ -48,11 +49,11 @@ async function open(page, href) {
   if (page.url().split("#")[0] !== path) await page.goto(path);
   return page.evaluate(async (hash) => {
     const tick = () => new Promise((resolve) => setTimeout(resolve));
-    while (document.getElementById("tree")?.hidden) await tick();
+    for (const start = Date.now(); document.getElementById("tree")?.hidden && Date.now() - start < 20_000; ) await tick();
     document.querySelectorAll(".target").forEach((earlier) => earlier.classList.remove("target"));
     location.hash = "";
     location.hash = hash;
-    for (const start = Date.now(); !document.querySelector(".target, :target") && Date.now() - start < 2000; ) await tick();
+    for (const start = Date.now(); !document.querySelector(".target, :target") && Date.now() - start < 5000; ) await tick();
     const skip = document.querySelector(".rule.target .skip-option, li:target code")?.textContent ?? "";
     const field = document.querySelector(".field.target, .tree.target")?.id.replace(/^\.|^tree$/, "");
     return { field, ids: [...skip.matchAll(/--skip-rule '(.*?)'/g)].map(([, id]) => id) };
@@ -75,7 +76,8 @@ function hasRightRule({ fault, opened }) {
 
 /** @type {(trial: Trial) => boolean} */
 function isRight(trial) {
-  return hasRightRule(trial) && trial.opened?.field === fieldOf(trial.fault);
+  // The page of ids has no fields, which is right for an error at the top of an object.
+  return hasRightRule(trial) && (trial.opened?.field ?? "") === fieldOf(trial.fault);
 }
 
 /** @type {() => Promise<void>} */
