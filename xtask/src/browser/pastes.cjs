@@ -4,10 +4,9 @@ const { readFileSync } = require("node:fs");
 const { SITES, launch } = require("./visitor.cjs");
 
 /**
- * @typedef {import("playwright-core").Page} Page
  * @typedef {{kind: string, path: string, rule: string, pastes: {tool: string, whole: string, bare: string}[]}} Fault
  * @typedef {{field?: string, ids: string[]}} Opened `ids` are those that the page says to skip.
- * @typedef {{fault: Fault, tool: string, form: string, text: string, href?: string, opened?: Opened}} Trial
+ * @typedef {{fault: Fault, tool: string, form: string, text: string, opened?: Opened}} Trial
  */
 
 const LEAST_SHARE = 0.95;
@@ -32,32 +31,50 @@ function mustBeRight({ tool, form }) {
   return tool !== EDITOR || form === WITH_PATH;
 }
 
-/** @type {(page: Page, text: string) => Promise<string | undefined>} */
-async function firstResult(page, text) {
-  await page.evaluate(() => document.querySelector("input")?.select());
-  await page.keyboard.insertText(text);
-  return page.evaluate(async () => {
-    const list = document.getElementById("results");
-    for (const start = Date.now(); list?.ariaBusy !== "false" && Date.now() - start < 20_000; ) await new Promise((resolve) => setTimeout(resolve));
-    return document.querySelector("#results a")?.getAttribute("href") ?? undefined;
-  });
+/**
+ * Runs in the page, for all the texts at once, since a round trip to the browser costs more than a search.
+ * @type {(texts: string[]) => Promise<string[]>}
+ */
+async function firstResults(texts) {
+  const input = /** @type {HTMLInputElement} */ (document.getElementById("search"));
+  const list = /** @type {HTMLElement} */ (document.getElementById("results"));
+  const found = [];
+  for (const text of texts) {
+    await new Promise((resolve, reject) => {
+      const observer = new MutationObserver(() => list.ariaBusy === "false" && resolve(observer.disconnect()));
+      observer.observe(list, { attributes: true });
+      setTimeout(reject, 60_000, new Error(`search does not end for: ${text}`));
+      // A browser puts spaces for the line breaks of what is pasted into one line.
+      input.value = text.replaceAll("\n", " ");
+      input.dispatchEvent(new Event("input"));
+    });
+    found.push(list.querySelector("a")?.href ?? "");
+  }
+  return found;
 }
 
-/** @type {(page: Page, href: string) => Promise<Opened>} */
-async function open(page, href) {
-  const [path, hash = ""] = href.split("#");
-  if (page.url().split("#")[0] !== path) await page.goto(path);
-  return page.evaluate(async (hash) => {
-    const tick = () => new Promise((resolve) => setTimeout(resolve));
-    for (const start = Date.now(); document.getElementById("tree")?.hidden && Date.now() - start < 20_000; ) await tick();
+/**
+ * Runs in the page, and follows each of these links within it.
+ * @type {(hrefs: string[]) => Promise<Opened[]>}
+ */
+async function openEach(hrefs) {
+  /** @type {(isDone: () => unknown) => Promise<void>} */
+  const until = async (isDone) => {
+    for (const start = Date.now(); !isDone() && Date.now() - start < 10_000; ) await new Promise((resolve) => setTimeout(resolve));
+  };
+  await until(() => !document.getElementById("tree")?.hidden);
+  const opened = [];
+  for (const href of hrefs) {
     document.querySelectorAll(".target").forEach((earlier) => earlier.classList.remove("target"));
-    location.hash = "";
-    location.hash = hash;
-    for (const start = Date.now(); !document.querySelector(".target, :target") && Date.now() - start < 5000; ) await tick();
+    // Most of the time would go into laying out the fields that the links open.
+    document.body.hidden = true;
+    location.replace(href);
+    await until(() => document.querySelector(".target, :target, #matches:not([hidden])"));
     const skip = document.querySelector(".rule.target .skip-option, li:target code")?.textContent ?? "";
     const field = document.querySelector(".field.target, .tree.target")?.id.replace(/^\.|^tree$/, "");
-    return { field, ids: [...skip.matchAll(/--skip-rule '(.*?)'/g)].map(([, id]) => id) };
-  }, hash);
+    opened.push({ field, ids: [...skip.matchAll(/--skip-rule '(.*?)'/g)].map(([, id]) => id) });
+  }
+  return opened;
 }
 
 /**
@@ -88,11 +105,13 @@ async function main() {
   const page = await browser.newPage();
   page.on("pageerror", (thrown) => ((process.exitCode = 1), console.log(thrown)));
   await page.goto(`${SITES[0]}index.html`);
-  await page.focus("#search");
-  for (const trial of trials) trial.href = await firstResult(page, trial.text);
-  // In this order, each page is loaded once.
-  for (const trial of trials.toSorted((a, b) => ((a.href ?? "") < (b.href ?? "") ? -1 : 1))) {
-    if (trial.href) trial.opened = await open(page, trial.href);
+  const hrefs = await page.evaluate(firstResults, trials.map(({ text }) => text));
+  const links = [...new Set(hrefs)].filter((href) => href.includes("#"));
+  for (const address of new Set(links.map((href) => href.split("#")[0]))) {
+    const own = links.filter((href) => href.startsWith(`${address}#`));
+    await page.goto(address);
+    const opened = await page.evaluate(openEach, own);
+    trials.forEach((trial, at) => (trial.opened ??= opened[own.indexOf(hrefs[at])]));
   }
   await browser.close();
 
