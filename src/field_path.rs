@@ -68,6 +68,20 @@ pub(crate) fn set(value: &mut Value, path: &[Step], part: Value) {
     }
 }
 
+/// Removes a field or a map's entry, if it is there.
+pub(crate) fn remove(value: &mut Value, path: &[Step]) {
+    match (path, value) {
+        ([Step::Field(name) | Step::Key(name)], Value::Object(entries)) => drop(entries.shift_remove(name)),
+        ([Step::Field(name) | Step::Key(name), rest @ ..], value) => {
+            value.get_mut(name).into_iter().for_each(|inner| remove(inner, rest))
+        }
+        ([Step::Item(index), rest @ ..], value) => {
+            value.get_mut(index).into_iter().for_each(|inner| remove(inner, rest))
+        }
+        ([], _) => {}
+    }
+}
+
 impl FieldPath {
     /// The fields of a CRD rule's `fieldPath`, such as `.a['b.c']`.
     pub(crate) fn fields_of_rule(mut path: &str) -> Option<Vec<String>> {

@@ -11,9 +11,11 @@ fields:
   # The stored generation replaces it.
   generation: {uncheckedOnUpdate: true, accept: [-1]}
 rules:
-  # A create discards these two. If the earlier manifest has the same, the object may be in deletion.
+  # A create discards these two. If the earlier manifest has the same, the object may be in deletion. Go's zero time is none.
   - id: metadata/deletion-time-not-added
-    rule: "!has(self.deletionTimestamp) || has(oldSelf.deletionTimestamp) && self.deletionTimestamp == oldSelf.deletionTimestamp"
+    rule: >-
+      !has(self.deletionTimestamp) || self.deletionTimestamp.startsWith('0001-01-01T') ||
+      has(oldSelf.deletionTimestamp) && self.deletionTimestamp == oldSelf.deletionTimestamp
     field: deletionTimestamp
     message: unset, since only deleting the object sets it
     accept: [{}]

@@ -47,7 +47,7 @@ fields:
 # Only a strategy without a type gets a rollingUpdate, and an unset type reads as its default here.
 type: apps.v1.StatefulSetUpdateStrategy
 fields:
-  rollingUpdate: {filled: "self.type != 'RollingUpdate' ? null : has(object.spec.updateStrategy) ? unknown : {}"}
+  rollingUpdate: {filled: "self.type != 'RollingUpdate' ? null : selfIsWritten ? unknown : {}"}
 ---
 type: [core.v1.TypedLocalObjectReference, core.v1.TypedObjectReference]
 fields:
@@ -57,6 +57,11 @@ fields:
 type: [apps.v1.DeploymentStrategy, apps.v1.DaemonSetUpdateStrategy]
 fields:
   rollingUpdate: {filled: "self.type in ['', 'RollingUpdate'] ? {} : null"}
+---
+# Once it is stored, it wins over a list that starts otherwise.
+type: core.v1.NodeSpec
+fields:
+  podCIDR: {filled: "has(self.podCIDRs) ? self.podCIDRs[0] : null"}
 ---
 type: core.v1.ServicePort
 fields:

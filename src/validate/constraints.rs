@@ -148,6 +148,10 @@ impl<'t> Tester<'t> {
         let Some(measure) = amount.or_else(|| limit.measure(json)) else { return Some(true) };
         let stated = bound.as_f64()?;
         let allows = |bound: f64| match limit {
+            // A double lacks the last digits of a large whole number.
+            Limit::MultipleOf if let Some(whole) = json.as_i64().filter(|_| bound >= 1.0 && bound.fract() == 0.0) => {
+                Some(whole % bound as i64 == 0)
+            }
             Limit::MultipleOf => Some(bound > 0.0 && is_multiple(measure, bound)),
             _ => Some(limit.allows(&Number::from_f64(bound)?, measure)),
         };

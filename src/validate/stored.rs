@@ -104,8 +104,7 @@ impl<'v> Storer<'v> {
     ) -> Value<'v> {
         let (node, mut entries) = (self.host.schema.node(id), Vec::new());
         for (name, _) in &node.fields {
-            entries
-                .extend(self.field(id, name, written.get(*name), decoded, origin).map(|value| ((*name).into(), value)));
+            entries.extend(self.field(id, name, Some(written), decoded, origin).map(|value| ((*name).into(), value)));
         }
         for (key, json) in written.iter().filter(|(key, _)| node.field(key).is_none()) {
             let origin = origin.then(Step::Key(key.as_str()));
@@ -130,15 +129,16 @@ impl<'v> Storer<'v> {
     ) -> Option<Value<'v>> {
         match self.host.schema.node(owner).kind {
             Some(kind) if kind.name.is_secret() && name == "data" => secret_data(json),
-            _ => self.field(owner, name, json.get(name), decoded, &Origin::default()),
+            _ => self.field(owner, name, json.as_object(), decoded, &Origin::default()),
         }
     }
 
+    /// `written` is what the manifest has of the field's parent.
     fn field(
         &self,
         owner: NodeId,
         name: &'v str,
-        written: Option<&'v Json>,
+        written: Option<&'v Fields<String, Json>>,
         parent: &Value<'v>,
         origin: &Origin<'v>,
     ) -> Option<Value<'v>> {
@@ -163,14 +163,14 @@ impl<'v> Storer<'v> {
             _ => !node.defaults.means_unset(json) || node.need == Need::Present,
         };
         let is_collection = node.element.is_some() && !node.is_struct();
-        match written.filter(is_kept) {
-            Some(json) if is_collection => Some(extended(stored(json), self.filling(node, parent))),
+        match written.and_then(|fields| fields.get(name)).filter(is_kept) {
+            Some(json) if is_collection => Some(extended(stored(json), self.filling(node, parent, written))),
             Some(json) => Some(stored(json)),
             None if node.need != Need::Optional || node.defaults.unset == Unset::Unknown => Some(Value::Unknown),
             None if node.is_value_struct() && matches!(node.filled, None | Some(Filled::Never)) => {
                 Some(stored(node.defaults.zero))
             }
-            None => match self.filling(node, parent)? {
+            None => match self.filling(node, parent, written)? {
                 Value::Map(empty) if node.is_struct() && empty.entries.is_empty() => Some(stored(node.defaults.zero)),
                 filling => Some(filling),
             },
@@ -178,7 +178,12 @@ impl<'v> Storer<'v> {
     }
 
     /// What the server puts into the field if it is unset, or adds to it if it is a list or a map.
-    pub(super) fn filling(&self, node: &'v Node<'v>, parent: &Value<'v>) -> Option<Value<'v>> {
+    pub(super) fn filling(
+        &self,
+        node: &'v Node<'v>,
+        parent: &Value<'v>,
+        written: Option<&Fields<String, Json>>,
+    ) -> Option<Value<'v>> {
         let expression = match node.filled {
             Some(Filled::With(expression)) => expression,
             Some(Filled::Somehow) => return Some(Value::Unknown),
@@ -187,6 +192,7 @@ impl<'v> Storer<'v> {
         };
         let mut variables =
             vec![("self", parent.clone()), ("object", self.decoded.clone()), ("unknown", Value::Unknown)];
+        variables.push(("selfIsWritten", written.is_some_and(|fields| !fields.is_empty()).into()));
         variables.push(("forPolicy", self.is_for_policy.into()));
         variables.extend(self.account.variables().map(|(name, value)| (name, value.into())));
         match expression.tree_or_unknown().evaluate(&variables, self.host).value.unwrap_or(Value::Unknown) {

@@ -137,6 +137,44 @@ fn each_method_refuses_something_else() {
 }
 
 #[test]
+fn server_side_apply_keeps_only_what_the_server_has_filled_in() {
+    let set = |strategy: &str| workload("StatefulSet", "a", &format!("updateStrategy: {{{strategy}}}"), "image: a");
+    let profile = |fields: &str| {
+        workload("Deployment", "a", "", &format!("image: a, securityContext: {{appArmorProfile: {{{fields}}}}}"))
+    };
+    let node =
+        |range: &str| format!("{{apiVersion: v1, kind: Node, metadata: {{name: a}}, spec: {{podCIDRs: [{range}]}}}}");
+    for (old, new, start) in [
+        (set(""), set("type: OnDelete"), "error spec.updateStrategy.rollingUpdate"),
+        (set("type: RollingUpdate"), set("type: OnDelete"), ""),
+        (profile("type: Unconfined"), profile(""), ""),
+        (node("10.0.0.0/24"), node("10.0.1.0/24"), ""),
+    ] {
+        assert_only(findings(&Sandbox::with(&[]), "--apply server", &old, &new), start);
+    }
+}
+
+#[test]
+fn server_side_apply_removes_a_merged_list_that_it_empties() {
+    let list = "type: array, minItems: 1, items: {type: string}";
+    let set = format!("{{{list}, x-kubernetes-list-type: set}}");
+    let fields = format!(
+        "tails: {{type: integer}}, bows: {{{list}}}, lines: {set},
+        frame: {{type: object, required: [rods], properties: {{rods: {set}, width: {{type: integer}}}}}}"
+    );
+    let sandbox = Sandbox::with(&[("crd.yaml", &crd(&fields))]);
+    for (old, new, start) in [
+        ("bows: [a]", "bows: []", "error spec.bows"),
+        ("lines: [a]", "lines: []", ""),
+        ("frame: {rods: [a], width: 1}", "frame: {rods: [], width: 1}", "error spec.frame.rods"),
+        ("frame: {rods: [a]}", "frame: {rods: []}", "warning spec.frame.rods"),
+    ] {
+        let [old, new] = [old, new].map(|spec| kite(&format!("tails: 1, {spec}")));
+        assert_only(findings(&sandbox, "--spec crd.yaml --apply server", &old, &new), start);
+    }
+}
+
+#[test]
 fn both_kinds_of_patch_wrap_a_large_number() {
     let [old, new] =
         ["1", "4294967297"].map(|count| workload("Deployment", "a", &format!("replicas: {count}"), "image: a"));

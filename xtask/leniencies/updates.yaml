@@ -8,3 +8,5 @@
 - pattern: 'spec\.(clusterIPs\[\d+\]: Invalid value: \["[0-9a-f][^\]]*\]: may not change|healthCheckNodePort: Forbidden: field is immutable)'
   kinds: [Service]
   reason: only the cluster knows an address or a port that the earlier manifest left to it
+- pattern: 'typed patch object .*(\.status\b|\.fieldsV1: expected map)'
+  reason: server-side apply checks the types of what a create throws away or keeps as raw text

@@ -12,7 +12,7 @@ use serde_json::Value as Json;
 use super::{Method, server};
 use crate::cel::identity;
 use crate::cel::value::Value;
-use crate::field_path::{FieldPath, Step, set};
+use crate::field_path::{FieldPath, Step, remove, set};
 use crate::go::bytes;
 use crate::model::history;
 use crate::model::release::Minor;
@@ -31,9 +31,19 @@ pub(super) struct Merge {
     kept: Vec<(Vec<Step>, Json)>,
     /// The maps and lists that end as null, though the manifest has them empty.
     emptied: Vec<Vec<Step>>,
+    /// The lists that go altogether, though the manifest has them empty.
+    removed: Vec<Vec<Step>>,
     /// Where the result cannot be told.
     uncertain: Vec<Vec<Step>>,
     refusals: Vec<Diagnostic>,
+}
+
+/// What stays of a stored value once all that the earlier manifest had of it is gone.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Remainder {
+    Nothing,
+    Unknown,
+    Something,
 }
 
 struct Walk<'v> {
@@ -78,6 +88,7 @@ impl Merge {
         for (path, value) in self.kept.iter().map(|(path, value)| (path, value)).chain(nulls) {
             set(merged.to_mut(), path, value.clone());
         }
+        self.removed.iter().for_each(|path| remove(merged.to_mut(), path));
         merged
     }
 
@@ -142,18 +153,21 @@ impl<'v> Walk<'v> {
         } else if self.method == Method::Client && has_repeated_merge_key(list) {
             return self.merge.uncertain.push(self.path.clone());
         }
-        self.note_if_emptied(list, false);
+        self.note_if_emptied(list, Remainder::Nothing);
         for (index, item) in list.items().into_iter().enumerate().filter(|(_, item)| item.old.exists()) {
             self.descend(Step::Item(index), item, only_written);
         }
     }
 
     fn visit_fields(&mut self, pair: Pair<'v>, only_written: bool) {
-        let mut keeps_any = false;
+        let mut remainder = Remainder::Nothing;
         for (name, field) in pair.node.fields.iter().filter_map(|(name, _)| Some((*name, pair.at(name)?))) {
             let new = pair.new.written.get(name);
             let is_filled = field.old.written.is_null() && self.is_filled(pair, field);
-            keeps_any |= is_filled;
+            if is_filled {
+                let is_certain = !matches!(field.node.filled, Some(Filled::Somehow));
+                remainder = remainder.max(if is_certain { Remainder::Something } else { Remainder::Unknown });
+            }
             match new {
                 None if is_filled && !only_written && self.is_left_to_server(pair, name) => {
                     self.keep(pair, name, field)
@@ -174,7 +188,7 @@ impl<'v> Walk<'v> {
                 self.descend(Step::Key(key.clone()), value, false);
             }
         }
-        self.note_if_emptied(pair, keeps_any);
+        self.note_if_emptied(pair, remainder);
     }
 
     /// A null that the earlier manifest had makes the field its own, so the field goes when the null does.
@@ -186,9 +200,13 @@ impl<'v> Walk<'v> {
     fn is_filled(&self, parent: Pair<'v>, field: Pair<'v>) -> bool {
         match field.node.filled {
             _ if !field.node.is_go() => !field.old.json.is_null(),
-            Some(Filled::With(_) | Filled::Somehow) => self.old.filling(field.node, parent.old.value).is_some(),
+            Some(Filled::With(_) | Filled::Somehow) => self.stored_filling(parent, field).is_some(),
             _ => field.node.is_value_struct(),
         }
+    }
+
+    fn stored_filling(&self, parent: Pair<'v>, field: Pair<'v>) -> Option<Value<'v>> {
+        self.old.filling(field.node, parent.old.value, parent.old.written.as_object())
     }
 
     fn keep(&mut self, parent: Pair<'v>, name: &str, field: Pair<'v>) {
@@ -201,8 +219,11 @@ impl<'v> Walk<'v> {
         }
         // Where no expression says what the server fills in, it is taken to fill in the same again.
         let Some(Filled::With(_)) = field.node.filled else { return };
-        let Some(stored) = self.old.filling(field.node, parent.old.value) else { return };
-        let filled_anew = self.new.filling(field.node, parent.new.value).filter(|_| !parent.new.written.is_null());
+        let Some(stored) = self.stored_filling(parent, field) else { return };
+        let filled_anew = self
+            .new
+            .filling(field.node, parent.new.value, parent.new.written.as_object())
+            .filter(|_| !parent.new.written.is_null());
         match (identity(&stored), stored.to_json()) {
             (own @ Ok(_), _) if Some(&own) == filled_anew.as_ref().map(identity).as_ref() => {}
             (Ok(_), Ok(json)) => self.merge.kept.push((path, json)),
@@ -211,16 +232,22 @@ impl<'v> Walk<'v> {
     }
 
     /// When server-side apply removes the last entry of a map or a list, it leaves a null and not an empty one.
-    fn note_if_emptied(&mut self, pair: Pair, keeps_any: bool) {
-        let is_emptied = match (pair.old.written, pair.new.written) {
-            (Json::Array(old), Json::Array(new)) => !old.is_empty() && new.is_empty(),
-            (Json::Object(old), Json::Object(new)) => !old.is_empty() && new.is_empty(),
-            _ => false,
+    fn note_if_emptied(&mut self, pair: Pair, remainder: Remainder) {
+        let old: Vec<&Json> = match (pair.old.written, pair.new.written) {
+            (Json::Array(old), Json::Array(new)) if new.is_empty() => old.iter().collect(),
+            (Json::Object(old), Json::Object(new)) if new.is_empty() => old.values().collect(),
+            _ => return,
         };
-        if self.method != Method::Server || keeps_any || !is_emptied {
+        if self.method != Method::Server || remainder == Remainder::Something || old.is_empty() {
             return;
         }
-        if pair.node.is_go() || pair.node.defaults.default().is_some() || pair.node.is_nullable() {
+        // The server may not have stored a null, and an empty list may not be the manifest's own.
+        let may_remove_nothing = old.iter().all(|value| value.is_null() || value.as_array().is_some_and(Vec::is_empty));
+        if remainder == Remainder::Unknown || may_remove_nothing {
+            self.merge.uncertain.push(self.path.clone());
+        } else if pair.node.is_list() && matches!(self.path.last(), Some(Step::Field(_))) {
+            self.merge.removed.push(self.path.clone());
+        } else if pair.node.is_go() || pair.node.defaults.default().is_some() || pair.node.is_nullable() {
             self.merge.emptied.push(self.path.clone());
         } else if server::refuses_null(pair.node) && self.release <= history::newest_release() {
             let message = "becomes null when server-side apply empties it; leave it out instead";

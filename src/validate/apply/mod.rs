@@ -6,6 +6,7 @@
 mod client;
 mod merge;
 mod server;
+mod unowned;
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
@@ -135,9 +136,12 @@ impl Sending<'_> {
                 _ => as_written.clone(),
             };
             let diagnostics = match method {
-                Method::Server => server::with_wrapped_numbers(self.schema, written, diagnostics, |sent| {
-                    self.schema.validate_create(sent)
-                }),
+                Method::Server => {
+                    let diagnostics = server::forgiving_empty_structs(self.schema, diagnostics);
+                    server::with_wrapped_numbers(self.schema, written, diagnostics, |sent| {
+                        self.schema.validate_create(sent)
+                    })
+                }
                 _ => diagnostics,
             };
             self.with_refusals(method, written, written, diagnostics)
@@ -196,6 +200,9 @@ impl Sending<'_> {
             };
             if method == Method::Server {
                 diagnostics.retain(|found| !server::is_lost_in_merge(found, written));
+                diagnostics =
+                    unowned::forgiving(update.root(), &merged, diagnostics, |sent| validate(sent, update.old.written));
+                diagnostics = server::forgiving_empty_structs(schema, diagnostics);
             }
             if method != Method::Client && has_error(&diagnostics) {
                 diagnostics = client::blaming_nulls(diagnostics, &by_client(&merged), &merged);

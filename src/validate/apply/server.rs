@@ -53,9 +53,7 @@ pub(super) fn with_wrapped_numbers(
 ) -> Vec<Diagnostic> {
     let wrap = |error: &Diagnostic| {
         let path = Some(&error.path.0).filter(|_| error.rule == "decode/range")?;
-        let node = path.iter().try_fold(schema.node(schema.root), |node, step| {
-            Some(schema.node(step.name().and_then(|name| node.field(name)).or(node.element)?))
-        })?;
+        let node = node_at(schema, path)?;
         let wrapped = follow(written, path)?.as_i64().filter(|_| node.schema.encoding.is_none())? as i32;
         Some((path.clone(), wrapped))
     };
@@ -73,6 +71,23 @@ pub(super) fn with_wrapped_numbers(
         of_sent.extend(original.map(|error| if is_refused { error } else { error.into_warning() }));
     }
     of_sent
+}
+
+fn node_at<'s>(schema: KindSchema<'s>, path: &[Step]) -> Option<&'s Node<'s>> {
+    path.iter().try_fold(schema.node(schema.root), |node, step| {
+        Some(schema.node(step.name().and_then(|name| node.field(name)).or(node.element)?))
+    })
+}
+
+/// A Go struct without fields has the schema of a free map, so any field in it is dropped in silence.
+pub(super) fn forgiving_empty_structs(schema: KindSchema, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let is_dropped = |found: &Diagnostic| match &found.path.0[..] {
+        [parent @ .., _] if matches!(*found.message, Message::UnknownField(_)) => {
+            node_at(schema, parent).is_some_and(|node| node.is_go() && node.fields.is_empty())
+        }
+        _ => false,
+    };
+    diagnostics.into_iter().map(|found| if is_dropped(&found) { found.into_warning() } else { found }).collect()
 }
 
 /// Whether it only forbids an empty list, which an update may turn into none at all.

@@ -247,7 +247,13 @@ impl Differ<'_> {
                     .all(|cause| cause.message.contains("rule"))
                     .then_some("a rule reads a faulty value that is stored"),
             };
-            answers.allow_miss(Side::Check, listed.or(of_faulty_state));
+            let repeats_a_key = |object| {
+                let refusals = check.validate_apply(object, None, Some(Method::Server));
+                refusals.iter().map(Rejection::from).any(|found| found.rule == "apply/repeated-key")
+            };
+            let of_merge = (self.sender.method == Method::Client && (repeats_a_key(old) || repeats_a_key(new)))
+                .then_some("kubectl runs together the items that share a key, in ways that depend on their order");
+            answers.allow_miss(Side::Check, listed.or(of_faulty_state).or(of_merge));
         }
         answers
     }

@@ -40,6 +40,7 @@ impl Compiler<'_, '_> {
                     ("self", Term::Value(owner.clone())),
                     ("object", Term::Value(self.subject.clone())),
                     ("unknown", unknown()),
+                    ("selfIsWritten", unknown()),
                     ("forPolicy", Term::literal(true)),
                 ];
                 names.extend(request.service_account.variables().map(|(name, value)| (name, Term::literal(value))));
