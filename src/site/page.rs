@@ -35,6 +35,7 @@ const SCRIPT: &str = concat!(
     include_str!("assets/lookup.js"),
     include_str!("assets/results.js"),
     include_str!("assets/search.js"),
+    include_str!("assets/changes.js"),
     include_str!("assets/page.js"),
 );
 pub(crate) const ASSETS: [(&str, &str); 2] =
