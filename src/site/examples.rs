@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::cel::Expr;
+use crate::example::derived::Values;
 use crate::inventory::{Examples, Inventory, NodeId};
 use crate::merge::merge;
 use crate::model::constraint::{Constraint, Limit};
@@ -12,7 +13,6 @@ use crate::overlay::file::syntax::Keywords;
 use crate::overlay::item::{Body, Item};
 use crate::overlay::scope::target::Step;
 use crate::overlay::{Layer, Overlays};
-use crate::pipeline::examples::derived::Values;
 
 /// In bytes of JSON. A list of a thousand items shows nothing.
 const LONGEST: usize = 700;

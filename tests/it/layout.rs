@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// Files at the top of `src/` come before all of these.
-const FOLDERS: &str = "go cel model source read render overlay graph inventory lower validate emit store pipeline catalog cluster check \
+const FOLDERS: &str = "go cel model source read render overlay graph inventory lower validate example emit store pipeline catalog cluster check \
                        diff site publish convert cli internals";
 
 /// The later folders that a file names outside its tests.

@@ -59,6 +59,11 @@ pub(crate) fn compiled(re2: &str) -> Result<Rc<Regex>, Unusable> {
     pattern.regex.get_or_init(compile).clone()
 }
 
+/// The same pattern, as the `regex` crates write it.
+pub(crate) fn in_rust_syntax(re2: &str) -> Result<String, Unusable> {
+    Ok(tree::to_hir(&parsed(re2)?.tree).to_string())
+}
+
 /// Whether the pattern is found anywhere in the text.
 pub(crate) fn search(re2: &str, text: &str) -> Result<bool, Unusable> {
     Ok(if text.is_empty() { may_be_empty(&parsed(re2)?.tree) } else { compiled(re2)?.is_match(text) })

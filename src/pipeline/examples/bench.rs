@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::derived;
 use super::placing::Spot;
 use super::trial::{Example, Expected, Trial, Unplaced};
 use crate::emit::check::Validator;
+use crate::example::derived;
 use crate::graph::node::{Depth, Graph, NodeId};
 use crate::lower::{Environment, SpotChecks};
 use crate::model::constraint::Constraint;

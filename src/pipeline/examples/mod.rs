@@ -1,7 +1,6 @@
 //! The overlays' examples as whole objects, each with the verdicts of the emitted schema and of `check`.
 
 mod bench;
-pub(crate) mod derived;
 mod pitfalls;
 mod placing;
 

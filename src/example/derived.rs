@@ -19,7 +19,7 @@ pub(crate) struct Values {
 }
 
 /// `present` is the value that the sample has there.
-pub(super) fn for_field(
+pub(crate) fn for_field(
     overlays: &Overlays,
     layer: Layer,
     keywords: &Keywords,
