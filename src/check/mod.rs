@@ -14,7 +14,7 @@ mod locate;
 pub(crate) mod output;
 mod program_files;
 mod rendered;
-mod rule_ids;
+pub(crate) mod rule_ids;
 mod type_meta;
 mod unknown;
 mod validator;
