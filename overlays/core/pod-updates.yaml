@@ -33,6 +33,15 @@ fields:
     until: "1.31"
     from: {requests: {cpu: 1}}
     accept: [{requests: {cpu: 2}}]
+  # Without the gate, any other policy is discarded.
+  initContainers[].restartPolicy:
+    immutable: "[self, oldSelf].exists(c, c.restartPolicy == 'Always')"
+    message: to or from Always
+    gateOff: ContainerRestartRules
+    since: "1.34"
+    from: OnFailure
+    accept: [Never]
+    reject: [Always]
   activeDeadlineSeconds: {immutable: false, accept: [60]}
   tolerations: {immutable: false, accept: [[{key: spot, operator: Exists}]]}
   schedulingGates: {immutable: false, gateOn: PodSchedulingReadiness, from: [{name: example.com/quota}], accept: [null]}

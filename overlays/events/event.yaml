@@ -25,8 +25,9 @@ fields:
   reason: {required: true, maxLength: 128, inexpressible: counts characters where the server counts bytes}
   note: {maxLength: 1024, inexpressible: counts characters where the server counts bytes}
   deprecatedCount: {forbidden: true, deprecated: use series.count}
-  deprecatedFirstTimestamp: {forbidden: true, deprecated: use eventTime, reject: ["2024-01-01T00:00:00Z"]}
-  deprecatedLastTimestamp: {forbidden: true, deprecated: use series.lastObservedTime, reject: ["2024-01-01T00:00:00Z"]}
+  # Go's zero time is the same as none.
+  deprecatedFirstTimestamp: {pattern: '^0001-01-01T00:00:00Z$', message: left out, deprecated: use eventTime, reject: ["2024-01-01T00:00:00Z"]}
+  deprecatedLastTimestamp: {pattern: '^0001-01-01T00:00:00Z$', message: left out, deprecated: use series.lastObservedTime, reject: ["2024-01-01T00:00:00Z"]}
   deprecatedSource: {deprecated: use reportingController and reportingInstance}
   deprecatedSource.component: {forbidden: true}
   deprecatedSource.host: {forbidden: true}

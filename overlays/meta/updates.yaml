@@ -11,17 +11,16 @@ fields:
   # The stored generation replaces it.
   generation: {uncheckedOnUpdate: true, accept: [-1]}
 rules:
-  # A create discards these two. If the earlier manifest has the same, the object may be in deletion. Go's zero time is none.
+  # Not every create discards these two, and a stored value replaces the new one. Go's zero time is none.
   - id: metadata/deletion-time-not-added
     rule: >-
-      !has(self.deletionTimestamp) || self.deletionTimestamp.startsWith('0001-01-01T') ||
-      has(oldSelf.deletionTimestamp) && self.deletionTimestamp == oldSelf.deletionTimestamp
+      !has(self.deletionTimestamp) || self.deletionTimestamp.startsWith('0001-01-01T') || has(oldSelf.deletionTimestamp)
     field: deletionTimestamp
     message: unset, since only deleting the object sets it
     accept: [{}]
     reject: [{deletionTimestamp: "2020-01-01T00:00:00Z"}]
   - id: metadata/deletion-grace-not-added
-    rule: "!has(self.deletionGracePeriodSeconds) || has(oldSelf.deletionGracePeriodSeconds) && self.deletionGracePeriodSeconds == oldSelf.deletionGracePeriodSeconds"
+    rule: "!has(self.deletionGracePeriodSeconds) || has(oldSelf.deletionGracePeriodSeconds)"
     field: deletionGracePeriodSeconds
     message: unset, since only deleting the object sets it
     accept: [{}]

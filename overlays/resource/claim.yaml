@@ -78,7 +78,8 @@ fields:
   resourceVersion: {forbidden: true}
   selfLink: {forbidden: true}
   generation: {forbidden: true}
-  creationTimestamp: {forbidden: true, reject: ["2024-01-01T00:00:00Z"]}
+  # Go's zero time is the same as none.
+  creationTimestamp: {pattern: '^0001-01-01T00:00:00Z$', message: left out, reject: ["2024-01-01T00:00:00Z"]}
   deletionTimestamp: {forbidden: true, reject: ["2024-01-01T00:00:00Z"]}
   deletionGracePeriodSeconds: {forbidden: true}
   finalizers: {forbidden: true, pointer: true, reject: [[]]}

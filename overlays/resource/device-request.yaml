@@ -49,6 +49,10 @@ fields:
   adminAccess: {dropped: true, gateOff: DRAAdminAccess}
   capacity: {dropped: true, gateOff: DRAConsumableCapacity}
 ---
+type: resource.v1beta1.DeviceRequest
+fields:
+  capacity: {dropped: true, gateOff: DRAConsumableCapacity}
+---
 type: resource.*.DeviceSubRequest
 gateOn: DRAPrioritizedList
 given: {spec: {devices: {requests: [{name: gpu, firstAvailable: [{name: large, deviceClassName: gpu}]}]}}}

@@ -42,6 +42,17 @@ impl Demand<'_> {
         let is_alike = |(own, other): (&Step, &Step)| !matches!(own, Step::Field(_)) || own.name() == other.name();
         found.rule == self.id && self.path.iter().zip(&found.path.0).all(is_alike)
     }
+
+    /// Whether breaking it may bring this error. Several overlays may limit one value in the same way.
+    pub(super) fn goes_with(&self, error: &Diagnostic) -> bool {
+        self.is_broken_in(error) || self.route.is_some() && self.rule.is_none() && error.path.0 == self.path
+    }
+
+    /// Whether a manifest with these diagnostics has a value that meets it, or else breaks it.
+    pub(super) fn is_shown(&self, manifest: &Value, diagnostics: &[Diagnostic], is_met: bool) -> bool {
+        let is_broken = diagnostics.iter().any(|found| self.is_broken_in(found));
+        if is_met { !is_broken && follow(manifest, &self.path).is_some() } else { is_broken }
+    }
 }
 
 impl<'a> Generator<'a> {

@@ -115,24 +115,25 @@ impl<'a> Generator<'a> {
         reached.unwrap_or_else(|| self.edited(self.seeds_for(path)[0], &[]))
     }
 
-    /// A small manifest that the demand at this path refuses, and nothing else does. With `is_met`, a valid one instead.
+    /// A manifest that the demand at this path refuses, and nothing else does. With `is_met`, a valid one instead.
     pub(crate) fn example(&self, path: &[Step], demand: &Demand, is_met: bool) -> Option<Value> {
-        let is_wanted = |found: &Diagnostic| !is_met && demand.is_broken_in(found);
-        let shows_it = |manifest: &Value| match is_met {
-            true => {
-                follow(manifest, path).is_some()
-                    && !self.schema.validate(manifest).iter().any(|found| demand.is_broken_in(found))
-            }
-            false => self.schema.validate(manifest).iter().any(is_wanted),
-        };
+        let is_excused = |found: &Diagnostic| !is_met && demand.goes_with(found);
+        let shows_it = |manifest: &Value| demand.is_shown(manifest, &self.schema.validate(manifest), is_met);
         let mut attempts = self.attempts(path, demand, is_met).filter(shows_it).take(MOST_REPAIRS);
-        let found = attempts.find_map(|manifest| self.repair(manifest, &is_wanted, &shows_it))?;
-        // What meets a demand is the point of the example, although less would meet it too.
-        let value = follow(&found, path).filter(|_| is_met).cloned();
-        Some(shrink(found, |smaller| {
-            let has_value = value.as_ref().is_none_or(|value| follow(smaller, path) == Some(value));
-            has_value && self.errors(smaller).iter().all(is_wanted) && shows_it(smaller)
-        }))
+        attempts.find_map(|manifest| self.repair(manifest, &is_excused, &shows_it))
+    }
+
+    /// Whether [`Self::example`] might have given this manifest.
+    pub(crate) fn is_example(&self, manifest: &Value, demand: &Demand, is_met: bool) -> bool {
+        let found = self.schema.validate(manifest);
+        let mut errors = found.iter().filter(|found| found.is_error());
+        demand.is_shown(manifest, &found, is_met) && errors.all(|error| !is_met && demand.goes_with(error))
+    }
+
+    /// The path of a list's first item, or of a fitting key of a map.
+    pub(crate) fn element_of(&self, path: &[Step]) -> Option<Path> {
+        let id = self.id_at(path).filter(|id| self.node(*id).element.is_some())?;
+        Some(edit::joined(path, self.first_element(id)))
     }
 
     /// Those that have most of the path come first.

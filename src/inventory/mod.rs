@@ -16,7 +16,7 @@ mod tree;
 pub(crate) use self::beyond_schemas::immutability_in_words;
 pub(crate) use self::report::{KindReport, ListedRule, RuleCounts};
 pub(crate) use self::restriction::Restriction;
-pub(crate) use self::rule::{Author, Enforced, Examples, Lead, Message, Phase, Rule};
+pub(crate) use self::rule::{Author, Enforced, Lead, Message, Phase, Rule};
 pub(crate) use self::syntax::Syntax;
 pub(crate) use self::tree::{Inventory, Node, NodeId, Root, Slot, Treatment, join_path};
 

@@ -4,7 +4,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::{Restriction, sparse_json};
 use crate::overlay::Layer;
@@ -38,8 +37,6 @@ sparse_json! {
         pub is_unproven: bool,
         /// The id of the rule that this approximates.
         pub part_of: Option<String>,
-        /// On a page.
-        pub examples: Examples,
         /// The overlay's item that states it.
         #[serde(skip)]
         pub item: Option<(Arc<Item>, Layer)>,
@@ -79,17 +76,6 @@ pub(crate) enum Enforced {
     Full,
     Partial,
     No,
-}
-
-sparse_json! {
-    /// Values of the node that has the rule.
-    #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-    pub(crate) struct Examples {
-        pub fails: Vec<Value>,
-        pub passes: Vec<Value>,
-        /// The fields beside it that the examples rely on.
-        pub beside: Option<Value>,
-    }
 }
 
 /// What a rule says. It is stored as the text that follows a field's name, such as " must be at most 3".

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Author, Examples, Lead, Rule};
+use super::{Author, Lead, Rule};
 use crate::graph::node::Node;
 use crate::model::schema::Encoding;
 
@@ -16,7 +16,7 @@ pub(crate) enum Syntax {
 }
 
 impl Syntax {
-    pub(super) fn of(node: &Node) -> Option<Self> {
+    pub(crate) fn of(node: &Node) -> Option<Self> {
         match node.schema.encoding {
             Some(Encoding::IntOrString) => Some(Self::IntOrString),
             Some(Encoding::Quantity) => Some(Self::Quantity),
@@ -38,37 +38,31 @@ impl Syntax {
     }
 
     pub(super) fn rule(self) -> Rule {
-        let (id, explanation, fails, passes) = match self {
+        let (id, explanation) = match self {
             Self::Quantity => (
                 "quantity",
                 "; its suffix is m for thousandths, k M G T P E for powers of 1000, or Ki Mi Gi Ti Pi Ei for powers of 1024",
-                json!(["1GB", "512mi"]),
-                json!(["256Mi", "500m", 1.5]),
             ),
-            Self::IntOrString => (
-                "int-or-string",
-                "; a number goes without quotes, and a name or a percentage is text",
-                json!([1.5]),
-                json!([80, "http", "25%"]),
-            ),
-            Self::Time => (
-                "time",
-                "; it needs its zone",
-                json!(["2030-01-31", "2030-01-31T12:00:00"]),
-                json!(["2030-01-31T12:00:00Z", "2030-01-31T13:00:00+01:00"]),
-            ),
-            Self::MicroTime => {
-                ("micro-time", "", json!(["2030-01-31T12:00:00Z"]), json!(["2030-01-31T12:00:00.000000Z"]))
+            Self::IntOrString => {
+                ("int-or-string", "; a number goes without quotes, and a name or a percentage is text")
             }
-            Self::Base64 => ("base64", "", json!(["hello", "aGVsbG8"]), json!(["aGVsbG8="])),
+            Self::Time => ("time", "; it needs its zone"),
+            Self::MicroTime => ("micro-time", ""),
+            Self::Base64 => ("base64", ""),
         };
-        let items = |list: Value| list.as_array().cloned().unwrap_or_default();
-        Rule {
-            id: id.to_owned(),
-            author: Author::Decoder,
-            message: Lead::MustBe.then(format!("{}{explanation}", self.message())),
-            examples: Examples { fails: items(fails), passes: items(passes), beside: None },
-            ..Rule::default()
-        }
+        let message = Lead::MustBe.then(format!("{}{explanation}", self.message()));
+        Rule { id: id.to_owned(), author: Author::Decoder, message, ..Rule::default() }
+    }
+
+    /// Values that have the syntax, or else common slips. The rules of a place may refuse some of the former.
+    pub(crate) fn examples(self, are_valid: bool) -> Vec<Value> {
+        let (valid, invalid) = match self {
+            Self::Quantity => (vec![json!("1G"), json!("500m"), json!(1)], json!("1GB")),
+            Self::IntOrString => (vec![json!(1), json!("25%"), json!("http")], json!(1.5)),
+            Self::Time => (vec![json!("2030-01-31T12:00:00Z")], json!("2030-01-31T12:00:00")),
+            Self::MicroTime => (vec![json!("2030-01-31T12:00:00.000000Z")], json!("2030-01-31T12:00:00Z")),
+            Self::Base64 => (vec![json!("aGVsbG8=")], json!("hello")),
+        };
+        if are_valid { valid } else { vec![invalid] }
     }
 }

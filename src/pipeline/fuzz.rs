@@ -41,7 +41,8 @@ fn build(source: &str, overlay: Option<&str>) -> Result<usize> {
     // `Builder::new` would also read the built-in overlays and releases, which is too slow to do for each case.
     let (rules, settings) =
         (Rules { overlays, matched: Default::default() }, Settings { flavors, ..Settings::default() });
-    let builder = Builder { rules, settings, feature_gates: Default::default(), tally: Default::default() };
+    let builder =
+        Builder { rules, keeps_models: false, settings, feature_gates: Default::default(), tally: Default::default() };
     let mut output = builder.run(&[document(source)], Release::parse("1.34"))?;
     for file in &output.files {
         let mut bytes = Vec::new();

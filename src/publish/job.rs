@@ -71,7 +71,12 @@ impl Engine {
     }
 
     pub(super) fn builder(&self) -> Outcome<&Builder> {
-        let builder = self.builder.get_or_init(|| Builder::new(&self.layers, self.settings.clone()));
+        let builder = self.builder.get_or_init(|| {
+            let mut builder = Builder::new(&self.layers, self.settings.clone())?;
+            // The examples on a kind's page are validated.
+            builder.keeps_models = true;
+            Ok(builder)
+        });
         builder.as_ref().map_err(|error| Failure::Fatal(error.clone()))
     }
 }

@@ -2,19 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
+use serde::Serialize;
 use serde_json::json;
 
-use super::examples;
+use super::examples::{self, Stage};
 use super::page::{CRDS, LARGEST_PAGE, page_path, project_path, render, slug, stem};
 use super::setup::{Folders, Setup};
 use crate::error::{Error, Result};
+use crate::example::Generator;
+use crate::graph::expansion::{Expansion, Purpose};
+use crate::graph::proof::Proof;
 use crate::inventory::descriptions::without_label;
 use crate::inventory::{Inventory, KindReport, ListedRule, Restriction, Root, Rule};
 use crate::model::constraint::Constraint;
 use crate::model::history;
 use crate::model::types::Types;
 use crate::overlay::Overlays;
-use crate::pipeline::Output;
+use crate::pipeline::{Output, on_large_stacks};
+use crate::validate::KindSchema;
 
 /// The pages of one source.
 pub(crate) struct KindPages<'a> {
@@ -26,10 +31,22 @@ pub(crate) struct KindPages<'a> {
     pub base_url: Option<&'a str>,
 }
 
+/// What the page's script reads.
+#[derive(Serialize)]
+struct PageData {
+    #[serde(flatten)]
+    outline: Inventory,
+    stages: Vec<Stage>,
+}
+
 impl KindPages<'_> {
     pub(crate) fn render(&self, report: &KindReport, into: &mut Vec<u8>) -> Result<()> {
         let (release, kind) = (self.output.release, &report.root);
-        let (data, is_abridged) = within_limit(self.outline(report))?;
+        let (data, is_abridged) = {
+            let outline = self.outline(report);
+            let stages = on_large_stacks(|| self.examples(report, &outline)).unwrap_or_default();
+            within_limit(PageData { outline, stages })?
+        };
         let schemas = self.schema_folders(kind);
         let page = json!({
             "section": self.section,
@@ -56,7 +73,7 @@ impl KindPages<'_> {
         render(page_path(self.section, &kind.file), "kind.html", page).map(|(_, html)| into.extend(html))
     }
 
-    /// The kind's outline, with words and examples in place of the limits that `diff` compares.
+    /// The kind's outline, with words in place of the limits that `diff` compares.
     fn outline(&self, report: &KindReport) -> Inventory {
         let inventory = &self.output.inventory;
         let mut outline = inventory.outline_with_descriptions(&report.root);
@@ -71,19 +88,25 @@ impl KindPages<'_> {
             (node.choices, node.type_name) = (None, None);
         }
         fold_approximations(&mut outline.rules, report);
-        for rule in &mut outline.rules {
-            // A page has no way to show two states of an object.
-            if let Some((item, layer)) =
-                rule.item.as_ref().filter(|(item, _)| item.from.is_none() && !item.is_only_for_updates())
-            {
-                rule.examples = examples::of_item(item, *layer, inventory, self.overlays);
-            }
-            rule.limits.clear();
-        }
         // No script reads these.
         outline.nodes.iter_mut().for_each(|node| node.types = Types::ANY);
+        outline.rules.iter_mut().for_each(|rule| rule.limits.clear());
         outline.rules.iter_mut().filter(|rule| rule.reason.is_none()).for_each(|rule| rule.is_run_by_check = None);
         outline
+    }
+
+    fn examples(&self, report: &KindReport, outline: &Inventory) -> Option<Vec<Stage>> {
+        let (model, kind) = self
+            .output
+            .models
+            .iter()
+            .find_map(|model| Some((model, model.kinds.iter().find(|kind| kind.name == report.kind.name)?)))?;
+        let release = self.output.release.filter(|_| !report.root.is_custom);
+        let proof = Proof::of(release.map_or(history::newest_release(), |release| release.minor));
+        let mut expansion = Expansion::new(model, self.overlays, proof);
+        let root = expansion.kind(kind, Purpose::Verdict).ok()?;
+        let schema = KindSchema { graph: &expansion.graph, root, overlays: self.overlays };
+        Some(examples::of_kind(outline, &Generator::new(schema)))
     }
 
     /// Links go to the minor's alias: it is what a host with a size limit serves, and a new patch then changes no page.
@@ -128,15 +151,18 @@ fn fold_approximations(rules: &mut [Rule], report: &KindReport) {
 }
 
 /// The outline as JSON that is safe inside a script element, and whether its descriptions had to be cut to fit a page.
-fn within_limit(mut outline: Inventory) -> Result<(String, bool)> {
+fn within_limit(mut page: PageData) -> Result<(String, bool)> {
     const ROOM_FOR_THE_REST: usize = 40_000;
     let (mut cuts, mut is_abridged) = ([400, 200, 100, 50, 0].into_iter(), false);
     loop {
-        let data = serde_json::to_string(&outline).map_err(Error::new)?.replace('<', "\\u003c");
+        let data = serde_json::to_string(&page).map_err(Error::new)?.replace('<', "\\u003c");
         let Some(longest) = cuts.next().filter(|_| data.len() + ROOM_FOR_THE_REST > LARGEST_PAGE) else {
             return Ok((data, is_abridged));
         };
-        for text in outline.texts.iter_mut().filter(|text| text.len() > longest) {
+        if longest == 0 {
+            page.stages.clear();
+        }
+        for text in page.outline.texts.iter_mut().filter(|text| text.len() > longest) {
             text.truncate(text.floor_char_boundary(longest));
             text.push('…');
         }

@@ -31,6 +31,7 @@ const SCRIPT: &str = concat!(
     include_str!("assets/pasted.js"),
     include_str!("assets/places.js"),
     include_str!("assets/explain.js"),
+    include_str!("assets/examples.js"),
     include_str!("assets/rules.js"),
     include_str!("assets/fields.js"),
     include_str!("assets/kinds.js"),

@@ -4,7 +4,7 @@
 - pattern: 'associative list with keys has an element that omits all key fields'
   reason: server-side apply refuses an item without its key where a create takes it, as in a status
 - pattern: 'metadata\.deletion(Timestamp|GracePeriodSeconds): Invalid value'
-  reason: where both manifests have the same, the object may be in deletion
+  reason: where both manifests have one, the object may be in deletion
 - pattern: 'spec\.(clusterIPs\[\d+\]: Invalid value: \["[0-9a-f][^\]]*\]: may not change|healthCheckNodePort: Forbidden: field is immutable)'
   kinds: [Service]
   reason: only the cluster knows an address or a port that the earlier manifest left to it

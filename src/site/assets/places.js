@@ -7,9 +7,8 @@
  * @typedef {{label: string, default?: unknown, deprecated?: string, values?: [string, string | null][],
  *   demands?: string[], keywords?: string[], rules?: number[], fields?: Slot[], element?: Slot}} OutlineNode
  * @typedef {{id: string, author?: string, field?: string, text: string, expression?: string, enforced?: string, phase?: string,
- *   reason?: string, gates?: string[], isRunByCheck?: boolean, read?: boolean, partOf?: string, sameAs?: string[], isLimit?: boolean,
- *   examples?: {fails?: unknown[], passes?: unknown[], beside?: object}}} Rule
- * @typedef {{kinds: (Slot & {kind: string})[], nodes: OutlineNode[], rules: Rule[], texts: string[]}} Outline
+ *   reason?: string, gates?: string[], isRunByCheck?: boolean, read?: boolean, partOf?: string, sameAs?: string[], isLimit?: boolean}} Rule
+ * @typedef {{kinds: (Slot & {kind: string})[], nodes: OutlineNode[], rules: Rule[], texts: string[], stages: Stage[]}} Outline
  *
  * `chain` is the field's node, and then that of its items for as long as it is a list or a map.
  * @typedef {{name: string, steps: string[], path: string, slot: Slot, chain: OutlineNode[], parent?: Place,
@@ -21,7 +20,7 @@
 
 const outlineElement = document.getElementById("outline");
 /** @type {Outline} */
-const outline = JSON.parse(outlineElement?.textContent ?? '{"kinds": [], "nodes": [], "rules": [], "texts": []}');
+const outline = JSON.parse(outlineElement?.textContent ?? '{"kinds": [], "nodes": [], "rules": [], "texts": [], "stages": []}');
 /** A list can hold itself, and references can multiply places. */
 const DEEPEST_LIST = 8;
 const MOST_PLACES = 200_000;

@@ -44,31 +44,6 @@ function subjectOf({ place, holder, depth }) {
   return place.name + (place === holder ? "[]".repeat(depth) : "");
 }
 
-/** @type {(value: unknown) => string[]} */
-function yamlLines(value) {
-  if (value === null || typeof value !== "object" || Object.keys(value).length === 0) {
-    const isPlain = typeof value === "string" && /^[a-z/][\w./-]*$/i.test(value) && !/^(y|n|yes|no|on|off|true|false|null)$/i.test(value);
-    return [isPlain ? value : JSON.stringify(value)];
-  }
-  if (Array.isArray(value)) return value.flatMap((item) => yamlLines(item).map((line, at) => (at ? "  " : "- ") + line));
-  return Object.entries(value).flatMap(([key, inner]) => {
-    const [name, lines] = [yamlLines(key)[0], yamlLines(inner)];
-    const isNested = inner !== null && typeof inner === "object" && Object.keys(inner).length > 0;
-    return isNested ? [`${name}:`, ...lines.map((line) => `  ${line}`)] : [`${name}: ${lines[0]}`];
-  });
-}
-
-/**
- * An example as the part of a manifest that starts at the field which has the rule.
- * @type {(use: Use, example: unknown) => string}
- */
-function exampleText({ rule, holder, depth }, example) {
-  if (example === null && depth === 0) return `# ${holder.name} is left out`;
-  const lists = holder.chain.slice(0, depth);
-  const value = lists.reduceRight((inner, node) => (node.label.startsWith("list") ? [inner] : { key: inner }), example);
-  return yamlLines(holder.parent ? { ...rule.examples?.beside, [holder.name]: value } : value).join("\n");
-}
-
 /**
  * How far the schema enforces a rule, why no further, and whether `check` runs it.
  * @type {(rule: Rule) => string}
@@ -101,10 +76,6 @@ function howToSkip(use) {
 /** @type {(use: Use) => (HTMLElement | false | undefined)[]} */
 function ruleHelp(use) {
   const { rule } = use;
-  /** @type {(title: string, style: string, examples?: unknown[]) => HTMLElement | undefined} */
-  const figure = (title, style, examples) =>
-    examples &&
-    element("figure", style, element("figcaption", "", title), element("pre", "", examples.map((one) => exampleText(use, one)).join("\n")));
   const id = idOf(use);
   const remarks = [
     enforcementInWords(rule),
@@ -112,7 +83,7 @@ function ruleHelp(use) {
     rule.read && "It was read from upstream's source, and no server has proven it.",
   ];
   return [
-    rule.examples && element("div", "examples", figure("Fails", "fails", rule.examples.fails), figure("Passes", "passes", rule.examples.passes)),
+    examplesOf(use),
     element("p", "", remarks.filter(Boolean).join(" ")),
     Boolean(rule.expression) && element("pre", "expression", rule.expression),
     howToSkip(use),

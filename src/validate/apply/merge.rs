@@ -14,6 +14,7 @@ use crate::cel::identity;
 use crate::cel::value::Value;
 use crate::field_path::{FieldPath, Step, remove, set};
 use crate::go::bytes;
+use crate::graph::node::Need;
 use crate::model::history;
 use crate::model::release::Minor;
 use crate::overlay::file::syntax::Filled;
@@ -132,7 +133,11 @@ impl<'v> Walk<'v> {
             Json::Array(_) => self.visit_items(pair, only_written),
             Json::Object(_) if !is_replaced => self.visit_fields(pair, only_written),
             // Server-side apply merges nothing into a stored map for a null, where kubectl deletes the map.
-            Json::Null if !is_client && !is_replaced && pair.node.is_struct() => self.visit_fields(pair, only_written),
+            Json::Null if !is_client && !is_replaced && pair.node.is_struct() => {
+                // Which of a custom resource's defaults stay depends on how they are owned.
+                self.merge.uncertain.extend((!node.is_go()).then(|| self.path.clone()));
+                self.visit_fields(pair, only_written)
+            }
             _ => {}
         }
     }
@@ -174,6 +179,13 @@ impl<'v> Walk<'v> {
                 }
                 Some(Json::Null) if is_filled && self.method == Method::Server && field.node.is_struct() => {
                     self.keep(pair, name, field)
+                }
+                // The server has filled in the whole struct, so with all that it needs.
+                None if pair.old.written.is_null()
+                    && is_filled_with_expression(pair)
+                    && field.node.need != Need::Optional =>
+                {
+                    self.merge.uncertain.push([&self.path[..], &[Step::Field(name.into())]].concat());
                 }
                 Some(_) if is_filled || !field.old.written.is_null() => {
                     self.descend(Step::Field(name.into()), field, false)
@@ -254,6 +266,10 @@ impl<'v> Walk<'v> {
             self.merge.refusals.push(Diagnostic::error(self.path.clone(), "apply/null", message));
         }
     }
+}
+
+fn is_filled_with_expression(pair: Pair) -> bool {
+    matches!(pair.node.filled, Some(Filled::With(_)))
 }
 
 /// kubectl's patch has one entry for each key, so it runs such items together in ways that depend on their order.

@@ -64,11 +64,14 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
     };
     let pages_work = node("visits.test.cjs").status()?.success();
     let counts_agree = node("counts.cjs").status()?.success();
+    let sections = serde_json::to_string(&tree::sections(scratch.path(), &crds))?;
+    let examples_hold = node("examples.cjs").arg(tool.command().get_program()).arg(sections).status()?.success();
     let errors_are_explained = node("pastes.cjs").arg(faults_file).status()?.success();
     let copied: Vec<setups::Copied> = serde_json::from_slice(&output_of(node("copy.cjs").args(setups::PAGES))?)?;
     Ok(setups::all_work(&copied, scratch.path())?
         && pages_work
         && counts_agree
+        && examples_hold
         && errors_are_explained
         && has_sound_types)
 }

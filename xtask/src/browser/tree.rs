@@ -1,5 +1,6 @@
 //! The tree that the browser visits: the oldest and the newest proven release, two versions of a project, and two profiles.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -48,6 +49,14 @@ pub(super) fn publish(tool: &Tool, folder: &Path, more_crds: &[PathBuf]) -> Resu
     fs::write(folder.join("kubeschema.yaml"), config)?;
     output_of(tool.command().arg("publish").current_dir(folder).env("KUBESCHEMA_CACHE", folder.join("cache")))?;
     Ok(folder.join("out"))
+}
+
+/// Each folder of kinds' pages, with the options that make `check` know those kinds.
+pub(super) fn sections(folder: &Path, more_crds: &[PathBuf]) -> BTreeMap<String, Vec<String>> {
+    let option = |path: &Path| format!("--spec={}", path.display());
+    let of_release = |(name, release)| (format!("v{release}"), vec![option(&folder.join(name).join("swagger.json"))]);
+    let crds = [folder.join("kites/crd.yaml")].iter().chain(more_crds).map(|path| option(path)).collect();
+    [("old", PROVEN[0]), ("new", NEWEST)].map(of_release).into_iter().chain([("crds".into(), crds)]).collect()
 }
 
 fn commit_versions(repository: &Path, versions: [(&str, String); 2]) -> Result<()> {
