@@ -31,6 +31,7 @@ const SCRIPT: &str = concat!(
     include_str!("assets/pasted.js"),
     include_str!("assets/places.js"),
     include_str!("assets/explain.js"),
+    include_str!("assets/examples.js"),
     include_str!("assets/rules.js"),
     include_str!("assets/fields.js"),
     include_str!("assets/kinds.js"),
@@ -38,6 +39,7 @@ const SCRIPT: &str = concat!(
     include_str!("assets/errors.js"),
     include_str!("assets/results.js"),
     include_str!("assets/search.js"),
+    include_str!("assets/changes.js"),
     include_str!("assets/page.js"),
 );
 
