@@ -20,7 +20,7 @@
 
 const outlineElement = document.getElementById("outline");
 /** @type {Outline} */
-const outline = JSON.parse(outlineElement?.textContent ?? '{"kinds": [], "nodes": [], "rules": [], "texts": [], "stages": []}');
+const outline = { kinds: [], nodes: [], rules: [], texts: [], stages: [], ...JSON.parse(outlineElement?.textContent ?? "{}") };
 /** A list can hold itself, and references can multiply places. */
 const DEEPEST_LIST = 8;
 const MOST_PLACES = 200_000;
