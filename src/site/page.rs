@@ -35,17 +35,23 @@ const SCRIPT: &str = concat!(
     include_str!("assets/rules.js"),
     include_str!("assets/fields.js"),
     include_str!("assets/kinds.js"),
-    include_str!("assets/lookup.js"),
-    include_str!("assets/errors.js"),
-    include_str!("assets/results.js"),
     include_str!("assets/search.js"),
     include_str!("assets/changes.js"),
     include_str!("assets/page.js"),
 );
 
-/// The script and the styles, which every page loads.
+/// The part of the script that only search needs, and that loads when search is first used. Like data, it says so once it has.
+const SEARCH_SCRIPT: &str = concat!(
+    "\"use strict\";\n",
+    include_str!("assets/lookup.js"),
+    include_str!("assets/errors.js"),
+    include_str!("assets/results.js"),
+    "(window.kubeschemaData ??= {})[\"site/results.js\"] = true;\n",
+);
+
 pub(crate) fn assets() -> Files {
-    let sources = [("site/app.js", SCRIPT), ("site/style.css", include_str!("assets/style.css"))];
+    let styles = include_str!("assets/style.css");
+    let sources = [("site/app.js", SCRIPT), ("site/results.js", SEARCH_SCRIPT), ("site/style.css", styles)];
     sources.map(|(path, source)| (path.to_owned(), without_comments(source).into_bytes())).into()
 }
 

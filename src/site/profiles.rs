@@ -44,25 +44,22 @@ fn by_id(entry: &ProfileEntry) -> impl Iterator<Item = &[AddedRule]> {
     entry.rules.chunk_by(|a, b| a.id == b.id)
 }
 
-/// The script from which the page lists each rule's kinds and paths. Rules share most of both, so the lists of kinds
-/// and the paths' parents stand once, and are referred to by position.
+/// The script from which the page lists each rule's kinds and paths. Rules share most of both, so each stands once and
+/// is referred to by position. A path is its parent's position and its last step, and the first is the object itself.
 fn places(name: &str, entry: &ProfileEntry) -> File {
-    let (mut kinds, mut parents) = (IndexSet::new(), IndexSet::new());
+    let (mut all_kinds, mut all_paths) = (IndexSet::new(), IndexSet::from([(0, "")]));
     let mut rules = serde_json::Map::new();
     for statements in by_id(entry) {
-        let mut groups = Vec::new();
-        for RulePlaces { kinds: own_kinds, paths } in statements.iter().flat_map(|rule| &rule.places) {
-            let in_two_parts = paths.iter().map(|path| {
-                let (parent, field) = path.split_at(path.rfind('.').map_or(0, |dot| dot + 1));
-                json!([parents.insert_full(parent).0, field])
-            });
-            let group = json!([kinds.insert_full(own_kinds).0, Value::from_iter(in_two_parts)]);
-            if !groups.contains(&group) {
-                groups.push(group);
+        let mut groups = IndexSet::new();
+        for RulePlaces { kinds, paths } in statements.iter().flat_map(|rule| &rule.places) {
+            let mut positions = Vec::new();
+            for path in paths {
+                positions.push(path.split('.').fold(0, |parent, step| all_paths.insert_full((parent, step)).0));
             }
+            groups.insert((all_kinds.insert_full(kinds).0, positions));
         }
-        rules.insert(statements[0].id.clone(), groups.into());
+        rules.insert(statements[0].id.clone(), json!(Vec::from_iter(groups)));
     }
-    let data = json!({"kinds": Vec::from_iter(kinds), "parents": Vec::from_iter(parents), "rules": rules});
+    let data = json!({"kinds": Vec::from_iter(all_kinds), "paths": Vec::from_iter(all_paths), "rules": rules});
     data_script(format!("site/profiles/{}.js", slug(name)), &data)
 }

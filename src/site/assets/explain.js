@@ -90,6 +90,9 @@ function ruleAt({ place, depth }, meaning, id) {
     const next = trail[trailOf(holder).length];
     return next !== undefined && Boolean(rule.expression?.includes(`self.${next.name}`));
   };
+  // A null in a built-in list is an empty item to the server, so what refuses it is the item's own rule.
+  const isNullItem = meaning.keyword === MUST_BE_SET && depth > 0 && pageSection !== CRDS;
+  if (isNullItem && !innermost(place).fields) return uses.find(({ rule, holder }) => holder === place && !rule.author && !rule.phase && rule.expression === undefined);
   const [best] = ranked(fitting(uses, meaning, id), ({ use, fit }) => [
     // On a built-in kind, a field is required or has its values by an overlay's rule, whose id is the one to skip.
     Boolean(use.rule.isLimit) && pageSection !== CRDS,

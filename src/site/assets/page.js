@@ -73,11 +73,11 @@ function setUpNarrowing() {
 async function listProfilePlaces() {
   const section = document.getElementById("rules");
   if (!section?.dataset.profile) return;
-  /** @type {[{kinds: string[][], parents: string[], rules: Record<string, [number, [number, string][]][]>} | undefined, Releases]} */
+  /** @type {[{kinds: string[][], paths: [number, string][], rules: Record<string, [number, number[]][]>} | undefined, Releases]} */
   const [data, releases] = await Promise.all([load(`site/profiles/${section.dataset.profile}.js`), loadReleases()]);
   if (!data) return section.querySelector("ul")?.before(notice("The rules' kinds and paths could not be loaded."));
   const { release } = section.dataset;
-  // The release's first kind of a name is in its stable version. A custom kind's page may be of another version than the profile's.
+  // A custom kind gets no link, since its page may be of another version than the profile's.
   const served = releases.kinds.filter((kind) => kind[4].some(([own]) => own === release));
   /** @type {(kinds: string[], path: string) => HTMLElement} */
   const pathLink = (kinds, path) => {
@@ -85,10 +85,12 @@ async function listProfilePlaces() {
     const text = path || "the whole object";
     return page ? link(address(`site/${release}/${page[2]}.html#.${path.replace(/\[\]$/, "")}`), text) : element("span", "", text);
   };
+  /** @type {(position: number) => string[]} */
+  const stepsAt = (position) => (position ? [...stepsAt(data.paths[position][0]), data.paths[position][1]] : []);
   for (const item of section.querySelectorAll("li")) {
     for (const [position, paths] of data.rules[item.id] ?? []) {
       const kinds = data.kinds[position];
-      const links = paths.map(([parent, field]) => pathLink(kinds, data.parents[parent] + field));
+      const links = paths.map((path) => pathLink(kinds, stepsAt(path).join(".")));
       item.append(element("small", "places kinds", element("strong", "", kinds.join(", ")), ...links));
     }
   }

@@ -91,9 +91,12 @@ function readLoosely(text) {
   const tokens = lead.split(/[\s,;()`]+|::/).map((token) => token.replace(/^[^\w$/.]+|[^\w\]]+$/g, ""));
   const paths = tokens.filter((token) => /[./][a-z]/i.test(token) && !/:\/\/|\.(json|ya?ml)\b/.test(token));
   // The user may put a field's name before a message that has none.
-  const [path = /^(?:- )?([a-z]\w*(?:\[\S*\])?): /.exec(lead)?.[1] ?? ""] = paths;
+  const [, name = "", rest = ""] = /^(?:- )?(\w+(?:\[\S*\])?): (.*)/.exec(words) ?? [];
+  const [path = /^[a-z]/.test(name) || rest.includes(` ${name} `) ? name : ""] = paths;
   const [before, after] = path ? [words.slice(0, words.indexOf(path)), words.slice(words.indexOf(path) + path.length)] : [lead, words];
-  return { path, message: after.replace(/^'?:\s*/, "").trim(), id: "", heading: [before, ...source].join(" ") };
+  // Go's decoder has the path in the middle of its message.
+  const message = /cannot unmarshal.*/.exec(words)?.[0] ?? after.replace(/^'?:\s*/, "").trim();
+  return { path, message, id: "", heading: [before, ...source].join(" ") };
 }
 
 /**

@@ -156,7 +156,7 @@ async function search(pasted, show) {
     results = await queryResults(known, query, (early) => show(early, false));
   }
   const notices = [
-    failedLoads.size > 0 && "The search index could not be loaded, so results may be missing. Type on to try again.",
+    failedLoads.size > 0 && NOT_LOADED,
     release && release !== "master" && known.release && release !== known.release && `This site has no Kubernetes ${release}. These are from ${known.release}.`,
     errors.length > MOST_ERRORS && `These are the first ${MOST_ERRORS} of ${errors.length} errors.`,
   ];

@@ -3,6 +3,8 @@
 
 /** A whole log that is pasted by mistake must not stall the page. */
 const LONGEST_QUERY = 20_000;
+const SEARCH_SCRIPT = "site/results.js";
+const NOT_LOADED = "The search index could not be loaded, so results may be missing. Type on to try again.";
 
 /** @type {(result: Result, number: number) => HTMLAnchorElement} */
 function resultOption({ title, detail, href, isDeprecated }, number) {
@@ -37,22 +39,24 @@ function setUpSearch() {
     list.ariaBusy = String(query !== "");
     [options, selected] = [[], 0];
     if (!query) return setOpen(false);
-    searching = search(query, (results, isFinal, notices = []) => {
+    /** @type {Parameters<typeof search>[1]} */
+    const show = (results, isFinal, notices = []) => {
       if (input.value !== typed) return;
       // What the arrow keys have chosen stays chosen when more results arrive.
       const chosen = selected > 0 ? options[selected].href : "";
       options = results.map(resultOption);
-      const hasFailed = isFinal && failedLoads.size > 0;
+      const hasFailed = notices.includes(NOT_LOADED);
       const nothing = options.length || hasFailed ? [] : [element("div", "", isFinal ? "Nothing matches." : "Searching…")];
       list.replaceChildren(...notices.map((text) => notice(text)), ...options, ...nothing);
       list.ariaBusy = String(!isFinal);
       setOpen(document.activeElement === input);
       select(Math.max(0, options.findIndex((option) => option.href === chosen)));
-    });
+    };
+    searching = load(SEARCH_SCRIPT).then((isLoaded) => (isLoaded ? search(query, show) : show([], true, [NOT_LOADED])));
   };
 
   input.addEventListener("input", update);
-  input.addEventListener("focus", () => (void loadDirectory(), update()));
+  input.addEventListener("focus", () => (void load(SEARCH_SCRIPT), void loadDirectory(), update()));
   input.addEventListener("blur", () => setOpen(false));
   // The input keeps the focus, or the list would close before a click lands.
   list.addEventListener("mousedown", (event) => event.preventDefault());
