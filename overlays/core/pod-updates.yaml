@@ -33,15 +33,6 @@ fields:
     until: "1.31"
     from: {requests: {cpu: 1}}
     accept: [{requests: {cpu: 2}}]
-  # Without the gate, any other policy is discarded.
-  initContainers[].restartPolicy:
-    immutable: "[self, oldSelf].exists(c, c.restartPolicy == 'Always')"
-    message: to or from Always
-    gateOff: ContainerRestartRules
-    since: "1.34"
-    from: OnFailure
-    accept: [Never]
-    reject: [Always]
   activeDeadlineSeconds: {immutable: false, accept: [60]}
   tolerations: {immutable: false, accept: [[{key: spot, operator: Exists}]]}
   schedulingGates: {immutable: false, gateOn: PodSchedulingReadiness, from: [{name: example.com/quota}], accept: [null]}
@@ -163,3 +154,16 @@ rules:
     from: {metadata: {annotations: {kubernetes.io/config.mirror: a}}}
     accept: [{metadata: {annotations: {kubernetes.io/config.mirror: a}}}]
     reject: [{}, {metadata: {annotations: {kubernetes.io/config.mirror: b}}}]
+---
+# Without the gate, any other policy is discarded.
+kind: core/Pod
+path: spec.initContainers[]
+since: "1.34"
+gateOff: ContainerRestartRules
+fields:
+  restartPolicy:
+    immutable: "[self, oldSelf].exists(c, c.restartPolicy == 'Always')"
+    message: to or from Always
+    from: OnFailure
+    accept: [Never]
+    reject: [Always]

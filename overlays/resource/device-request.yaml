@@ -49,9 +49,10 @@ fields:
   adminAccess: {dropped: true, gateOff: DRAAdminAccess}
   capacity: {dropped: true, gateOff: DRAConsumableCapacity}
 ---
+# Its content is discarded, but only after it has counted as a field of the request.
 type: resource.v1beta1.DeviceRequest
 fields:
-  capacity: {dropped: true, gateOff: DRAConsumableCapacity}
+  capacity: {rewritten: true, gateOff: DRAConsumableCapacity}
 ---
 type: resource.*.DeviceSubRequest
 gateOn: DRAPrioritizedList

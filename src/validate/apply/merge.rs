@@ -131,6 +131,10 @@ impl<'v> Walk<'v> {
         };
         match pair.new.written {
             Json::Array(_) => self.visit_items(pair, only_written),
+            // kubectl compares a custom resource's numbers as doubles, and so patches no change in their last digits.
+            Json::Number(new) if is_client && !node.is_go() && new.as_f64() == pair.old.written.as_f64() => {
+                self.merge.kept.push((self.path.clone(), pair.old.written.clone()));
+            }
             Json::Object(_) if !is_replaced => self.visit_fields(pair, only_written),
             // Server-side apply merges nothing into a stored map for a null, where kubectl deletes the map.
             Json::Null if !is_client && !is_replaced && pair.node.is_struct() => {
