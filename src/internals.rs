@@ -76,6 +76,11 @@ pub fn merge(target: &mut serde_json::Value, change: &serde_json::Value) {
     crate::merge::merge(target, change);
 }
 
+/// Removes parts of an object, the largest first, for as long as `persists` holds.
+pub fn shrink(object: serde_json::Value, persists: impl FnMut(&serde_json::Value) -> bool) -> serde_json::Value {
+    crate::example::shrink(object, persists)
+}
+
 /// One YAML document, read as an overlay is.
 pub fn strict_document<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     yaml::from_str(text, Dialect::Strict)

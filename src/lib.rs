@@ -50,7 +50,6 @@ mod diff;
 mod digest;
 mod emit;
 mod error;
-#[allow(dead_code, reason = "diff and the site are about to use it")]
 mod example;
 mod field_path;
 mod go;

@@ -32,7 +32,7 @@ fields:
     - {minLength: 1, gateOn: CronJobTimeZone, accept: [UTC]}
     - {format: time-zone, id: cron-job/time-zone-format, since: "1.29"}
     # Later releases bring zones that this list cannot know.
-    - {format: known-time-zone, id: cron-job/time-zone-known, since: "1.29", until: "1.34"}
+    - {format: known-time-zone, id: cron-job/time-zone-known, since: "1.29", until: "1.34", unknownElsewhere: true}
   concurrencyPolicy:
     default: Allow
     enum: {Allow: let runs overlap, Forbid: skip a run while the last one is going, Replace: stop the last run first}

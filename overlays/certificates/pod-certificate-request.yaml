@@ -25,8 +25,12 @@ fields:
   nodeName: {required: true, format: dns-subdomain}
   nodeUID: {required: true, maxLength: 128, inexpressible: counts characters where the server counts bytes}
   maxExpirationSeconds: {default: 86400, minimum: 3600, maximum: 7862400}
-  pkixPublicKey: {required: true, until: "1.35", accept: [*key]}
-  proofOfPossession: {required: true, until: "1.35", accept: [*proof]}
+  pkixPublicKey:
+    - {required: true, until: "1.35", accept: [*key]}
+    - {deprecated: use stubPKCS10Request, since: "1.36"}
+  proofOfPossession:
+    - {required: true, until: "1.35", accept: [*proof]}
+    - {deprecated: use stubPKCS10Request, since: "1.36"}
 rules:
   - id: pod-certificate-request/built-in-signer-lifetime
     rule: "!self.signerName.matches('^([^/]*[.])?kubernetes[.]io/') || self.maxExpirationSeconds <= 86400"

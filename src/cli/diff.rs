@@ -42,7 +42,7 @@ pub(super) struct Args {
     manifests: Vec<String>,
     #[command(flatten)]
     repository: RepositoryArgs,
-    /// Exit with 1 if a change can break a valid manifest, or with --for if it breaks one of those
+    /// Exit with 1 if a change can or may break a valid manifest, or with --for if it breaks one of those
     #[arg(long)]
     fail_on_breaking: bool,
     /// Download releases even if they are bundled, for the deprecations that only descriptions tell of
@@ -62,7 +62,8 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
     if !args.manifests.is_empty() {
         return run_for_manifests(args);
     }
-    let builder = Builder::new(&args.overlays.added_to(Default::default()), Default::default())?;
+    let mut builder = Builder::new(&args.overlays.added_to(Default::default()), Default::default())?;
+    builder.keeps_models = true;
     let load = |written| Input::load(&builder, written, args.download);
     let (old, new) = (load(&args.old)?, load(&args.new)?);
     for input in [&old, &new] {
@@ -73,16 +74,22 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
         return Ok(conclude(&failures));
     }
     builder.conclude(true)?.into_iter().for_each(warn);
-    let diff = diff::compare(&old.outline, &new.outline);
+    let diff = diff::compare(&old.side, &new.side, builder.overlays());
     if args.json {
-        let counts = Section::ALL.map(|section| (section.name().to_owned(), diff.section(section).count().into()));
+        let counts = Section::ALL.map(|section| (section.name().to_owned(), diff.count(section).into()));
         let counts = Map::from_iter(counts);
-        print_json(&json!({"old": old.name, "new": new.name, "counts": counts, "changes": diff.changes}))?;
+        let with_section = |change: &diff::Change| {
+            let mut printed = json!(change);
+            printed["section"] = change.section().name().into();
+            printed
+        };
+        let changes: Vec<_> = diff.changes.iter().map(with_section).collect();
+        print_json(&json!({"old": old.name, "new": new.name, "counts": counts, "changes": changes}))?;
     } else {
         say!("{} to {}: {}", old.name, new.name, diff.tally());
         print_lines(diff.lines())?;
     }
-    let breaking = diff.section(Section::Breaking).count();
+    let breaking = diff.count(Section::Breaking);
     if args.fail_on_breaking && breaking > 0 {
         failures.push(Error::new(format!("{} can break a valid manifest", count(breaking, "change"))));
     }

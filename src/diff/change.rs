@@ -1,11 +1,13 @@
 //! The result of `diff`: a list of changes, each with the places where it happens, and the text that is printed for it.
 
-use std::collections::HashSet;
 use std::fmt;
 
+use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::example::Example;
+use super::places;
 use crate::inventory::{Root, join_path};
 use crate::model::short_name;
 use crate::words::count;
@@ -27,6 +29,7 @@ pub(crate) enum Aspect {
     UnknownFields,
     Rule,
     Treatment,
+    Warning,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
@@ -73,7 +76,11 @@ pub(crate) struct Change {
     /// From the object that holds it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub field: String,
+    /// The best known first, like the places.
+    pub kinds: Vec<String>,
     pub places: Vec<Place>,
+    #[serde(flatten)]
+    pub example: Option<Example>,
 }
 
 #[derive(Clone, PartialEq, Eq, Serialize)]
@@ -89,9 +96,12 @@ pub(crate) struct Place {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Section {
     Breaking,
+    /// It looks breaking, and no example was found.
+    MayBreak,
     Deprecated,
     New,
     Loosened,
+    MayLoosen,
 }
 
 /// In order of their sections.
@@ -139,20 +149,23 @@ impl Change {
         field: String,
         mut places: Vec<Place>,
     ) -> Self {
-        places.sort_by_key(|place| place.path.len());
+        places::sort(&mut places);
+        let kinds = IndexSet::<String>::from_iter(places.iter().map(|place| place.kind.clone())).into_iter().collect();
         let subject = match (&type_name, &places[..]) {
             _ if difference.aspect == Aspect::ApiVersion => places[0].api_version.clone(),
             (Some(type_name), [_, _, ..]) => join_path(short_name(type_name), &field),
             _ => places[0].to_string(),
         };
-        Self { subject, difference, type_name, field, places }
+        Self { subject, difference, type_name, field, kinds, places, example: None }
     }
 
     pub(crate) fn section(&self) -> Section {
         match self.difference.effect {
+            _ if self.difference.breaking && self.example.is_none() => Section::MayBreak,
             _ if self.difference.breaking => Section::Breaking,
             Effect::Deprecated => Section::Deprecated,
             Effect::Added => Section::New,
+            _ if self.example.is_none() => Section::MayLoosen,
             _ => Section::Loosened,
         }
     }
@@ -163,11 +176,16 @@ impl Change {
         format!("{} {message}", self.subject)
     }
 
-    /// Such as `and 12 more places, in 3 kinds in all`, for a list that shows the first few.
+    /// Such as `and 12 more places`, for a list that shows the first few.
     pub(crate) fn places_beyond(&self, shown: usize) -> Option<String> {
-        let kinds: HashSet<&str> = self.places.iter().map(|place| place.file.as_str()).collect();
         let more = self.places.len().checked_sub(shown).filter(|more| *more > 0)?;
-        Some(format!("and {}, in {} in all", count(more, "more place"), count(kinds.len(), "kind")))
+        Some(format!("and {}", count(more, "more place")))
+    }
+
+    /// Such as `in Pod, Job`, unless the subject names the only one.
+    pub(crate) fn kinds_in_words(&self) -> Option<String> {
+        let is_named = self.kinds.len() == 1 && self.places[0].to_string() == self.subject;
+        (!is_named).then(|| format!("in {}", self.kinds.join(", ")))
     }
 
     /// The rule's id and its gates.
@@ -179,14 +197,31 @@ impl Change {
 }
 
 impl Section {
-    pub(crate) const ALL: [Self; 4] = [Self::Breaking, Self::Deprecated, Self::New, Self::Loosened];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Breaking, Self::MayBreak, Self::Deprecated, Self::New, Self::Loosened, Self::MayLoosen];
 
     pub(crate) fn name(self) -> &'static str {
-        ["breaking", "deprecated", "new", "loosened"][self as usize]
+        ["breaking", "mayBreak", "deprecated", "new", "loosened", "mayLoosen"][self as usize]
     }
 
     pub(crate) fn title(self) -> &'static str {
-        ["Can break a valid manifest", "Deprecated", "New", "Loosened"][self as usize]
+        match self {
+            Self::Breaking => "Can break a valid manifest",
+            Self::MayBreak => "May break: no example was found",
+            Self::Deprecated => "Deprecated",
+            Self::New => "New",
+            Self::Loosened => "Loosened",
+            Self::MayLoosen => "May be looser: no example was found",
+        }
+    }
+
+    /// The section of the changes like its own that have no example.
+    fn unconfirmed(self) -> Option<Self> {
+        match self {
+            Self::Breaking => Some(Self::MayBreak),
+            Self::Loosened => Some(Self::MayLoosen),
+            _ => None,
+        }
     }
 }
 
@@ -195,27 +230,42 @@ impl Diff {
         self.changes.iter().filter(move |change| change.section() == section)
     }
 
-    /// Such as `2 breaking, 5 new`.
+    /// Those without an example count too, so that nobody who waits for a breaking change misses one.
+    pub(crate) fn count(&self, section: Section) -> usize {
+        [section].into_iter().chain(section.unconfirmed()).map(|section| self.section(section).count()).sum()
+    }
+
+    /// Such as `3 breaking (1 without an example), 5 new`.
     pub(crate) fn tally(&self) -> String {
-        let counted = Section::ALL.map(|section| (self.section(section).count(), section.name()));
-        let parts = counted.iter().filter(|(number, _)| *number > 0).map(|(number, name)| format!("{number} {name}"));
+        let part = |section: Section| {
+            let (number, name) = (self.count(section), section.name());
+            match section.unconfirmed().map_or(0, |apart| self.count(apart)) {
+                0 => (number > 0).then(|| format!("{number} {name}")),
+                apart => Some(format!("{number} {name} ({apart} without an example)")),
+            }
+        };
+        let parts =
+            [Section::Breaking, Section::Deprecated, Section::New, Section::Loosened].into_iter().filter_map(part);
         if self.changes.is_empty() { "no changes".to_owned() } else { parts.collect::<Vec<_>>().join(", ") }
     }
 
     /// The changes by section, for a terminal.
     pub(crate) fn lines(&self) -> Vec<String> {
-        const PLACES_SHOWN: usize = 3;
+        const PLACES_SHOWN: usize = 2;
         let mut lines = Vec::new();
         for changes in self.changes.chunk_by(|a, b| a.section() == b.section()) {
             lines.extend([String::new(), changes[0].section().title().to_owned()]);
             for change in changes {
                 lines.push(format!("  {}", change.sentence()));
                 let mut notes = Vec::from_iter(change.basis());
-                if change.difference.aspect != Aspect::ApiVersion {
-                    let others = change.places.iter().take(PLACES_SHOWN).map(Place::to_string);
-                    notes.extend(others.filter(|place| *place != change.subject).map(|place| format!("at {place}")));
-                    notes.extend(change.places_beyond(PLACES_SHOWN));
+                notes.extend(change.kinds_in_words());
+                let shown = change.places.iter().take(PLACES_SHOWN).map(Place::to_string);
+                let mut others: Vec<String> = shown.filter(|place| *place != change.subject).collect();
+                others.extend(change.places_beyond(PLACES_SHOWN));
+                if change.difference.aspect != Aspect::ApiVersion && !others.is_empty() {
+                    notes.push(format!("at {}", others.join(", ")));
                 }
+                notes.extend(change.example.iter().flat_map(Example::lines));
                 lines.extend(notes.iter().map(|note| format!("      {note}")));
             }
         }

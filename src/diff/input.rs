@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use super::side::Side;
 use crate::catalog::builtin;
 use crate::catalog::project::{Listing, Project};
 use crate::catalog::version::{ProjectChoice, VersionChoice};
 use crate::cluster::Cluster;
 use crate::error::{Error, Result};
-use crate::inventory::Inventory;
 use crate::model::history;
 use crate::model::release::{Release, parse_version};
 use crate::overlay::Layers;
@@ -18,20 +18,20 @@ use crate::source::{Document, Source};
 pub(crate) struct Input {
     /// With the version that was chosen.
     pub name: String,
-    pub outline: Inventory,
+    pub side: Side,
     pub warnings: Vec<String>,
     /// What could not be read would look as if it were gone, so with any of these there is nothing to compare.
     pub failures: Vec<Error>,
 }
 
 /// What a side's name stands for. A file or a folder wins over a release or a project of its name.
-enum Side {
+enum Named {
     Release,
     Project,
     Source,
 }
 
-impl Side {
+impl Named {
     fn of(written: &str) -> Self {
         let is_word = !Path::new(written).exists() && written != "-" && !written.contains(['/', '\\']);
         match written {
@@ -45,13 +45,13 @@ impl Side {
 /// A cluster that serves one side, for checking manifests against it. `download` is as for [`Input::load`].
 pub(crate) fn cluster_of(written: &str, layers: &Layers, download: bool) -> Result<Cluster> {
     let mut cluster = Cluster::with_layers(layers.clone());
-    match Side::of(written) {
-        Side::Release => match Release::parse(written).filter(|release| !download && snapshot::has(release.minor)) {
+    match Named::of(written) {
+        Named::Release => match Release::parse(written).filter(|release| !download && snapshot::has(release.minor)) {
             Some(release) => cluster.release = Some(release),
             None => cluster.sources.push(Source::Upstream(written.parse()?)),
         },
-        Side::Project => cluster.projects.push(find_project(written)?),
-        Side::Source => {
+        Named::Project => cluster.projects.push(find_project(written)?),
+        Named::Source => {
             let documents = written.parse::<Source>()?.load()?.whole()?;
             cluster.release = guess_release(&documents);
             cluster.sources.extend(documents.into_iter().map(Source::Given));
@@ -61,19 +61,22 @@ pub(crate) fn cluster_of(written: &str, layers: &Layers, download: bool) -> Resu
 }
 
 impl Input {
-    /// With `download`, a release comes from upstream even if it is bundled.
+    /// The builder has to keep its models. With `download`, a release comes from upstream even if it is bundled.
     pub(crate) fn load(builder: &Builder, written: &str, download: bool) -> Result<Self> {
-        let (name, mut output) = match Side::of(written) {
-            Side::Release => build_release(builder, written, download)?,
-            Side::Project => build_project(builder, written)?,
-            Side::Source => build_source(builder, &written.parse()?, written)?,
+        let (name, mut output) = match Named::of(written) {
+            Named::Release => build_release(builder, written, download)?,
+            Named::Project => build_project(builder, written)?,
+            Named::Source => build_source(builder, &written.parse()?, written)?,
         };
         let (mut warnings, failures) = (std::mem::take(&mut output.warnings), std::mem::take(&mut output.failures));
         if let Some(release) = output.release.filter(|release| history::is_read(release.minor)) {
             warnings
                 .push(format!("the rules of {} were read from upstream's source, and may not be all", release.minor));
         }
-        Ok(Self { name, outline: on_large_stacks(|| output.inventory.outline(|_| true)), warnings, failures })
+        let outline = on_large_stacks(|| output.inventory.outline(|_| true));
+        let side =
+            Side { models: output.models, ..Side::of_outline(outline, output.release.map(|release| release.minor)) };
+        Ok(Self { name, side, warnings, failures })
     }
 }
 

@@ -3,16 +3,30 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::change::{Aspect, Change, Diff, Difference, Effect};
+use super::confirm::confirm;
 use super::object::deprecation;
+use super::side::Side;
 use super::versions::Outlines;
-use super::walk;
+use super::{places, walk};
 use crate::inventory::{Inventory, Root};
+use crate::overlay::Overlays;
 use crate::pipeline::on_large_stacks;
 
 /// By API version and kind.
 type Roots<'o> = BTreeMap<(&'o str, &'o str), &'o Root>;
 
-pub(crate) fn compare(old: &Inventory, new: &Inventory) -> Diff {
+/// Examples are judged with these overlays.
+pub(crate) fn compare(old: &Side, new: &Side, overlays: &Overlays) -> Diff {
+    let mut changes = on_large_stacks(|| {
+        let changes = confirm(suggested(&old.outline, &new.outline), old, new, overlays);
+        places::add_newly_validated(changes, &new.outline)
+    });
+    changes.sort_by_key(|change| (change.section(), change.difference.aspect));
+    Diff { changes }
+}
+
+/// The differences between two outlines.
+fn suggested(old: &Inventory, new: &Inventory) -> Vec<Change> {
     let (old_roots, new_roots, outlines) = (roots(old), roots(new), Outlines { old, new });
     let mut changes = api_versions(&old_roots, &new_roots, Effect::Removed, "is gone");
     changes.extend(api_versions(&new_roots, &old_roots, Effect::Added, "is new"));
@@ -24,18 +38,19 @@ pub(crate) fn compare(old: &Inventory, new: &Inventory) -> Diff {
             changes.push(Change::of_kinds(Difference::new(Aspect::Kind, Effect::Added, message), &[root]));
             continue;
         };
-        let deprecation = deprecation(outlines, Aspect::Kind, &before.slot, &root.slot);
+        let deprecation = deprecation(outlines, Aspect::Kind, &before.slot, &root.slot, root.is_custom);
         let differences = [scope(before, root), serving(before, root), deprecation].into_iter().flatten();
         changes.extend(differences.map(|difference| Change::of_kinds(difference, &[root])));
         in_both.push((before, root));
     }
-    changes.extend(on_large_stacks(|| walk::changes(outlines, &in_both)));
-    changes.sort_by_key(|change| (change.section(), change.difference.aspect));
-    Diff { changes }
+    changes.extend(walk::changes(outlines, &in_both));
+    changes
 }
 
 fn roots(outline: &Inventory) -> Roots<'_> {
-    outline.kinds.iter().map(|root| ((&*root.api_version, &*root.kind), root)).collect()
+    // Some specs give this answer of the server only one API version, which makes it look like an object.
+    let is_manifest = |root: &&Root| (&*root.api_version, &*root.kind) != ("v1", "Status");
+    outline.kinds.iter().filter(is_manifest).map(|root| ((&*root.api_version, &*root.kind), root)).collect()
 }
 
 /// Those that only `these` have, each with its kinds as its places.

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::change::{Aspect, Difference, Effect};
 use super::versions::{Outlines, Versions};
-use super::{cel, limits};
+use super::{cel, limits, warnings};
 use crate::inventory::descriptions::without_label;
 use crate::inventory::{Author, Inventory, Node, NodeId, Phase, Root, Rule, Slot, Treatment};
 use crate::model::types::Types;
@@ -76,9 +76,9 @@ impl<'o> Comparison<'o> {
                 continue;
             };
             let child = pair.child(before, field);
-            self.add(&field.name, required(before, field).filter(|_| !child.only_types));
+            self.add(&field.name, required(outlines, before, field).filter(|_| !child.only_types));
             self.add(&field.name, treatment(&before.treatment, &field.treatment).filter(|_| !pair.only_types_beneath));
-            self.add(&field.name, deprecation(outlines, Aspect::Field, before, field));
+            self.add(&field.name, deprecation(outlines, Aspect::Field, before, field, pair.is_custom));
             self.value(&field.name, child, 0);
         }
         let breaking = !takes_any_key(new);
@@ -111,7 +111,7 @@ impl<'o> Comparison<'o> {
             return;
         }
         let counts = |rule: &&Rule| {
-            // An outline that an earlier release has stored lacks the overlays' rules for updates, and their warnings.
+            // An outline that an earlier release has stored lacks the overlays' rules for updates.
             let is_in_every_outline = rule.phase == Phase::Create || rule.author == Author::Crd;
             is_in_every_outline && rule.part_of.is_none() && !(pair.is_custom && rule.author == Author::BuiltIn)
         };
@@ -119,19 +119,31 @@ impl<'o> Comparison<'o> {
         let new_rules: Vec<&Rule> = outlines.new.rules_of(new).filter(counts).collect();
         self.add(path, choices(old.choices.as_deref(), new.choices.as_deref()));
         self.add(path, limits::compare(versions, &old_rules, &new_rules));
-        for (field, difference) in cel::compare(versions, &old_rules, &new_rules) {
+        let warns = |rule: &&Rule| rule.phase == Phase::Warning && !(pair.is_custom && rule.author == Author::BuiltIn);
+        let old_warnings: Vec<&Rule> = outlines.old.rules_of(old).filter(warns).collect();
+        let new_warnings: Vec<&Rule> = outlines.new.rules_of(new).filter(warns).collect();
+        let of_warnings = warnings::compare(&old_warnings, &new_warnings);
+        for (field, difference) in cel::compare(versions, &old_rules, &new_rules).into_iter().chain(of_warnings) {
             self.add(field.filter(|field| path.is_empty() && new.field(field).is_some()).unwrap_or(path), [difference]);
         }
     }
 }
 
-pub(super) fn deprecation(outlines: Outlines, aspect: Aspect, old: &Slot, new: &Slot) -> Option<Difference> {
+pub(super) fn deprecation(
+    outlines: Outlines,
+    aspect: Aspect,
+    old: &Slot,
+    new: &Slot,
+    is_custom: bool,
+) -> Option<Difference> {
     let are_described = outlines.old.has_descriptions && outlines.new.has_descriptions;
     let advice = |outline: &Inventory, slot: &Slot| {
         outline.nodes[slot.node].deprecated.clone().or(slot.called_deprecated.clone().filter(|_| are_described))
     };
     let (effect, message) = match (advice(outlines.old, old), advice(outlines.new, new)) {
         (None, Some(advice)) => (Effect::Deprecated, format!("is deprecated: {}", without_label(&advice))),
+        // Kubernetes takes no deprecation back, but corrects its descriptions.
+        (Some(_), None) if !is_custom && outlines.old.nodes[old.node].deprecated.is_none() => return None,
         (Some(_), None) => (Effect::Undeprecated, "is no longer deprecated".to_owned()),
         _ => return None,
     };
@@ -140,7 +152,7 @@ pub(super) fn deprecation(outlines: Outlines, aspect: Aspect, old: &Slot, new: &
 
 fn new_field(old_object: &Node, field: &Slot, node: &Node) -> Difference {
     let (breaking, remark) = match &field.treatment {
-        _ if field.required => (true, ", and required".to_owned()),
+        _ if field.required && node.default.is_none() => (true, ", and required".to_owned()),
         _ if old_object.takes_unknown_fields => (true, ", where any value passed".to_owned()),
         Treatment::Dropped(gates) if !gates.is_empty() => {
             (false, format!(", and discarded without the feature gate {}", gates.join(" or ")))
@@ -155,8 +167,11 @@ fn takes_any_key(node: &Node) -> bool {
     node.takes_unknown_fields || node.element.is_some()
 }
 
-fn required(old: &Slot, new: &Slot) -> Option<Difference> {
-    match (old.required, new.required) {
+/// A default is filled in first, so it meets the requirement.
+fn required(outlines: Outlines, old: &Slot, new: &Slot) -> Option<Difference> {
+    let must_be_written =
+        |outline: &Inventory, slot: &Slot| slot.required && outline.nodes[slot.node].default.is_none();
+    match (must_be_written(outlines.old, old), must_be_written(outlines.new, new)) {
         (false, true) => Some(Difference::new(Aspect::Required, Effect::Tightened, "is now required")),
         (true, false) => Some(Difference::new(Aspect::Required, Effect::Loosened, "is no longer required")),
         _ => None,
@@ -173,7 +188,12 @@ fn treatment(old: &Treatment, new: &Treatment) -> Option<Difference> {
         (Kept, Unchecked) => (Effect::Loosened, "is no longer validated", Vec::new()),
         _ => return None,
     };
-    Some(Difference { gates, ..Difference::new(Aspect::Treatment, effect, message) })
+    let name = |treatment: &Treatment| match treatment {
+        Dropped(_) => "discarded",
+        Unchecked => "unchecked",
+        _ => "validated",
+    };
+    Some(Difference { gates, ..Difference::new(Aspect::Treatment, effect, message).between(name(old), name(new)) })
 }
 
 fn types(old: &Node, new: &Node) -> Option<Difference> {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::inventory::{Inventory, Node, Treatment};
+use crate::inventory::{Inventory, Node, Slot, Treatment};
 use crate::model::types::Types;
 
 #[derive(Clone, Copy)]
@@ -21,14 +21,16 @@ pub(super) struct Versions<'o> {
 }
 
 impl<'o> Versions<'o> {
-    /// Whether the new version sees this field unset in every manifest that was valid before. A field that used to be
-    /// discarded counts too, since that change is reported by itself.
+    /// Whether the new version sees this field unset in every manifest that was valid before. One that used to be
+    /// discarded does not count, since a valid manifest could have it, unless it is discarded still.
     pub(super) fn is_surely_unset(self, name: &str) -> bool {
-        let was_unusable = match self.old.field(name) {
-            Some(field) => matches!(field.treatment, Treatment::Dropped(_)),
-            None => !self.old.takes_unknown_fields && self.old.element.is_none(),
+        let was_unusable =
+            self.old.field(name).is_none() && !self.old.takes_unknown_fields && self.old.element.is_none();
+        let is_unset = |field: &Slot| {
+            was_unusable && self.outlines.new.nodes[field.node].default.is_none()
+                || matches!(field.treatment, Treatment::Dropped(_))
         };
-        was_unusable && self.new.field(name).is_some_and(|field| self.outlines.new.nodes[field.node].default.is_none())
+        self.new.field(name).is_some_and(is_unset)
     }
 
     /// The versions of a field, or with `None` of a list's item.

@@ -38,6 +38,10 @@ pub(crate) struct Demand<'a> {
 }
 
 impl Demand<'_> {
+    pub(crate) fn is_warning(&self) -> bool {
+        self.route.and_then(Route::rule).is_some_and(|rule| rule.is_warning)
+    }
+
     pub(crate) fn is_broken_in(&self, found: &Diagnostic) -> bool {
         let is_alike = |(own, other): (&Step, &Step)| !matches!(own, Step::Field(_)) || own.name() == other.name();
         found.rule == self.id && self.path.iter().zip(&found.path.0).all(is_alike)

@@ -23,7 +23,7 @@ pub(crate) enum Edit {
 }
 
 impl Edit {
-    pub(super) fn path(&self) -> &[Step] {
+    pub(crate) fn path(&self) -> &[Step] {
         match self {
             Self::Put(path, _) | Self::Merge(path, _) | Self::Ensure(path) | Self::Remove(path) => path,
             Self::Resize(path, _) | Self::Repeat(path, _) => path,

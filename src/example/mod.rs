@@ -91,6 +91,16 @@ impl<'a> Generator<'a> {
         self.id_at(path).map(|id| self.node(id))
     }
 
+    /// The paths of a value's fields, or of its first element.
+    pub(crate) fn children(&self, path: &[Step]) -> Vec<Path> {
+        let Some(id) = self.id_at(path) else { return Vec::new() };
+        let fields = self.node(id).fields.iter().map(|(name, _)| Step::Field((*name).to_owned()));
+        fields
+            .chain(self.node(id).element.map(|_| self.first_element(id)))
+            .map(|step| edit::joined(path, step))
+            .collect()
+    }
+
     pub(crate) fn errors(&self, manifest: &Value) -> Vec<Diagnostic> {
         self.schema.validate(manifest).into_iter().filter(Diagnostic::is_error).collect()
     }
@@ -116,6 +126,7 @@ impl<'a> Generator<'a> {
     }
 
     /// A small manifest that the demand at this path refuses, and nothing else does. With `is_met`, a valid one instead.
+    #[cfg_attr(not(test), allow(dead_code, reason = "for the rules on the site"))]
     pub(crate) fn example(&self, path: &[Step], demand: &Demand, is_met: bool) -> Option<Value> {
         let is_wanted = |found: &Diagnostic| !is_met && demand.is_broken_in(found);
         let shows_it = |manifest: &Value| match is_met {

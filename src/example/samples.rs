@@ -112,21 +112,24 @@ impl Generator<'_> {
         (0..length).map(|number| self.varied(element, &first, number, keys.unwrap_or_default())).collect()
     }
 
-    /// In an object the `keys` vary, or else its name, or else all that is not a choice.
+    /// In a built-in type the `keys` vary, or else the name. Elsewhere all does that is not a choice, since a rule may
+    /// want any field to be unique.
     fn varied(&self, id: NodeId, value: &Value, number: usize, keys: &[String]) -> Value {
         let node = self.node(id);
         match value {
             _ if number == 0 => value.clone(),
             Value::Object(fields) => {
                 let mut fields = fields.clone();
-                let has_name = node.field("name").is_some();
+                let varies_all = !node.is_go() || keys.is_empty() && node.field("name").is_none();
                 for (name, field) in node.fields.iter().copied() {
                     let is_key = if keys.is_empty() { name == "name" } else { keys.iter().any(|key| key == name) };
                     match fields.get_mut(name) {
                         None if is_key && self.node(field).default.is_none() => {
                             drop(fields.insert(name.into(), self.sample(field, number)))
                         }
-                        Some(inner) if is_key || keys.is_empty() && !has_name && self.node(field).choices.is_none() => {
+                        Some(inner)
+                            if is_key || varies_all && !inner.is_boolean() && self.node(field).choices.is_none() =>
+                        {
                             *inner = self.varied(field, inner, number, &[]);
                         }
                         _ => {}

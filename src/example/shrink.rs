@@ -6,12 +6,13 @@ use super::edit::{Path, joined, remove};
 use crate::field_path::{Step, follow};
 
 /// Each try validates the whole manifest, so a large one gets fewer.
-const BYTES_TRIED: usize = 600_000;
+const BYTES_TRIED: usize = 1_000_000;
+const FEWEST_TRIES: usize = 30;
 const MOST_TRIES: usize = 600;
 
 /// Removes parts, the largest first, for as long as `persists` holds. What names the object stays.
 pub(crate) fn shrink(mut manifest: Value, mut persists: impl FnMut(&Value) -> bool) -> Value {
-    let mut tries = 0..(BYTES_TRIED / manifest.to_string().len()).min(MOST_TRIES);
+    let mut tries = 0..(BYTES_TRIED / manifest.to_string().len()).clamp(FEWEST_TRIES, MOST_TRIES);
     loop {
         let mut has_shrunk = false;
         // Last item first, so that a removal does not move the ones still to be tried.

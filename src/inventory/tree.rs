@@ -15,7 +15,7 @@ use crate::model::types::Types;
 
 pub(crate) type NodeId = usize;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Inventory {
     pub kinds: Vec<Root>,

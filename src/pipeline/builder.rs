@@ -24,6 +24,8 @@ use crate::words::count;
 
 pub(crate) struct Builder {
     pub rules: Rules,
+    /// For a caller who goes on to validate objects.
+    pub keeps_models: bool,
     pub(super) settings: Settings,
     pub(super) feature_gates: FeatureGates,
     pub(super) tally: Mutex<Tally>,
@@ -53,7 +55,13 @@ impl Builder {
         settings.flavors.dedup();
         let mut rules = Rules::new(overlays)?;
         rules.overlays.add_rules_of_policies()?;
-        Ok(Self { rules, settings, feature_gates: layers.feature_gates.clone(), tally: Mutex::default() })
+        Ok(Self {
+            rules,
+            keeps_models: false,
+            settings,
+            feature_gates: layers.feature_gates.clone(),
+            tally: Mutex::default(),
+        })
     }
 
     pub(crate) fn overlays(&self) -> &Overlays {
@@ -155,6 +163,7 @@ impl Builder {
             output.warnings.push(lapses(&unit, release));
         }
         output.add_release(release, unit, &self.settings, selection);
+        output.models.extend(self.keeps_models.then_some(spec));
         Ok(())
     }
 
@@ -168,6 +177,7 @@ impl Builder {
     ) {
         kinds.retain(|custom| selection.has_kind(custom.kind()));
         kinds.iter_mut().for_each(|custom| self.rules.prepare(custom, release.map(|release| release.minor)));
+        output.models.extend(kinds.iter().filter(|_| self.keeps_models).map(|custom| custom.model.clone()));
 
         let (flavors, spot_checks) = (self.settings.custom_flavors(), self.settings.spot_checks);
         let lower = |custom: CustomKind| {

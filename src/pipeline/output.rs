@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::inventory::{self, Inventory};
 use crate::model::gates::FeatureGates;
 use crate::model::release::Release;
-use crate::model::{GroupVersionKind, Origin};
+use crate::model::{GroupVersionKind, Model, Origin};
 use crate::overlay::Layer;
 use crate::read::Input;
 use crate::store::batch::write_files;
@@ -34,6 +34,8 @@ pub(crate) struct Output {
     pub units: Vec<Unit>,
     /// It has each kind that has a file.
     pub inventory: Inventory,
+    /// What the units were made from, if the builder keeps that.
+    pub models: Vec<Model>,
     has_descriptions: bool,
     is_pretty: bool,
     base_url: Option<String>,
@@ -60,6 +62,7 @@ impl Output {
             defining_files: take(&mut input.defining_files),
             unserved: take(&mut input.unserved),
             units: Vec::new(),
+            models: Vec::new(),
             inventory: Inventory::default(),
             has_descriptions: settings.descriptions,
             is_pretty: settings.pretty,

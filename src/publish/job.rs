@@ -10,7 +10,7 @@ use crate::catalog::resolve::Drift;
 use crate::digest::Digest;
 use crate::error::{Error, Result};
 use crate::model::release::Release;
-use crate::overlay::Layers;
+use crate::overlay::{Layers, Overlays};
 use crate::pipeline::{Builder, Output, Settings};
 use crate::source::Document;
 use crate::store::index::{Index, Part};
@@ -71,8 +71,16 @@ impl Engine {
     }
 
     pub(super) fn builder(&self) -> Outcome<&Builder> {
+        self.started().map_err(Failure::Fatal)
+    }
+
+    pub(super) fn overlays(&self) -> Result<&Overlays> {
+        self.started().map(Builder::overlays)
+    }
+
+    fn started(&self) -> Result<&Builder> {
         let builder = self.builder.get_or_init(|| Builder::new(&self.layers, self.settings.clone()));
-        builder.as_ref().map_err(|error| Failure::Fatal(error.clone()))
+        builder.as_ref().map_err(Error::clone)
     }
 }
 

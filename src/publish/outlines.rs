@@ -1,8 +1,10 @@
 //! Stores each source's outline (its fields and rules), so that a later run can tell what has changed without it.
 
-use crate::diff::{self, Diff};
+use crate::diff::{self, Diff, Side};
 use crate::error::Error;
 use crate::inventory::Inventory;
+use crate::model::release::Minor;
+use crate::overlay::Overlays;
 use crate::site::page::slug;
 use crate::store::paths::OUTLINES;
 use crate::store::plan::PlannedFile;
@@ -33,6 +35,14 @@ pub(super) fn read(tree: &Tree, path: &str) -> Option<Inventory> {
     Inventory::parse_outline(&tree.read(path)?)
 }
 
-pub(super) fn compare_with_stored(tree: &Tree, path: &str, new: &Inventory) -> Option<Diff> {
-    read(tree, path).map(|old| diff::compare(&old, new))
+/// `release` is that of the built-in kinds, if the outlines have those.
+pub(super) fn compare_with_stored(
+    tree: &Tree,
+    path: &str,
+    new: &Inventory,
+    release: Option<Minor>,
+    overlays: &Overlays,
+) -> Option<Diff> {
+    let old = Side { is_from_earlier_run: true, ..Side::of_outline(read(tree, path)?, release) };
+    Some(diff::compare(&old, &Side::of_outline(new.clone(), release), overlays))
 }

@@ -84,7 +84,13 @@ impl Summary {
     /// Adds to the line about `name` how it differs from `earlier`. The first comparison counts.
     pub(super) fn compare(&mut self, name: &str, earlier: &str, diff: &Diff) {
         let line = |change: &crate::diff::Change| {
-            format!("{}{}", if change.section() == Section::Breaking { "Breaking: " } else { "" }, change.sentence())
+            let label = match change.section() {
+                Section::Breaking => "Breaking: ",
+                Section::MayBreak => "May break: ",
+                Section::MayLoosen => "May be looser: ",
+                _ => "",
+            };
+            format!("{label}{}", change.sentence())
         };
         let mut first_changes: Vec<String> = diff.changes.iter().take(CHANGES_SHOWN).map(line).collect();
         let more = diff.changes.len() - first_changes.len();

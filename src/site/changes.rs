@@ -12,7 +12,7 @@ use crate::model::history;
 use crate::model::release::Minor;
 
 pub(super) const OVERVIEW: &str = "site/changes/index.html";
-const PLACES_SHOWN: usize = 6;
+const PLACES_SHOWN: usize = 4;
 const MOST_CHANGES: usize = 4000;
 /// A project's version is compared with this many minors before it. With all, the pages would grow as the square.
 const MINORS_BACK: usize = 3;
@@ -74,7 +74,7 @@ impl UpgradePages {
                 let changes = diff.changes[..shown].iter().filter(|change| change.section() == section);
                 let rows: Value = changes.map(|change| row(change, page_of)).collect();
                 let count = diff.section(section).count();
-                json!({"name": section.name(), "title": section.title(), "count": count, "changes": rows})
+                json!({"name": section.name(), "title": section.title(), "tab": tab(section), "count": count, "changes": rows})
             };
             page["sections"] = Section::ALL.map(section).into();
             page["left_out"] = (diff.changes.len() - shown).into();
@@ -93,14 +93,16 @@ impl UpgradePages {
     }
 }
 
+fn tab(section: Section) -> &'static str {
+    section.title().split(':').next().filter(|_| section != Section::Breaking).unwrap_or("Breaking")
+}
+
 fn row(change: &Change, page_of: PageOf) -> Value {
     let difference = &change.difference;
     let is_gone = difference.effect == Effect::Removed && difference.aspect <= Aspect::Field;
     let link = |place: &Place| page_of(place, is_gone).map(|page| page + &anchor(&place.path));
     let is_subject = change.places[0].to_string() == change.subject;
     let shown = change.places.iter().take(PLACES_SHOWN).skip(usize::from(is_subject));
-    let hidden_kinds: BTreeSet<&str> =
-        change.places.iter().skip(PLACES_SHOWN).map(|place| place.kind.as_str()).collect();
     let expression = |value: &Value| value.as_str().filter(|_| difference.aspect == Aspect::Rule).map(str::to_owned);
     json!({
         "subject": change.subject,
@@ -111,7 +113,8 @@ fn row(change: &Change, page_of: PageOf) -> Value {
         "new": expression(&difference.new),
         "places": shown.map(|place| json!([place.to_string(), link(place)])).collect::<Vec<_>>(),
         "beyond": change.places_beyond(PLACES_SHOWN),
-        "hidden_kinds": Vec::from_iter(hidden_kinds).join(" "),
+        "kinds": change.kinds_in_words(),
+        "example": change.example.as_ref().map(|example| json!({"caption": example.caption(), "yaml": example.yaml()})),
     })
 }
 

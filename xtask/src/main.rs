@@ -12,6 +12,7 @@ mod bench;
 mod browser;
 mod catalog;
 mod cel;
+mod changes;
 mod compare;
 mod consumers;
 mod crds;
@@ -57,6 +58,8 @@ enum Task {
     Gates(gates::Args),
     /// Check the overlays' examples against real servers and the emitted schemas
     Prove(prove::Args),
+    /// Put the examples of `diff` to the servers of both sides
+    Changes(changes::Args),
     /// Mutate valid objects and compare the schemas with a real server
     Differ(differ::Args),
     /// Apply mutated objects over stored ones, and compare `check` with a real server; needs kubectl on PATH
@@ -113,6 +116,7 @@ fn main() -> ExitCode {
         Task::Stored(args) => facts::stored::run(&args),
         Task::Admission(args) => admission::run(&args),
         Task::Prove(args) => prove::run(&args),
+        Task::Changes(args) => changes::run(&args),
         Task::Differ(args) => differ::run(&args),
         Task::DifferUpdates(args) => updates::run(&args),
         Task::Enums(args) => facts::enums::run(&args),

@@ -33,6 +33,8 @@ pub(super) fn compare<'o>(
             unpaired.take_first(rule.reads(), |old| !is_about_new_fields && (is_looser(old) || is_tighter(old)))
         });
         let (effect, verb) = match before {
+            Some(old) if implies(&old.tree, &rule.tree) && is_tighter(old) => continue,
+            Some(old) if is_looser(old) && is_tighter(old) => (Effect::Added, "has a new rule for new fields"),
             Some(old) if is_looser(old) => (Effect::Loosened, "has a looser rule"),
             Some(old) if is_tighter(old) => (Effect::Tightened, "has a tighter rule"),
             Some(_) => (Effect::Changed, "has a changed rule"),

@@ -2,7 +2,7 @@
 //!
 //! If `colour` is new, `!has(self.colour) || self.size > 1` folds to `true`, so that rule breaks nothing.
 
-use crate::cel::{Access, Comprehension, Expr, RULE_VARIABLES, Scope, Typed};
+use crate::cel::{Access, Comprehension, Expr, Macro, RULE_VARIABLES, Scope, Typed};
 use crate::diff::versions::Versions;
 use crate::model::types::Types;
 
@@ -22,6 +22,15 @@ fn with_new_fields_unset<'e>(expr: &'e Expr, scope: &Scope<'e, Versions>) -> Exp
                 Access::Optional => None,
             };
             unset.unwrap_or_else(|| expr.clone())
+        }
+        // `[self.a, self.b].all(list, …)` says the same of each.
+        Expr::Comprehension(own) if let (Macro::All, Expr::List(items), None) = (own.kind, &own.range, &own.key) => {
+            let of_item = |item: &Expr| {
+                let mut inner = scope.clone();
+                inner.0.push((&own.variable, scope.schema_of(item)));
+                with_new_fields_unset(&own.body, &inner).folded() == Expr::TRUE
+            };
+            if items.iter().all(of_item) { Expr::TRUE } else { expr.clone() }
         }
         Expr::Comprehension(own) => {
             let range = with_new_fields_unset(&own.range, scope);

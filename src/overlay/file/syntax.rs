@@ -138,6 +138,8 @@ pub(crate) struct Keywords {
     pub id: Option<String>,
     pub part_of: Option<String>,
     pub inexpressible: Option<String>,
+    /// Its releases are those that we can vouch for. The server has the check in others too.
+    pub unknown_elsewhere: bool,
     pub since: Option<Minor>,
     pub until: Option<Minor>,
     pub gate_on: Many<String>,

@@ -95,8 +95,8 @@ fn write(
     let won: HashSet<&str> = kinds.iter().map(|kind| kind.root.file.as_str()).collect();
     let is_pageless = |report: &KindReport| job.config.groups_without_pages.matches(&report.kind.name.group);
     let (outline, outline_path) = (output.inventory.outline(|root| root.is_custom), outlines::of_source(name));
-    let diff = outlines::compare_with_stored(&job.tree, &outline_path, &outline);
     let (overlays, base_url) = (job.engine.builder()?.overlays(), job.config.settings.base_url.as_deref());
+    let diff = outlines::compare_with_stored(&job.tree, &outline_path, &outline, None, overlays);
     let kind_pages = KindPages { output, overlays, section: CRDS, source: Some(name), base_url };
 
     let mut files = Vec::new();

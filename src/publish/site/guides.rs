@@ -1,26 +1,32 @@
 //! Publishes the site's guides: the changes between minors, each project's page with the changes between its versions,
-//! and the search indexes. They are made from stored outlines, so they need no source.
+//! and the search indexes. They are made from stored outlines, so they need no source, but for the examples of a release
+//! that is not bundled.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::diff;
+use crate::diff::{self, Side};
 use crate::digest::Digest;
 use crate::error::Result;
 use crate::inventory::Inventory;
+use crate::model::release::Release;
+use crate::overlay::Overlays;
 use crate::publish::job::Job;
 use crate::publish::outlines;
+use crate::publish::schemas::releases::{self, Wanted};
 use crate::publish::summary::Summary;
+use crate::read::{self, snapshot};
 use crate::site::changes::{self, Upgrade};
 use crate::site::page::{CRDS, Files};
 use crate::site::projects;
 use crate::site::search::SearchIndex;
+use crate::source::Source;
 use crate::store::index::{CrdEntry, Index, Part};
 use crate::store::plan::{Plan, PlannedFile};
 use crate::store::tree::Tree;
 
-pub(super) fn publish(job: &mut Job<'_>) {
+pub(super) fn publish(job: &mut Job<'_>, wanted: &Wanted) {
     let mut guides = Guides { earlier: std::mem::take(&mut job.index.guides), job };
-    guides.changes_between_minors();
+    guides.changes_between_minors(wanted);
     let names: Vec<String> = projects::names(&guides.job.index).into_iter().cloned().collect();
     names.iter().for_each(|name| guides.project(name));
     guides.search_indexes();
@@ -62,22 +68,40 @@ impl StoredOutline {
 /// Compares each version with the earlier ones that `baselines` chooses, newest first. If this run has added a version,
 /// the summary says how it differs from the one before, under its `title`.
 fn upgrades<'a>(
-    tree: &'a Tree,
     summary: &'a mut Summary,
+    overlays: &'a Overlays,
     versions: &'a [StoredOutline],
+    side_of: impl Fn(&StoredOutline) -> Option<Side> + 'a,
     baselines: fn(&[&str], &str) -> Vec<usize>,
     title: impl Fn(&str) -> String + 'a,
 ) -> impl Iterator<Item = Upgrade<'a>> {
     let names: Vec<&str> = versions.iter().map(|version| version.name.as_str()).collect();
     let pairs_to = move |new: usize| baselines(&names[..new], names[new]).into_iter().rev().map(move |old| (old, new));
+    // A version is read once, and kept until it has been the new one.
+    let mut sides: BTreeMap<usize, Option<Side>> = BTreeMap::new();
     (0..versions.len()).rev().flat_map(pairs_to).filter_map(move |(old, new)| {
+        sides.retain(|position, _| *position <= new);
+        for position in [old, new] {
+            sides.entry(position).or_insert_with(|| side_of(&versions[position]));
+        }
+        let diff = diff::compare(sides[&old].as_ref()?, sides[&new].as_ref()?, overlays);
         let (is_next, old, new) = (old + 1 == new, &versions[old], &versions[new]);
-        let diff = diff::compare(&old.read(tree)?, &new.read(tree)?);
         if is_next && summary.has_added(&title(&new.name)) {
             summary.compare(&title(&new.name), &old.name, &diff);
         }
         Some(Upgrade { old: &old.name, new: &new.name, is_next, diff })
     })
+}
+
+/// A minor's outline, with the model of its spec. The snapshot spares a download, and stands in for a spec that is gone.
+fn side_of_minor(outline: Inventory, release: Release, wanted: &Wanted) -> Side {
+    let is_bundled = |source: &Source| matches!(source, Source::Upstream(_)) && snapshot::has(release.minor);
+    let of_spec = || {
+        let (_, documents) = releases::load(wanted.get(&release).filter(|spec| !is_bundled(&spec.source))?).ok()?;
+        read::read(&documents).ok()?.spec
+    };
+    let model = of_spec().or_else(|| snapshot::model(release.minor).ok());
+    Side { models: Vec::from_iter(model), ..Side::of_outline(outline, Some(release.minor)) }
 }
 
 impl Guides<'_, '_> {
@@ -112,7 +136,7 @@ impl Guides<'_, '_> {
             .collect()
     }
 
-    fn changes_between_minors(&mut self) {
+    fn changes_between_minors(&mut self, wanted: &Wanted) {
         let minors = self.minors();
         if minors.len() < 2 {
             return;
@@ -120,7 +144,17 @@ impl Guides<'_, '_> {
         self.keep_current("changes between minors".to_owned(), &minors, "", |job| {
             let all_earlier = |earlier: &[&str], _: &str| (0..earlier.len()).collect();
             let title = |section: &str| job.index.pages[section].release.to_string();
-            changes::pages_of_minors(upgrades(&job.tree, &mut job.summary, &minors, all_earlier, title))
+            let side_of = |minor: &StoredOutline| {
+                Some(side_of_minor(minor.read(&job.tree)?, job.index.pages[&minor.name].release, wanted))
+            };
+            changes::pages_of_minors(upgrades(
+                &mut job.summary,
+                job.engine.overlays()?,
+                &minors,
+                side_of,
+                all_earlier,
+                title,
+            ))
         });
     }
 
@@ -134,7 +168,9 @@ impl Guides<'_, '_> {
         let context = projects::inputs(index, name, base_url);
         self.keep_current(format!("pages of the project {name}"), &versions, &context, |job| {
             let title = |version: &str| format!("{name} {version}");
-            let upgrades = upgrades(&job.tree, &mut job.summary, &versions, changes::baselines, title);
+            let side_of = |version: &StoredOutline| Some(Side::of_outline(version.read(&job.tree)?, None));
+            let upgrades =
+                upgrades(&mut job.summary, job.engine.overlays()?, &versions, side_of, changes::baselines, title);
             projects::pages(&job.index, name, base_url, upgrades)
         });
     }

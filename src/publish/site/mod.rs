@@ -26,7 +26,7 @@ pub(super) fn publish(job: &mut Job<'_>, wanted: &Wanted) -> Result<()> {
     }
     let index = &mut job.index;
     index.pages.retain(|_, pages| index.releases.contains_key(&pages.release));
-    guides::publish(job);
+    guides::publish(job, wanted);
     job.attempt("site", |job| Ok(write_front(job)?))
 }
 
@@ -44,7 +44,9 @@ fn publish_minor(job: &mut Job<'_>, section: &str, release: Release, spec: &Name
     let mut kinds = output.inventory.reports();
     kinds.retain(|kind| !kind.root.is_custom && !kind.is_list());
     let (outline, outline_path) = (output.inventory.outline(|root| !root.is_custom), outlines::of_minor(section));
-    if let Some(diff) = outlines::compare_with_stored(&job.tree, &outline_path, &outline) {
+    if let Some(diff) =
+        outlines::compare_with_stored(&job.tree, &outline_path, &outline, Some(release.minor), builder.overlays())
+    {
         let earlier = old.map(|old| old.release).filter(|earlier| *earlier != release);
         let earlier = earlier.map_or(outlines::LAST_RUN.to_owned(), |earlier| earlier.to_string());
         job.summary.compare(&release.to_string(), &earlier, &diff);

@@ -103,7 +103,7 @@ visit("an upgrade lists what breaks first, and leads to the fields", "index.html
   await page.waitForURL(/changes\/v1\.25-v1\.34\.html$/);
   assert.match(await page.locator("main section").first().innerText(), /break[^]*autoscaling\/v2beta2/);
 
-  await page.fill("#narrow", "hostnameOverride");
+  await page.fill("#changes-filter", "hostnameOverride");
   await page.locator("#new li:visible b a").first().click();
   assert.match(await page.locator(".field.target").innerText(), /^hostnameOverride/);
 });
