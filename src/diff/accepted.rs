@@ -5,13 +5,13 @@ use serde_json::Value;
 use super::change::{Aspect, Difference, Effect, Place};
 use super::example::{Example, Verdict};
 use super::side::Judge;
-use crate::example::{Edit, shrink};
+use crate::example::Edit;
 use crate::field_path::{Step, follow};
 
 /// Any valid manifest of a kind that only the old side has.
 pub(super) fn of_removed_kind(old: &Judge) -> Option<Example> {
     let is_valid = |manifest: &Value| old.generator.errors(manifest).is_empty();
-    let manifest = shrink(old.generator.reaching(&[])?, is_valid);
+    let manifest = old.generator.shrink(old.generator.reaching(&[])?, is_valid);
     Some(Example::new(manifest, Verdict::Accepted, Verdict::Unserved { off_by_default: false }))
 }
 
@@ -75,5 +75,5 @@ fn accepted_by_both(
     };
     let is_accepted = |manifest: &Value| old.surely_accepts(manifest) && new.surely_accepts(manifest);
     let found = [(new, old), (old, new)].into_iter().filter_map(of).find(is_accepted)?;
-    Some(shrink(found, |smaller| persists(smaller) && is_accepted(smaller)))
+    Some(old.generator.shrink(found, |smaller| persists(smaller) && is_accepted(smaller)))
 }

@@ -26,6 +26,8 @@ struct Confirmer<'c, 'g> {
     old: &'c Judges<'g>,
     new: &'c Judges<'g>,
     overlays: &'g Overlays,
+    /// The ids of the overlays' items that come at one place and go at another.
+    moved: HashSet<String>,
 }
 
 /// What looking for an example has given.
@@ -40,22 +42,13 @@ pub(super) fn confirm(changes: Vec<Change>, old: &Side, new: &Side, overlays: &O
     let models = [old, new].map(Models::new);
     let graphs = models.each_ref().map(|models| Graphs::new(models, overlays));
     let [old, new] = graphs.each_ref().map(Judges::new);
-    let confirmer = Confirmer { old: &old, new: &new, overlays };
-    let mut changes: Vec<Change> = changes.into_iter().filter_map(|change| confirmer.confirm(change)).collect();
-    drop_moved_rules(&mut changes);
-    changes
-}
-
-/// An overlay's rule that comes at one place and goes at another, with no verdict to show for either, has only moved.
-fn drop_moved_rules(changes: &mut Vec<Change>) {
-    let unconfirmed = |effect: Effect| -> HashSet<String> {
-        let alike = changes.iter().filter(|change| change.example.is_none() && change.difference.effect == effect);
+    let ids = |effect: Effect| -> HashSet<String> {
+        let alike = changes.iter().filter(|change| change.difference.effect == effect);
         alike.filter_map(|change| change.difference.rule.clone()).collect()
     };
-    let moved = &unconfirmed(Effect::Tightened) & &unconfirmed(Effect::Loosened);
-    changes.retain(|change| {
-        change.example.is_some() || change.difference.rule.as_ref().is_none_or(|id| !moved.contains(id))
-    });
+    let moved = &ids(Effect::Tightened) & &ids(Effect::Loosened);
+    let confirmer = Confirmer { old: &old, new: &new, overlays, moved };
+    changes.into_iter().filter_map(|change| confirmer.confirm(change)).collect()
 }
 
 impl<'g> Confirmer<'_, 'g> {
@@ -77,14 +70,20 @@ impl<'g> Confirmer<'_, 'g> {
             return Some(change);
         }
         match (difference.aspect, difference.effect) {
-            // A warning about a new field deprecates nothing, and one that has become an error is not lifted.
-            (Aspect::Warning, effect) => (!is_refused_anyway && effect == Effect::Deprecated).then_some(change),
+            // The old side warns of it too, or refuses it, as it does a new field.
+            (Aspect::Warning, _) => (!is_refused_anyway).then_some(change),
             (_, Effect::Changed) if self.is_ruled_out(&change, Direction::Breaks) => {
                 change.example = self.find(&change, Direction::Loosens).example;
                 (change.difference.effect, change.difference.breaking) = (Effect::Loosened, false);
                 (change.example.is_some() || !self.is_ruled_out(&change, Direction::Loosens)).then_some(change)
             }
             _ if self.is_ruled_out(&change, direction) => None,
+            _ if is_refused_anyway
+                && self.has_current_overlays()
+                && difference.rule.as_ref().is_some_and(|id| self.moved.contains(id)) =>
+            {
+                None
+            }
             // The built-in overlays often hand a check over to another item, as when a feature gate turns on.
             (_, Effect::Loosened) if is_refused_anyway && difference.rule.is_some() && self.has_current_overlays() => {
                 None
@@ -119,8 +118,7 @@ impl<'g> Confirmer<'_, 'g> {
             let is_about_values = !matches!(
                 difference.aspect,
                 Aspect::ApiVersion | Aspect::Kind | Aspect::Scope | Aspect::Serving | Aspect::Default
-            ) && (difference.effect != Effect::Undeprecated
-                || difference.aspect == Aspect::Warning);
+            ) && difference.effect != Effect::Undeprecated;
             if let Some(search) = self.search(change, place, direction).filter(|_| is_about_values) {
                 finding.example = search
                     .example()

@@ -9,7 +9,7 @@ use super::change::{Aspect, Difference};
 use super::example::{Example, Verdict};
 use super::side::Judge;
 use crate::cel::Expression;
-use crate::example::{Demand, Edit, Generator, MOST_REPAIRS, Path, shrink};
+use crate::example::{Demand, Edit, Generator, MOST_REPAIRS, Path};
 use crate::field_path::{Step, follow};
 use crate::inventory::Restriction;
 use crate::model::constraint::Constraint;
@@ -22,6 +22,7 @@ const MOST_ATTEMPTS: usize = 80;
 const MOST_PLACES_BENEATH: usize = 30;
 /// Of an object, among which an earlier and a later one are looked for.
 const MOST_STATES: usize = 14;
+const VALUES_OF_A_FIELD: usize = 4;
 const UNKNOWN_FIELD: &str = "unknownField";
 
 type Blame<'b> = &'b dyn Fn(&Diagnostic) -> bool;
@@ -173,9 +174,11 @@ impl<'g> Search<'_, 'g> {
 
         // It is plainer if the change is the only reason, which it cannot always be.
         let found = strict.repair(found.clone(), &is_blamed, &differs).or((!is_warning).then_some(found))?;
-        let other_errors = |manifest: &Value| strict.errors(manifest).iter().filter(|found| !is_blamed(found)).count();
-        let most = other_errors(&found);
-        let manifest = shrink(found, |smaller| differs(smaller) && other_errors(smaller) <= most);
+        let most = strict.errors(&found).iter().filter(|found| !is_blamed(found)).count();
+        let manifest = lenient.shrink(found, |smaller| {
+            let (blamed, others): (Vec<_>, Vec<_>) = strict.schema.validate(smaller).into_iter().partition(is_blamed);
+            !blamed.is_empty() && others.iter().filter(|found| found.is_error()).count() <= most && passes(smaller)
+        });
         let verdict = Verdict::of(&blamed(&manifest)?);
         Some(Example::new(manifest, Verdict::Accepted, verdict))
     }
@@ -196,7 +199,8 @@ impl<'g> Search<'_, 'g> {
                 follow(repaired, edit.path()) == value.as_ref() && is_valid(repaired)
             })
         };
-        let states = generator.variations(path, rule.tree_or_unknown()).into_iter().filter_map(varied);
+        let states =
+            generator.variations(path, rule.tree_or_unknown(), VALUES_OF_A_FIELD).into_iter().filter_map(varied);
         let states: Vec<Value> = [start.clone()].into_iter().filter(is_valid).chain(states).take(MOST_STATES).collect();
         let blamed = |earlier: &Value, later: &Value| {
             let errors = errors_of_update(self.strict, earlier, later);
@@ -208,8 +212,9 @@ impl<'g> Search<'_, 'g> {
             .filter(|(earlier, later)| earlier["metadata"] == later["metadata"])
             .find(|(earlier, later)| blamed(earlier, later).is_some())?;
         let is_state = |manifest: &Value| is_valid(manifest) && self.lenient.surely_accepts(manifest);
-        let later = shrink(later.clone(), |smaller| is_state(smaller) && blamed(earlier, smaller).is_some());
-        let earlier = shrink(earlier.clone(), |smaller| is_state(smaller) && blamed(smaller, &later).is_some());
+        let later = generator.shrink(later.clone(), |smaller| is_state(smaller) && blamed(earlier, smaller).is_some());
+        let earlier =
+            generator.shrink(earlier.clone(), |smaller| is_state(smaller) && blamed(smaller, &later).is_some());
         let verdict = Verdict::of(&blamed(&earlier, &later)?);
         Some(Example { earlier: Some(earlier), ..Example::new(later, Verdict::Accepted, verdict) })
     }

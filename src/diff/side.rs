@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::ptr;
 
 use serde_json::Value;
 
@@ -13,7 +14,7 @@ use crate::graph::node::{Graph, NodeId};
 use crate::graph::proof::Proof;
 use crate::inventory::{Inventory, Root};
 use crate::model::release::Minor;
-use crate::model::{Kind, Model, history};
+use crate::model::{Kind, Model, Role, history};
 use crate::overlay::Overlays;
 use crate::read::snapshot;
 use crate::validate::KindSchema;
@@ -67,35 +68,57 @@ impl<'s> Models<'s> {
     }
 }
 
-/// A kind's graph with its root. On a release that is not known, those with the rules of its neighbours follow.
-type KindGraphs<'m> = Vec<(Graph<'m>, NodeId)>;
+/// The graph of one model, with the root of each of its kinds.
+struct Expanded<'m> {
+    graph: Graph<'m>,
+    roots: Vec<(&'m Kind, NodeId)>,
+}
+
+type ModelOf<'m> = Box<dyn Fn(usize) -> Option<(&'m Model, &'m Kind)> + 'm>;
 
 pub(super) struct Graphs<'m> {
     side: &'m Side,
-    model_of: Box<dyn Fn(usize) -> Option<(&'m Model, &'m Kind)> + 'm>,
+    model_of: ModelOf<'m>,
     overlays: &'m Overlays,
-    graphs: Vec<OnceCell<Option<KindGraphs<'m>>>>,
+    /// By the position of a model's first kind. On a release that is not known, graphs with the rules of its
+    /// neighbours follow its own.
+    graphs: Vec<OnceCell<Option<Vec<Expanded<'m>>>>>,
 }
 
 impl<'m> Graphs<'m> {
     pub(super) fn new(models: &'m Models, overlays: &'m Overlays) -> Self {
-        Self {
-            side: models.side,
-            model_of: Box::new(|position| models.of(position)),
-            overlays,
-            graphs: cells(models.side),
-        }
+        let model_of = Box::new(|position| models.of(position));
+        Self { side: models.side, model_of, overlays, graphs: cells(models.side) }
     }
 
-    fn expand(&self, position: usize) -> Option<KindGraphs<'m>> {
-        let (model, kind) = (self.model_of)(position)?;
-        let release = self.side.release.filter(|_| !self.side.outline.kinds[position].is_custom);
+    fn schemas(&self, position: usize) -> Option<Vec<KindSchema<'_>>> {
+        let ((model, kind), roots) = ((self.model_of)(position)?, &self.side.outline.kinds);
+        // A release's kinds share most of their nodes, so they are expanded together.
+        let is_of_model = |other: &usize| {
+            !roots[*other].is_custom && (self.model_of)(*other).is_some_and(|(own, _)| ptr::eq(own, model))
+        };
+        let first =
+            if roots[position].is_custom { position } else { (0..position).find(is_of_model).unwrap_or(position) };
+        let release = self.side.release.filter(|_| !roots[position].is_custom);
+        let all = self.graphs[first].get_or_init(|| self.expand(model, release)).as_ref()?;
+        let mut schemas = Vec::new();
+        for Expanded { graph, roots } in all {
+            let (_, root) = roots.iter().find(|(own, _)| ptr::eq(*own, kind))?;
+            schemas.push(KindSchema { graph, root: *root, overlays: self.overlays });
+        }
+        Some(schemas)
+    }
+
+    fn expand(&self, model: &'m Model, release: Option<Minor>) -> Option<Vec<Expanded<'m>>> {
         let own = Proof::of(release.unwrap_or(history::newest_release()));
         let neighbours = own.neighbours().filter(|_| !own.is_known()).map(Proof::of);
         let expand = |proof| {
             let mut expansion = Expansion::new(model, self.overlays, proof);
-            let root = expansion.kind(kind, Purpose::Verdict).ok()?;
-            Some((expansion.graph, root))
+            let objects = model.kinds.iter().filter(|kind| kind.role == Role::Object);
+            let roots = objects
+                .map(|kind| Some((kind, expansion.kind(kind, Purpose::Verdict).ok()?)))
+                .collect::<Option<_>>()?;
+            Some(Expanded { graph: expansion.graph, roots })
         };
         [own].into_iter().chain(neighbours).map(expand).collect()
     }
@@ -120,20 +143,18 @@ impl Judge<'_> {
     }
 }
 
+type SchemasOf<'g> = Box<dyn Fn(usize) -> Option<Vec<KindSchema<'g>>> + 'g>;
+
 pub(super) struct Judges<'g> {
     pub side: &'g Side,
     positions: HashMap<(&'g str, &'g str), usize>,
-    schemas_of: Box<dyn Fn(usize) -> Option<Vec<KindSchema<'g>>> + 'g>,
+    schemas_of: SchemasOf<'g>,
     judges: Vec<OnceCell<Option<Judge<'g>>>>,
 }
 
 impl<'g> Judges<'g> {
     pub(super) fn new<'m: 'g>(graphs: &'g Graphs<'m>) -> Self {
-        let (side, overlays) = (graphs.side, graphs.overlays);
-        let schemas_of = move |position: usize| {
-            let all = graphs.graphs[position].get_or_init(|| graphs.expand(position)).as_ref()?;
-            Some(all.iter().map(|(graph, root)| KindSchema { graph, root: *root, overlays }).collect())
-        };
+        let (side, schemas_of) = (graphs.side, move |position| graphs.schemas(position));
         let positions = side.outline.kinds.iter().map(|root| (&*root.api_version, &*root.kind)).zip(0..).collect();
         Self { side, positions, schemas_of: Box::new(schemas_of), judges: cells(side) }
     }

@@ -30,7 +30,18 @@ impl<'o> Versions<'o> {
             was_unusable && self.outlines.new.nodes[field.node].default.is_none()
                 || matches!(field.treatment, Treatment::Dropped(_))
         };
-        self.new.field(name).is_some_and(is_unset)
+        // An overlay's rule may serve several versions of a type, and read a field that this one never has.
+        self.new
+            .field(name)
+            .map_or(!self.is_custom && self.new.element.is_none() && !self.new.takes_unknown_fields, is_unset)
+    }
+
+    /// The versions of a map's values.
+    pub(super) fn map_values(self) -> Option<Self> {
+        let values = |outline: &'o Inventory, node: &Node| {
+            Some(&outline.nodes[node.element.as_ref().filter(|_| node.types == Types::OBJECT)?.node])
+        };
+        Some(Self { old: values(self.outlines.old, self.old)?, new: values(self.outlines.new, self.new)?, ..self })
     }
 
     /// The versions of a field, or with `None` of a list's item.
@@ -43,6 +54,6 @@ impl<'o> Versions<'o> {
         static NOTHING: LazyLock<Node> = LazyLock::new(Node::default);
         let is_new = !self.is_custom && name.is_some_and(|name| self.is_surely_unset(name));
         let old = if is_new { &NOTHING } else { step(self.outlines.old, self.old)? };
-        Some(Self { old, new: step(self.outlines.new, self.new)?, ..self })
+        Some(Self { old, new: step(self.outlines.new, self.new).or(is_new.then_some(&NOTHING))?, ..self })
     }
 }

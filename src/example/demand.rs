@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::Generator;
 use super::derived;
 use super::edit::{Edit, Path};
+use super::samples::LONGEST_TEXT;
 use super::text::Outcome;
 use crate::cel::{Expr, Function, Macro};
 use crate::field_path::{Step, follow};
@@ -13,7 +14,7 @@ use crate::model::constraint::{Branch, Constraint, Junctor, Limit};
 use crate::model::formats::crd_format;
 use crate::model::short_name;
 use crate::model::types::Types;
-use crate::overlay::item::Route;
+use crate::overlay::item::{Effect, Route};
 use crate::overlay::{Layer, Overlays};
 use crate::validate::Diagnostic;
 
@@ -137,7 +138,7 @@ impl<'a> Generator<'a> {
         let (item, anchor) = (&application.item, &self.schema.overlays.routes[application.anchor]);
         let above = |steps: usize| path[..path.len().saturating_sub(steps)].to_vec();
         let entry = match &anchor.effect {
-            crate::overlay::item::Effect::Anchor(setting) if item.setting.sample.is_none() => setting,
+            Effect::Anchor(setting) if item.setting.sample.is_none() => setting,
             _ => &item.setting,
         };
         let (entry_target, target) =
@@ -185,7 +186,7 @@ impl<'a> Generator<'a> {
                 }
                 _ => return false,
             }
-            wanted.shortest <= super::samples::LONGEST_TEXT && wanted.search() == Outcome::Impossible
+            wanted.shortest <= LONGEST_TEXT && wanted.search() == Outcome::Impossible
         };
         let has_only_constraints = demand.rule.is_none() && !demand.constraints.is_empty();
         has_only_constraints

@@ -25,16 +25,18 @@ use serde_json::{Value, json};
 
 pub(crate) use self::demand::Demand;
 pub(crate) use self::edit::{Edit, Path};
+#[cfg(feature = "internals")]
 pub(crate) use self::shrink::shrink;
 use crate::field_path::{Step, follow};
 use crate::graph::node::{Node, NodeId};
+use crate::model::constraint::Constraint;
 use crate::overlay::item::Effect;
 use crate::validate::{Diagnostic, KindSchema};
 
 /// How many of a kind's samples are tried as the start of a manifest.
 const MOST_SEEDS: usize = 4;
 /// How many attempts at one demand are worth a repair.
-pub(crate) const MOST_REPAIRS: usize = 10;
+pub(crate) const MOST_REPAIRS: usize = 6;
 
 /// Makes manifests of one kind.
 pub(crate) struct Generator<'a> {
@@ -42,12 +44,19 @@ pub(crate) struct Generator<'a> {
     /// The overlays' samples of the kind, shortest first, and then a bare object.
     seeds: OnceCell<Vec<Value>>,
     scalars: RefCell<HashMap<NodeId, Rc<[Value]>>>,
+    constraints: RefCell<HashMap<NodeId, Rc<[Constraint]>>>,
     reached: RefCell<HashMap<Path, Option<Value>>>,
 }
 
 impl<'a> Generator<'a> {
     pub(crate) fn new(schema: KindSchema<'a>) -> Self {
-        Self { schema, seeds: OnceCell::new(), scalars: RefCell::default(), reached: RefCell::default() }
+        Self {
+            schema,
+            seeds: OnceCell::new(),
+            scalars: RefCell::default(),
+            constraints: RefCell::default(),
+            reached: RefCell::default(),
+        }
     }
 
     /// Reads a path as the inventory writes it, such as `spec.ports[].name`. `[]` becomes a first item or a fitting key.
@@ -140,7 +149,7 @@ impl<'a> Generator<'a> {
         let found = attempts.find_map(|manifest| self.repair(manifest, &is_wanted, &shows_it))?;
         // What meets a demand is the point of the example, although less would meet it too.
         let value = follow(&found, path).filter(|_| is_met).cloned();
-        Some(shrink(found, |smaller| {
+        Some(self.shrink(found, |smaller| {
             let has_value = value.as_ref().is_none_or(|value| follow(smaller, path) == Some(value));
             has_value && self.errors(smaller).iter().all(is_wanted) && shows_it(smaller)
         }))

@@ -12,7 +12,7 @@ use crate::graph::node::NodeId;
 use crate::model::types::Types;
 
 /// Texts that the functions of CEL's library parse, in pairs that differ, and some that most checks refuse.
-const TEXTS: [&str; 17] = [
+const TEXTS: [&str; 19] = [
     "other",
     "Not Valid!",
     "",
@@ -27,6 +27,8 @@ const TEXTS: [&str; 17] = [
     "192.0.2.1",
     "2001:db8::1",
     "192.0.2.0/24",
+    "0.0.0.0/0",
+    "::/0",
     "https://example.com/a",
     "http://example.com",
     "/a",

@@ -5,14 +5,16 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::Generator;
-use super::edit::Edit;
+use super::edit::{Edit, Path};
 use super::solve::Way;
-use crate::field_path::follow;
+use crate::field_path::{Step, follow};
 use crate::validate::Diagnostic;
 
 /// Each try validates the whole manifest, so a large one gets fewer.
 const BYTES_TRIED: usize = 400_000;
-const MOST_TRIES: usize = 250;
+const MOST_TRIES: usize = 120;
+/// For each field that a broken rule reads.
+const MOST_VALUES: usize = 10;
 /// How far above an error a value may be removed for it.
 const MOST_STEPS_UP: usize = 3;
 
@@ -32,8 +34,15 @@ impl Generator<'_> {
         while let Some(error) = errors.first() {
             // An edit that trades the error for others is made only if none does better.
             let mut best: Option<(Value, Vec<Diagnostic>)> = None;
-            for way in self.remedies(&manifest, error) {
-                let edited = self.edited_for_repair(&manifest, &way);
+            // A required field that the manifest lacks may be its point, so only what the edits add is filled in.
+            let mut lacking = Vec::new();
+            added_fields(&manifest, &self.edited(&manifest, &[]), &mut Path::new(), &mut lacking);
+            for mut way in self.remedies(&manifest, error) {
+                let removals = lacking.iter().cloned().map(Edit::Remove);
+                let removals: Way =
+                    removals.filter(|removal| !way.iter().any(|edit| edit.contradicts(removal))).collect();
+                way.extend(removals);
+                let edited = self.edited(&manifest, &way);
                 if !seen.insert(edited.to_string()) {
                     continue;
                 }
@@ -55,39 +64,39 @@ impl Generator<'_> {
         persists(&manifest).then_some(manifest)
     }
 
-    /// A required field that the manifest lacks may be its point, so only what the edits add is filled in.
-    fn edited_for_repair(&self, manifest: &Value, way: &[Edit]) -> Value {
-        let mut absent = Vec::new();
-        added_fields(manifest, &self.edited(manifest, &[]), &mut Vec::new(), &mut absent);
-        let removals =
-            absent.into_iter().map(Edit::Remove).filter(|removal| !way.iter().any(|edit| edit.contradicts(removal)));
-        self.edited(manifest, &way.iter().cloned().chain(removals).collect::<Vec<_>>())
-    }
-
     /// Edits that may mend an error, the least destructive first.
-    fn remedies(&self, manifest: &Value, error: &Diagnostic) -> impl Iterator<Item = Way> {
+    fn remedies<'s>(&'s self, manifest: &'s Value, error: &'s Diagnostic) -> impl Iterator<Item = Way> + 's {
         let path = &error.path.0;
         let is_absent = follow(manifest, path).is_none_or(Value::is_null);
-        let mut ways = Vec::from_iter(is_absent.then(|| vec![Edit::Ensure(path.clone())]));
+        let added = is_absent.then(|| vec![Edit::Ensure(path.clone())]);
+        let changed = std::iter::once_with(move || self.changes_for(manifest, error)).flatten();
+        let removed =
+            (1..=path.len()).rev().take(MOST_STEPS_UP).map(|length| vec![Edit::Remove(path[..length].to_vec())]);
+        added.into_iter().chain(changed).chain(removed)
+    }
+
+    fn changes_for(&self, manifest: &Value, error: &Diagnostic) -> Vec<Way> {
+        let path = &error.path.0;
+        let samples = self.id_at(path).into_iter().flat_map(|id| [self.sample(id, 0), self.sample(id, 1)]);
+        let replaced = samples.map(|value| vec![Edit::Put(path.clone(), value)]);
         // A rule's error may point at a field beneath the value that has the rule.
-        let broken = (0..=path.len()).rev().find_map(|length| {
+        let broken = (0..=path.len()).rev().filter(|_| !error.rule.starts_with("decode/")).find_map(|length| {
             let demand = self.demands(&path[..length]).into_iter().find(|demand| demand.id == error.rule)?;
             Some((&path[..length], demand))
         });
-        let typed = broken.as_ref().map(|(place, demand)| self.typed_edits(place, demand, true, manifest));
-        let solved = broken.into_iter().flat_map(|(place, demand)| self.ways(place, &demand.test, true));
-        let samples = self.id_at(path).into_iter().flat_map(|id| [self.sample(id, 0), self.sample(id, 1)]);
-        let replaced = samples.map(|value| Edit::Put(path.clone(), value)).chain(typed.into_iter().flatten());
-        ways.extend(solved.chain(replaced.map(|edit| vec![edit])));
-        let removed =
-            (1..=path.len()).rev().take(MOST_STEPS_UP).map(|length| vec![Edit::Remove(path[..length].to_vec())]);
-        ways.into_iter().chain(removed)
+        let Some((place, demand)) = broken else { return replaced.collect() };
+        // The solver sets all that a comparison reads, where one of those may have to stay.
+        let single = self.typed_edits(place, &demand, true, manifest).into_iter().chain(self.variations(
+            place,
+            &demand.test,
+            MOST_VALUES,
+        ));
+        self.ways(place, &demand.test, true).into_iter().chain(replaced).chain(single.map(|edit| vec![edit])).collect()
     }
 }
 
 /// The paths of the fields that `filled` has and `written` lacks.
-fn added_fields(written: &Value, filled: &Value, path: &mut super::Path, added: &mut Vec<super::Path>) {
-    use crate::field_path::Step;
+fn added_fields(written: &Value, filled: &Value, path: &mut Path, added: &mut Vec<Path>) {
     let fields = filled.as_object().into_iter().flatten().map(|(name, inner)| (Step::Field(name.clone()), inner));
     let items = filled.as_array().into_iter().flatten().enumerate().map(|(index, inner)| (Step::Item(index), inner));
     for (step, inner) in fields.chain(items) {

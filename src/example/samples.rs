@@ -14,6 +14,7 @@ use crate::model::constraint::{Constraint, Limit};
 use crate::model::formats::crd_format;
 use crate::model::schema::Encoding;
 use crate::model::types::Types;
+use crate::overlay::item::Route;
 
 /// No list or map is built with more entries, and no text with more characters.
 pub(super) const MOST_ITEMS: usize = 1100;
@@ -165,7 +166,7 @@ impl Generator<'_> {
 
     pub(super) fn key(&self, id: NodeId, number: usize) -> String {
         let node = self.node(id);
-        let of_route = |route: &&crate::overlay::item::Route| {
+        let of_route = |route: &&Route| {
             let derived = route.keywords().map(|own| Values::of(self.schema.overlays, route.layer, own, None).passing);
             let mut accepted = route.application()?.item.accept.iter().chain(derived.iter().flatten());
             accepted.find_map(|map| map.as_object()?.keys().next().cloned())
@@ -225,7 +226,11 @@ impl Generator<'_> {
     }
 
     /// All that the source and the overlays state of the value itself, with named formats spelt out.
-    pub(super) fn constraints(&self, id: NodeId) -> Vec<Constraint> {
+    pub(super) fn constraints(&self, id: NodeId) -> Rc<[Constraint]> {
+        Rc::clone(self.constraints.borrow_mut().entry(id).or_insert_with(|| self.stated_constraints(id)))
+    }
+
+    fn stated_constraints(&self, id: NodeId) -> Rc<[Constraint]> {
         let node = self.node(id);
         let of_overlays = node.in_force.iter().flat_map(|route| {
             let stated = route.keywords().into_iter().flat_map(|keywords| &keywords.constraints);
@@ -235,7 +240,8 @@ impl Generator<'_> {
     }
 
     fn bound(&self, id: NodeId, wanted: Limit) -> Option<f64> {
-        let bounds = self.constraints(id).into_iter().filter_map(|constraint| match constraint {
+        let constraints = self.constraints(id);
+        let bounds = constraints.iter().filter_map(|constraint| match constraint {
             Constraint::Limit(limit, bound) if limit.inclusive() == wanted => bound.as_f64(),
             _ => None,
         });
@@ -250,7 +256,7 @@ impl Generator<'_> {
             _ => None,
         };
         Wanted {
-            patterns: self.constraints(id).into_iter().filter_map(pattern).collect(),
+            patterns: self.constraints(id).iter().cloned().filter_map(pattern).collect(),
             shortest: self.bound(id, Limit::MinLength).map_or(0, |bound| (bound as usize).min(LONGEST_TEXT)),
             longest: self.bound(id, Limit::MaxLength).map(|bound| bound as usize),
         }

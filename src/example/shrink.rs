@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
+use super::Generator;
 use super::edit::{Path, joined, remove};
 use crate::field_path::{Step, follow};
+use crate::graph::node::Need;
 
 /// Each try validates the whole manifest, so a large one gets fewer.
 const BYTES_TRIED: usize = 1_000_000;
@@ -11,14 +13,35 @@ const FEWEST_TRIES: usize = 30;
 const MOST_TRIES: usize = 600;
 
 /// Removes parts, the largest first, for as long as `persists` holds. What names the object stays.
-pub(crate) fn shrink(mut manifest: Value, mut persists: impl FnMut(&Value) -> bool) -> Value {
+#[cfg(any(test, feature = "internals"))]
+pub(crate) fn shrink(manifest: Value, persists: impl FnMut(&Value) -> bool) -> Value {
+    shrink_keeping(manifest, |_| false, persists)
+}
+
+impl Generator<'_> {
+    /// The same for a manifest that has to stay valid, so that its required fields need not be tried.
+    pub(crate) fn shrink(&self, manifest: Value, persists: impl FnMut(&Value) -> bool) -> Value {
+        let is_required = |path: &[Step]| {
+            self.node_at(path).is_some_and(|node| node.need != Need::Optional && node.default.is_none())
+        };
+        shrink_keeping(manifest, is_required, persists)
+    }
+}
+
+fn shrink_keeping(
+    mut manifest: Value,
+    is_kept: impl Fn(&[Step]) -> bool,
+    mut persists: impl FnMut(&Value) -> bool,
+) -> Value {
     let mut tries = 0..(BYTES_TRIED / manifest.to_string().len()).clamp(FEWEST_TRIES, MOST_TRIES);
     loop {
         let mut has_shrunk = false;
         // Last item first, so that a removal does not move the ones still to be tried.
         let mut pending = vec![Path::new()];
         while let Some(path) = pending.pop() {
-            if !is_identity(&manifest, &path) {
+            // The whole list has been tried already.
+            let is_only_item = matches!(path.split_last(), Some((Step::Item(0), list)) if follow(&manifest, list).is_some_and(|list| list.get(1).is_none()));
+            if !is_only_item && !is_identity(&manifest, &path) && !is_kept(&path) {
                 if tries.next().is_none() {
                     return manifest;
                 }

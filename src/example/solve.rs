@@ -39,14 +39,13 @@ impl Generator<'_> {
     }
 
     /// Edits that each give another value to something that a rule at this path reads, the new or the old state alike.
-    pub(crate) fn variations(&self, path: &[Step], rule: &Expr) -> Vec<Edit> {
-        const EACH: usize = 4;
+    pub(crate) fn variations(&self, path: &[Step], rule: &Expr, each: usize) -> Vec<Edit> {
         let solver = Solver { generator: self, whole: rule, evaluations: Cell::new(0) };
         let mut read = Vec::new();
         solver.add_reads(rule, &bindings_at(path), &mut read);
         let of_place = |(path, _): &(Path, bool)| {
             let operands = self.operands(path, rule, rule).into_iter().map(|operand| operand.edit);
-            operands.take(EACH).chain([Edit::Remove(path.clone())]).collect::<Vec<_>>()
+            operands.take(each).chain([Edit::Remove(path.clone())]).collect::<Vec<_>>()
         };
         distinct(read.iter().flat_map(of_place))
     }

@@ -2,7 +2,8 @@
 //!
 //! It searches the product of the patterns' automata, breadth first.
 
-use std::collections::{HashSet, VecDeque};
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use regex_automata::hybrid::LazyStateID;
 use regex_automata::hybrid::dfa::{Cache, DFA};
@@ -17,7 +18,7 @@ const PREFERRED: &str = "a1bcdefghijklmnopqrstuvwxyz234567890ABCDEFGHIJKLMNOPQRS
 /// With all of ASCII, these tell apart whatever an ASCII pattern can, which includes the two that `(?i)` folds to ASCII.
 const BEYOND_ASCII: &str = "é\u{17F}\u{212A}";
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Wanted {
     /// Each with whether it must be found in the text.
     pub patterns: Vec<(String, bool)>,
@@ -25,7 +26,7 @@ pub(super) struct Wanted {
     pub longest: Option<usize>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub(super) enum Outcome {
     Found(String),
     Impossible,
@@ -42,7 +43,25 @@ impl Wanted {
         if let Outcome::Found(text) = self.search() { Some(text) } else { None }
     }
 
+    /// Remembered, since the same few patterns stand at many places and in many versions.
     pub(super) fn search(&self) -> Outcome {
+        const MOST_REMEMBERED: usize = 500;
+        thread_local! {
+            static KNOWN: RefCell<HashMap<Wanted, Outcome>> = RefCell::default();
+        }
+        KNOWN.with_borrow(|known| known.get(self).cloned()).unwrap_or_else(|| {
+            let outcome = self.search_anew();
+            KNOWN.with_borrow_mut(|known| {
+                if known.len() == MOST_REMEMBERED {
+                    known.clear();
+                }
+                known.insert(self.clone(), outcome.clone());
+            });
+            outcome
+        })
+    }
+
+    fn search_anew(&self) -> Outcome {
         if self.longest.is_some_and(|longest| longest < self.shortest) {
             return Outcome::Impossible;
         }

@@ -63,6 +63,6 @@ impl Typed for Versions<'_> {
     }
 
     fn map_value(self) -> Option<Self> {
-        None
+        self.map_values()
     }
 }
