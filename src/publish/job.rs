@@ -79,7 +79,12 @@ impl Engine {
     }
 
     fn started(&self) -> Result<&Builder> {
-        let builder = self.builder.get_or_init(|| Builder::new(&self.layers, self.settings.clone()));
+        let builder = self.builder.get_or_init(|| {
+            let mut builder = Builder::new(&self.layers, self.settings.clone())?;
+            // The examples on a kind's page are validated.
+            builder.keeps_models = true;
+            Ok(builder)
+        });
         builder.as_ref().map_err(Error::clone)
     }
 }

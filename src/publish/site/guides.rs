@@ -165,13 +165,19 @@ impl Guides<'_, '_> {
         };
         let versions: Vec<StoredOutline> =
             projects::pinned_versions(index, name).into_iter().filter_map(stored).collect();
-        let context = projects::inputs(index, name, base_url);
+        let pins = projects::pins(index, name, |part| tree.files_of(part).files.into_keys().collect());
+        let context = projects::inputs(index, name, &pins, base_url);
         self.keep_current(format!("pages of the project {name}"), &versions, &context, |job| {
             let title = |version: &str| format!("{name} {version}");
             let side_of = |version: &StoredOutline| Some(Side::of_outline(version.read(&job.tree)?, None));
             let upgrades =
                 upgrades(&mut job.summary, job.engine.overlays()?, &versions, side_of, changes::baselines, title);
-            projects::pages(&job.index, name, base_url, upgrades)
+            let mut files = projects::pages(&job.index, name, &pins, base_url, upgrades)?;
+            let for_editors = |version: &StoredOutline| {
+                projects::editor_schema(&job.index, name, &version.name, &version.read(&job.tree)?)
+            };
+            files.extend(versions.iter().filter_map(for_editors));
+            Ok(files)
         });
     }
 

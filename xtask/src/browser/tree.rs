@@ -1,5 +1,6 @@
 //! The tree that the browser visits: the oldest and the newest proven release, two versions of a project, and two profiles.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,7 +13,7 @@ use crate::workspace;
 
 const CONFIG: &str = "\
 specs: [old/swagger.json, new/swagger.json]
-flavors: [standalone-strict]
+flavors: [standalone-strict, unrendered]
 crds:
   kites: {git: ./kites, paths: [crd.yaml]}
 profiles:
@@ -29,7 +30,7 @@ const EDITS: [(&str, &str); 2] = [
     ),
 ];
 
-pub(super) fn publish(tool: &Tool, folder: &Path) -> Result<PathBuf> {
+pub(super) fn publish(tool: &Tool, folder: &Path, more_crds: &[PathBuf]) -> Result<PathBuf> {
     for (name, release) in [("old", PROVEN[0]), ("new", NEWEST)] {
         let mut swagger = Server::start(release, &Switches { feature_gates: None, has_all_apis: true })?.swagger()?;
         swagger["info"]["version"] = format!("v{}", release.version()).into();
@@ -38,10 +39,24 @@ pub(super) fn publish(tool: &Tool, folder: &Path) -> Result<PathBuf> {
     }
     let first = workspace::read(&workspace::root()?.join("tests/fixtures/crds/kite.yaml"))?;
     let second = EDITS.iter().fold(first.clone(), |text, (old, new)| text.replace(old, new));
+    // The second version also brings a kind.
+    let second = format!("{second}---\n{}", first.replace("Kite", "Yoyo").replace("kite", "yoyo"));
     commit_versions(&folder.join("kites"), [("v1.0.0", first), ("v2.0.0", second)])?;
-    fs::write(folder.join("kubeschema.yaml"), CONFIG.replace("NEWEST", &NEWEST.to_string()))?;
+    let mut config = CONFIG.replace("NEWEST", &NEWEST.to_string());
+    if !more_crds.is_empty() {
+        config = config.replacen("crds:\n", &format!("crds:\n  more: {}\n", serde_json::to_string(more_crds)?), 1);
+    }
+    fs::write(folder.join("kubeschema.yaml"), config)?;
     output_of(tool.command().arg("publish").current_dir(folder).env("KUBESCHEMA_CACHE", folder.join("cache")))?;
     Ok(folder.join("out"))
+}
+
+/// Each folder of kinds' pages, with the options that make `check` know those kinds.
+pub(super) fn sections(folder: &Path, more_crds: &[PathBuf]) -> BTreeMap<String, Vec<String>> {
+    let option = |path: &Path| format!("--spec={}", path.display());
+    let of_release = |(name, release)| (format!("v{release}"), vec![option(&folder.join(name).join("swagger.json"))]);
+    let crds = [folder.join("kites/crd.yaml")].iter().chain(more_crds).map(|path| option(path)).collect();
+    [("old", PROVEN[0]), ("new", NEWEST)].map(of_release).into_iter().chain([("crds".into(), crds)]).collect()
 }
 
 fn commit_versions(repository: &Path, versions: [(&str, String); 2]) -> Result<()> {
