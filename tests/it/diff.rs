@@ -21,13 +21,50 @@ fn changes(sandbox: &Sandbox, sides: &str) -> Vec<Value> {
     printed["changes"].as_array().unwrap().clone()
 }
 
-/// Each as `aspect effect`, after a `!` if it is breaking.
+/// Each as `aspect effect`, after a `!` if it is breaking, and before a `?` if no example was found.
 fn brief<'c>(changes: impl IntoIterator<Item = &'c Value>) -> String {
     let one = |change: &Value| {
         let mark = if change["breaking"] == true { "!" } else { "" };
-        format!("{mark}{} {}", change["aspect"].as_str().unwrap(), change["effect"].as_str().unwrap())
+        let doubt = if change["section"].as_str().unwrap().starts_with("may") { "?" } else { "" };
+        format!("{mark}{} {}{doubt}", change["aspect"].as_str().unwrap(), change["effect"].as_str().unwrap())
     };
     changes.into_iter().map(one).collect::<Vec<_>>().join(", ")
+}
+
+/// `check`, with the options of each side, refuses just the examples that `diff` says it does.
+fn assert_check_agrees(sandbox: &Sandbox, changes: &[Value], options: [&str; 2]) {
+    let is_of_create = |change: &&Value| change["example"].is_object() && change["exampleUpdates"].is_null();
+    let examples: Vec<&Value> = changes.iter().filter(is_of_create).collect();
+    assert!(examples.len() > 20);
+    let folder = sandbox.path("examples");
+    std::fs::create_dir_all(&folder).unwrap();
+    for (number, change) in examples.iter().enumerate() {
+        std::fs::write(folder.join(format!("{number}.json")), change["example"].to_string()).unwrap();
+    }
+    for (side, options) in ["old", "new"].into_iter().zip(options) {
+        let printed = sandbox.exits(1, &format!("check examples --apply create --output json {options}"), "").stdout;
+        let findings = serde_json::from_str::<Value>(&printed).unwrap()["findings"].take();
+        for (number, change) in examples.iter().enumerate() {
+            let is_own = |finding: &&Value| finding["file"].as_str().unwrap().ends_with(&format!("/{number}.json"));
+            let is_refused = findings.as_array().unwrap().iter().filter(is_own).any(|own| own["severity"] == "error");
+            let outcome = &change["verdicts"][side]["outcome"];
+            assert!(outcome == "unserved" || is_refused == (outcome == "refused"), "{side}: {change}");
+        }
+    }
+}
+
+/// A CRD with a field for each case of the fixture, in its old and its new version.
+fn crds_of_cases(cases: &[Value]) -> [Value; 2] {
+    ["old", "new"].map(|side| {
+        let schema = |case: &Value| {
+            Value::from_iter([&case["both"], &case[side]].into_iter().flat_map(Value::as_object).flat_map(Clone::clone))
+        };
+        kite(cases.iter().enumerate().map(|(number, case)| (format!("x{number}x"), schema(case))).collect())
+    })
+}
+
+fn cases() -> Vec<Value> {
+    yaml(include_str!("../fixtures/diff/cases.yaml")).as_array().unwrap().clone()
 }
 
 /// The changes forwards and backwards.
@@ -38,19 +75,56 @@ fn both_ways(old: &Value, new: &Value) -> [Vec<Value>; 2] {
 
 #[test]
 fn each_change_to_a_field_is_told_in_both_directions() {
-    let cases = yaml(include_str!("../fixtures/diff/cases.yaml")).as_array().unwrap().clone();
-    let [old, new] = ["old", "new"].map(|side| {
-        let schema = |case: &Value| {
-            Value::from_iter([&case["both"], &case[side]].into_iter().flat_map(Value::as_object).flat_map(Clone::clone))
-        };
-        kite(cases.iter().enumerate().map(|(number, case)| (format!("x{number}x"), schema(case))).collect())
-    });
+    let cases = cases();
+    let [old, new] = crds_of_cases(&cases);
+    let mut wrong = Vec::new();
     for (direction, all) in both_ways(&old, &new).iter().enumerate() {
         for (number, case) in cases.iter().enumerate() {
             let own = all.iter().filter(|change| change["places"].to_string().contains(&format!("x{number}x")));
-            assert_eq!(brief(own), case["changes"][direction], "{direction}: {case}");
+            let told = brief(own);
+            wrong.extend((told != case["changes"][direction]).then(|| format!("{direction}: {told} for {case}")));
         }
     }
+    assert_eq!(wrong.join("\n"), "");
+}
+
+#[test]
+fn the_examples_of_a_crd_get_their_verdicts_from_check_and_publish_finds_as_many_without_the_crd() {
+    let [old, new] = crds_of_cases(&cases()).map(|crd| crd.to_string());
+    let sandbox = Sandbox::with(&[("old.json", &old), ("new.json", &new)]);
+    assert_check_agrees(&sandbox, &changes(&sandbox, "old.json new.json"), ["--spec old.json", "--spec new.json"]);
+
+    let repo = Repo::new("crds: {kites: [kite.json]}");
+    repo.write("kite.json", &old);
+    repo.succeeds("publish");
+    repo.write("kite.json", &new);
+    let told = sandbox.run("diff old.json new.json").stdout;
+    let tally = told.lines().next().unwrap().trim_start_matches("old.json to new.json: ");
+    repo.succeeds("publish").says(&format!("since the last run: {tally}\n"));
+}
+
+#[test]
+fn a_change_without_an_example_is_listed_apart_and_fails_the_gate() {
+    let with = |rules: Value| {
+        kite(json!({"a": {"type": "integer", "maximum": 3, "x-kubernetes-validations": rules}})).to_string()
+    };
+    let sandbox = Sandbox::with(&[("old.json", &with(json!([]))), ("new.json", &with(json!([{"rule": "self < 9"}])))]);
+    let told = sandbox.exits(1, "diff old.json new.json --fail-on-breaking", "").stdout;
+    assert!(told.contains(": 1 breaking (1 without an example)\n\nMay break: no example was found\n"), "{told}");
+    assert_eq!(brief(&changes(&sandbox, "new.json old.json")), "rule loosened?");
+}
+
+#[test]
+fn what_refuses_no_create_is_shown_by_an_update_or_by_what_is_stored() {
+    let old = kite(json!({"a": {"type": "integer"}, "b": {"type": "string", "default": "x"}}));
+    let fixed = json!({"type": "integer", "x-kubernetes-validations": [{"rule": "self == oldSelf"}]});
+    let [forwards, _] = both_ways(&old, &kite(json!({"a": fixed, "b": {"type": "string", "default": "y"}})));
+    assert_eq!(brief(&forwards), "!default changed, !rule tightened");
+    assert_eq!(forwards[0]["verdicts"]["new"], json!({"outcome": "stored", "pointer": "/spec/b", "value": "y"}));
+    assert_eq!(
+        [&forwards[1]["exampleUpdates"]["spec"], &forwards[1]["example"]["spec"]],
+        [&json!({"a": 1}), &json!({"a": 2})]
+    );
 }
 
 #[test]
@@ -78,7 +152,7 @@ fn an_outline_that_an_earlier_release_stored_is_compared_whole() {
     };
     assert!(!publish(&|text| text).stdout.contains("since the last run"));
     publish(&|text| text.replace("maximum: 60", "maximum: 40").replace(" < ", " > ").replace("pattern: ^team-, ", ""))
-        .says("since the last run: 2 breaking, 1 loosened")
+        .says("since the last run: 2 breaking")
         .says("spec.watts must now be at most 40, and had to be at most 60")
         .says("spec has a changed rule: must be efficient")
         .says("spec.owner no longer has to be a team's name");
@@ -125,6 +199,7 @@ old.json to new.json: 1 breaking, 1 new
 Can break a valid manifest
   toys.example/v1 Kite spec.left.size must now be at most 3
       at toys.example/v1 Kite spec.right[].size
+      accepted, then refused: {apiVersion: toys.example/v1, kind: Kite, metadata: {name: example}, spec: {left: {size: 4}}}
 
 New
   toys.example/v1 Kite spec.left.a\\x1b[2J is new (string)
@@ -137,7 +212,23 @@ New
 
 #[test]
 fn two_bundled_releases_are_compared_offline() {
-    let all = changes(&Sandbox::with(&[]), "1.32 v1.36.0");
+    let sandbox = Sandbox::with(&[]);
+    let all = changes(&sandbox, "1.32 v1.36.0");
+    assert_check_agrees(&sandbox, &all, ["--kubernetes-version 1.32", "--kubernetes-version 1.36"]);
+    let sections = |words: &str| -> Vec<&str> {
+        let is_about = |change: &&Value| format!("{} {}", change["subject"], change["message"]).contains(words);
+        all.iter().filter(is_about).map(|change| change["section"].as_str().unwrap()).collect()
+    };
+    // The end of our list of zones, a rule that has moved, and an enum where nothing passed before.
+    for words in ["time zone", "Bidirectional", r#"now takes only \"Always\", \"OnFailure"#] {
+        assert_eq!(sections(words), [""; 0], "{words}");
+    }
+    assert_eq!(sections("searches[]"), ["loosened"]);
+    assert_eq!(sections("of each fileKeyRef"), ["new"]);
+    assert_eq!(sections("false or unset when hostUsers is false"), ["breaking"]);
+    assert_eq!(sections("PreferClose"), ["deprecated"]);
+    let host_network = all.iter().find(|change| change["rule"] == "user-namespace/no-host-network").unwrap();
+    assert_eq!(host_network["kinds"].as_array().unwrap()[..3], ["Pod", "Deployment", "StatefulSet"]);
     let having = |aspect: &str, effect: &str| -> Vec<&Value> {
         all.iter().filter(|change| change["aspect"] == aspect && change["effect"] == effect).collect()
     };

@@ -28,3 +28,4 @@ function visit(name, start, steps, options = {}) {
 }
 
 exports.visit = visit;
+exports.newPage = () => browser.newPage();

@@ -1,6 +1,8 @@
 // What visitors come for. tree.rs has what is published.
 const assert = require("node:assert/strict");
-const { visit } = require("./visit.cjs");
+const { test } = require("node:test");
+const { newPage, visit } = require("./visit.cjs");
+const { SITES } = require("./visitor.cjs");
 
 const DEPLOYMENT = "site/v1.34/deployment-apps-v1.html";
 const KITE = "site/crds/toys.example.com/kite_v1.html";
@@ -130,7 +132,7 @@ visit("a link to a field that the release lacks says so", "site/v1.25/pod-v1.htm
 });
 
 test("a search index that fails to load says so, and is tried again", async () => {
-  const page = await browser.newPage();
+  const page = await newPage();
   await page.route("**/site/search/**", (route) => route.abort());
   await page.goto(`${SITES[0]}index.html`);
   await search(page, "hostnameOverride");
