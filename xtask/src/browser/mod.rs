@@ -62,7 +62,7 @@ pub(crate) fn run(args: &Args) -> Result<bool> {
         node.env("CHROMIUM", &chromium).env("SITE_FOLDER", &out).env("SITE_URL", &address);
         node
     };
-    let pages_work = node("visits.test.cjs").status()?.success();
+    let pages_work = node("visits.test.cjs").status()?.success() & node("changes.test.cjs").status()?.success();
     let counts_agree = node("counts.cjs").status()?.success();
     let sections = serde_json::to_string(&tree::sections(scratch.path(), &crds))?;
     let examples_hold = node("examples.cjs").arg(tool.command().get_program()).arg(sections).status()?.success();
