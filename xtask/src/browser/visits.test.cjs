@@ -1,34 +1,11 @@
 // What visitors come for. tree.rs has what is published.
 const assert = require("node:assert/strict");
-const { after, before, test } = require("node:test");
-const { SITES, launch } = require("./visitor.cjs");
+const { test } = require("node:test");
+const { newPage, visit } = require("./visit.cjs");
+const { SITES } = require("./visitor.cjs");
 
 const DEPLOYMENT = "site/v1.34/deployment-apps-v1.html";
 const KITE = "site/crds/toys.example.com/kite_v1.html";
-
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
-
-/** At both addresses. No visit may raise an error or a dialog, or ask for anything outside the tree. */
-function visit(name, start, steps, options = {}) {
-  for (const site of SITES) {
-    test(`${name} (${new URL(site).protocol})`, async () => {
-      const context = await browser.newContext(options);
-      const [page, errors] = [await context.newPage(), []];
-      page.setDefaultTimeout(20_000);
-      page.on("pageerror", (thrown) => errors.push(thrown.message));
-      page.on("dialog", (dialog) => (errors.push(dialog.message()), dialog.dismiss()));
-      page.on("request", (request) => request.url().startsWith(site) || errors.push(request.url()));
-      page.on("requestfailed", (request) => request.failure().errorText.includes("NOT_FOUND") && errors.push(request.url()));
-      page.on("response", (response) => response.status() === 404 && errors.push(response.url()));
-      await page.goto(site + start);
-      await steps(page, site);
-      await context.close();
-      assert.deepEqual(errors, []);
-    });
-  }
-}
 
 async function search(page, query) {
   await page.fill("#search", query);
@@ -155,7 +132,7 @@ visit("a link to a field that the release lacks says so", "site/v1.25/pod-v1.htm
 });
 
 test("a search index that fails to load says so, and is tried again", async () => {
-  const page = await browser.newPage();
+  const page = await newPage();
   await page.route("**/site/search/**", (route) => route.abort());
   await page.goto(`${SITES[0]}index.html`);
   await search(page, "hostnameOverride");
@@ -179,7 +156,7 @@ visit("an upgrade lists what breaks first, and leads to the fields", "index.html
   await page.waitForURL(/changes\/v1\.25-v1\.34\.html$/);
   assert.match(await page.locator("main section").first().innerText(), /break[^]*autoscaling\/v2beta2/);
 
-  await page.fill("#narrow", "hostnameOverride");
+  await page.fill("#changes-filter", "hostnameOverride");
   await page.locator("#new li:visible b a").first().click();
   assert.match(await page.locator(".field.target").innerText(), /^hostnameOverride/);
 });
