@@ -85,7 +85,7 @@ visit("what is not enforced has its reason, and says whether check runs it", SER
 });
 
 visit("each rule's link opens that very rule", "site/v1.34/pod-v1.html", async (page) => {
-  await page.locator("#rules summary", { hasText: "Enforced by the schema" }).click();
+  await page.locator('[data-level="full"] > summary').click();
   await page.locator("#rules li").first().waitFor();
   const wrong = await page.evaluate(async () => {
     const items = [...document.querySelectorAll("#rules li")];
