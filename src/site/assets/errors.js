@@ -98,6 +98,8 @@ async function likelyKinds(known, steps, rules, named) {
     -(reach.get(kind) ?? 0),
     -(fits.get(kind) ?? 0),
     kind.section === CRDS,
+    // kubectl has a short name for each kind that people often write, but for Job.
+    !kind.hasShortName && kind.kind !== "Job",
     holders.filter((having) => having.has(kind)).length,
   ]);
 }

@@ -94,7 +94,11 @@ function hasRightRule({ fault, opened }) {
 /** @type {(trial: Trial) => boolean} */
 function isRight(trial) {
   // The page of ids has no fields, which is right for an error at the top of an object.
-  return hasRightRule(trial) && (trial.opened?.field ?? "") === fieldOf(trial.fault);
+  const field = trial.opened?.field ?? "";
+  // For a rule about two fields, a schema may point at the one and `check` at the other.
+  const pointer = /at '(?:\/extra\/\d+)?\/([^']+)': value must be/.exec(trial.text)?.[1];
+  const pointedAt = pointer?.replace(/\/\d+/g, "[]").replaceAll("/", ".");
+  return hasRightRule(trial) && [fieldOf(trial.fault), pointedAt].includes(field);
 }
 
 /** @type {() => Promise<void>} */
