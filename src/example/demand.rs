@@ -118,7 +118,17 @@ impl<'a> Generator<'a> {
         demand: &'s Demand,
         is_met: bool,
     ) -> impl Iterator<Item = Value> + 's {
-        let start = self.edited(&self.approaching(path), &[Edit::Ensure(path.to_vec())]);
+        self.attempts_from(&self.approaching(path), path, demand, is_met)
+    }
+
+    pub(super) fn attempts_from<'s>(
+        &'s self,
+        start: &Value,
+        path: &'s [Step],
+        demand: &'s Demand<'s>,
+        is_met: bool,
+    ) -> impl Iterator<Item = Value> + use<'s, 'a> {
+        let start = self.edited(start, &[Edit::Ensure(path.to_vec())]);
         let staged = demand.route.map_or_else(|| start.clone(), |route| self.staged(path, route, &start));
         let typed = self.typed_edits(path, demand, is_met, &staged).into_iter().map(|edit| vec![edit]);
         let solved = std::iter::once_with(move || self.ways(path, &demand.test, is_met)).flatten();

@@ -135,11 +135,30 @@ impl<'a> Generator<'a> {
     }
 
     /// A manifest that the demand at this path refuses, and nothing else does. With `is_met`, a valid one instead.
-    pub(crate) fn example(&self, path: &[Step], demand: &Demand, is_met: bool) -> Option<Value> {
+    /// It is made from `start`, which is valid. A page has hundreds, so the search is short.
+    pub(crate) fn example(&self, start: &Value, path: &[Step], demand: &Demand, is_met: bool) -> Option<Value> {
+        const MOST_ATTEMPTS: usize = 24;
+        const MOST_REPAIRED: usize = 2;
+        const MOST_BYTES_ADDED: usize = 1200;
+
         let is_excused = |found: &Diagnostic| !is_met && demand.goes_with(found);
+        let longest = start.to_string().len() + MOST_BYTES_ADDED;
+        let attempts = self.attempts_from(start, path, demand, is_met).take(MOST_ATTEMPTS);
+        let mut faulty = Vec::new();
+        for manifest in attempts.filter(|manifest| manifest.to_string().len() <= longest) {
+            let found = self.schema.validate(&manifest);
+            if !demand.is_shown(&manifest, &found, is_met) {
+                continue;
+            } else if found.iter().filter(|found| found.is_error()).all(is_excused) {
+                return Some(manifest);
+            }
+            faulty.push(manifest);
+            if faulty.len() == MOST_REPAIRED {
+                break;
+            }
+        }
         let shows_it = |manifest: &Value| demand.is_shown(manifest, &self.schema.validate(manifest), is_met);
-        let mut attempts = self.attempts(path, demand, is_met).filter(shows_it).take(MOST_REPAIRS);
-        attempts.find_map(|manifest| self.repair(manifest, &is_excused, &shows_it))
+        faulty.into_iter().find_map(|manifest| self.repair(manifest, &is_excused, &shows_it))
     }
 
     /// Whether [`Self::example`] might have given this manifest.

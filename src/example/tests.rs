@@ -20,7 +20,8 @@ fn without_examples(model: &Model, kind: &str, paths: &[&str]) -> Vec<String> {
         let demands = generator.demands(&path);
         assert!(!demands.is_empty(), "{path:?}");
         for demand in demands.iter().filter(|demand| demand.route.is_none_or(|route| route.rule().is_some())) {
-            let [Some(failing), Some(passing)] = [false, true].map(|is_met| generator.example(&path, demand, is_met))
+            let [Some(failing), Some(passing)] =
+                [false, true].map(|is_met| generator.example(&generator.approaching(&path), &path, demand, is_met))
             else {
                 lacking.push(demand.id.clone());
                 continue;

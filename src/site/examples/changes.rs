@@ -46,6 +46,10 @@ impl Changes {
         Self(differences(old, new, &[]).into_iter().map(relative).collect())
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub(super) fn applied_to(&self, manifest: &Value, object: &[Step]) -> Value {
         let mut manifest = manifest.clone();
         for Change { up, down, value } in &self.0 {

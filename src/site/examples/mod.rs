@@ -42,16 +42,21 @@ pub(super) struct Stage {
 
 /// `outline` is the page's, and has the generator's kind alone.
 pub(super) fn of_kind(outline: &Inventory, generator: &Generator) -> Vec<Stage> {
-    let mut stages: Vec<Stage> = Vec::new();
+    let (mut stages, mut unreachable) = (Vec::<Stage>::new(), Vec::<Path>::new());
     for (id, places) in places_of_objects(outline, generator) {
         let subjects = |place: &Path| subjects_of(outline, generator, id, place);
         // Every other stage is made from the root's.
         if !stages.is_empty() && subjects(&places[0]).is_empty() {
             continue;
         }
-        let Some((path, reached)) =
-            places.into_iter().find_map(|path| Some((path.clone(), generator.reaching(&path)?)))
-        else {
+        // A search that fails takes longest, so none is made beneath one.
+        let reach = |path: Path| {
+            let is_hopeless = unreachable.iter().any(|above| path.starts_with(above));
+            let reached = (!is_hopeless).then(|| generator.reaching(&path)).flatten();
+            unreachable.extend((reached.is_none() && !is_hopeless).then(|| path.clone()));
+            Some((path, reached?))
+        };
+        let Some((path, reached)) = places.into_iter().find_map(reach) else {
             if stages.is_empty() { break } else { continue }
         };
         let mut stage = Stage::new(id, path, &reached, &stages, generator);
@@ -189,7 +194,7 @@ impl Stage {
             }
             Statement::Demand(demand) => {
                 let shows_it = move |manifest: &Value| generator.is_example(manifest, demand, is_met);
-                (generator.example(path, demand, is_met)?, Box::new(shows_it))
+                (generator.example(&self.manifest, path, demand, is_met)?, Box::new(shows_it))
             }
             Statement::Syntax(syntax) => {
                 let shows_it = move |manifest: &Value| match &generator.errors(manifest)[..] {
@@ -197,16 +202,23 @@ impl Stage {
                     [only] => !is_met && only.rule.starts_with("decode/") && only.path.0 == *path,
                     _ => false,
                 };
-                let reached = generator.reaching(path)?;
-                let with = |value: Value| generator.edited(&reached, &[Edit::Put(path.clone(), value)]);
-                let mut candidates = syntax.examples(is_met).into_iter().map(with).chain([reached.clone()]);
+                let with = |start: &Value, value: Value| generator.edited(start, &[Edit::Put(path.clone(), value)]);
+                // The field may need others beside it.
+                let starts = std::iter::once(self.manifest.clone())
+                    .chain(std::iter::once_with(|| generator.reaching(path)).flatten());
+                let mut candidates =
+                    starts.flat_map(|start| syntax.examples(is_met).into_iter().map(move |value| with(&start, value)));
                 (candidates.find(shows_it)?, Box::new(shows_it))
             }
         };
         // What meets a rule is the point of the example, although less would meet it too.
         let keeps_its_point = |manifest: &Value| !is_met || follow(manifest, path) == follow(&found, path);
         let holds = |manifest: &Value| keeps_its_point(manifest) && shows_it(manifest);
-        let changes = Changes::between(&self.manifest, &found, &self.path).fewest(&self.manifest, &self.path, holds);
-        (changes.can_be_shown() && shows_it(&changes.applied_to(&self.manifest, &self.path))).then_some(changes)
+        let mut changes = Changes::between(&self.manifest, &found, &self.path);
+        if changes.len() > 1 {
+            changes = changes.fewest(&self.manifest, &self.path, holds);
+        }
+        let shown = changes.applied_to(&self.manifest, &self.path);
+        (changes.can_be_shown() && (shown == found || shows_it(&shown))).then_some(changes)
     }
 }
