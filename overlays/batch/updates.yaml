@@ -61,15 +61,16 @@ fields:
 kind: batch/v1/Job
 path: spec
 rules:
+  # kubectl merges an empty selector into the generated one.
   - id: job/selector-stays
     rule: >-
       has(oldSelf.selector) ? has(self.selector) : !has(self.selector) ||
-      !has(self.selector.matchExpressions) && size(self.selector.matchLabels) == 1 &&
+      !has(self.selector.matchExpressions) && size(self.selector.matchLabels) <= 1 &&
       self.selector.matchLabels.all(k, k.endsWith('controller-uid') && size(self.selector.matchLabels[k]) == 36)
     field: selector
     message: must stay as it was, since a Job's selector cannot change
     accept: [{manualSelector: true}]
-    reject: [{selector: {}}, {selector: {matchLabels: {job-name: report}}}]
+    reject: [{selector: {matchLabels: {job-name: report}}}]
   - id: job/uid-label-stays
     rule: >-
       self.manualSelector || ['controller-uid', 'batch.kubernetes.io/controller-uid'].all(k,
