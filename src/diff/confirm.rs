@@ -142,7 +142,9 @@ impl<'g> Confirmer<'_, 'g> {
 
     fn is_ruled_out(&self, change: &Change, direction: Direction) -> bool {
         let is_safe = |place| self.search(change, place, direction).is_some_and(|search| search.is_ruled_out());
-        self.has_current_overlays() && change.places.iter().all(is_safe)
+        // Where an overlay may have changed, the old side's graph already has the new one.
+        let may_be_an_overlays = change.difference.rule.is_some() || change.difference.aspect == Aspect::Enum;
+        (self.has_current_overlays() || !may_be_an_overlays) && change.places.iter().all(is_safe)
     }
 }
 

@@ -190,18 +190,19 @@ impl<'g> Search<'_, 'g> {
             return None;
         }
         let generator = &self.lenient.generator;
-        let start = generator.reaching(path)?;
-        let is_valid = |manifest: &Value| self.strict.surely_accepts(manifest);
-        let varied = |edit: Edit| {
-            let manifest = generator.edited(&start, std::slice::from_ref(&edit));
-            let value = follow(&manifest, edit.path()).cloned();
-            generator.repair(manifest, &|_| false, &|repaired| {
-                follow(repaired, edit.path()) == value.as_ref() && is_valid(repaired)
-            })
+        let is_state = |manifest: &Value| self.strict.surely_accepts(manifest) && self.lenient.surely_accepts(manifest);
+        // The sides may differ in more than this rule, so each has its say.
+        let state = |manifest: Value, kept: &[Step]| {
+            let value = follow(&manifest, kept).cloned();
+            let persists = |repaired: &Value| follow(repaired, kept) == value.as_ref();
+            let manifest = generator.repair(manifest, &|_| false, &persists)?;
+            self.strict.generator.repair(manifest, &|_| false, &persists).filter(is_state)
         };
-        let states =
-            generator.variations(path, rule.tree_or_unknown(), VALUES_OF_A_FIELD).into_iter().filter_map(varied);
-        let states: Vec<Value> = [start.clone()].into_iter().filter(is_valid).chain(states).take(MOST_STATES).collect();
+        let start = state(generator.reaching(path)?, &[Step::Field("kind".into())])?;
+        let edits = generator.variations(path, rule.tree_or_unknown(), VALUES_OF_A_FIELD);
+        let varied =
+            edits.iter().filter_map(|edit| state(generator.edited(&start, std::slice::from_ref(edit)), edit.path()));
+        let states: Vec<Value> = [start.clone()].into_iter().chain(varied).take(MOST_STATES).collect();
         let blamed = |earlier: &Value, later: &Value| {
             let errors = errors_of_update(self.strict, earlier, later);
             let found = errors.into_iter().find(|found| demands.iter().any(|demand| demand.is_broken_in(found)))?;
@@ -211,7 +212,6 @@ impl<'g> Search<'_, 'g> {
         let (earlier, later) = pairs
             .filter(|(earlier, later)| earlier["metadata"] == later["metadata"])
             .find(|(earlier, later)| blamed(earlier, later).is_some())?;
-        let is_state = |manifest: &Value| is_valid(manifest) && self.lenient.surely_accepts(manifest);
         let later = generator.shrink(later.clone(), |smaller| is_state(smaller) && blamed(earlier, smaller).is_some());
         let earlier =
             generator.shrink(earlier.clone(), |smaller| is_state(smaller) && blamed(smaller, &later).is_some());

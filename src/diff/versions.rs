@@ -36,6 +36,12 @@ impl<'o> Versions<'o> {
             .map_or(!self.is_custom && self.new.element.is_none() && !self.new.takes_unknown_fields, is_unset)
     }
 
+    /// As for a downgrade.
+    pub(super) fn reversed(self) -> Self {
+        let outlines = Outlines { old: self.outlines.new, new: self.outlines.old };
+        Self { outlines, old: self.new, new: self.old, ..self }
+    }
+
     /// The versions of a map's values.
     pub(super) fn map_values(self) -> Option<Self> {
         let values = |outline: &'o Inventory, node: &Node| {

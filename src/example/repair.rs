@@ -13,6 +13,8 @@ use crate::validate::Diagnostic;
 /// Each try validates the whole manifest, so a large one gets fewer.
 const BYTES_TRIED: usize = 400_000;
 const MOST_TRIES: usize = 120;
+/// With more, the tries would run out anyway.
+const MOST_ERRORS: usize = 30;
 /// For each field that a broken rule reads.
 const MOST_VALUES: usize = 10;
 /// How far above an error a value may be removed for it.
@@ -29,6 +31,9 @@ impl Generator<'_> {
         let errors_of =
             |manifest: &Value| self.errors(manifest).into_iter().filter(|error| !is_excused(error)).collect::<Vec<_>>();
         let (mut errors, text) = (errors_of(&manifest), manifest.to_string());
+        if errors.len() > MOST_ERRORS {
+            return None;
+        }
         let mut tries = 0..(BYTES_TRIED / text.len()).min(MOST_TRIES);
         let mut seen = HashSet::from([text]);
         while let Some(error) = errors.first() {

@@ -132,9 +132,14 @@ fn many_changed_rules_find_their_partners_in_any_order() {
     let rules = |bound: u32, order: Vec<u32>| {
         let rules: Value = order.iter().map(|key| json!({"rule": format!("self.k{key} < {bound}")})).collect();
         let fields: Value = order.iter().map(|key| (format!("k{key}"), json!({"type": "integer"}))).collect();
-        kite(json!({"a": {"type": "object", "properties": fields, "x-kubernetes-validations": rules}}))
+        let required: Value = order.iter().map(|key| format!("k{key}")).collect();
+        kite(
+            json!({"a": {"type": "object", "properties": fields, "required": required, "x-kubernetes-validations": rules}}),
+        )
     };
-    let [forwards, _] = both_ways(&rules(5, (0..100).collect()), &rules(6, (0..100).rev().collect()));
+    let [old, new] = [rules(5, (0..100).collect()), rules(6, (0..100).rev().collect())].map(|crd| crd.to_string());
+    let forwards =
+        changes(&Sandbox::with(&[("old.json", &old), ("new.json", &new)]), "old.json new.json --no-builtin-overlays");
     assert_eq!(brief(&forwards), ["rule loosened"; 100].join(", "));
 }
 

@@ -44,7 +44,9 @@ pub(super) fn compare<'o>(
         let difference = rule.difference(effect, verb).between(before.map(|old| old.text), rule.text);
         differences.push((rule.rule.field.as_deref(), difference));
     }
-    for rule in unpaired.rules.into_iter().flatten() {
+    // A rule that goes with the fields that it is about lets nothing more pass.
+    let is_about_kept_fields = |rule: &&Parsed| without_new_fields(&rule.tree, versions.reversed()) != Expr::TRUE;
+    for rule in unpaired.rules.into_iter().flatten().filter(is_about_kept_fields) {
         let difference = rule.difference(Effect::Loosened, "no longer has the rule").between(rule.text, ());
         differences.push((rule.rule.field.as_deref(), difference));
     }
