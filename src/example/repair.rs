@@ -80,7 +80,7 @@ impl Generator<'_> {
         added.into_iter().chain(changed).chain(removed)
     }
 
-    fn changes_for(&self, manifest: &Value, error: &Diagnostic) -> Vec<Way> {
+    fn changes_for<'s>(&'s self, manifest: &'s Value, error: &'s Diagnostic) -> Box<dyn Iterator<Item = Way> + 's> {
         let path = &error.path.0;
         let samples = self.id_at(path).into_iter().flat_map(|id| [self.sample(id, 0), self.sample(id, 1)]);
         let replaced = samples.map(|value| vec![Edit::Put(path.clone(), value)]);
@@ -89,14 +89,11 @@ impl Generator<'_> {
             let demand = self.demands(&path[..length]).into_iter().find(|demand| demand.id == error.rule)?;
             Some((&path[..length], demand))
         });
-        let Some((place, demand)) = broken else { return replaced.collect() };
+        let Some((place, demand)) = broken else { return Box::new(replaced) };
+        let (solved, typed) = (self.ways(place, &demand.test, true), self.typed_edits(place, &demand, true, manifest));
         // The solver sets all that a comparison reads, where one of those may have to stay.
-        let single = self.typed_edits(place, &demand, true, manifest).into_iter().chain(self.variations(
-            place,
-            &demand.test,
-            MOST_VALUES,
-        ));
-        self.ways(place, &demand.test, true).into_iter().chain(replaced).chain(single.map(|edit| vec![edit])).collect()
+        let varied = std::iter::once_with(move || self.variations(place, &demand.test, MOST_VALUES)).flatten();
+        Box::new(solved.into_iter().chain(replaced).chain(typed.into_iter().chain(varied).map(|edit| vec![edit])))
     }
 }
 

@@ -19,6 +19,8 @@ pub(super) type Way = Vec<Edit>;
 
 const MOST_WAYS: usize = 48;
 const MOST_WAYS_OF_COMPARISON: usize = 12;
+/// Of the fields that one rule reads.
+const MOST_VARIED: usize = 6;
 const MOST_COMBINATIONS: usize = 400;
 /// For one condition, however long it is.
 const MOST_EVALUATIONS: usize = 6000;
@@ -44,10 +46,11 @@ impl Generator<'_> {
         let mut read = Vec::new();
         solver.add_reads(rule, &bindings_at(path), &mut read);
         let of_place = |(path, _): &(Path, bool)| {
-            let operands = self.operands(path, rule, rule).into_iter().map(|operand| operand.edit);
-            operands.take(each).chain([Edit::Remove(path.clone())]).collect::<Vec<_>>()
+            let edits = self.operands(path, rule, rule).into_iter().map(|operand| operand.edit);
+            let values = edits.filter(|edit| !matches!(edit, Edit::Remove(_))).take(each);
+            values.chain([Edit::Remove(path.clone())]).collect::<Vec<_>>()
         };
-        distinct(read.iter().flat_map(of_place))
+        read.iter().take(MOST_VARIED).flat_map(of_place).collect()
     }
 }
 
