@@ -162,8 +162,8 @@ impl Servers {
 
     /// What the server does with a change's example, if that is not what we claim.
     fn objection(&self, change: &Value, claim: &Value) -> Result<Option<String>> {
-        let (oracle, manifest, outcome) =
-            (self.oracle_for(change, claim)?, &change["example"], text(&claim["outcome"]));
+        let (oracle, outcome) = (self.oracle_for(change, claim)?, text(&claim["outcome"]));
+        let manifest = &as_admitted(change["example"].clone());
         let (verdict, stored) = match &change["exampleUpdates"] {
             Value::Null => oracle.echo(manifest)?,
             earlier => (oracle.ask_to_update(earlier, manifest)?, Value::Null),
@@ -191,6 +191,15 @@ impl Servers {
         };
         Ok((!is_so).then_some(answer))
     }
+}
+
+/// A projected token needs the service account that a cluster's admission fills in, which is off on these servers.
+fn as_admitted(mut manifest: Value) -> Value {
+    let has_token = manifest["kind"] == "Pod" && manifest.to_string().contains("serviceAccountToken");
+    if has_token && manifest["spec"]["serviceAccountName"].is_null() {
+        manifest["spec"]["serviceAccountName"] = "default".into();
+    }
+    manifest
 }
 
 /// The server adds the defaults inside a value.
