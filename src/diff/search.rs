@@ -175,9 +175,15 @@ impl<'g> Search<'_, 'g> {
         // It is plainer if the change is the only reason, which it cannot always be.
         let found = strict.repair(found.clone(), &is_blamed, &differs).or((!is_warning).then_some(found))?;
         let most = strict.errors(&found).iter().filter(|found| !is_blamed(found)).count();
+        // The example of a warning must not come to draw another one.
+        let warnings = |manifest: &Value| if is_warning { lenient.schema.validate(manifest).len() } else { 0 };
+        let most_warnings = warnings(&found);
         let manifest = lenient.shrink(found, |smaller| {
             let (blamed, others): (Vec<_>, Vec<_>) = strict.schema.validate(smaller).into_iter().partition(is_blamed);
-            !blamed.is_empty() && others.iter().filter(|found| found.is_error()).count() <= most && passes(smaller)
+            !blamed.is_empty()
+                && others.iter().filter(|found| found.is_error()).count() <= most
+                && passes(smaller)
+                && warnings(smaller) <= most_warnings
         });
         let verdict = Verdict::of(&blamed(&manifest)?);
         Some(Example::new(manifest, Verdict::Accepted, verdict))
