@@ -175,9 +175,15 @@ impl<'g> Search<'_, 'g> {
         // It is plainer if the change is the only reason, which it cannot always be.
         let found = strict.repair(found.clone(), &is_blamed, &differs).or((!is_warning).then_some(found))?;
         let most = strict.errors(&found).iter().filter(|found| !is_blamed(found)).count();
+        // The example of a warning must not come to draw another one.
+        let warnings = |manifest: &Value| if is_warning { lenient.schema.validate(manifest).len() } else { 0 };
+        let most_warnings = warnings(&found);
         let manifest = lenient.shrink(found, |smaller| {
             let (blamed, others): (Vec<_>, Vec<_>) = strict.schema.validate(smaller).into_iter().partition(is_blamed);
-            !blamed.is_empty() && others.iter().filter(|found| found.is_error()).count() <= most && passes(smaller)
+            !blamed.is_empty()
+                && others.iter().filter(|found| found.is_error()).count() <= most
+                && passes(smaller)
+                && warnings(smaller) <= most_warnings
         });
         let verdict = Verdict::of(&blamed(&manifest)?);
         Some(Example::new(manifest, Verdict::Accepted, verdict))
@@ -190,18 +196,19 @@ impl<'g> Search<'_, 'g> {
             return None;
         }
         let generator = &self.lenient.generator;
-        let start = generator.reaching(path)?;
-        let is_valid = |manifest: &Value| self.strict.surely_accepts(manifest);
-        let varied = |edit: Edit| {
-            let manifest = generator.edited(&start, std::slice::from_ref(&edit));
-            let value = follow(&manifest, edit.path()).cloned();
-            generator.repair(manifest, &|_| false, &|repaired| {
-                follow(repaired, edit.path()) == value.as_ref() && is_valid(repaired)
-            })
+        let is_state = |manifest: &Value| self.strict.surely_accepts(manifest) && self.lenient.surely_accepts(manifest);
+        // The sides may differ in more than this rule, so each has its say.
+        let state = |manifest: Value, kept: &[Step]| {
+            let value = follow(&manifest, kept).cloned();
+            let persists = |repaired: &Value| follow(repaired, kept) == value.as_ref();
+            let manifest = generator.repair(manifest, &|_| false, &persists)?;
+            self.strict.generator.repair(manifest, &|_| false, &persists).filter(is_state)
         };
-        let states =
-            generator.variations(path, rule.tree_or_unknown(), VALUES_OF_A_FIELD).into_iter().filter_map(varied);
-        let states: Vec<Value> = [start.clone()].into_iter().filter(is_valid).chain(states).take(MOST_STATES).collect();
+        let start = state(generator.reaching(path)?, &[Step::Field("kind".into())])?;
+        let edits = generator.variations(path, rule.tree_or_unknown(), VALUES_OF_A_FIELD);
+        let varied =
+            edits.iter().filter_map(|edit| state(generator.edited(&start, std::slice::from_ref(edit)), edit.path()));
+        let states: Vec<Value> = [start.clone()].into_iter().chain(varied).take(MOST_STATES).collect();
         let blamed = |earlier: &Value, later: &Value| {
             let errors = errors_of_update(self.strict, earlier, later);
             let found = errors.into_iter().find(|found| demands.iter().any(|demand| demand.is_broken_in(found)))?;
@@ -211,7 +218,6 @@ impl<'g> Search<'_, 'g> {
         let (earlier, later) = pairs
             .filter(|(earlier, later)| earlier["metadata"] == later["metadata"])
             .find(|(earlier, later)| blamed(earlier, later).is_some())?;
-        let is_state = |manifest: &Value| is_valid(manifest) && self.lenient.surely_accepts(manifest);
         let later = generator.shrink(later.clone(), |smaller| is_state(smaller) && blamed(earlier, smaller).is_some());
         let earlier =
             generator.shrink(earlier.clone(), |smaller| is_state(smaller) && blamed(smaller, &later).is_some());

@@ -13,6 +13,8 @@ use crate::validate::Diagnostic;
 /// Each try validates the whole manifest, so a large one gets fewer.
 const BYTES_TRIED: usize = 400_000;
 const MOST_TRIES: usize = 120;
+/// With more, the tries would run out anyway.
+const MOST_ERRORS: usize = 30;
 /// For each field that a broken rule reads.
 const MOST_VALUES: usize = 10;
 /// How far above an error a value may be removed for it.
@@ -29,6 +31,9 @@ impl Generator<'_> {
         let errors_of =
             |manifest: &Value| self.errors(manifest).into_iter().filter(|error| !is_excused(error)).collect::<Vec<_>>();
         let (mut errors, text) = (errors_of(&manifest), manifest.to_string());
+        if errors.len() > MOST_ERRORS {
+            return None;
+        }
         let mut tries = 0..(BYTES_TRIED / text.len()).min(MOST_TRIES);
         let mut seen = HashSet::from([text]);
         while let Some(error) = errors.first() {
@@ -75,7 +80,7 @@ impl Generator<'_> {
         added.into_iter().chain(changed).chain(removed)
     }
 
-    fn changes_for(&self, manifest: &Value, error: &Diagnostic) -> Vec<Way> {
+    fn changes_for<'s>(&'s self, manifest: &'s Value, error: &'s Diagnostic) -> Box<dyn Iterator<Item = Way> + 's> {
         let path = &error.path.0;
         let samples = self.id_at(path).into_iter().flat_map(|id| [self.sample(id, 0), self.sample(id, 1)]);
         let replaced = samples.map(|value| vec![Edit::Put(path.clone(), value)]);
@@ -84,14 +89,11 @@ impl Generator<'_> {
             let demand = self.demands(&path[..length]).into_iter().find(|demand| demand.id == error.rule)?;
             Some((&path[..length], demand))
         });
-        let Some((place, demand)) = broken else { return replaced.collect() };
+        let Some((place, demand)) = broken else { return Box::new(replaced) };
+        let (solved, typed) = (self.ways(place, &demand.test, true), self.typed_edits(place, &demand, true, manifest));
         // The solver sets all that a comparison reads, where one of those may have to stay.
-        let single = self.typed_edits(place, &demand, true, manifest).into_iter().chain(self.variations(
-            place,
-            &demand.test,
-            MOST_VALUES,
-        ));
-        self.ways(place, &demand.test, true).into_iter().chain(replaced).chain(single.map(|edit| vec![edit])).collect()
+        let varied = std::iter::once_with(move || self.variations(place, &demand.test, MOST_VALUES)).flatten();
+        Box::new(solved.into_iter().chain(replaced).chain(typed.into_iter().chain(varied).map(|edit| vec![edit])))
     }
 }
 
