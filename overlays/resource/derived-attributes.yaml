@@ -26,8 +26,15 @@ fields:
   expression:
     required: true
     maxLength: 10240
-    inexpressible: needs a CEL compiler, and counts characters where the server counts bytes
+    inexpressible: counts characters where the server counts bytes
     accept: [device.driver]
+rules:
+  - id: derived-attribute/compiles
+    leftToServer: checks the types in CEL
+    field: expression
+    message: a CEL expression over device that compiles
+    accept: [{expression: device.driver}]
+    reject: [{expression: device.driver + 1}]
 ---
 type: resource.*.DeviceClaim
 gateOn: DRADerivedAttributes

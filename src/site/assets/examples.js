@@ -64,9 +64,11 @@ function marked(lines, other) {
 function examplesOf({ rule, holder, depth }) {
   const isOfObject = holder.chain[depth].fields !== undefined;
   const owner = isOfObject || !holder.parent ? holder : holder.parent;
-  const stage = outline.stages.find(({ node }) => outline.nodes[node] === innermost(owner));
   const key = `${isOfObject ? "" : holder.name} ${rule.isLimit ? rule.id : outline.rules.indexOf(rule)}`;
-  if (!stage?.cases[key]) return undefined;
+  // A type with many variants has an example in only a few of them.
+  const ofType = outline.stages.filter(({ node, cases }) => outline.nodes[node].label === innermost(owner).label && Object.hasOwn(cases, key));
+  const stage = ofType.find(({ node }) => outline.nodes[node] === innermost(owner)) ?? (rule.isLimit ? undefined : ofType[0]);
+  if (!stage) return undefined;
 
   const start = staged(stage);
   const [fails, passes] = stage.cases[key].map((changes) => changes && yamlLines(changed(start, changes)));

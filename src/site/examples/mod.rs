@@ -18,7 +18,7 @@ use crate::field_path::{Step, follow};
 use crate::inventory::{Author, Inventory, Node, NodeId, Phase, Rule, Syntax};
 use crate::model::constraint::Constraint;
 
-/// How many places of one type are tried.
+/// How many places of one type are tried, and how many of its variants get their own example of a rule.
 const MOST_PLACES: usize = 3;
 /// A list can be of its own type.
 const DEEPEST_LIST: usize = 8;
@@ -60,13 +60,21 @@ pub(super) fn of_kind(outline: &Inventory, generator: &Generator) -> Vec<Stage> 
             if stages.is_empty() { break } else { continue }
         };
         let mut stage = Stage::new(id, path, &reached, &stages, generator);
-        for subject in subjects(&stage.path) {
+        let label = &outline.nodes[id].label;
+        // A CRD's objects all have one label, and nothing in common.
+        let is_named_type = label.starts_with(char::is_uppercase);
+        let of_same_type = || stages.iter().filter(|other| outline.nodes[other.node].label == *label);
+        let has_enough =
+            |key: &str| of_same_type().filter(|other| other.cases.contains_key(key)).count() >= MOST_PLACES;
+        for subject in subjects(&stage.path).into_iter().filter(|subject| !is_named_type || !has_enough(&subject.key)) {
             let case = [false, true].map(|is_met| stage.example(generator, &subject, is_met));
             if case.iter().any(Option::is_some) {
                 stage.cases.entry(subject.key).or_insert(case);
             }
         }
-        stages.push(stage);
+        if stages.is_empty() || !stage.cases.is_empty() {
+            stages.push(stage);
+        }
     }
     stages
 }
