@@ -14,7 +14,12 @@ fields:
   profiles[].percentageOfNodesToScore: {minimum: 0, maximum: 100}
   profiles[].pluginConfig: {unique: [name]}
   profiles[].schedulerName: {minLength: 1}
-  extenders[].managedResources[].name: {required: true, format: qualified-name, pattern: /, accept: [example.com/a]}
+  extenders[].managedResources[].name:
+    required: true
+    format: qualified-name
+    pattern: /
+    message: the name of an extended resource, with a domain and a slash
+    accept: [example.com/a]
 rules:
   - id: scheduler/profile-names
     rule: size(self.profiles) < 2 || self.profiles.all(profile, has(profile.schedulerName))
@@ -58,7 +63,7 @@ given: {profiles: [{pluginConfig: [{name: NodeResourcesFit, args: {scoringStrate
 at: profiles[].pluginConfig[].args of NodeResourcesFit
 fields:
   ignoredResources[]: {format: qualified-name}
-  ignoredResourceGroups[]: {format: qualified-name, notPattern: /, accept: [example.com]}
+  ignoredResourceGroups[]: {format: qualified-name, notPattern: /, message: a group without a slash, accept: [example.com]}
   scoringStrategy.type: {required: true, enum: [LeastAllocated, MostAllocated, RequestedToCapacityRatio], accept: [LeastAllocated]}
   scoringStrategy.resources[].weight: {minimum: 1, maximum: 100}
 ---

@@ -45,9 +45,17 @@ rules:
     rule: isCIDR(self.replace('/0', '/')) || !self.is('padded-cidr') || self.is('cidr-canonical')
     message: written without leading zeros or spaces
     since: "1.27"
-    until: "1.32"
+    until: "1.29"
     accept: [10.9.8.0/24, 10.9.8.7/24]
     reject: [010.9.8.0/24, " 10.9.8.0/24"]
+  - id: warning/ambiguous-cidr
+    severity: warning
+    rule: isCIDR(self) || !self.is('padded-cidr') || self.is('cidr-canonical')
+    message: written without leading zeros or spaces
+    since: "1.30"
+    until: "1.32"
+    accept: [10.9.8.0/24, 10.9.8.7/24]
+    reject: [010.9.8.0/24, " 10.9.8.0/24", 10.9.8.0/024]
   - id: warning/ambiguous-cidr
     severity: warning
     rule: isCIDR(self) || !self.is('cidr')

@@ -3,6 +3,7 @@
 //! A kind's graph is built when its first object comes, so a check pays only for the kinds that it meets.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::{OnceLock, PoisonError, RwLock};
 
@@ -156,12 +157,14 @@ impl<'m> Kinds<'m> {
             && !verdict.diagnostics.iter().any(Diagnostic::is_error)
             && !self.overlays.skips("controller/refused")
         {
+            // A fault that a plain create finds in the template itself has been told, or the way of applying removes it.
+            let as_written = LazyCell::new(|| self.validate(object, namespace, Request::CREATE).diagnostics);
             for made in controllers::made_from(object) {
                 let of_made = self.validate(&made.object, namespace, Request::CREATE).diagnostics;
-                // A fault that an update may keep has been told already.
                 let warnings = of_made.iter().filter_map(|diagnostic| made.warning(diagnostic));
                 let is_news = |new: &Diagnostic| {
                     verdict.diagnostics.iter().all(|old| old.path != new.path || old.rule.starts_with("warning/"))
+                        && as_written.iter().all(|own| own.path != new.path || !own.is_error())
                 };
                 let news: Vec<Diagnostic> = warnings.filter(is_news).collect();
                 verdict.diagnostics.extend(news);

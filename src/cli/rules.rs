@@ -126,17 +126,25 @@ fn kind_as_json(report @ KindReport { kind, root, .. }: &KindReport) -> Value {
         "description": root.slot.description.as_ref().map(|text| text.plain()),
         "deprecated": report.deprecated,
         "offByDefault": root.off_by_default,
-        "rules": Value::from_iter(report.rules.iter().map(rule_as_json)),
-        "updateRules": Value::from_iter(report.update_rules.iter().map(rule_as_json)),
-        "warnings": Value::from_iter(report.warnings.iter().map(rule_as_json)),
+        "rules": rules_as_json(&report.rules),
+        "updateRules": rules_as_json(&report.update_rules),
+        "warnings": rules_as_json(&report.warnings),
         "unknown": report.unknown,
     })
 }
 
-fn rule_as_json(ListedRule { place, rule, parts }: &ListedRule) -> Value {
+/// People are told once of rules that say the same. A program looks a rule up by its id, so each id has an entry.
+fn rules_as_json(rules: &[ListedRule]) -> Value {
+    let by_id = rules.iter().flat_map(|listed| listed.rule.ids().map(move |id| (id, listed)));
+    let mut seen = HashSet::new();
+    let distinct = by_id.filter(|(id, listed)| seen.insert((*id, &listed.rule.message)));
+    distinct.map(|(id, listed)| rule_as_json(id, listed)).collect()
+}
+
+fn rule_as_json(id: &str, ListedRule { place, rule, parts }: &ListedRule) -> Value {
     json!({
-        "id": rule.id,
-        "sameAs": rule.same_as,
+        "id": id,
+        "sameAs": Value::from_iter(rule.ids().filter(|other| *other != id)),
         "place": place,
         "message": rule.message.to_string(),
         "expression": rule.cel(),

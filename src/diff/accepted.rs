@@ -18,7 +18,8 @@ pub(super) fn of_removed_kind(old: &Judge) -> Option<Example> {
 /// A manifest that both sides take, and do different things with.
 pub(super) fn example(old: &Judge, new: &Judge, difference: &Difference, place: &Place) -> Option<Example> {
     let path = old.generator.path(&place.path)?;
-    let with_value = || accepted_by_both(old, new, &path, &[], &|manifest| follow(manifest, &path).is_some());
+    let has_value = |manifest: &Value| follow(manifest, &path).is_some_and(|value| !value.is_null());
+    let with_value = || accepted_by_both(old, new, &path, &[], &has_value);
     let with = |edit: Edit, value: Option<&Value>| {
         let (_, parent) = path.split_last()?;
         accepted_by_both(old, new, parent, &[edit], &|manifest| {

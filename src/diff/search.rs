@@ -82,6 +82,9 @@ impl<'g> Search<'_, 'g> {
 
     /// Whether it is certain that there is no example here.
     pub(super) fn is_ruled_out(&self) -> bool {
+        if self.difference.aspect == Aspect::Treatment {
+            return self.lenient.is_known() && self.lenient.generator.forbids(&self.path);
+        }
         let (path, demands) = self.demands();
         let is_safe = |demand: &Demand| self.lenient.generator.rules_out_breaking(path, demand);
         self.lenient.is_known() && !demands.is_empty() && demands.iter().all(is_safe)

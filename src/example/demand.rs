@@ -172,16 +172,19 @@ impl<'a> Generator<'a> {
         self.edited(sample.as_ref().unwrap_or(start), &edits)
     }
 
+    /// Whether the field, or one above it, may not be set.
+    pub(crate) fn forbids(&self, path: &[Step]) -> bool {
+        let mut ids = (1..=path.len()).filter_map(|length| self.id_at(&path[..length]));
+        ids.any(|id| self.constraints(id).contains(&Constraint::Forbidden))
+    }
+
     /// Whether it is certain that no value which this graph takes at the path breaks the demand.
     pub(crate) fn rules_out_breaking(&self, path: &[Step], demand: &Demand) -> bool {
-        let is_forbidden = |length: usize| {
-            self.id_at(&path[..length]).is_some_and(|id| self.constraints(id).contains(&Constraint::Forbidden))
-        };
         let Some((id, node)) = self.id_at(path).zip(self.node_at(path)) else { return false };
         if node.depth != Depth::Everything || demand.is_requirement {
             return false;
         }
-        if node.default.is_none() && (1..=path.len()).any(is_forbidden) {
+        if node.default.is_none() && self.forbids(path) {
             return true;
         }
         let subject = Expr::variable("self");

@@ -104,8 +104,7 @@ impl Wanted {
                 }
             }
         }
-        let tells_others_apart =
-            |pattern: &str| !pattern.is_ascii() || [r"\p", r"\P", r"\x"].iter().any(|escape| pattern.contains(escape));
+        let tells_others_apart = |pattern: &str| !pattern.is_ascii() || regex::is_match(r"\\[pP]|\\x[^0-7]", pattern);
         (!self.patterns.iter().any(|(pattern, _)| tells_others_apart(pattern))).then_some(Outcome::Impossible)
     }
 }

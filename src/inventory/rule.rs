@@ -172,6 +172,11 @@ impl Rule {
         }
     }
 
+    /// Its own, and those of the rules that say the same.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.id).chain(&self.same_as).map(String::as_str)
+    }
+
     pub(crate) fn is_cel_of_source(&self) -> bool {
         self.item.is_none() && self.expression.is_some()
     }

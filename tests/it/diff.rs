@@ -245,7 +245,7 @@ fn two_bundled_releases_are_compared_offline() {
     let kinds: BTreeSet<&str> =
         shared[0]["places"].as_array().unwrap().iter().flat_map(|place| place["kind"].as_str()).collect();
     assert!(kinds.is_superset(&["Pod", "Deployment", "CronJob"].into()));
-    assert_eq!(brief(&about("v1 Endpoints")), "kind deprecated");
+    assert_eq!(brief(&about("v1 Endpoints")), "kind deprecated, warning deprecated");
     // It stands for some hundreds of rules.
     assert_eq!(brief(&about("apps/v1 StatefulSet spec.template.spec")), "!treatment tightened");
     assert!(

@@ -12,7 +12,7 @@ fn later_folders(path: &str, text: &str) -> Vec<&'static str> {
     let is_in_folder = path.contains(['/', '\\']);
     let position = FOLDERS.split_whitespace().position(|folder| folder == own);
     assert!(position.is_some() || !is_in_folder, "{path} is in no known folder");
-    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let code = if path.ends_with("tests.rs") { "" } else { text.split("#[cfg(test)]\nmod tests {").next().unwrap() };
     let later = FOLDERS.split_whitespace().skip(position.map_or(0, |position| position + 1));
     later.filter(|folder| code.contains(&format!("crate::{folder}::"))).collect()
 }

@@ -119,7 +119,7 @@ fn an_alias_of_the_remote_flavour_refers_to_its_own_definitions() {
         let schema = repo.read(&format!("out/{folder}/kite-toys-v1.json"));
         assert!(schema.contains(&format!("\"https://s.example/k8s/{folder}/_definitions.json#")), "{schema}");
     }
-    assert_eq!(repo.index()["releases"]["v1.34.0"]["flavors"].as_array().unwrap().len(), 6);
+    assert_eq!(repo.index()["releases"]["v1.34.0"]["flavors"].as_array().unwrap().len(), 7);
     repo.succeeds("verify");
 }
 

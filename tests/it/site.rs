@@ -50,10 +50,13 @@ fn rules_of(kind: &str) -> Vec<Value> {
 #[test]
 fn rules_that_say_the_same_stand_once_and_are_skipped_by_all_their_ids() {
     let rules = rules_of("PersistentVolumeClaim");
-    let [rule] = &Vec::from_iter(rules.iter().filter(|rule| rule["place"] == "spec.accessModes[]"))[..] else {
+    let [rule, other] = &Vec::from_iter(rules.iter().filter(|rule| rule["place"] == "spec.accessModes[]"))[..] else {
         panic!("{rules:?}")
     };
-    let (id, twin) = (rule["id"].as_str().unwrap(), rule["sameAs"][0].as_str().unwrap());
+    let (id, twin) = (rule["id"].as_str().unwrap(), other["id"].as_str().unwrap());
+    assert_eq!([&rule["sameAs"], &other["sameAs"]], [&json!([twin]), &json!([id])]);
+    let printed = Sandbox::with(&[]).run("rules PersistentVolumeClaim").stdout;
+    assert_eq!(printed.matches(rule["message"].as_str().unwrap()).count(), 1, "{printed}");
     let claim = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a}, \
                  spec: {accessModes: [Write], resources: {requests: {storage: 1Gi}}}}";
     let sandbox = Sandbox::with(&[]);

@@ -77,7 +77,7 @@ fn compare_crds(tool: &Tool, files: [&PathBuf; 2]) -> Result<bool> {
 
 fn compare(tool: &Tool, title: &str, operands: &[PathBuf; 2], servers: [&Servers; 2]) -> Result<bool> {
     let printed: Value = serde_json::from_slice(&output_of(tool.command().args(["diff", "--json"]).args(operands))?)?;
-    let (mut examples, mut disagreements, mut lines) = (0, 0, Vec::new());
+    let (mut examples, mut disagreements, mut undecided, mut lines) = (0, 0, 0, Vec::new());
     for change in items(&printed["changes"]) {
         let sentence = format!("{} {}", text(&change["subject"]), text(&change["message"]));
         if matches!(text(&change["section"]), "mayBreak" | "mayLoosen") {
@@ -87,10 +87,14 @@ fn compare(tool: &Tool, title: &str, operands: &[PathBuf; 2], servers: [&Servers
             continue;
         }
         examples += 1;
-        let mut agrees = true;
+        let (mut agrees, mut is_decided) = (true, true);
         for (side, servers) in ["old", "new"].into_iter().zip(servers) {
             let claim = &change["verdicts"][side];
-            if let Some(answer) = servers.objection(change, claim)? {
+            let answer = servers.objection(change, claim)?;
+            if let Some(Objection::AboutTheCluster(reason)) = &answer {
+                lines.push(format!("no verdict: {sentence}\n    {side}: {reason}"));
+                is_decided = false;
+            } else if let Some(Objection::Other(answer)) = answer {
                 lines.push(format!(
                     "WRONG: {sentence}\n    {}\n    {side}: we say {claim}, and the server {answer}",
                     change["example"]
@@ -99,19 +103,26 @@ fn compare(tool: &Tool, title: &str, operands: &[PathBuf; 2], servers: [&Servers
             }
         }
         disagreements += usize::from(!agrees);
+        undecided += usize::from(agrees && !is_decided);
     }
     let [may_break, may_loosen] = ["mayBreak", "mayLoosen"].map(|section| &printed["counts"][section]);
     say!(
         "{title}: {} of {examples} examples have both verdicts; without an example, {may_break} may break and {may_loosen} may be looser",
-        examples - disagreements
+        examples - disagreements - undecided
     );
     lines.iter().for_each(|line| say!("  {line}"));
-    ensure!(examples > 0, "{title} has no example to check");
+    ensure!(examples > undecided, "{title} has no example to check");
     Ok(disagreements == 0)
 }
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
+}
+
+enum Objection {
+    /// Such as a name that is taken, or an address outside this server's range.
+    AboutTheCluster(String),
+    Other(String),
 }
 
 /// Those of one release. All but the first are started only if an example needs them.
@@ -161,7 +172,7 @@ impl Servers {
     }
 
     /// What the server does with a change's example, if that is not what we claim.
-    fn objection(&self, change: &Value, claim: &Value) -> Result<Option<String>> {
+    fn objection(&self, change: &Value, claim: &Value) -> Result<Option<Objection>> {
         let (oracle, outcome) = (self.oracle_for(change, claim)?, text(&claim["outcome"]));
         let manifest = &as_admitted(change["example"].clone());
         let (verdict, stored) = match &change["exampleUpdates"] {
@@ -172,6 +183,9 @@ impl Servers {
         let (is_so, answer) = match (outcome, &verdict) {
             ("unserved", _) => (oracle.collection(manifest)?.is_none(), "serves it".to_owned()),
             ("refused", Verdict::Reject(_)) => return Ok(None),
+            (_, Verdict::Unknown(reason)) if !reason.starts_with("status 404") => {
+                return Ok(Some(Objection::AboutTheCluster(reason.clone())));
+            }
             ("refused", _) | (_, Verdict::Reject(_) | Verdict::Unknown(_)) => (false, format!("says {verdict:?}")),
             ("warned", _) => (oracle.warns(manifest)? != Verdict::Accept, "does not warn".to_owned()),
             ("accepted", _) if change["aspect"] == "warning" => {
@@ -189,7 +203,7 @@ impl Servers {
             }
             _ => bail!("`diff` has an outcome that this task does not know: {claim}"),
         };
-        Ok((!is_so).then_some(answer))
+        Ok((!is_so).then_some(Objection::Other(answer)))
     }
 }
 

@@ -23,6 +23,12 @@ struct Change {
     value: Value,
 }
 
+impl Change {
+    fn path(&self, object: &[Step]) -> Vec<Step> {
+        [&object[..object.len() - self.up], &self.down].concat()
+    }
+}
+
 impl Serialize for Change {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq([self.up.into()].into_iter().chain(in_json(&self.down)).chain([self.value.clone()]))
@@ -52,8 +58,8 @@ impl Changes {
 
     pub(super) fn applied_to(&self, manifest: &Value, object: &[Step]) -> Value {
         let mut manifest = manifest.clone();
-        for Change { up, down, value } in &self.0 {
-            let path = [&object[..object.len() - up], down].concat();
+        for change in &self.0 {
+            let (path, value) = (change.path(object), &change.value);
             if value.is_null() { remove(&mut manifest, &path) } else { set(&mut manifest, &path, value.clone()) }
         }
         manifest
@@ -63,7 +69,12 @@ impl Changes {
     pub(super) fn fewest(mut self, manifest: &Value, object: &[Step], holds: impl Fn(&Value) -> bool) -> Self {
         for position in (0..self.0.len()).rev() {
             let change = self.0.remove(position);
-            let leaves_a_gap = matches!(change.down.last(), Some(Step::Item(_))) && position < self.0.len();
+            let leaves_a_gap = match change.path(object).split_last() {
+                Some((Step::Item(_), list)) => {
+                    self.0[position..].iter().any(|later| later.path(object).starts_with(list))
+                }
+                _ => false,
+            };
             if leaves_a_gap || !holds(&self.applied_to(manifest, object)) {
                 self.0.insert(position, change);
             }
