@@ -46,6 +46,8 @@ pub(crate) struct Generator<'a> {
     scalars: RefCell<HashMap<NodeId, Rc<[Value]>>>,
     constraints: RefCell<HashMap<NodeId, Rc<[Constraint]>>>,
     reached: RefCell<HashMap<Path, Option<Value>>>,
+    /// By the manifest's JSON.
+    validated: RefCell<HashMap<String, Rc<[Diagnostic]>>>,
 }
 
 impl<'a> Generator<'a> {
@@ -56,6 +58,7 @@ impl<'a> Generator<'a> {
             scalars: RefCell::default(),
             constraints: RefCell::default(),
             reached: RefCell::default(),
+            validated: RefCell::default(),
         }
     }
 
@@ -111,7 +114,13 @@ impl<'a> Generator<'a> {
     }
 
     pub(crate) fn errors(&self, manifest: &Value) -> Vec<Diagnostic> {
-        self.schema.validate(manifest).into_iter().filter(Diagnostic::is_error).collect()
+        self.diagnostics(manifest).iter().filter(|found| found.is_error()).cloned().collect()
+    }
+
+    /// The searches for different rules try many of the same manifests.
+    fn diagnostics(&self, manifest: &Value) -> Rc<[Diagnostic]> {
+        let mut validated = self.validated.borrow_mut();
+        validated.entry(manifest.to_string()).or_insert_with(|| self.schema.validate(manifest).into()).clone()
     }
 
     /// A valid manifest that has a value at this path. It may have more than it needs.
@@ -146,7 +155,7 @@ impl<'a> Generator<'a> {
         let attempts = self.attempts_from(start, path, demand, is_met).take(MOST_ATTEMPTS);
         let mut faulty = Vec::new();
         for manifest in attempts.filter(|manifest| manifest.to_string().len() <= longest) {
-            let found = self.schema.validate(&manifest);
+            let found = self.diagnostics(&manifest);
             if !demand.is_shown(&manifest, &found, is_met) {
                 continue;
             } else if found.iter().filter(|found| found.is_error()).all(is_excused) {
@@ -157,13 +166,13 @@ impl<'a> Generator<'a> {
                 break;
             }
         }
-        let shows_it = |manifest: &Value| demand.is_shown(manifest, &self.schema.validate(manifest), is_met);
+        let shows_it = |manifest: &Value| demand.is_shown(manifest, &self.diagnostics(manifest), is_met);
         faulty.into_iter().find_map(|manifest| self.repair(manifest, &is_excused, &shows_it))
     }
 
     /// Whether [`Self::example`] might have given this manifest.
     pub(crate) fn is_example(&self, manifest: &Value, demand: &Demand, is_met: bool) -> bool {
-        let found = self.schema.validate(manifest);
+        let found = self.diagnostics(manifest);
         let mut errors = found.iter().filter(|found| found.is_error());
         demand.is_shown(manifest, &found, is_met) && errors.all(|error| !is_met && demand.goes_with(error))
     }

@@ -45,7 +45,15 @@ fn a_misspelt_gate_is_refused_wherever_it_is_written() {
 
 #[test]
 fn the_config_chooses_gates_and_a_change_rebuilds() {
-    let sandbox = Sandbox::with(&[("v1.34.0/spec.json", crate::sandbox::SNAPSHOT)]);
+    // The pages of the other kinds would take most of the time.
+    let mut spec: serde_json::Value = serde_json::from_str(crate::sandbox::SNAPSHOT).unwrap();
+    spec["paths"].as_object_mut().unwrap().retain(|path, _| path.ends_with("/services"));
+    for (_, other) in
+        spec["definitions"].as_object_mut().unwrap().iter_mut().filter(|(name, _)| !name.ends_with(".Service"))
+    {
+        other.as_object_mut().unwrap().remove("x-kubernetes-group-version-kind");
+    }
+    let sandbox = Sandbox::with(&[("v1.34.0/spec.json", &spec.to_string())]);
     let published = |gates: &str| {
         let config = format!("specs: [v1.34.0]\nflavors: [standalone-strict]\nfeatureGates: {gates}");
         sandbox.write("kubeschema.yaml", config);

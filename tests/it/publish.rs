@@ -50,8 +50,9 @@ fn a_new_upstream_release_changes_only_itself_its_aliases_and_the_indexes() {
 
     let touched = repo.touched_since(&before);
     let places: BTreeSet<&str> = touched.iter().map(|path| path.split("-standalone").next().unwrap()).collect();
-    let indexes =
-        ["SHA256SUMS", "index.html", "index.json", "site/changes/index.html", "site/kinds.html", "site/releases.js"];
+    // A project's page says which release `master` is.
+    let pages = ["site/changes/index.html", "site/kinds.html", "site/projects/widgets.html", "site/releases.js"];
+    let indexes = [&["SHA256SUMS", "index.html", "index.json"][..], &pages].concat();
     let others: Vec<&str> =
         places.iter().copied().filter(|place| !place.contains("v1.35") && *place != "master").collect();
     assert_eq!(others, indexes);
