@@ -74,6 +74,21 @@ rules:
     reject:
       - {selector: {matchLabels: {app: report}}, template: {metadata: {labels: {app: report}}}}
       - {selector: {matchLabels: {controller-uid: "1"}}}
+  # The labels with a prefix came between two proven releases, so any test of them passes here.
+  - id: job/selector-expressions-need-manual
+    rule: >-
+      self.manualSelector || self.selector.matchExpressions.all(e,
+      e.key.matches('^batch[.]kubernetes[.]io/(job-name|controller-uid)$')
+      || (e.key in ['job-name', 'controller-uid'] ? e.operator != 'DoesNotExist' : !(e.operator in ['In', 'Exists'])))
+    field: selector
+    message: unset unless manualSelector is true
+    inexpressible: compares two values; values that do not fit the Job's name or uid pass
+    until: "1.28"
+    onUpdate: skip
+    accept: [{selector: {matchExpressions: [{key: app, operator: DoesNotExist}, {key: job-name, operator: Exists}]}}]
+    reject:
+      - {selector: {matchExpressions: [{key: app, operator: Exists}]}}
+      - {selector: {matchExpressions: [{key: job-name, operator: DoesNotExist}]}}
   - id: job/selector-expressions-need-manual
     rule: >-
       self.manualSelector || self.selector.matchExpressions.all(e,

@@ -26,8 +26,8 @@ fields:
   note: {maxLength: 1024, inexpressible: counts characters where the server counts bytes}
   deprecatedCount: {forbidden: true, deprecated: use series.count}
   # Go's zero time is the same as none.
-  deprecatedFirstTimestamp: {pattern: '^0001-01-01T00:00:00Z$', message: left out, deprecated: use eventTime, reject: ["2024-01-01T00:00:00Z"]}
-  deprecatedLastTimestamp: {pattern: '^0001-01-01T00:00:00Z$', message: left out, deprecated: use series.lastObservedTime, reject: ["2024-01-01T00:00:00Z"]}
+  deprecatedFirstTimestamp: {pattern: '^0001-01-01T00:00:00([.,]0+)?(Z|[-+]00:00)$', message: left out, deprecated: use eventTime, reject: ["2024-01-01T00:00:00Z"]}
+  deprecatedLastTimestamp: {pattern: '^0001-01-01T00:00:00([.,]0+)?(Z|[-+]00:00)$', message: left out, deprecated: use series.lastObservedTime, reject: ["2024-01-01T00:00:00Z"]}
   deprecatedSource: {deprecated: use reportingController and reportingInstance}
   deprecatedSource.component: {forbidden: true}
   deprecatedSource.host: {forbidden: true}

@@ -79,7 +79,7 @@ fields:
   selfLink: {forbidden: true}
   generation: {forbidden: true}
   # Go's zero time is the same as none.
-  creationTimestamp: {pattern: '^0001-01-01T00:00:00Z$', message: left out, reject: ["2024-01-01T00:00:00Z"]}
+  creationTimestamp: {pattern: '^0001-01-01T00:00:00([.,]0+)?(Z|[-+]00:00)$', message: left out, reject: ["2024-01-01T00:00:00Z"]}
   deletionTimestamp: {forbidden: true, reject: ["2024-01-01T00:00:00Z"]}
   deletionGracePeriodSeconds: {forbidden: true}
   finalizers: {forbidden: true, pointer: true, reject: [[]]}

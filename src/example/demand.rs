@@ -181,7 +181,8 @@ impl<'a> Generator<'a> {
     /// Whether it is certain that no value which this graph takes at the path breaks the demand.
     pub(crate) fn rules_out_breaking(&self, path: &[Step], demand: &Demand) -> bool {
         let Some((id, node)) = self.id_at(path).zip(self.node_at(path)) else { return false };
-        if node.depth != Depth::Everything || demand.is_requirement {
+        let may_be_missing = || demand.is_requirement && !self.demands(path).iter().any(|own| own.is_requirement);
+        if node.depth != Depth::Everything || may_be_missing() {
             return false;
         }
         if node.default.is_none() && self.forbids(path) {

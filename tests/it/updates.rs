@@ -155,6 +155,24 @@ fn server_side_apply_keeps_only_what_the_server_has_filled_in() {
 }
 
 #[test]
+fn kubectl_sends_a_null_in_a_replaced_list_and_may_lose_the_annotations_beside_one() {
+    let range = |annotations: &str, least: &str| {
+        format!(
+            "{{apiVersion: v1, kind: LimitRange, metadata: {{name: a, annotations: {{{annotations}}}}}, \
+             spec: {{limits: [{{type: PersistentVolumeClaim, min: {{{least}}}}}]}}}}"
+        )
+    };
+    for (new, start) in [
+        (range("", "storage: null"), ""),
+        (range("", "cpu: null"), "error spec.limits[0].max"),
+        (range("a: null, b c: d", "storage: 1Gi"), "warning metadata.annotations"),
+        (range("b c: d", "storage: 1Gi"), "error metadata.annotations"),
+    ] {
+        assert_only(findings(&Sandbox::with(&[]), "--apply client", &range("", "storage: 1Gi"), &new), start);
+    }
+}
+
+#[test]
 fn server_side_apply_removes_a_merged_list_that_it_empties() {
     let list = "type: array, minItems: 1, items: {type: string}";
     let set = format!("{{{list}, x-kubernetes-list-type: set}}");

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use serde_json::Value as Json;
 
-use crate::field_path::{FieldPath, Step};
-use crate::validate::diagnostic::Diagnostic;
+use crate::field_path::{FieldPath, Step, follow, set};
+use crate::validate::diagnostic::{Diagnostic, has_error};
 use crate::validate::remark::Remark;
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -38,6 +38,38 @@ pub(super) fn without_nulls(written: &Json) -> Cow<'_, Json> {
         remove(sent.to_mut());
     }
     sent
+}
+
+/// A patch has a list that it replaces as it is written, so that a null there may reach the server, as a zero value.
+/// Where the object is valid with those nulls, this gives that verdict in place of the errors.
+pub(super) fn forgiving_sent_nulls(
+    merged: &Json,
+    replaced_lists: &[Vec<Step>],
+    diagnostics: Vec<Diagnostic>,
+    validate: impl FnOnce(&Json) -> Vec<Diagnostic>,
+) -> Vec<Diagnostic> {
+    let lists = replaced_lists.iter().filter_map(|path| Some((path, follow(merged, path)?)));
+    let with_nulls: Vec<_> = lists.filter(|(_, list)| has_error(&diagnostics) && has_null(list)).collect();
+    if with_nulls.is_empty() {
+        return diagnostics;
+    }
+    let mut sent = without_nulls(merged).into_owned();
+    with_nulls.into_iter().for_each(|(path, list)| set(&mut sent, path, list.clone()));
+    Some(validate(&sent)).filter(|of_sent| !has_error(of_sent)).unwrap_or(diagnostics)
+}
+
+/// Some releases of kubectl send none of a manifest's annotations if one of them is null.
+pub(super) fn forgiving_lost_annotations(written: &Json, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let path = ["metadata", "annotations"].map(|name| Step::Field(name.into()));
+    let may_be_lost = follow(written, &path).is_some_and(has_null);
+    let forgiven = |found: Diagnostic| {
+        if may_be_lost && found.path.0.starts_with(&path) && !found.rule.starts_with("decode/") {
+            found.into_warning()
+        } else {
+            found
+        }
+    };
+    diagnostics.into_iter().map(forgiven).collect()
 }
 
 /// Names the null in each error that the object would not have without its nulls.

@@ -34,6 +34,8 @@ pub(super) struct Merge {
     emptied: Vec<Vec<Step>>,
     /// The lists that go altogether, though the manifest has them empty.
     removed: Vec<Vec<Step>>,
+    /// The lists that take the place of the stored ones, as a whole.
+    pub replaced: Vec<Vec<Step>>,
     /// Where the result cannot be told.
     uncertain: Vec<Vec<Step>>,
     refusals: Vec<Diagnostic>,
@@ -158,7 +160,7 @@ impl<'v> Walk<'v> {
             _ => list.node.list_keys().is_some(),
         };
         if !is_merged {
-            return;
+            return self.merge.replaced.push(self.path.clone());
         } else if self.method == Method::Client && has_repeated_merge_key(list) {
             return self.merge.uncertain.push(self.path.clone());
         }

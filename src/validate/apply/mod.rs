@@ -90,10 +90,14 @@ impl KindSchema<'_> {
         // A kustomization, for one, is never sent to a server.
         let is_resource = self.node(self.root).kind.is_some_and(|kind| kind.scope.is_some());
         let sending = Sending { schema: self, request: if is_resource { request } else { Request::CREATE }, release };
-        self.without_secrets(match sending.request.earlier {
+        let mut diagnostics = match sending.request.earlier {
             Some(earlier) => sending.change(written, earlier),
             None => sending.create(written),
-        })
+        };
+        if sending.request.method == Some(Method::Client) && !request.is_sent_by_helm {
+            diagnostics = client::forgiving_lost_annotations(written, diagnostics);
+        }
+        self.without_secrets(diagnostics)
     }
 }
 
@@ -186,7 +190,11 @@ impl Sending<'_> {
             let merge = Merge::of(update, method, self.release);
             let merged = merge.applied_to(written);
             let mut diagnostics = match (method, &merged) {
-                (Method::Client, _) => by_client(&merged),
+                (Method::Client, _) => {
+                    client::forgiving_sent_nulls(&merged, &merge.replaced, by_client(&merged), |sent| {
+                        validate(sent, &client::without_nulls(update.old.written))
+                    })
+                }
                 (_, Cow::Borrowed(_)) => as_written.clone(),
                 (_, Cow::Owned(merged)) => validate(merged, update.old.written),
             };

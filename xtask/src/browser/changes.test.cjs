@@ -35,7 +35,7 @@ visit("a filter updates the counts, and Back brings it back", UPGRADE, async (pa
 visit("a filter finds a change by each kind that it touches", UPGRADE, async (page) => {
   for (const kind of ["Deployment", "StatefulSet", "ReplicationController"]) {
     await page.fill("#changes-filter", `${kind} PodSpec.hostNetwork`);
-    assert.match(await page.innerText("#breaking"), /when hostUsers is false/);
+    assert.match(await page.textContent("#breaking li:not([hidden])"), /when hostUsers is false/);
   }
 });
 

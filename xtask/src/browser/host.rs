@@ -25,7 +25,8 @@ pub(super) fn serve(tree: PathBuf) -> Result<String> {
 }
 
 fn file_at(tree: &Path, url: &str) -> Option<Response<File>> {
-    let path = url.strip_prefix(SUB_PATH).filter(|path| !path.contains("..") && !path.starts_with('/'))?;
+    let path =
+        url.split('?').next()?.strip_prefix(SUB_PATH).filter(|path| !path.contains("..") && !path.starts_with('/'))?;
     let media_type = match path.rsplit_once('.')?.1 {
         "html" => "text/html",
         "css" => "text/css",

@@ -71,7 +71,7 @@ visit("an error of a profile's level leads to that profile's rule", "index.html"
 });
 
 visit("an error in a quantity leads to examples of one", "index.html", async (page) => {
-  const error = "Deployment web is invalid: at '/spec/template/spec/containers/0/resources/limits/memory': value must be 'a quantity such as 500m or 1Gi'";
+  const error = "Deployment web is invalid: at '/spec/template/spec/containers/0/resources/limits/memory': value must be 'a quantity such as 500m, 1.5, 256Mi or 1G, with no B at the end'";
   assert.match(await follow(page, error, ".field.target"), /quantity[^]*Fails[^]*Passes/i);
 });
 
