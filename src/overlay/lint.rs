@@ -189,8 +189,9 @@ fn parts_without_a_whole(overlays: &Overlays, is_wanted: impl Fn(&Route) -> bool
     errors
 }
 
-/// The variables and functions that the CEL of these layers names and nothing defines. Such a rule would check nothing.
-pub(crate) fn unknown_names(overlays: &Overlays, is_wanted: impl Fn(Layer) -> bool) -> Vec<Error> {
+/// What these layers say that would check nothing: CEL with a variable or a function that nothing defines, and keywords
+/// that a map's keys cannot have.
+pub(crate) fn without_effect(overlays: &Overlays, is_wanted: impl Fn(Layer) -> bool) -> Vec<Error> {
     let mut expressions: Vec<(&Location, &Expression)> = Vec::new();
     for route in overlays.routes.iter().filter(|route| is_wanted(route.layer)) {
         // A policy has other names, and its own were checked as it was read.
@@ -205,6 +206,12 @@ pub(crate) fn unknown_names(overlays: &Overlays, is_wanted: impl Fn(Layer) -> bo
     for (location, expression) in expressions {
         let undefined = expression.tree_or_unknown().undefined_names(&RULE_VARIABLES);
         errors.extend(undefined.iter().map(|name| (location, name.to_string())));
+    }
+    for route in overlays.routes.iter().filter(|route| is_wanted(route.layer)) {
+        let keys = route.keywords().and_then(|keywords| keywords.keys.as_deref());
+        if keys.is_some_and(|keys| !keys.uses.0.is_empty() || keys.patch.is_some()) {
+            errors.push((&route.location, "`keys` takes no `use` or `patch`, but it takes a `format`".to_owned()));
+        }
     }
     in_order(errors)
 }

@@ -111,10 +111,10 @@ impl Rules {
 
     /// Those that do not depend on any model.
     pub(crate) fn warnings(&self) -> Vec<String> {
-        let unknown = lint::unknown_names(&self.overlays, |layer| !layer.is_builtin());
-        let unknown = unknown.into_iter().map(|error| format!("{error}; that part checks nothing"));
+        let idle = lint::without_effect(&self.overlays, |layer| !layer.is_builtin());
+        let idle = idle.into_iter().map(|error| format!("{error}; that part checks nothing"));
         let replaced = builtin::replacement_notice().filter(|_| self.overlays.has_builtin);
-        replaced.into_iter().chain(unknown).chain(self.overlays.policies.warnings.clone()).collect()
+        replaced.into_iter().chain(idle).chain(self.overlays.policies.warnings.clone()).collect()
     }
 
     /// The user's entries that fit nothing in any model so far.

@@ -99,6 +99,15 @@ fn an_unknown_name_fails_the_check_and_makes_a_build_warn_even_if_marked() {
 }
 
 #[test]
+fn a_definition_that_is_used_for_keys_is_said_to_check_nothing() {
+    let overlay = "version: 1\nkind: Secret\nfields:\n  data: {keys: {use: short}}\n---\n\
+        define: short\nrules: [{id: a/b, rule: size(self) < 3, message: short}]";
+    let sandbox = Sandbox::with(&[("a.yaml", overlay)]);
+    sandbox.fails("overlay check a.yaml", &["a.yaml: line 4", "`keys` takes no `use`"]);
+    assert!(sandbox.run("build --only core.v1.Secret --overlay a.yaml").stderr.contains("checks nothing"));
+}
+
+#[test]
 fn a_rule_that_the_schemas_leave_out_says_whether_check_runs_it() {
     let overlay = "version: 1\nkind: Secret\nrules:\n\
         - {id: a/run, rule: self.type < self.metadata.name, inexpressible: too hard, message: m}\n\

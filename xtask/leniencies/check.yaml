@@ -18,3 +18,6 @@
 - pattern: '(podCIDRs|load-balancer-source-ranges).*Invalid value: "[^"]*:[^"]*".*bits set'
   kinds: [Node, Service]
   reason: in these two places only the customary mistakes in an IPv6 range are refused
+- pattern: '(first|last)Timestamp: Invalid value: "": needs to be unset'
+  kinds: [Event]
+  reason: a create refuses Go's zero time there, but an update takes it

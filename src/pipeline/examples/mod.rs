@@ -128,7 +128,7 @@ impl Builder {
         }
         [
             compile_errors(self.overlays(), |_| true),
-            lint::unknown_names(self.overlays(), |_| true),
+            lint::without_effect(self.overlays(), |_| true),
             lint.findings(self.overlays(), |_| true),
         ]
         .concat()

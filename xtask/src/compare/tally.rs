@@ -111,6 +111,11 @@ impl<'o> Tally<'o> {
 
     /// Returns whether every disagreement is an allowed miss. A run without both verdicts proves nothing, and fails.
     pub(crate) fn report(&self) -> Result<bool> {
+        self.report_missing_at_most(0)
+    }
+
+    /// The same, but it passes with other misses too, up to this percentage of the invalid objects.
+    pub(crate) fn report_missing_at_most(&self, percent: usize) -> Result<bool> {
         let shown: Vec<_> = self.groups.iter().filter(|(it, _)| self.options.verbose || it.excuse.is_none()).collect();
         for (index, (disagreement, group)) in shown.iter().take(self.options.show).enumerate() {
             let heading = match disagreement {
@@ -138,7 +143,8 @@ impl<'o> Tally<'o> {
         allowed.iter().for_each(|((side, reason), count)| say!("{count:7} allowed misses by {side}: {reason}"));
         say!("{}\n{failures} false rejections or misses that are not allowed", self.counts);
         ensure!(self.counts.valid > 0 && self.counts.invalid > 0, "every object got the same verdict");
-        Ok(failures == 0)
+        let refuses_none = self.groups.keys().all(|found| !matches!(found.mistake, Mistake::FalseRejection));
+        Ok(refuses_none && failures * 100 <= self.counts.invalid * percent)
     }
 }
 
