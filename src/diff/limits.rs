@@ -33,7 +33,9 @@ pub(super) fn compare(versions: Versions, old_rules: &[&Rule], new_rules: &[&Rul
             families.entry(family).or_default()[side].entry(limit).or_insert(rule);
         }
     }
-    families.values().flat_map(|[old, new]| compare_family(versions, old, new)).collect()
+    let was_forbidden = families.values().any(|[old, _]| old.contains_key(&Restriction::Value(Constraint::Forbidden)));
+    let differences = families.values().flat_map(|[old, new]| compare_family(versions, old, new));
+    differences.filter(|difference| !was_forbidden || difference.effect != Effect::Tightened).collect()
 }
 
 /// A decoder's syntax counts as a format, but for int-or-string, which is compared as a type.

@@ -213,7 +213,7 @@ impl<'a> Generator<'a> {
             }
             wanted.shortest <= LONGEST_TEXT && wanted.search() == Outcome::Impossible
         };
-        let has_only_constraints = demand.rule.is_none() && !demand.constraints.is_empty();
+        let has_only_constraints = demand.rule.is_none() && (demand.is_requirement || !demand.constraints.is_empty());
         has_only_constraints
             && node.types == Types::STRING
             && demand.constraints.iter().flat_map(spelt_out).all(is_never_broken)

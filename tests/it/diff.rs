@@ -254,6 +254,13 @@ fn two_bundled_releases_are_compared_offline() {
 }
 
 #[test]
+fn a_required_field_whose_format_takes_more_is_only_loosened() {
+    let all = changes(&Sandbox::with(&[]), "1.31 1.32");
+    let of_name = all.iter().filter(|change| change["subject"] == "EnvVar.name");
+    assert_eq!(Vec::from_iter(of_name.map(|change| &change["section"])), ["loosened"]);
+}
+
+#[test]
 fn a_beta_that_a_server_stops_serving_by_default_is_told_in_both_directions() {
     let beta = SWAGGER.replace("\"version\": \"v1\"", "\"version\": \"v1beta1\"");
     let sandbox = Sandbox::with(&[("v1.24.0/swagger.json", &beta), ("v1.30.0/swagger.json", &beta)]);
