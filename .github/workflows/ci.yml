@@ -27,6 +27,7 @@ jobs:
           tar -xzf kubeconform-linux-amd64.tar.gz -C kubeconform
           echo "$PWD/kubeconform" >>"$GITHUB_PATH"
       - run: bash .ci/run
+      - run: bash .ci/slow
 
   test:
     strategy:
