@@ -90,16 +90,19 @@ fn compare(tool: &Tool, title: &str, operands: &[PathBuf; 2], servers: [&Servers
         let (mut agrees, mut is_decided) = (true, true);
         for (side, servers) in ["old", "new"].into_iter().zip(servers) {
             let claim = &change["verdicts"][side];
-            let answer = servers.objection(change, claim)?;
-            if let Some(Objection::AboutTheCluster(reason)) = &answer {
-                lines.push(format!("no verdict: {sentence}\n    {side}: {reason}"));
-                is_decided = false;
-            } else if let Some(Objection::Other(answer)) = answer {
-                lines.push(format!(
-                    "WRONG: {sentence}\n    {}\n    {side}: we say {claim}, and the server {answer}",
-                    change["example"]
-                ));
-                agrees = false;
+            match servers.objection(change, claim)? {
+                None => {}
+                Some(Objection::AboutTheCluster(reason)) => {
+                    lines.push(format!("no verdict: {sentence}\n    {side}: {reason}"));
+                    is_decided = false;
+                }
+                Some(Objection::Other(answer)) => {
+                    lines.push(format!(
+                        "WRONG: {sentence}\n    {}\n    {side}: we say {claim}, and the server {answer}",
+                        change["example"]
+                    ));
+                    agrees = false;
+                }
             }
         }
         disagreements += usize::from(!agrees);

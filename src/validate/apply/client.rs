@@ -48,8 +48,11 @@ pub(super) fn forgiving_sent_nulls(
     diagnostics: Vec<Diagnostic>,
     validate: impl FnOnce(&Json) -> Vec<Diagnostic>,
 ) -> Vec<Diagnostic> {
+    if !has_error(&diagnostics) {
+        return diagnostics;
+    }
     let lists = replaced_lists.iter().filter_map(|path| Some((path, follow(merged, path)?)));
-    let with_nulls: Vec<_> = lists.filter(|(_, list)| has_error(&diagnostics) && has_null(list)).collect();
+    let with_nulls: Vec<_> = lists.filter(|(_, list)| has_null(list)).collect();
     if with_nulls.is_empty() {
         return diagnostics;
     }
